@@ -1,0 +1,1 @@
+"""A pendulum laboratory for the browser and the terminal."""

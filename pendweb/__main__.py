@@ -1,0 +1,5 @@
+"""Lets `python -m pendweb` stand for `pendweb`."""
+
+from pendweb.cli.main import main
+
+raise SystemExit(main())

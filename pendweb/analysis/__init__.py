@@ -1,0 +1,1 @@
+"""From a track to results: geometry, period, spectrum, fits and gravity."""

@@ -1,0 +1,1 @@
+"""One module for each command, each with an `add_to(commands)` and a `run(arguments)`."""

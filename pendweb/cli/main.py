@@ -1,0 +1,37 @@
+"""The `pendweb` command: exit status 0 with a result, 1 with nothing to measure, 2 for a wrong call."""
+
+import argparse
+import importlib
+import os
+import pkgutil
+import sys
+from collections.abc import Sequence
+
+from pendweb.cli import commands as command_modules
+from pendweb.lab.words import PendwebError, explain
+from pendweb.records import Refusal
+
+INTERRUPTED = 130
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(prog="pendweb", description="A pendulum laboratory.")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for module in pkgutil.iter_modules(command_modules.__path__):
+        importlib.import_module(f"{command_modules.__name__}.{module.name}").add_to(commands)
+    arguments = parser.parse_args(argv)
+    try:
+        return int(arguments.run(arguments))
+    except Refusal as refusal:
+        message = explain(refusal)
+    except PendwebError as error:
+        message = error.message
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except OSError as error:
+        message = f"{error.filename}: {error.strerror}." if error.filename else str(error)
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    print(f"pendweb: {message}", file=sys.stderr)
+    return 1

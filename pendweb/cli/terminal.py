@@ -1,0 +1,57 @@
+"""What the commands share: checked numbers in, and tables, JSON and progress out."""
+
+import argparse
+import json
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING, TypeAlias, TypeVar
+
+from pendweb.formats.figures import Table
+from pendweb.lab.form import NumberRule
+from pendweb.lab.words import Notice, explain
+from pendweb.records import Refusal
+
+if TYPE_CHECKING:
+    Commands: TypeAlias = argparse._SubParsersAction[argparse.ArgumentParser]
+else:
+    Commands = argparse.Action
+
+Item = TypeVar("Item")
+
+
+def number_argument(rule: NumberRule) -> Callable[[str], float | None]:
+    """An argparse type that reads a number as the page's fields do."""
+
+    def read(text: str) -> float | None:
+        try:
+            return rule.read(text)
+        except Refusal as refusal:
+            raise argparse.ArgumentTypeError(f"{text!r}: {explain(refusal)}") from None
+
+    return read
+
+
+POSITIVE = number_argument(NumberRule(default=1, positive=True))
+NOT_NEGATIVE = number_argument(NumberRule(default=0, least=0))
+
+
+def with_progress(items: Iterable[Item], total: int | None, unit: str) -> Iterator[Item]:
+    """Show a bar on standard error once the work has proved long, if a person is watching."""
+    from tqdm import tqdm
+
+    yield from tqdm(items, total=total, unit=unit, delay=0.5, leave=False, disable=None)
+
+
+def print_json(result: Mapping[str, object] | list[Mapping[str, object]]) -> None:
+    print(json.dumps(result, indent=2, allow_nan=False))
+
+
+def print_table(table: Table) -> None:
+    lines = [table.header, *table.rows] if any(table.header) else table.rows
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    for line in lines:
+        print("  ".join(cell.ljust(width) for cell, width in zip(line, widths, strict=True)).rstrip())
+
+
+def print_warnings(warnings: Iterable[Notice]) -> None:
+    for warning in warnings:
+        print(f"Warning: {warning.message}")

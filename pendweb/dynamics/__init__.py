@@ -1,0 +1,1 @@
+"""Equations of motion, energies and exact solutions."""

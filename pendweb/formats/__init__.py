@@ -1,0 +1,1 @@
+"""Bytes in and out: tables, notebooks and reports."""

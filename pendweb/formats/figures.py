@@ -1,0 +1,74 @@
+"""Plots, tables and drawings as plain data, painted alike by the page and the report."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from pendweb.records import Floats
+
+# Roles, not hues: each theme gives them values that colour-blind people can tell apart.
+Colour = Literal["ink", "blue", "orange", "green", "purple", "sky", "grey"]
+Span = tuple[float, float]
+Point = tuple[float, float]
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    """Points in drawing order; a NaN leaves a gap. `low` and `high` give points error bars, or fill a band."""
+
+    label: str
+    x: Floats
+    y: Floats
+    colour: Colour = "blue"
+    style: Literal["line", "dashed", "points", "band"] = "line"
+    low: Floats | None = None
+    high: Floats | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Plot:
+    """Axis labels carry their units, and the summary says in a sentence what a reader would see."""
+
+    x_label: str
+    y_label: str
+    curves: tuple[Curve, ...]
+    summary: str
+    x_range: Span | None = None
+    y_range: Span | None = None
+    log_x: bool = False
+    log_y: bool = False
+    equal_scales: bool = False
+    selection: Span | None = None
+
+
+@dataclass(frozen=True)
+class Table:
+    header: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+
+
+@dataclass(frozen=True)
+class Line:
+    points: tuple[Point, ...]
+    colour: Colour = "ink"
+    screen_width_px: float = 2
+    dashed: bool = False
+    opacity: float = 1
+
+
+@dataclass(frozen=True)
+class Disc:
+    centre: Point
+    radius: float
+    colour: Colour = "ink"
+    filled: bool = True
+    opacity: float = 1
+
+
+@dataclass(frozen=True)
+class Drawing:
+    """Shapes in a box of any unit, with x to the right and y down. The box is scaled to fit its frame."""
+
+    width: float
+    height: float
+    shapes: tuple[Line | Disc, ...]
+    summary: str

@@ -1,0 +1,59 @@
+"""Words and numbers in the reader's language. The English sentence is the key to its translations."""
+
+import math
+import string
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from pendweb.records import Quantity
+
+
+@dataclass(frozen=True)
+class Language:
+    code: str = "en"
+    decimal_mark: str = "."
+    translations: Mapping[str, str] = field(default_factory=dict)
+
+
+_language = Language()
+
+
+def use_language(language: Language) -> None:
+    global _language
+    _language = language
+
+
+def current_language() -> Language:
+    return _language
+
+
+def phrase(english: str) -> str:
+    """Mark a sentence that is stored now and goes through `say` later."""
+    return english
+
+
+def say(english: str, /, **facts: object) -> str:
+    """Translate a sentence and fill its {fields}, which take format specifications."""
+    return _LocalFormatter().vformat(_language.translations.get(english, english), (), facts)
+
+
+def number(value: float, specification: str = "g") -> str:
+    """A number with the language's decimal mark and a true minus sign."""
+    return format(value, "z" + specification).replace(".", _language.decimal_mark).replace("-", "−")
+
+
+def measured(quantity: Quantity, unit: str = "") -> str:
+    """A value rounded to its uncertainty, which keeps a second digit when its first is 1 or 2."""
+    if 0 < quantity.uncertainty < math.inf:
+        decimals = max(0, -math.floor(math.log10(quantity.uncertainty / 3)))
+        digits = f"{number(quantity.value, f'.{decimals}f')} ± {number(quantity.uncertainty, f'.{decimals}f')}"
+    else:
+        digits = number(quantity.value, ".4g")
+    return digits + unit if unit in ("", "°") else f"{digits} {unit}"
+
+
+class _LocalFormatter(string.Formatter):
+    def format_field(self, value: object, format_spec: str) -> str:
+        if isinstance(value, float) or (isinstance(value, int) and format_spec):
+            return number(value, format_spec or "g")
+        return format(value, format_spec)

@@ -1,0 +1,77 @@
+"""What a panel shows. Each part is painted onto the element whose `data-view` is its name.
+
+An element whose part is missing from the view is hidden. Only parts that changed are sent to the page;
+plots are compared by identity, so a panel keeps the ones that stay the same.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from pendweb.formats.figures import Drawing, Plot, Table
+
+
+@dataclass(frozen=True)
+class Shown:
+    """An element that is visible as the HTML wrote it. The state goes to `data-state`."""
+
+    state: str | None = None
+
+
+@dataclass(frozen=True)
+class Text:
+    """Words or digits. The unrounded SI value goes to `data-value`."""
+
+    text: str
+    value: float | None = None
+    state: str | None = None
+
+
+@dataclass(frozen=True)
+class Sentences:
+    """The items of a list."""
+
+    texts: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Button:
+    text: str | None = None
+    enabled: bool = True
+    pressed: bool | None = None
+
+
+@dataclass(frozen=True)
+class Field:
+    """An input, slider or text area. Its text is left alone while the user types in it."""
+
+    text: str
+    error: str = ""
+
+
+@dataclass(frozen=True)
+class Checkbox:
+    checked: bool
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A select, with its (value, label) options unless the HTML lists them."""
+
+    chosen: str
+    options: tuple[tuple[str, str], ...] | None = None
+
+
+@dataclass(frozen=True)
+class Progress:
+    share: float | None
+
+
+@dataclass(frozen=True)
+class Rows:
+    """One copy of the element's `<template>` for each key. Events from inside a copy carry its key."""
+
+    views: Mapping[str, "View"]
+
+
+Part = Shown | Text | Sentences | Button | Field | Checkbox | Choice | Progress | Rows | Table | Plot | Drawing
+View = Mapping[str, Part]

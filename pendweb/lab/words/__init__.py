@@ -1,0 +1,45 @@
+"""The sentence for each code of a caution or refusal: what happened, then what to do."""
+
+from dataclasses import dataclass
+
+from pendweb.lab.language import say
+from pendweb.lab.words import fields, gravity, notebook, pairs, simulator, swing, tables, tracking
+from pendweb.records import Caution, Refusal
+
+WORDS = {
+    code: sentence
+    for topic in (fields, gravity, notebook, pairs, simulator, swing, tables, tracking)
+    for code, sentence in topic.WORDS.items()
+}
+
+
+@dataclass(frozen=True)
+class Notice:
+    """A warning as the user gets it: a stable code for programs and a message for people."""
+
+    code: str
+    message: str
+
+
+class PendwebError(Exception):
+    """The input is unreadable or holds nothing to measure. The message says why and what to change."""
+
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(code, message)
+        self.code = code
+        self.message = message
+
+    def __str__(self) -> str:
+        return self.message
+
+
+def explain(problem: Caution | Refusal) -> str:
+    return say(WORDS[problem.code], **problem.facts)
+
+
+def notice(caution: Caution) -> Notice:
+    return Notice(caution.code, explain(caution))
+
+
+def worded(refusal: Refusal) -> PendwebError:
+    return PendwebError(refusal.code, explain(refusal))

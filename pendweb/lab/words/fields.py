@@ -1,0 +1,11 @@
+"""Why a typed number was refused."""
+
+from pendweb.lab.language import phrase
+
+WORDS = {
+    "not-a-number": phrase("Type a number, such as 12.5, without its unit."),
+    "not-positive": phrase("Type a number above zero."),
+    "not-whole": phrase("Type a whole number."),
+    "number-too-small": phrase("Type {least} or more."),
+    "number-too-large": phrase("Type {most} or less."),
+}

@@ -1,0 +1,3 @@
+"""What can be wrong with a set-up or its g."""
+
+WORDS: dict[str, str] = {}

@@ -1,0 +1,3 @@
+"""What can go wrong with the notebook."""
+
+WORDS: dict[str, str] = {}

@@ -1,0 +1,3 @@
+"""What can go wrong in a simulation."""
+
+WORDS: dict[str, str] = {}

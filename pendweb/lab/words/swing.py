@@ -1,0 +1,3 @@
+"""What can be wrong with a swing."""
+
+WORDS: dict[str, str] = {}

@@ -1,0 +1,3 @@
+"""What can be wrong with a table or a series."""
+
+WORDS: dict[str, str] = {}

@@ -1,0 +1,3 @@
+"""What can go wrong between a video and its track."""
+
+WORDS: dict[str, str] = {}

@@ -1,0 +1,92 @@
+"""The few values that cross boundaries. All are in SI units and radians."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Pixels = NDArray[np.uint8]
+Facts = Mapping[str, float | str]
+Clock = Literal["file", "capture", "media", "display", "table"]
+
+
+@dataclass(frozen=True)
+class Quantity:
+    """A measured value with one standard deviation of uncertainty."""
+
+    value: float
+    uncertainty: float
+
+    @property
+    def relative_uncertainty(self) -> float:
+        return self.uncertainty / abs(self.value) if self.value else math.inf
+
+    def scaled(self, factor: float) -> "Quantity":
+        return Quantity(self.value * factor, self.uncertainty * abs(factor))
+
+
+@dataclass(frozen=True)
+class Caution:
+    """A reason to doubt a result. `lab.words` turns the code and its facts into a sentence."""
+
+    code: str
+    facts: Facts = field(default_factory=dict)
+
+
+class Refusal(Exception):
+    """The input cannot give a result. `lab.words` turns the code and its facts into a sentence."""
+
+    def __init__(self, code: str, **facts: float | str) -> None:
+        super().__init__(code)
+        self.code = code
+        self.facts: Facts = facts
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """An upright picture with square pixels, as rows × columns × RGB or RGBA, and when it was taken."""
+
+    time_s: float
+    pixels: Pixels
+
+
+@dataclass(frozen=True, eq=False)
+class Track:
+    """Where the bob was in each frame: x to the right, y down, NaN where it was not found.
+
+    Positions are those of a camera that stood still. A table's track keeps the table's unit of length.
+    """
+
+    time_s: Floats
+    x_px: Floats
+    y_px: Floats
+    frame_size_px: tuple[int, int] | None = None
+    bob_radius_px: float | None = None
+    # One row of (x, y) a frame: what to add to a position to find the bob in that frame's own picture.
+    camera_shift_px: Floats | None = None
+    clock: Clock = "file"
+    cautions: tuple[Caution, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Signal:
+    """One column that swings with the pendulum. Only an angle, in radians, can tell the amplitude."""
+
+    time_s: Floats
+    values: Floats
+    kind: Literal["angle", "other"]
+    cautions: tuple[Caution, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class AnglePair:
+    """One trial of a double or coupled pendulum: angles from straight down, NaN where unknown."""
+
+    time_s: Floats
+    angle1_rad: Floats
+    angle2_rad: Floats
+    cautions: tuple[Caution, ...] = ()

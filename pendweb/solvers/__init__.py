@@ -1,0 +1,1 @@
+"""Butcher tableaus, one stepper and step control. Knows no pendulum."""

@@ -1,0 +1,1 @@
+"""Films whose motion is known exactly, for tests, benchmarks and the sample."""

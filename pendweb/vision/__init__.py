@@ -1,0 +1,1 @@
+"""From frames to a track: finding the bob, following it, and the camera's own motion."""
