@@ -1,3 +1,23 @@
 """What can be wrong with a set-up or its g."""
 
-WORDS: dict[str, str] = {}
+from pendweb.lab.language import phrase
+
+WORDS = {
+    "setup-shape": phrase('The shape must be "ball" or "rod".'),
+    "setup-out-of-range": phrase("{name} must be a number from {least} to {most}."),
+    "bob-too-large": phrase("A ball this wide would reach past the pivot. Check its diameter and the length."),
+    "g-far-off": phrase("g came out as {g:.4g} m/s², far from the {expected:.3f} m/s² expected."),
+    "g-wrong-unit": phrase("Is the length in the wrong unit? {length_cm:.4g} cm would fit this period."),
+    "g-inches": phrase("Was the length read in inches? One inch is 2.54 cm."),
+    "g-slow-motion": phrase("Is this slow motion? If it plays {factor} times slower than life, set that factor."),
+    "g-not-slowed": phrase("The period fits a film at normal speed. Clear the slow-motion factor."),
+    "g-rod": phrase("Is it a rod? A rod swings like a shorter string: choose that shape and give its whole length."),
+    "g-not-a-rod": phrase("The period fits a ball on a string, or a rod that is longer. Check the shape."),
+    "g-length-too-long": phrase(
+        "The length may be {by_cm:.1f} cm too long. Measure from the pivot to the bob's centre, not to its bottom."
+    ),
+    "g-length-too-short": phrase(
+        "The length may be {by_cm:.1f} cm too short. Measure from the pivot to the bob's centre, not to its top."
+    ),
+    "g-unexplained": phrase("Check the length and its unit, the shape, and whether the film is in slow motion."),
+}

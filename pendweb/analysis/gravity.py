@@ -1,0 +1,179 @@
+"""From a period and a length to g: each correction, each uncertainty, and what a far-off value suggests."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from pendweb.analysis.setup import Setup
+from pendweb.records import Caution, Quantity
+
+Effect = Literal["amplitude", "rod", "size", "string", "buoyancy", "carried-air"]
+Source = Literal["length", "timing", "fit", "amplitude"]
+
+STANDARD_GRAVITY_M_S2 = 9.80665
+# Between the equator and the poles g runs from 9.780 to 9.832.
+UNKNOWN_PLACE_M_S2 = 0.017
+# Dense or light rock moves g from the formula's value by a few tens of milligals.
+ANOMALY_M_S2 = 0.0003
+# Most people live within a kilometre of sea level.
+UNKNOWN_HEIGHT_M = 500
+FREE_AIR_GRADIENT_PER_S2 = 3.086e-6
+AIR_DENSITY_KG_M3 = 1.204
+AIR_VISCOSITY_M2_S = 1.5e-5
+
+# A uniform rod hung from its end swings like a string two thirds as long.
+ROD_FACTOR = 2 / 3
+
+# A careful school measurement lands within 1 %, so twice that is a mistake if the uncertainty cannot explain it.
+FAR_OFF_SHARE = 0.02
+FAR_OFF_DEVIATIONS = 3
+# A suspected cause is named when undoing it brings g this close; the suspects are further apart than that.
+EXPLAINED_SHARE = 0.08
+WRONG_UNIT_FACTORS = (10, 100, 1000, 0.1, 0.01, 0.001)
+CENTIMETRES_PER_INCH = 2.54
+SLOW_MOTION_FACTORS = (2, 4, 5, 8, 10, 16, 32)
+# A length taken to the wrong end of the bob, or from the wrong point of the support, is off by no more than this.
+MISPLACED_END_SHARE = 0.2
+
+
+@dataclass(frozen=True)
+class Periods:
+    """What a run says about time. The small-angle period's uncertainty is split by where it comes from."""
+
+    mean_s: float
+    small_angle_s: float
+    uncertainties_s: Mapping[Source, float]
+
+
+@dataclass(frozen=True)
+class Gravity:
+    """g is the naive 4π²L/T² times each factor, and its uncertainties add in quadrature."""
+
+    naive_m_s2: float
+    factors: Mapping[Effect, float]
+    relative_uncertainties: Mapping[Source, float]
+
+    @property
+    def g_m_s2(self) -> Quantity:
+        value = self.naive_m_s2 * math.prod(self.factors.values())
+        return Quantity(value, value * math.hypot(*self.relative_uncertainties.values()))
+
+    @property
+    def largest_source(self) -> Source:
+        return max(self.relative_uncertainties, key=self.relative_uncertainties.__getitem__)
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """How far a measured g lies above the expected one."""
+
+    share: float
+    deviations: float
+
+
+def measure_gravity(periods: Periods, setup: Setup) -> Gravity | None:
+    if (length := setup.length) is None:
+        return None
+    from_period = {source: 2 * part_s / periods.small_angle_s for source, part_s in periods.uncertainties_s.items()}
+    return Gravity(
+        naive_m_s2=4 * math.pi**2 * length.value / periods.mean_s**2,
+        factors={
+            "amplitude": (periods.mean_s / periods.small_angle_s) ** 2,
+            **body_factors(setup, length.value, periods.small_angle_s),
+        },
+        relative_uncertainties={"length": length.relative_uncertainty, **from_period},
+    )
+
+
+def body_factors(setup: Setup, length_m: float, period_s: float) -> dict[Effect, float]:
+    """By how much each described part multiplies T², against a point mass on a weightless string in a vacuum."""
+    if setup.shape == "rod":
+        return {"rod": ROD_FACTOR}
+    factors: dict[Effect, float] = {}
+    radius_m = (setup.bob_diameter_m or 0) / 2
+    if radius_m:
+        factors["size"] = 1 + 2 / 5 * (radius_m / length_m) ** 2
+    if setup.bob_mass_kg and setup.string_mass_kg:
+        # The string adds a third of its mass to the inertia, but half of it to the restoring weight.
+        share = setup.string_mass_kg / setup.bob_mass_kg
+        factors["string"] = (1 + share / 3) / (1 + share / 2)
+    if setup.bob_mass_kg and radius_m:
+        # A scale weighs in air too, so the mass it shows is the true mass less the displaced air.
+        displaced_share = AIR_DENSITY_KG_M3 * 4 / 3 * math.pi * radius_m**3 / setup.bob_mass_kg
+        boundary_layer_m = math.sqrt(AIR_VISCOSITY_M2_S * period_s / math.pi)
+        factors["buoyancy"] = 1 + displaced_share
+        factors["carried-air"] = 1 + (1 / 2 + 9 / 4 * boundary_layer_m / radius_m) * displaced_share
+    return factors
+
+
+def local_gravity(setup: Setup) -> Quantity:
+    """The international gravity formula of 1980, or the standard value when the place is unknown."""
+    drop_m_s2 = FREE_AIR_GRADIENT_PER_S2 * (setup.height_m or 0)
+    if (latitude := setup.latitude_rad) is None:
+        return Quantity(STANDARD_GRAVITY_M_S2 - drop_m_s2, UNKNOWN_PLACE_M_S2)
+    sea_level_m_s2 = 9.780327 * (1 + 0.0053024 * math.sin(latitude) ** 2 - 0.0000058 * math.sin(2 * latitude) ** 2)
+    unknown_height_m = UNKNOWN_HEIGHT_M if setup.height_m is None else 0
+    return Quantity(sea_level_m_s2 - drop_m_s2, math.hypot(ANOMALY_M_S2, FREE_AIR_GRADIENT_PER_S2 * unknown_height_m))
+
+
+def predicted_period(setup: Setup) -> Quantity | None:
+    """The small-angle period that theory gives this apparatus at this place."""
+    if (length := setup.length) is None:
+        return None
+    g = local_gravity(setup)
+    ideal_s = 2 * math.pi * math.sqrt(length.value / g.value)
+    period_s = ideal_s * math.sqrt(math.prod(body_factors(setup, length.value, ideal_s).values()))
+    return Quantity(period_s, period_s * math.hypot(length.relative_uncertainty, g.relative_uncertainty) / 2)
+
+
+def implied_length(small_angle_period_s: Quantity, setup: Setup) -> Quantity:
+    """The length that would swing with this period at this place."""
+    g = local_gravity(setup)
+    ideal_m = g.value * (small_angle_period_s.value / (2 * math.pi)) ** 2
+    length_m = ideal_m / math.prod(body_factors(setup, ideal_m, small_angle_period_s.value).values())
+    return Quantity(
+        length_m, length_m * math.hypot(2 * small_angle_period_s.relative_uncertainty, g.relative_uncertainty)
+    )
+
+
+def compare(g_m_s2: Quantity, expected_m_s2: Quantity) -> Comparison:
+    difference = g_m_s2.value - expected_m_s2.value
+    return Comparison(
+        difference / expected_m_s2.value, difference / math.hypot(g_m_s2.uncertainty, expected_m_s2.uncertainty)
+    )
+
+
+def doubts_about(g_m_s2: Quantity, setup: Setup) -> tuple[Caution, ...]:
+    """Nothing for a plausible g; for one that is far off, each mistake that would explain it."""
+    expected = local_gravity(setup)
+    off = compare(g_m_s2, expected)
+    ratio = 1 + off.share
+    # A length that is far too short has an uncertainty to match, which must not excuse it.
+    explained_by_chance = abs(off.deviations) < FAR_OFF_DEVIATIONS and abs(off.share) < MISPLACED_END_SHARE
+    if abs(off.share) < FAR_OFF_SHARE or explained_by_chance:
+        return ()
+    causes = [cause for suspected, cause in _suspects(setup) if abs(ratio / suspected - 1) < EXPLAINED_SHARE]
+    if setup.length_m and abs(off.share) < MISPLACED_END_SHARE:
+        excess_cm = 100 * setup.length_m * (1 - 1 / ratio)
+        cause = Caution("g-length-too-long") if excess_cm > 0 else Caution("g-length-too-short")
+        causes.append(replace(cause, facts={"by_cm": abs(excess_cm)}))
+    far_off = Caution("g-far-off", {"g": g_m_s2.value, "expected": expected.value})
+    return (far_off, *(causes or [Caution("g-unexplained")]))
+
+
+def _suspects(setup: Setup) -> list[tuple[float, Caution]]:
+    """Common mistakes, each with the factor by which it multiplies g."""
+    suspects: list[tuple[float, Caution]] = [(1 / CENTIMETRES_PER_INCH, Caution("g-inches"))]
+    for factor in WRONG_UNIT_FACTORS:
+        suspects.append((factor, Caution("g-wrong-unit", {"length_cm": 100 * (setup.length_m or 0) / factor})))
+    applied = setup.slowed or 1
+    for slowed in SLOW_MOTION_FACTORS:
+        if slowed != applied:
+            suspects.append(((applied / slowed) ** 2, Caution("g-slow-motion", {"factor": float(slowed)})))
+    if applied != 1:
+        suspects.append((applied**2, Caution("g-not-slowed")))
+    if setup.shape == "rod":
+        return [*suspects, (ROD_FACTOR, Caution("g-not-a-rod"))]
+    # A rod may have been measured to its end or to its middle.
+    return [*suspects, (1 / ROD_FACTOR, Caution("g-rod")), (1 / (2 * ROD_FACTOR), Caution("g-rod"))]

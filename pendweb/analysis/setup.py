@@ -1,0 +1,58 @@
+"""The apparatus and the place, as far as the user has described them."""
+
+import math
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from pendweb.records import Quantity, Refusal
+
+Shape = Literal["ball", "rod"]
+SHAPES: tuple[Shape, ...] = get_args(Shape)
+
+# One division of a tape measure.
+DEFAULT_LENGTH_UNCERTAINTY_M = 0.001
+
+# Wide enough for any pendulum on Earth, and for a length in the wrong unit, which its g then gives away.
+LIMITS = {
+    "length_m": (1e-4, 1e4),
+    "length_uncertainty_m": (0, 100),
+    "bob_diameter_m": (1e-4, 10),
+    "bob_mass_kg": (1e-6, 1e4),
+    "string_mass_kg": (0, 1e3),
+    "latitude_rad": (-math.pi / 2, math.pi / 2),
+    "height_m": (-5000, 20_000),
+    "slowed": (1e-3, 1e4),
+}
+
+
+@dataclass(frozen=True)
+class Setup:
+    """A ball's length runs from the pivot to its centre. A rod is uniform, hangs from one end and is measured whole."""
+
+    length_m: float | None = None
+    length_uncertainty_m: float | None = None
+    shape: Shape = "ball"
+    bob_diameter_m: float | None = None
+    bob_mass_kg: float | None = None
+    string_mass_kg: float | None = None
+    latitude_rad: float | None = None
+    height_m: float | None = None
+    slowed: float | None = None  # 4 when the file plays four times slower than life
+
+    def __post_init__(self) -> None:
+        if self.shape not in SHAPES:
+            raise Refusal("setup-shape")
+        for name, (least, most) in LIMITS.items():
+            value = getattr(self, name)
+            is_number = isinstance(value, int | float) and not isinstance(value, bool)
+            if value is not None and not (is_number and least <= value <= most):
+                raise Refusal("setup-out-of-range", name=name, least=float(least), most=float(most))
+        if self.shape == "ball" and self.length_m and self.bob_diameter_m and self.bob_diameter_m > 2 * self.length_m:
+            raise Refusal("bob-too-large")
+
+    @property
+    def length(self) -> Quantity | None:
+        if self.length_m is None:
+            return None
+        given_m = self.length_uncertainty_m
+        return Quantity(self.length_m, DEFAULT_LENGTH_UNCERTAINTY_M if given_m is None else given_m)

@@ -1,0 +1,109 @@
+"""A report as one HTML file that prints well and needs nothing else. It is built as a tree, so text stays text."""
+
+from dataclasses import dataclass
+from xml.etree.ElementTree import Element, SubElement, tostring
+
+from pendweb.formats.figures import Drawing, Plot, Table
+from pendweb.formats.svg import drawing_svg, plot_svg
+
+STYLE = """
+@page { margin: 16mm }
+:root { color-scheme: light; font: 10.5pt/1.45 system-ui, sans-serif; color: #1a1a1a; background: #fff }
+body { max-width: 180mm; margin: 0 auto; padding: 1.5rem 1rem; overflow-wrap: break-word }
+h1 { font-size: 1.8rem; line-height: 1.2; margin: 0 }
+h2 { font-size: 1.2rem; margin: 1.6rem 0 .5rem; border-bottom: 2px solid #0072b2; break-after: avoid }
+p { margin: .5rem 0; white-space: pre-line }
+h2 + p { break-after: avoid }
+header p, figcaption { color: #555 }
+figure { margin: .7rem 0; break-inside: avoid }
+figcaption { font-size: .9rem }
+figure > svg { display: block; width: 100% }
+.drawing > svg { max-height: 65mm }
+.table { overflow-x: auto }
+table { width: 100%; margin: .5rem 0; border-collapse: collapse; font-variant-numeric: tabular-nums }
+th, td { padding: .2rem .8rem .2rem 0; border-bottom: 1px solid #ddd; text-align: left; vertical-align: top }
+tr, .short { break-inside: avoid }
+ul { margin: .7rem 0; padding: .2rem .5rem .2rem 1.6rem; border-left: 4px solid #d55e00 }
+@media print { body { padding: 0 } .table { overflow: visible } }
+"""
+# Should any markup ever get in, the file still runs and fetches nothing.
+POLICY = "default-src 'none'; style-src 'unsafe-inline'"
+# A table of up to this many rows moves to the next page whole.
+SHORT_TABLE_ROWS = 15
+
+
+@dataclass(frozen=True)
+class Warnings:
+    texts: tuple[str, ...]
+
+
+Block = str | Warnings | Table | Plot | Drawing
+
+
+@dataclass(frozen=True)
+class Section:
+    """A string is a paragraph. A figure gets its summary as a caption."""
+
+    title: str
+    blocks: tuple[Block, ...]
+
+
+@dataclass(frozen=True)
+class Report:
+    title: str
+    subtitle: str
+    sections: tuple[Section, ...]
+
+
+def report_html(report: Report, language_code: str = "en", decimal_mark: str = ".") -> bytes:
+    html = Element("html", lang=language_code)
+    head, body = SubElement(html, "head"), SubElement(html, "body")
+    SubElement(head, "meta", charset="utf-8")
+    SubElement(head, "meta", name="viewport", content="width=device-width, initial-scale=1")
+    SubElement(head, "meta", {"http-equiv": "Content-Security-Policy", "content": POLICY})
+    SubElement(head, "title").text = report.title
+    SubElement(head, "style").text = STYLE
+    header, main = SubElement(body, "header"), SubElement(body, "main")
+    SubElement(header, "h1").text = report.title
+    SubElement(header, "p").text = report.subtitle
+    for section in report.sections:
+        element = SubElement(main, "section")
+        SubElement(element, "h2").text = section.title
+        for block in section.blocks:
+            _add_block(element, block, decimal_mark)
+    return f"<!doctype html>\n{tostring(html, encoding='unicode', method='html')}\n".encode(errors="replace")
+
+
+def _add_block(parent: Element, block: Block, decimal_mark: str) -> None:
+    match block:
+        case str() if block:
+            SubElement(parent, "p").text = block
+        case Warnings(texts) if texts:
+            _add_each(SubElement(parent, "ul"), "li", texts)
+        case Table():
+            _add_table(parent, block)
+        case Plot():
+            _add_figure(parent, "plot", plot_svg(block, decimal_mark), block.summary)
+        case Drawing():
+            _add_figure(parent, "drawing", drawing_svg(block), block.summary)
+
+
+def _add_table(parent: Element, table: Table) -> None:
+    frame = SubElement(parent, "div", {"class": "table short" if len(table.rows) <= SHORT_TABLE_ROWS else "table"})
+    element = SubElement(frame, "table")
+    if any(table.header):
+        _add_each(SubElement(SubElement(element, "thead"), "tr"), "th", table.header)
+    body = SubElement(element, "tbody")
+    for row in table.rows:
+        _add_each(SubElement(body, "tr"), "td", row)
+
+
+def _add_figure(parent: Element, kind: str, svg: Element, caption: str) -> None:
+    figure = SubElement(parent, "figure", {"class": kind})
+    figure.append(svg)
+    SubElement(figure, "figcaption").text = caption
+
+
+def _add_each(parent: Element, tag: str, texts: tuple[str, ...]) -> None:
+    for text in texts:
+        SubElement(parent, tag).text = text
