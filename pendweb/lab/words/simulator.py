@@ -1,3 +1,26 @@
 """What can go wrong in a simulation."""
 
-WORDS: dict[str, str] = {}
+from pendweb.lab.language import phrase
+
+WORDS = {
+    "blew-up": phrase(
+        "The run blew up at {time_s:.4g} s: each step made the last one's error larger. "
+        "Use a smaller step or a method of higher order."
+    ),
+    "min-dt-above-max-dt": phrase(
+        "Min dt ({min_dt} s) is above Max dt ({max_dt} s). Lower the one or raise the other."
+    ),
+    "tableau-huge-number": phrase("“{word}” is too large for a coefficient. Check it for a missing point or bar."),
+    "tableau-implicit": phrase(
+        "Row {row} has a number on or above the diagonal, which makes the method implicit. "
+        "Only explicit methods run here: each stage may use only the stages before it."
+    ),
+    "tableau-not-a-number": phrase("“{word}” is not a number. Write decimals or fractions, such as 0.25 or -3/8."),
+    "tableau-ragged": phrase("Row {row} should hold {needed} numbers, counting its c, but holds {found}."),
+    "tableau-ragged-weights": phrase("A row of weights needs one number for each stage: {needed}, not {found}."),
+    "tableau-same-weights": phrase(
+        "The two rows of weights are the same, so they cannot estimate the error. Change or remove the second."
+    ),
+    "tableau-too-long": phrase("A tableau can have at most {most} stages."),
+    "tableau-without-weights": phrase("Write one row for each stage, and under them one or two rows of weights."),
+}
