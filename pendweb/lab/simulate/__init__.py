@@ -1,0 +1,1 @@
+"""The simulator: a live pendulum, methods compared, and double and coupled pendulums."""
