@@ -1,0 +1,125 @@
+"""What is known of a swing once it has been measured."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pendweb.records import Caution, Clock, Floats, Quantity
+
+Mask = NDArray[np.bool_]
+FrictionLaw = Literal["dry", "viscous", "drag"]
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """A time in which the pendulum swung freely."""
+
+    start_s: float
+    end_s: float
+    period_s: float
+
+    @property
+    def swings(self) -> float:
+        return (self.end_s - self.start_s) / self.period_s
+
+
+@dataclass(frozen=True, eq=False)
+class Arc:
+    """The bob's path in the track's own coordinates, as points to draw. The pivot may lie outside the picture."""
+
+    pivot_px: tuple[float, float]
+    radius_px: float
+    x_px: Floats
+    y_px: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Cycles:
+    """Each full swing by itself, at the time of its middle. Amplitudes are in the unit of the angle beside them."""
+
+    time_s: Floats
+    period_s: Floats
+    period_uncertainty_s: Floats
+    amplitude_rad: Floats
+
+
+@dataclass(frozen=True)
+class Friction:
+    """Which law the decay follows, and the share of the lost amplitude that the best mix gives to each."""
+
+    verdict: FrictionLaw | Literal["mix", "unknown"]
+    dry_share: float
+    viscous_share: float
+    drag_share: float
+
+
+@dataclass(frozen=True)
+class PeriodBudget:
+    """The sources of the small-angle period's uncertainty. They add in quadrature."""
+
+    fit_s: float
+    amplitude_s: float
+    timing_s: float
+
+
+@dataclass(frozen=True)
+class Health:
+    """How good the recording is within the measured stretch. The residual is in the recording's own unit."""
+
+    clock: Clock
+    frame_rate_hz: float
+    gaps: int
+    longest_gap_s: float
+    tracked_share: float
+    residual: float
+    residual_share_of_amplitude: float
+
+
+@dataclass(frozen=True, eq=False)
+class Swing:
+    """One free swing, measured.
+
+    The arrays cover the whole recording, frame by frame. Where the recording holds no angle, `amplitude_rad` is
+    None and the arrays keep the recording's own unit, counted from the position of rest.
+    """
+
+    period_s: Quantity  # the mean over the stretch, as a stopwatch gives
+    small_angle_period_s: Quantity | None  # 2π/ω₀: free of the effects of both amplitude and damping
+    amplitude_rad: Quantity | None  # at the start of the stretch
+    damping_per_s: Quantity | None  # the γ of the viscous friction that would take as much from the swing
+    budget: PeriodBudget | None
+    friction: Friction
+    start_s: float
+    end_s: float
+    frames: int
+    tracked: int
+    time_s: Floats
+    angle_rad: Floats  # NaN where the bob was not found
+    fitted_rad: Floats  # NaN outside the stretch
+    used: Mask  # the frames in the fit: within the stretch, tracked, and neither repeated nor stray
+    arc: Arc | None
+    cycles: Cycles
+    stretches: tuple[Stretch, ...]  # every free swing found, in order of time
+    choice: int  # which of them this is
+    health: Health
+    cautions: tuple[Caution, ...]
+
+    @property
+    def residual_rad(self) -> Floats:
+        return np.where(self.used, self.angle_rad - self.fitted_rad, np.nan)
+
+
+@dataclass(frozen=True, eq=False)
+class Estimate:
+    """A quick reading of the latest free swing in a track that is still growing. Arrays cover its last minutes."""
+
+    time_s: Floats
+    angle_rad: Floats
+    arc: Arc
+    cycles: Cycles
+    amplitude_rad: float | None  # of the latest swing
+    recent_period_s: float | None  # the mean of the last five cycles, or of as many as there are
+    period_s: Quantity | None
+    small_angle_period_s: Quantity | None
