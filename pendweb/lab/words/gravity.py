@@ -3,6 +3,11 @@
 from pendweb.lab.language import phrase
 
 WORDS = {
+    "setup-not-text": phrase("The set-up must be a short text file, with lines such as length_m = 0.458."),
+    "setup-not-toml": phrase("The set-up file is not valid TOML: {cause}. Write lines such as length_m = 0.458."),
+    "setup-version": phrase("The set-up file is of a version that this pendweb does not know. Update pendweb."),
+    "setup-mistyped-key": phrase("The set-up file has the unknown key {key!r}. Did you mean {alike}?"),
+    "setup-unknown-key": phrase("The set-up file has the unknown key {key!r}. The keys are: {known}."),
     "setup-shape": phrase('The shape must be "ball" or "rod".'),
     "setup-out-of-range": phrase("{name} must be a number from {least} to {most}."),
     "bob-too-large": phrase("A ball this wide would reach past the pivot. Check its diameter and the length."),

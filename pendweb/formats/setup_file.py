@@ -1,0 +1,55 @@
+"""The set-up file: TOML whose keys carry their units."""
+
+import difflib
+import math
+import tomllib
+from collections.abc import Collection, Mapping
+from typing import Any
+
+from pendweb.analysis.setup import LIMITS, Setup
+from pendweb.records import Refusal
+
+VERSION = 1
+# A set-up is a dozen lines. Anything much larger is some other file.
+LARGEST_FILE_BYTES = 100_000
+KEYS = ("shape", "latitude_deg", *(name for name in LIMITS if name != "latitude_rad"))
+
+
+def read_setup(data: bytes) -> Setup:
+    return setup_from(read_toml(data))
+
+
+def read_toml(data: bytes) -> dict[str, Any]:
+    """Every key and table of a set-up file but its version."""
+    if len(data) > LARGEST_FILE_BYTES:
+        raise Refusal("setup-not-text")
+    try:
+        text = data.decode("utf-16" if data.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig", errors="replace")
+        if "\0" in text:
+            raise Refusal("setup-not-text")
+        table = tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise Refusal("setup-not-toml", cause=str(error)) from None
+    if table.pop("version", VERSION) != VERSION:
+        raise Refusal("setup-version")
+    return table
+
+
+def setup_from(table: Mapping[str, Any]) -> Setup:
+    refuse_unknown_keys(table, KEYS)
+    values = dict(table)
+    if "latitude_deg" in values:
+        latitude = values.pop("latitude_deg")
+        if type(latitude) not in (int, float) or not -90 <= latitude <= 90:
+            raise Refusal("setup-out-of-range", name="latitude_deg", least=-90.0, most=90.0)
+        values["latitude_rad"] = math.radians(latitude)
+    return Setup(**values)
+
+
+def refuse_unknown_keys(table: Mapping[str, object], known: Collection[str]) -> None:
+    """A mistyped key must not pass as one that was left out."""
+    for key in table:
+        if key not in known:
+            if alike := difflib.get_close_matches(key.lower(), known, n=1):
+                raise Refusal("setup-mistyped-key", key=key, alike=alike[0])
+            raise Refusal("setup-unknown-key", key=key, known=", ".join(known))
