@@ -20,6 +20,9 @@ POINTS_PER_RESOLUTION = 4
 PEAK_FOOT_SHARE = 0.2
 # The noise under the peak is judged over this many peak widths to each side.
 NOISE_WIDTHS = 15
+# Noise as high as the peak moves the fitted centre by this many widths. The fit weighs the run by t·window²,
+# and the integrals of these Gaussians leave this number.
+SHIFT_PER_NOISE = 2**-0.25
 # With phases within π/4 of a grid point, the eleventh term of their exponential is below 1e-7.
 TAYLOR_TERMS = 10
 
@@ -57,7 +60,7 @@ def measure_spectrum(time_s: Floats, values: Floats, fitted: Floats, mean_period
     frequency_hz, (amplitude, clean, noise) = periodograms(time_s, (values, fitted, values - fitted), highest_hz)
     peak, clean_peak = fit_peak(frequency_hz, amplitude, mean_hz), fit_peak(frequency_hz, clean, mean_hz)
     nearby = np.abs(frequency_hz - peak.centre_hz) < NOISE_WIDTHS * peak.width_hz
-    from_noise_hz = peak.width_hz * math.sqrt(np.mean(noise[nearby] ** 2)) / (2 * peak.height)
+    from_noise_hz = SHIFT_PER_NOISE * peak.width_hz * math.sqrt(np.mean(noise[nearby] ** 2)) / peak.height
     from_drift_hz = clean_peak.centre_hz - mean_hz
     # The full fit weighs every frame and knows the clock, so the peak cannot be surer than that.
     least_hz = mean_hz * mean_period_s.relative_uncertainty
