@@ -1,0 +1,132 @@
+"""Cells to numbers: either decimal mark, grouped thousands, time codes, and units typed after the digits."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from pendweb.formats.tables.units import SECOND, Unit, unit_named
+from pendweb.records import Floats, Refusal
+
+NUMBER = re.compile(r"([+-]?(?:\d{1,3}(?:[ ']\d{3})+(?:[.,]\d+)?|[.,]?\d[\d.,]*)(?:[eE][+-]?\d+)?) ?(\D.{0,11})?")
+TIME_CODE = re.compile(r"(?:\d{4}-\d\d-\d\d[T ])?(-?)(\d{1,4}(?::\d{1,3}){1,3}(?:[.,]\d+)?)Z?")
+NO_VALUE = re.compile(r"|[-–—?*]+|[+-]?(nan|inf|infinity|∞)|n/?a|null|none|#[\w/]+[!?]?", re.IGNORECASE)
+GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(?P<mark>[.,])\d{3}(?:(?P=mark)\d{3})*(?:(?!(?P=mark))[.,]\d*)?")
+
+# Searched in a whole column, one cell a line. Only a number shaped like 1,234 leaves its mark in doubt.
+IN_DOUBT = {mark: re.compile(rf"^[+-]?[1-9]\d{{0,2}}[{mark}]\d{{3}}(?![\d.,eE])", re.MULTILINE) for mark in ".,"}
+SURELY_DECIMAL = {
+    mark: re.compile(rf"^(?![+-]?[1-9]\d{{0,2}}([{mark}]\d{{3}})+(?![\deE]))[+-]?[\d.,]*[{mark}]\d+(?![\d.,])", re.M)
+    for mark in ".,"
+}
+HUNDREDS = re.compile(r"^[+-]?[1-9]\d\d$", re.MULTILINE)
+OTHER_MARK = {".": ",", ",": "."}
+
+
+@dataclass(frozen=True, eq=False)
+class Numbers:
+    values: Floats
+    unit: Unit | None = None
+    unreadable_cells: int = 0
+
+
+def tidied(text: str) -> str:
+    """Cells with plain digits, spaces and minus signs, and without the apostrophe that keeps them text."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", text).replace("−", "-").replace("–", "-").replace("’", "'")
+    return re.sub(r"(?m)^'", "", text) if "'" in text else text
+
+
+def is_number(cell: str) -> bool:
+    cell = tidied(cell)
+    match = NUMBER.fullmatch(cell)
+    return bool(TIME_CODE.fullmatch(cell) or (match and (not match[2] or unit_named(match[2]))))
+
+
+def is_words(cell: str) -> bool:
+    return not (NO_VALUE.fullmatch(cell) or is_number(cell))
+
+
+def decimal_marks(text: str) -> set[str]:
+    """The marks that some cell uses in a way that cannot be a grouping of thousands."""
+    return {mark for mark, pattern in SURELY_DECIMAL.items() if mark in text and pattern.search(text)}
+
+
+def grouping_mark(column: str, marks_in_table: set[str], chosen_decimal_mark: str | None) -> str:
+    """The mark that groups thousands in this column, if any. The column's own cells are the best evidence."""
+    marks_in_column = decimal_marks(column)
+    for mark, other in OTHER_MARK.items():
+        doubtful = mark in column and mark not in marks_in_column and IN_DOUBT[mark].search(column)
+        if not doubtful or chosen_decimal_mark == mark:
+            continue
+        passes_a_thousand = HUNDREDS.search(column) or re.search(rf"(?m)^[+-]?[1-9]\d\d[{other}]", column)
+        if chosen_decimal_mark or (passes_a_thousand and other in marks_in_column | marks_in_table):
+            return mark
+        if marks_in_column:  # typed with both marks: 0.98 and then 1,020
+            continue
+        if passes_a_thousand or not (mark in marks_in_table or (mark == "." and not marks_in_table)):
+            raise Refusal("table-ambiguous-number", cell=doubtful[0])
+    return ""
+
+
+def read_numbers(column: str, grouping: str = "") -> Numbers:
+    """The numbers of a column that is given as one cell a line."""
+    if grouping:
+        column = IN_DOUBT[grouping].sub(lambda number: number[0].replace(grouping, ""), column)
+    try:
+        return Numbers(_finite([float(cell or "nan") for cell in column.replace(",", ".").split("\n")]))
+    except ValueError:
+        cells = column.split("\n")
+    codes = [TIME_CODE.fullmatch(cell) if ":" in cell else None for cell in cells]
+    if 2 * sum(map(bool, codes)) > sum(map(bool, cells)):
+        return _read_time_codes(codes)
+    read = [_number_and_unit(cell) for cell in cells]
+    unit = next((unit for _, unit in read if unit), None)
+    values = [value * _ratio(own_unit, unit) for value, own_unit in read]
+    unread = [cell for cell, value in zip(cells, values, strict=True) if math.isnan(value)]
+    return Numbers(_finite(values), unit, sum(not NO_VALUE.fullmatch(cell) for cell in unread))
+
+
+def _finite(values: Sequence[float]) -> Floats:
+    """Numbers too large to square are no measurements, whatever wrote them."""
+    numbers = np.array(values, dtype=np.float64)
+    return np.where(np.abs(numbers) < 1e30, numbers, np.nan)
+
+
+def _number_and_unit(cell: str) -> tuple[float, Unit | None]:
+    match = NUMBER.fullmatch(cell)
+    unit = unit_named(match[2]) if match and match[2] else None
+    if not match or (match[2] and not unit):
+        return math.nan, None
+    digits = match[1].replace(" ", "").replace("'", "")
+    if digits.count(".") + digits.count(",") > 1 and (grouped := GROUPED.fullmatch(digits)):
+        digits = digits.replace(grouped["mark"], "")
+    try:
+        return float(digits.replace(",", ".")), unit
+    except ValueError:
+        return math.nan, None
+
+
+def _ratio(unit: Unit | None, column_unit: Unit | None) -> float:
+    if unit is None or column_unit is None:
+        return 1
+    return unit.si_per_unit / column_unit.si_per_unit if unit.dimension == column_unit.dimension else math.nan
+
+
+def _read_time_codes(codes: Sequence[re.Match[str] | None]) -> Numbers:
+    """Clock times such as 1:02.5. Kinovea and stopwatches also put a colon before the hundredths."""
+    fields = [code[2].replace(",", ".").split(":") if code else [] for code in codes]
+    ends_in_fraction = any(len(parts) == 4 or float(parts[-1]) > 60 for parts in fields if parts)
+
+    def seconds(parts: list[str]) -> float:
+        if ends_in_fraction and "." not in parts[-1]:
+            parts = [*parts[:-2], f"{parts[-2]}.{parts[-1]}"]
+        return float(sum(float(part) * 60**place for place, part in enumerate(reversed(parts))))
+
+    signed = [
+        (-1 if code[1] else 1) * seconds(parts) if code else math.nan for code, parts in zip(codes, fields, strict=True)
+    ]
+    return Numbers(_finite(signed), SECOND)

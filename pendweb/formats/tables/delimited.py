@@ -1,0 +1,141 @@
+"""Bytes to text, and text to rows of cells."""
+
+import codecs
+import csv
+import io
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+from statistics import median_high
+
+from pendweb.formats.tables.cells import is_number, is_words
+from pendweb.formats.tables.layout import SAMPLE_ROWS, Row, sheet_from_rows
+from pendweb.formats.tables.sheet import MOST_ROWS, Sheet, TableOptions, check_shape
+from pendweb.records import Caution, Refusal
+
+BYTE_ORDER_MARKS = (
+    (codecs.BOM_UTF32_LE, "UTF-32"),
+    (codecs.BOM_UTF32_BE, "UTF-32"),
+    (codecs.BOM_UTF16_LE, "UTF-16"),
+    (codecs.BOM_UTF16_BE, "UTF-16"),
+)
+SAMPLE_CHARACTERS = 100_000
+CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
+# Random bytes hold 10 % of control characters. Text has a stray one at most.
+MOST_CONTROL_SHARE = 0.02
+INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00\x1a\u200b\u200e\u200f\ufeff]")
+COMMA_NUMBER = re.compile(r"(-?\d+),(\d+(?:[eE][+-]?\d+)?)")
+# From the surest sign of a new heading to the weakest: wide gaps, the end of a unit, any space.
+HEADING_GAPS = (r"\s{2,}", r"(?<=[)\]])\s+", r"\s+(?![\s(\[])")
+
+
+def read_text(data: bytes, options: TableOptions) -> Sheet:
+    text, encoding = decoded(data)
+    text = INVISIBLE.sub("", text).replace("\r\n", "\n").replace("\r", "\n")
+    if not text.strip():
+        raise Refusal("file-empty")
+    if text.count("\n") > MOST_ROWS + SAMPLE_ROWS:
+        check_shape(rows=text.count("\n"))
+    lines = [line for line in text[:SAMPLE_CHARACTERS].split("\n") if line.strip()][:SAMPLE_ROWS]
+    body = [line for line in lines[len(lines) // 3 :] if re.search(r"\d", line)] or lines
+    separator = options.separator or _likeliest_separator(body)
+    uses_commas_twice = separator == "," and options.decimal_mark != "." and _uses_commas_twice(body)
+    if uses_commas_twice:
+        text = COMMA_NUMBER.sub(r'"\1,\2"', text)
+    text, cautions = _without_cut_cell(text, separator)
+    rows = _split_at_spaces(text, body) if separator == " " else _split(text, separator)
+    sheet = sheet_from_rows(rows, options.decimal_mark, likely_marks={","} if separator == ";" else set())
+    return replace(sheet, encoding=encoding, separator=separator, cautions=sheet.cautions + cautions)
+
+
+def decoded(data: bytes) -> tuple[str, str]:
+    """The text and the name of its encoding."""
+    encoding = next((name for mark, name in BYTE_ORDER_MARKS if data.startswith(mark)), None) or _unmarked(data)
+    try:
+        text = codecs.getincrementaldecoder(encoding)().decode(data)
+    except UnicodeError:
+        encoding = "Windows-1252"
+        text = data.decode(encoding, errors="replace")
+    sample = text[:SAMPLE_CHARACTERS].rstrip("\0") or text[:SAMPLE_CHARACTERS]
+    if len(CONTROL_CHARACTER.findall(sample)) > max(2, MOST_CONTROL_SHARE * len(sample)):
+        raise Refusal("file-not-a-table")
+    return text, encoding
+
+
+def _unmarked(data: bytes) -> str:
+    """In UTF-16, every digit has a zero byte on the same side."""
+    even, odd = data[0:400:2], data[1:400:2]
+    for name, high, low in (("UTF-16-LE", odd, even), ("UTF-16-BE", even, odd)):
+        if 2 * high.count(0) > len(high) and not low.count(0):
+            return name
+    return "UTF-8"
+
+
+def _likeliest_separator(lines: list[str]) -> str:
+    """Tabs, semicolons and bars are never part of a number. Commas and spaces are, so they must earn it."""
+    for separator in "\t;|":
+        if 2 * sum(separator in line.strip() for line in lines) > len(lines):
+            return separator
+    by_comma, by_space = list(_split("\n".join(lines), ",")), [line.split() for line in lines]
+    if _count_of_numbers(by_comma) == _count_of_numbers(by_space) == 0:
+        return ","
+    joins_numbers = sum(bool(re.search(r"\d +[-−]?\d", cell)) for row in by_comma for cell in row) > len(lines) / 2
+    if joins_numbers and all(is_number(cell.strip('"')) for cell in by_space[len(lines) // 2][:2]):
+        return " "
+    return "," if _count_of_numbers(by_comma) >= _count_of_numbers(by_space) / 2 and "," in "".join(lines) else " "
+
+
+def _count_of_numbers(rows: list[Row]) -> int:
+    return sum(is_number(cell.strip()) for row in rows for cell in row)
+
+
+def _uses_commas_twice(lines: list[str]) -> bool:
+    """Whether commas are both separator and decimal mark, as Tracker can write. Cells like 033 give it away."""
+    sample = "\n".join(lines)
+    if "." in sample or '"' in sample or not re.search(r"\d,0\d+(?![\d:/-])", sample):
+        return False
+    if re.search(r"\d", COMMA_NUMBER.sub("", "\n".join(lines[:-1]))):
+        raise Refusal("table-commas-twice")
+    return True
+
+
+def _without_cut_cell(text: str, separator: str) -> tuple[str, tuple[Caution, ...]]:
+    """A last line that stops short was probably cut off, perhaps in the middle of a number."""
+    *earlier, last = text[-SAMPLE_CHARACTERS:].split("\n")[-4:]
+
+    def width(line: str) -> int:
+        return len(line.split() if separator == " " else line.split(separator))
+
+    is_short = len(earlier) == 3 and width(last) < min(map(width, earlier))
+    if is_short and is_number(last.split(separator)[0].strip(' "')):
+        return text[: len(text) - len(last.rpartition(separator)[2])], (Caution("table-cut-short"),)
+    return text, ()
+
+
+def _split(text: str, separator: str) -> Iterator[Row]:
+    try:
+        yield from csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+    except csv.Error:
+        raise Refusal("file-not-a-table") from None
+
+
+def _split_at_spaces(text: str, sample: list[str]) -> Iterator[Row]:
+    """Runs of spaces line columns up, except in a file that uses single ones: there two mean a blank cell."""
+    widths = [len(line.split()) for line in sample]
+    has_blanks = any(
+        "  " in line.strip() and width < max(widths) for line, width in zip(sample, widths, strict=True)
+    ) and not any("  " in line.strip() for line, width in zip(sample, widths, strict=True) if width == max(widths))
+    width = median_high(widths)
+    for line in io.StringIO(text):
+        cells = [cell.strip('"') for cell in (line.strip().split(" ") if has_blanks else line.split())]
+        is_heading = cells and not cells[0].lstrip("-")[:1].isdigit() and any(map(is_words, islice(cells, 3)))
+        yield _split_heading(line.strip().lstrip("#% "), width) if is_heading else cells
+
+
+def _split_heading(line: str, width: int) -> Row:
+    """Names may hold spaces. A line that cannot be cut into one name a column is a title."""
+    if line.startswith('"'):
+        return next(_split(line, " "))
+    splits = (re.split(gap, line) for gap in HEADING_GAPS)
+    return next((names for names in splits if len(names) == width), [line])

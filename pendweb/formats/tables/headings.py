@@ -1,0 +1,102 @@
+"""What a column's heading says: whose it is, which quantity it holds, and in what unit."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from typing import Literal
+
+from pendweb.formats.tables.units import Dimension, Unit, simplified, unit_named
+
+Role = Literal[
+    "uncertainty", "spin", "acceleration", "velocity", "magnitude", "period", "amplitude", "length", "mass",
+    "swings", "time", "frame", "angle", "x", "y", "radius", "trial", "unknown",
+]  # fmt: skip
+
+# The first role with a matching word wins, so "X Velocity" is a velocity and "period error" an uncertainty.
+ROLE_WORDS: dict[Role, str] = {
+    "uncertainty": r"unc\w*|err\w*|incert\w*|\w*fehler|unsicherheit|sigma|std\w*|sd|sem|[δσ][ltxyθ]?|[du][lt]|delta|±",
+    "magnitude": r"abs|absolut\w*|magnitude|betrag|total acceleration",
+    "spin": r"ω\w?|omega|gyr\w*|rotation [xyz]|angular (velocity|speed)|veloci\w+ angular|winkelgeschw\w+|w[xyz]",
+    "acceleration": r"acc\w*|acel\w*|\w*beschleunigung|a[xyz]|gf[xyz]|α",
+    "velocity": r"vel\w*|speed|vitesse|geschw\w*|[vp][xy]|v|θ[vap]",
+    "period": r"period\w*|schwingungsdauer",
+    "amplitude": r"amplitud\w*|ampiezza",
+    "length": r"l|len|length\w*|comprimento|longitud|largo|longueur|\w*lange|\w*laenge|lunghezza",
+    "mass": r"mass[ae]?$|masa$|^m$|^mass of|weight",
+    "time": r"t|times?|timestamp|tempos?|tiempos?|temps|zeit|tijd|czas|время|时间|時間|seconds|millis",
+    "swings": r"^n$|swings|oscillations|oscila\w+|cycles|schwingungen",
+    "frame": r"frames?|step|index|sample|quadro|cuadro|fotograma|bild",
+    "angle": r"θr?|thetar?|φ|phi|angles?|angulo|angolo|winkel|angular (position|displacement)|degrees|radians",
+    "x": r"(pixel|pos)?x(pos)?|horizontal",
+    "y": r"(pixel|pos)?y(pos)?|vertical",
+    "radius": r"^r$|radius",
+    "trial": r"trials?|runs?|piece|try|attempt|ensaio|tentativa|medi[dc]\w+|intento|essai|versuch|messung",
+}
+ROLE_PATTERNS = {role: re.compile(rf"(?<!\w)({words})(?!\w)") for role, words in ROLE_WORDS.items()}
+ROLE_OF_DIMENSION: dict[Dimension, Role] = {
+    "time": "time",
+    "angle": "angle",
+    "frames": "frame",
+    "acceleration": "acceleration",
+    "spin": "spin",
+}
+
+BRACKETS = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
+UNIT_AT_END = re.compile(r"(?:\s+(?:in|en|em)\s+|\s*[/_,]\s*|\s+|(?=°))(?=(\S+)$)")
+OWNER_PATTERNS = (
+    re.compile(r"(?P<name>.+?)\s+(?P<owner>\w+ ?#\d+)"),  # PASCO: Angle (rad) Run #1
+    re.compile(r"(?P<owner>[^:(]+):\s*(?P<name>.+)"),  # Vernier: Data Set 1:Time(s)
+    re.compile(r"(?P<owner>.+?)(?:/0)?/(?P<name>[XYxy])"),  # Kinovea: bob/0/X
+    re.compile(r"(?P<name>\w+)_\{(?P<owner>.+)\}"),  # Tracker: x_{mass A}
+)
+# Headings can be whole sentences, but what they name comes first.
+LONGEST_HEADING = 200
+
+
+@dataclass(frozen=True)
+class Heading:
+    """`text` is as written and `name` is what remains without the unit and the owner: an object or a run."""
+
+    text: str = ""
+    name: str = ""
+    owner: str = ""
+    unit: Unit | None = None
+    role: Role = "unknown"
+
+
+def read_heading(text: str, unit_text: str = "") -> Heading:
+    """Understand a heading, and the cell below it if the table has a row of units."""
+    text = " ".join(unicodedata.normalize("NFKC", text[:LONGEST_HEADING]).lstrip("#% ").split())
+    owner, named = _split_owner(text)
+    name, unit = _split_unit(named)
+    unit = unit_named(unit_text) or unit
+    return Heading(text, name, owner, unit, _role(name, unit))
+
+
+def _split_owner(text: str) -> tuple[str, str]:
+    for pattern in OWNER_PATTERNS:
+        if match := pattern.fullmatch(text):
+            return match["owner"].strip(), match["name"]
+    return "", text
+
+
+def _split_unit(text: str) -> tuple[str, Unit | None]:
+    for bracket in BRACKETS.finditer(text):
+        if unit := unit_named(bracket[1]):
+            return text[: bracket.start()].strip(), unit
+    for gap in UNIT_AT_END.finditer(text):
+        if gap.start() and (unit := unit_named(gap[1].replace("_", "/"))) and not gap[1][0].isdigit():
+            return text[: gap.start()], unit
+    return BRACKETS.sub("", text).strip(), None
+
+
+def _role(name: str, unit: Unit | None) -> Role:
+    if name.endswith(("'", "′")):
+        return "uncertainty"
+    words = " ".join(re.findall(r"[^\W\d_]+|±", simplified(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))))
+    role: Role = next((role for role, pattern in ROLE_PATTERNS.items() if pattern.search(words)), "unknown")
+    if unit is None or role in ("uncertainty", "magnitude", "period", "amplitude"):
+        return role
+    if unit.dimension == "other" and role in ("time", "angle", "x", "y"):
+        return "unknown"
+    return ROLE_OF_DIMENSION.get(unit.dimension, role)

@@ -1,0 +1,114 @@
+"""A table as named columns of numbers, the user's corrections to how it is read, and its limits."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Literal
+
+from pendweb.formats.tables.headings import Heading, Role
+from pendweb.formats.tables.units import Unit, simplified
+from pendweb.records import Caution, Floats, Refusal
+
+MOST_BYTES = 100_000_000
+MOST_ROWS = 2_000_000
+MOST_COLUMNS = 500
+MOST_CELLS = 30_000_000
+
+
+@dataclass(frozen=True)
+class TableOptions:
+    """What the user knows better than the reader. Columns are given by heading, or by number from 1."""
+
+    part: str | None = None  # a workbook's sheet, or a file in a zip
+    separator: str | None = None
+    decimal_mark: str | None = None
+    time_column: str | None = None
+    time_unit: Unit | None = None
+    rate_hz: float | None = None
+    value_columns: tuple[str, ...] = ()  # one that swings, or x and y
+    value_unit: Unit | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """Numbers in the unit that the file uses, NaN where a cell is blank or holds no number."""
+
+    number: int
+    heading: Heading
+    values: Floats
+    unreadable_cells: int = 0
+
+    @property
+    def role(self) -> Role:
+        return self.heading.role
+
+    @property
+    def unit(self) -> Unit | None:
+        return self.heading.unit
+
+    @property
+    def owner(self) -> str:
+        """The object or run that the column belongs to; empty if the table names none or all share it."""
+        return self.heading.owner
+
+    @property
+    def label(self) -> str:
+        text = self.heading.text or f"#{self.number}"
+        return text if self.owner in text else f"{self.owner}: {text}"
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    """The columns that hold numbers, all of one length, and what the reader found out on the way."""
+
+    columns: tuple[Column, ...]
+    source: Literal["text", "workbook", "tracker-project"] = "text"
+    titles: tuple[str, ...] = ()
+    encoding: str = ""
+    separator: str = ""
+    decimal_mark: str = "."
+    part: str = ""
+    parts: tuple[str, ...] = ()
+    cautions: tuple[Caution, ...] = ()
+
+    @property
+    def row_count(self) -> int:
+        return len(self.columns[0].values)
+
+    @property
+    def owners(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(column.owner for column in self.columns if column.owner))
+
+    def with_role(self, *roles: Role) -> list[Column]:
+        return [column for column in self.columns if column.role in roles]
+
+    def column(self, wanted: str) -> Column:
+        """The column that the user means by a number, a heading, or a heading without its unit."""
+        for column in self.columns:
+            names = (str(column.number), column.label, column.heading.text, column.heading.name)
+            if simplified(wanted) in map(simplified, names):
+                return column
+        known = "; ".join(f"{column.number} = {column.label}" for column in self.columns)
+        raise Refusal("table-no-such-column", wanted=wanted, known=known)
+
+
+@contextmanager
+def naming(file_name: str) -> Iterator[None]:
+    """Add the file's name to any refusal, so that the steps of reading need not carry it."""
+    try:
+        yield
+    except Refusal as refusal:
+        refusal.facts = {"name": file_name, **refusal.facts}
+        raise
+
+
+def check_size(byte_count: int) -> None:
+    if byte_count > MOST_BYTES:
+        raise Refusal("file-too-large", most_mb=MOST_BYTES // 1_000_000)
+
+
+def check_shape(rows: int, columns: int = 1) -> None:
+    if rows > MOST_ROWS:
+        raise Refusal("table-too-long", most_millions=MOST_ROWS // 1_000_000)
+    if columns > MOST_COLUMNS or rows * columns > MOST_CELLS:
+        raise Refusal("table-too-wide", most=MOST_COLUMNS, most_millions=MOST_CELLS // 1_000_000)

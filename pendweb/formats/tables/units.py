@@ -1,0 +1,75 @@
+"""The units that tables name, in their many spellings."""
+
+import math
+import unicodedata
+from dataclasses import dataclass
+from typing import Literal
+
+Dimension = Literal["time", "length", "angle", "mass", "pixels", "frames", "acceleration", "spin", "other"]
+
+
+@dataclass(frozen=True)
+class Unit:
+    symbol: str
+    dimension: Dimension
+    si_per_unit: float = 1
+
+
+SECOND = Unit("s", "time")
+MILLISECOND = Unit("ms", "time", 1e-3)
+METRE = Unit("m", "length")
+CENTIMETRE = Unit("cm", "length", 1e-2)
+MILLIMETRE = Unit("mm", "length", 1e-3)
+DEGREE = Unit("deg", "angle", math.pi / 180)
+RADIAN = Unit("rad", "angle")
+PIXEL = Unit("px", "pixels")
+GRAM = Unit("g", "mass", 1e-3)
+
+SPELLINGS = {
+    SECOND: "sec secs second seconds seg segundo segundos sek sekunden secondes secondi",
+    MILLISECOND: "msec millis millisecond milliseconds",
+    Unit("us", "time", 1e-6): "μs usec micros microseconds",
+    Unit("ns", "time", 1e-9): "nanos nanoseconds",
+    Unit("min", "time", 60): "mins minute minutes minutos",
+    METRE: "meter meters metre metres metro metros",
+    CENTIMETRE: "centimeter centimeters centimetre centimetres centimetros",
+    MILLIMETRE: "millimeter millimeters millimetre millimetres milimetros",
+    Unit("in", "length", 0.0254): "inch inches",
+    Unit("ft", "length", 0.3048): "foot feet",
+    DEGREE: "° o degs degree degrees grad grado grados grau graus gradi degre degres",
+    RADIAN: "rads radian radians radianes radianos radianti",
+    Unit("mrad", "angle", 1e-3): "",
+    Unit("rev", "angle", math.tau): "turns",
+    PIXEL: "pixel pixels pix",
+    Unit("frames", "frames"): "frame",
+    GRAM: "gram grams gramas gramos",
+    Unit("kg", "mass"): "kilogram kilograms",
+    Unit("m/s²", "acceleration"): "m/s2 m/s^2 m/s/s ms-2 ms^-2",
+    Unit("rad/s", "spin"): "rad/sec",
+    Unit("deg/s", "spin", math.pi / 180): "°/s dps",
+    Unit("s²", "other"): "s2 s^2",
+    Unit("m/s", "other"): "",
+    Unit("cm/s", "other"): "",
+    Unit("rad/s²", "other"): "rad/s2 rad/s^2",
+    Unit("Hz", "other"): "",
+    Unit("V", "other"): "volt volts",
+    Unit("N", "other"): "",
+    Unit("J", "other"): "",
+}
+
+
+def simplified(text: str) -> str:
+    """Text without case, accents, or the wide and raised forms of characters."""
+    letters = unicodedata.normalize("NFKD", text).casefold()
+    return "".join(letter for letter in letters if not unicodedata.combining(letter)).strip()
+
+
+_UNITS = {simplified(name): unit for unit, others in SPELLINGS.items() for name in (unit.symbol, *others.split())}
+
+
+def unit_named(text: str) -> Unit | None:
+    """The unit in text such as "cm", "[s]", "(in degrees)" or "(± 0.1 cm)"."""
+    words = simplified(text).strip("()[] ").split()
+    if len(words) > 1 and (words[0] in ("in", "en", "em") or words[0].startswith(("±", "+"))):
+        words = [words[-1]]
+    return _UNITS.get("".join(words).lstrip("±+/-0123456789.,").rstrip("."))
