@@ -1,5 +1,6 @@
 """The motion between steps, for any method. A state lists positions, then velocities."""
 
+import math
 from collections.abc import Iterable
 
 import numpy as np
@@ -36,9 +37,9 @@ class Follower:
         self.integration = integration
         self._before = integration.knot
 
-    def step(self) -> Knot:
+    def step(self, end: float = math.inf) -> Knot:
         before = self.integration.knot
-        after = self.integration.step()
+        after = self.integration.step(end)
         self._before = before
         return after
 

@@ -19,6 +19,8 @@ MILDEST_RETRY = 0.95
 BLOWN_UP = 1e100
 # A last step this much longer than planned is rounding, and saves a sliver of a step after it.
 ROUNDING_SLACK = 1 + 1e-7
+# By now an adaptive run has found its stride, which foretells how many steps it will need.
+STEPS_THAT_SHOW_THE_PACE = 2000
 
 
 @dataclass(frozen=True)
@@ -74,6 +76,7 @@ class Integration:
         self.steps = self.rejected = self.held_at_min_dt = self.held_at_max_dt = 0
         self._rate = rate
         self._norm = norm
+        self._start = start
         self._grid_start, self._grid_steps = start, 0
         self._wanted_dt = self._cautious_first_dt()
 
@@ -87,6 +90,15 @@ class Integration:
         """Every step up to `end`, the last one cut short to land on it."""
         while self.knot.time < end:
             yield self.step(end)
+
+    def refuse_if_longer_than(self, most_steps: int, end: float) -> None:
+        """Known before the first step for a fixed method, and soon after it for an adaptive one."""
+        mean_dt = self.control.min_dt if self.method.error_order is None else self.control.max_dt
+        if self.steps >= STEPS_THAT_SHOW_THE_PACE:
+            mean_dt = (self.knot.time - self._start) / self.steps
+        steps = (end - self._start) / mean_dt
+        if steps > most_steps * ROUNDING_SLACK:
+            raise Refusal("too-many-steps", millions=steps / 1e6, most_millions=most_steps / 1e6)
 
     def step(self, end: float = math.inf) -> Knot:
         try:
@@ -117,7 +129,7 @@ class Integration:
         most_growth = STRONGEST_GROWTH
         while True:
             allowed_dt = min(max(self._wanted_dt, control.min_dt), control.max_dt)
-            arrival = end if end - time <= allowed_dt * ROUNDING_SLACK else time + allowed_dt
+            arrival = end if end - time <= allowed_dt * ROUNDING_SLACK else time + max(allowed_dt, math.ulp(time))
             self.dt = dt = arrival - time
             attempt = self.method.attempt(self._rate, time, state, slope, dt)
             error = self._norm(attempt.error or ())

@@ -10,7 +10,7 @@ MOST_STAGES = 20
 # Twenty full rows of coefficients with sixty digits above and below the bar still fit.
 MOST_CHARACTERS = 60_000
 # Far beyond any useful method, and small enough that the order conditions cannot overflow.
-LARGEST_COEFFICIENT = 10**9
+LARGEST_COEFFICIENT = 10**6
 
 DECIMAL = r"(?:\d{1,80}\.?\d{0,80}|\.\d{1,80})(?:[eE][+-]?\d{1,2})?"
 COEFFICIENT = re.compile(rf"([+-]?{DECIMAL})(?:/({DECIMAL}))?", re.ASCII)

@@ -23,4 +23,13 @@ WORDS = {
     ),
     "tableau-too-long": phrase("A tableau can have at most {most} stages."),
     "tableau-without-weights": phrase("Write one row for each stage, and under them one or two rows of weights."),
+    "too-many-steps": phrase(
+        "This run needs about {millions:.4g} million steps, and the limit is {most_millions} million. "
+        "Shorten it, or allow longer steps."
+    ),
+    "runs-out-of-range": phrase("Use between {least} and {most} runs."),
+    "negative-uncertainty": phrase("An uncertainty cannot be negative. Type 0 for a value that is known exactly."),
+    "uncertainty-too-large": phrase(
+        "The uncertainty of a mass or a length can be at most {percent:.0f} % of it. Check its unit, or measure again."
+    ),
 }
