@@ -1,0 +1,22 @@
+"""A Monte Carlo forecast in the terms of the page."""
+
+from pendweb.analysis.monte_carlo import Band, Uncertainties
+from pendweb.formats.figures import Colour, Curve
+from pendweb.lab.double_form import LINKS, DoubleForm
+from pendweb.lab.language import say
+from pendweb.records import Floats
+
+
+def typed_uncertainties(form: DoubleForm) -> Uncertainties:
+    return Uncertainties(
+        *(form[f"{link}-{size}-uncertainty"] for size in ("mass", "length", "angle") for link in LINKS)
+    )
+
+
+def band_curves(time_s: Floats, band: Band, per_si_unit: float, colour: Colour = "blue") -> tuple[Curve, ...]:
+    median = band.median * per_si_unit
+    return (
+        Curve(say("95 % of runs"), time_s, median, colour, "band", band.low95 * per_si_unit, band.high95 * per_si_unit),
+        Curve(say("68 % of runs"), time_s, median, colour, "band", band.low68 * per_si_unit, band.high68 * per_si_unit),
+        Curve(say("Median"), time_s, median, colour),
+    )
