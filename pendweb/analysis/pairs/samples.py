@@ -1,0 +1,78 @@
+"""Two angles as one tidy array, and the scales of time and noise that the data themselves set."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from pendweb.records import AnglePair, Floats
+
+# A turn counts once the motion has come back by this share of its range; smaller wiggles may be noise.
+TURN_SHARE_OF_RANGE = 0.15
+TURN_NOISE_DEVIATIONS = 8
+MEDIAN_SIZE_OF_NORMAL = 0.6745
+
+
+@dataclass(frozen=True, eq=False)
+class Samples:
+    """Rising times at which both angles are known. `angles_rad` has a row for each, continuous through full turns."""
+
+    time_s: Floats
+    angles_rad: Floats
+
+    @classmethod
+    def of(cls, pair: AnglePair) -> "Samples":
+        table = np.array([pair.time_s, pair.angle1_rad, pair.angle2_rad], dtype=np.float64)
+        table = table[:, np.isfinite(table).all(axis=0)]
+        table = table[:, np.argsort(table[0], kind="stable")]
+        table = table[:, np.diff(table[0], prepend=-math.inf) > 0]
+        return cls(table[0], np.unwrap(table[1:], axis=1))
+
+    def __len__(self) -> int:
+        return len(self.time_s)
+
+    def __getitem__(self, which: slice) -> "Samples":
+        return Samples(self.time_s[which], self.angles_rad[:, which])
+
+    @property
+    def duration_s(self) -> float:
+        return float(self.time_s[-1] - self.time_s[0])
+
+    @property
+    def interval_s(self) -> float:
+        return float(np.median(np.diff(self.time_s)))
+
+    def during(self, start_s: float, end_s: float) -> "Samples":
+        return self[np.searchsorted(self.time_s, start_s) : np.searchsorted(self.time_s, end_s, side="right")]
+
+    def thinned(self, interval_s: float) -> "Samples":
+        return self[:: max(1, int(interval_s / self.interval_s))]
+
+
+def wrapped(angle_rad: Floats) -> Floats:
+    """The same direction, within half a turn of zero."""
+    return angle_rad - math.tau * np.round(angle_rad / math.tau)
+
+
+def noise_of(values: Floats) -> float:
+    """One sample's scatter, from fourth differences, which smooth motion hardly reaches."""
+    return float(np.median(np.abs(np.diff(values, n=4)))) / (MEDIAN_SIZE_OF_NORMAL * math.sqrt(70))
+
+
+def swing_times_s(samples: Samples) -> Floats:
+    """How long either link took over each passage from one side to the other."""
+    return np.concatenate([np.diff(samples.time_s[_turns(side)]) for side in np.sin(samples.angles_rad)])
+
+
+def _turns(values: Floats) -> list[int]:
+    low, high = np.percentile(values, [2, 98])
+    least_return = min(max(TURN_SHARE_OF_RANGE * (high - low), TURN_NOISE_DEVIATIONS * noise_of(values)), 1)
+    turns, direction, extreme, series = [], 1, 0, values.tolist()
+    for index, value in enumerate(series):
+        advance = direction * (value - series[extreme])
+        if advance > 0:
+            extreme = index
+        elif -advance > least_return:
+            turns.append(extreme)
+            direction, extreme = -direction, index
+    return turns
