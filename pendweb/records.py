@@ -52,6 +52,12 @@ class Frame:
 
     time_s: float
     pixels: Pixels
+    # Width and height of the video itself, when `pixels` is a smaller copy. Tracks are in the video's own pixels.
+    full_size_px: tuple[int, int] | None = None
+
+    @property
+    def size_px(self) -> tuple[int, int]:
+        return self.full_size_px or (self.pixels.shape[1], self.pixels.shape[0])
 
 
 @dataclass(frozen=True, eq=False)

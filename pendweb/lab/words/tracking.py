@@ -1,3 +1,35 @@
 """What can go wrong between a video and its track."""
 
-WORDS: dict[str, str] = {}
+from pendweb.lab.language import phrase
+
+WORDS = {
+    "video-missing": phrase("There is no file called {name}. Check its name and folder."),
+    "video-empty": phrase("This file is empty. Copy or save the video again."),
+    "video-damaged": phrase("This file is damaged or is not a video. Copy it from the camera again."),
+    "video-without-pictures": phrase("This file holds no pictures. Choose a video."),
+    "video-without-times": phrase("This video does not say when its frames were taken. Use the camera's own file."),
+    "video-codec-unknown": phrase("This video's format cannot be decoded. Save it as MP4 (H.264) and try again."),
+    "video-too-long": phrase(
+        "This video is over two hours long. Trim it, or measure a part with --start and --end in the terminal."
+    ),
+    "video-too-large": phrase(
+        "This video is {width} × {height} pixels, which is more than 8K. Crop it or save a smaller copy."
+    ),
+    "video-part-empty": phrase("The video has no frames between that start and end. Choose times inside it."),
+    "video-partly-damaged": phrase(
+        "Part of this video is damaged or missing. What could be read, up to {seconds:.1f} s, was used."
+    ),
+    "nothing-swings": phrase(
+        "Nothing was seen swinging. Keep the whole swing in the picture, in good light, for at least three swings."
+    ),
+    "nothing-swings-there": phrase("Nothing swings at the chosen point. Choose a point on the bob's path."),
+    "point-outside-picture": phrase("The chosen point is outside the picture, which is {width} × {height} pixels."),
+    "several-swinging": phrase(
+        "More than one thing swings here. If the wrong one was followed, tap the right one, or give --point."
+    ),
+    "coach-too-dark": phrase("The picture is dark. Turn on more light."),
+    "coach-camera-shaking": phrase("The camera is moving. Prop it up against something."),
+    "coach-swing-too-small": phrase("The swing is small in the picture. Move the camera closer."),
+    "coach-bob-leaves-picture": phrase("The bob leaves the picture. Move the camera back, or turn it."),
+    "coach-not-square-on": phrase("The camera sees the swing from one side. Move it to face the swing."),
+}

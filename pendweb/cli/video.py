@@ -1,0 +1,144 @@
+"""A video file as a stream of upright frames with square pixels, at their true times."""
+
+import math
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import av
+import numpy as np
+from av.container import InputContainer
+from av.video.reformatter import Interpolation, VideoReformatter
+
+from pendweb.records import Caution, Frame, Refusal
+from pendweb.vision.size import working_size
+
+Sizing = Callable[[int, int], tuple[int, int]]
+
+LONGEST_S = 2 * 3600
+MOST_PIXELS = 8192 * 4320
+# Containers round their duration, and sound often runs on a little after the last picture.
+TOLERATED_SHORTFALL_S = 1.0
+# Average over each new pixel's area, and keep all the colour detail that the file has.
+SCALING = Interpolation.AREA.value | 0x2000
+
+
+class Video:
+    """Iterate over it once for its frames; `cautions` is complete after that."""
+
+    def __init__(self, container: InputContainer, start_s: float, end_s: float, sizing: Sizing) -> None:
+        self._container = container
+        self._stream = _picture_stream(container)
+        self._start_s, self._end_s = start_s, end_s
+        self._sizing = sizing
+        self._reformatter = VideoReformatter()
+        self._damaged = False
+        self.cautions: tuple[Caution, ...] = ()
+        self._check_limits()
+
+    @property
+    def duration_s(self) -> float | None:
+        """Of the whole file, if it says."""
+        if self._stream.duration and self._stream.time_base:
+            return float(self._stream.duration * self._stream.time_base)
+        return self._container.duration / av.time_base if self._container.duration else None
+
+    @property
+    def frame_count(self) -> int | None:
+        """About how many frames will come, for a progress bar."""
+        if self.duration_s is None or not self._stream.average_rate:
+            return None
+        return round((min(self.duration_s, self._end_s) - self._start_s) * self._stream.average_rate)
+
+    def __iter__(self) -> Iterator[Frame]:
+        last_s = -math.inf
+        for time_s, picture in self._timed_pictures():
+            if time_s > self._end_s:
+                break
+            if time_s - self._start_s > LONGEST_S:
+                raise Refusal("video-too-long")
+            if time_s >= self._start_s and time_s > last_s:
+                last_s = time_s
+                yield self._upright(time_s, picture)
+        else:
+            self._damaged |= last_s < (self.duration_s or 0) - TOLERATED_SHORTFALL_S and self._lacks_frames()
+        if last_s < 0:
+            raise Refusal("video-damaged") if self._damaged or not self._start_s else Refusal("video-part-empty")
+        if self._damaged:
+            self.cautions += (Caution("video-partly-damaged", {"seconds": last_s}),)
+
+    def _check_limits(self) -> None:
+        if self._stream.width * self._stream.height > MOST_PIXELS:
+            raise Refusal("video-too-large", width=self._stream.width, height=self._stream.height)
+        if self._end_s <= self._start_s or self._start_s >= (self.duration_s or math.inf):
+            raise Refusal("video-part-empty")
+        if min(self.duration_s or 0, self._end_s) - self._start_s > LONGEST_S:
+            raise Refusal("video-too-long")
+
+    def _lacks_frames(self) -> bool:
+        return not self._stream.frames or self._packets < self._stream.frames
+
+    def _timed_pictures(self) -> Iterator[tuple[float, av.VideoFrame]]:
+        """Times count from the first picture that a player shows."""
+        origin = self._stream.start_time or 0
+        tick_s = float(self._stream.time_base or 0)
+        if self._start_s and tick_s:
+            self._container.seek(origin + int(self._start_s / tick_s), stream=self._stream)
+        for picture in self._pictures():
+            if picture.pts is None:
+                raise Refusal("video-without-times")
+            yield (picture.pts - origin) * tick_s, picture
+
+    def _pictures(self) -> Iterator[av.VideoFrame]:
+        """Whatever decodes: a bad packet is skipped, and a broken container ends the film."""
+        self._packets = 0
+        try:
+            for packet in self._container.demux(self._stream):
+                self._packets += bool(packet.size)
+                try:
+                    yield from self._stream.decode(packet)
+                except av.FFmpegError:
+                    self._damaged = True
+        except av.FFmpegError:
+            self._damaged = True
+
+    def _upright(self, time_s: float, picture: av.VideoFrame) -> Frame:
+        quarter_turns = round(picture.rotation / 90) % 4
+        order = -1 if quarter_turns % 2 else 1
+        square_width = round(picture.width * (self._stream.sample_aspect_ratio or 1))
+        full_width, full_height = (square_width, picture.height)[::order]
+        width, height = self._sizing(full_width, full_height)[::order]
+        scaled = self._reformatter.reformat(picture, width, height, "rgb24", interpolation=SCALING)
+        pixels = np.asarray(scaled.to_ndarray(), np.uint8)
+        return Frame(time_s, np.rot90(pixels, quarter_turns) if quarter_turns else pixels, (full_width, full_height))
+
+
+@contextmanager
+def open_video(
+    path: str | Path, start_s: float | None = None, end_s: float | None = None, sizing: Sizing = working_size
+) -> Iterator[Video]:
+    """Open a file, or the part between two times. `sizing` gives the size of the frames from that of the video."""
+    path = Path(path)
+    if not path.is_file():
+        raise Refusal("video-missing", name=str(path))
+    if not path.stat().st_size:
+        raise Refusal("video-empty")
+    try:
+        # A playlist posing as a video must not make us fetch anything.
+        container = av.open(str(path.resolve()), options={"protocol_whitelist": "file"}, metadata_errors="ignore")
+    except PermissionError:
+        raise
+    except av.FFmpegError:
+        raise Refusal("video-damaged") from None
+    with container:
+        yield Video(container, start_s or 0.0, math.inf if end_s is None else end_s, sizing)
+
+
+def _picture_stream(container: InputContainer) -> av.VideoStream:
+    streams = [each for each in container.streams.video if not each.disposition & each.disposition.attached_pic]
+    if not streams:
+        raise Refusal("video-without-pictures")
+    if streams[0].codec_context is None:
+        raise Refusal("video-codec-unknown")
+    streams[0].thread_type = "AUTO"
+    return streams[0]

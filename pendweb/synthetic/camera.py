@@ -1,0 +1,100 @@
+"""A pinhole camera with a lens, a sensor, and perhaps a hand that holds it.
+
+A point in the picture is the complex number x + iy, in pixels, with y down.
+"""
+
+import cmath
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pendweb.records import Pixels
+from pendweb.synthetic.motion import smooth_step
+
+Points = NDArray[np.complex128]
+
+# A phone's main camera sees about 65° along the picture's longer side.
+FOCAL_LENGTH_SIDES = 0.8
+TREMOR_HZ = np.array([0.07, 0.19, 0.43, 1.13, 2.3, 5.9])
+BUMP_S = 0.15
+
+
+@dataclass(frozen=True)
+class Camera:
+    size_px: tuple[int, int] = (640, 480)
+    roll_rad: float = 0.0
+    yaw_rad: float = 0.0
+    pitch_rad: float = 0.0
+    distortion: float = 0.0  # how far the corners move outward, as a share of their distance from the middle
+    exposure_s: float = 0.004
+    noise: float = 2.0  # standard deviation, in grey levels
+    flicker: float = 0.0
+    exposure_change: float = 0.0
+    tremor_px: float = 0.0
+    drift_px: complex = 0j  # over the whole film
+    bump: tuple[float, complex] | None = None  # when, and how far
+    pixel_aspect: float = 1.0  # of the file that the film is saved to; its frames have square pixels
+
+    @property
+    def middle(self) -> complex:
+        return complex(self.size_px[0] - 1, self.size_px[1] - 1) / 2
+
+    @property
+    def margin_px(self) -> int:
+        """How far beyond the picture a moving camera may see."""
+        return math.ceil(4 * self.tremor_px + abs(self.drift_px) + (abs(self.bump[1]) if self.bump else 0))
+
+    def project(self, square_on: Points) -> Points:
+        """Where points of the swing's plane appear, given where a perfect camera that faced it would see them."""
+        flat = square_on - self.middle
+        x, depth = flat.real * math.cos(self.yaw_rad), flat.real * math.sin(self.yaw_rad)
+        cos, sin = math.cos(self.pitch_rad), math.sin(self.pitch_rad)
+        y, depth = flat.imag * cos - depth * sin, flat.imag * sin + depth * cos
+        seen = (x + 1j * y) / (1 + depth / (FOCAL_LENGTH_SIDES * max(self.size_px))) * cmath.exp(1j * self.roll_rad)
+        return np.asarray(self.middle + seen * (1 + self.distortion * np.abs(seen / self.middle) ** 2))
+
+
+class Recorder:
+    """Turns the painted scene into what the camera records: moved, brightened and noisy."""
+
+    def __init__(self, camera: Camera, duration_s: float, random: "np.random.Generator") -> None:
+        self._camera, self._duration_s, self._random = camera, duration_s, random
+        self._phases = random.uniform(0, 2 * math.pi, (4, len(TREMOR_HZ)))
+        self._flicker_hz = random.uniform(2, 12)
+        self._noise_limit = math.ceil(3 * camera.noise)
+        # One stock of noise, read from a random place each time, is far quicker than fresh noise.
+        stock = np.rint(camera.noise * random.standard_normal(200_003, np.float32))
+        stock_bytes = stock.clip(-self._noise_limit, self._noise_limit).astype(np.int8).view(np.uint8)
+        self._noise = np.resize(stock_bytes, 3 * math.prod(camera.size_px) + len(stock))
+
+    def record(self, canvas: Pixels, time_s: float) -> Pixels:
+        pixels = self._moved(canvas, time_s) if self._camera.margin_px else canvas
+        if self._camera.flicker or self._camera.exposure_change:
+            pixels = self._brightened(pixels, time_s)
+        np.clip(pixels, np.uint8(self._noise_limit), np.uint8(255 - self._noise_limit), out=pixels)
+        start = int(self._random.integers(len(self._noise) - pixels.size))
+        pixels += self._noise[start : start + pixels.size].reshape(pixels.shape)
+        return pixels
+
+    def _moved(self, canvas: Pixels, time_s: float) -> Pixels:
+        import cv2
+
+        camera = self._camera
+        sizes = 0.6 / (1 + (TREMOR_HZ / 0.4) ** 1.3)
+        x, y, twist = camera.tremor_px * np.sin(2 * math.pi * TREMOR_HZ * time_s + self._phases[:3]) @ sizes
+        shift = complex(x, y) + camera.drift_px * time_s / self._duration_s
+        if camera.bump:
+            shift += camera.bump[1] * smooth_step((time_s - camera.bump[0]) / BUMP_S)
+        turn = cmath.exp(0.5j * twist / abs(camera.middle))
+        shift += camera.middle - turn * (camera.middle + camera.margin_px * (1 + 1j))
+        matrix = np.array([[turn.real, -turn.imag, shift.real], [turn.imag, turn.real, shift.imag]])
+        return np.asarray(cv2.warpAffine(canvas, matrix, camera.size_px), np.uint8)
+
+    def _brightened(self, pixels: Pixels, time_s: float) -> Pixels:
+        import cv2
+
+        flicker = self._camera.flicker * math.sin(2 * math.pi * self._flicker_hz * time_s)
+        change = self._camera.exposure_change * math.tanh(3 * math.sin(0.5 * time_s + self._phases[3, 0]))
+        return np.asarray(cv2.convertScaleAbs(pixels, alpha=1 + flicker + change), np.uint8)

@@ -1,0 +1,119 @@
+"""What stands before the camera, and how it is painted at one moment."""
+
+import cmath
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+
+from pendweb.records import Floats
+from pendweb.synthetic.camera import Camera, Points
+from pendweb.synthetic.motion import HOLD_S, PULL_S, Motion, smooth_step
+from pendweb.synthetic.painting import Brush, Colour
+
+SKIN: Colour = (205, 150, 125)
+STRING: Colour = (70, 66, 62)
+HAND_TRAVEL_S = 0.6
+MOST_MOMENTS = 14
+
+# Paints something other than the pendulum, as it is at a time in the scene.
+Prop = Callable[[Brush, float], None]
+
+
+@dataclass(frozen=True)
+class Bob:
+    radius_px: float = 12.0
+    colour: Colour = (200, 50, 40)
+    second_colour: Colour | None = None
+    shape: Literal["ball", "block", "rod", "none"] = "ball"
+    turning_rad_s: float = 0.0
+
+
+@dataclass(frozen=True)
+class Scene:
+    """Places are x + iy, in the pixels of a camera that faces the swing."""
+
+    pivot_px: complex = 320 + 30j
+    string_px: float = 350.0
+    bob: Bob = field(default_factory=Bob)
+    wall: Colour = (190, 188, 180)
+    clutter: int = 14
+    string_opacity: float = 0.6
+    hand: bool = False
+    shadow_px: complex | None = None
+    mirror_y_px: float | None = None
+    furniture: tuple[Prop, ...] = ()  # painted once
+    behind: tuple[Prop, ...] = ()
+    in_front: tuple[Prop, ...] = ()
+
+
+@dataclass(frozen=True)
+class Stage:
+    """A scene in motion before a camera."""
+
+    scene: Scene
+    motion: Motion
+    camera: Camera
+
+    def bob_px(self, time_s: Floats, share_of_string: float = 1.0) -> Points:
+        hanging = 1j * self.scene.string_px * share_of_string * np.exp(-1j * self.motion.angle_rad(time_s))
+        return self.camera.project(self.scene.pivot_px + hanging)
+
+    def paint(self, brush: Brush, time_s: float) -> None:
+        for prop in self.scene.behind:
+            prop(brush, time_s)
+        if self.scene.bob.shape != "none":
+            moments = self._moments(time_s)
+            self._paint_likenesses(brush, moments)
+            self._paint_pendulum(brush, moments, time_s)
+            if self.scene.hand:
+                self._paint_hand(brush, time_s)
+        for prop in self.scene.in_front:
+            prop(brush, time_s)
+
+    def _moments(self, time_s: float) -> list[complex]:
+        """The bob's places while the shutter is open, close enough together to blur smoothly."""
+        opening, closing = self.bob_px(time_s + self.camera.exposure_s * np.array([-0.5, 0.5]))
+        count = min(MOST_MOMENTS, 1 + int(abs(closing - opening) / max(1, self.scene.bob.radius_px / 6)))
+        shares = (np.arange(count) + 0.5) / count - 0.5
+        return [complex(place) for place in self.bob_px(time_s + self.camera.exposure_s * shares)]
+
+    def _paint_likenesses(self, brush: Brush, moments: list[complex]) -> None:
+        bob, place = self.scene.bob, moments[len(moments) // 2]
+        if self.scene.shadow_px is not None:
+            shadow = sum(moments) / len(moments) + self.scene.shadow_px
+            brush.stroke([(shadow, shadow)], 1.2 * bob.radius_px, (0, 0, 0), 0.25, softness=bob.radius_px)
+        if self.scene.mirror_y_px is not None:
+            image = complex(place.real, 2 * self.scene.mirror_y_px - place.imag)
+            brush.stroke([(image, image)], bob.radius_px, bob.colour, 0.4, softness=3)
+
+    def _paint_pendulum(self, brush: Brush, moments: list[complex], time_s: float) -> None:
+        bob, pivot = self.scene.bob, complex(self.bob_px(np.zeros(1), share_of_string=0)[0])
+        if bob.shape == "rod":
+            brush.stroke([(pivot, end) for end in moments], bob.radius_px, bob.colour)
+            return
+        ends = (moments[0], moments[-1])
+        for end in ends:
+            brush.thread(pivot, end, STRING, self.scene.string_opacity / len(ends))
+        turn_rad = bob.turning_rad_s * time_s
+        if bob.shape == "ball":
+            brush.ball(moments, bob.radius_px, (bob.colour, bob.second_colour or bob.colour), turn_rad)
+        else:
+            half = 0.7 * bob.radius_px * cmath.exp(1j * turn_rad)
+            brush.stroke([(place - half, place + half) for place in moments], 0.6 * bob.radius_px, bob.colour)
+
+    def _paint_hand(self, brush: Brush, time_s: float) -> None:
+        """It comes in from the side, stays with the bob while that is held, and draws back."""
+        size = max(1.3 * self.scene.bob.radius_px, 0.04 * min(self.camera.size_px))
+        for release in self.motion.pendulum.releases:
+            outward = math.copysign(1, release.amplitude_rad) + 0.35j
+            pulling = (release.time_s - HOLD_S - PULL_S, release.time_s)
+            for start_s, end_s in (pulling, (release.catch_s, release.catch_s + HOLD_S + PULL_S)):
+                away = smooth_step(max(start_s - time_s, time_s - end_s) / HAND_TRAVEL_S)
+                if away < 1:
+                    grip = complex(self.bob_px(np.array([min(max(time_s, start_s), end_s)]))[0])
+                    palm = grip + outward * (1.6 * size + away * self.camera.size_px[0])
+                    brush.stroke([(palm, palm + outward * self.camera.size_px[0])], size, SKIN)
+                    brush.stroke([(palm, palm - outward * 1.5 * size)], size / 3, SKIN)

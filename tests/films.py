@@ -1,0 +1,42 @@
+"""Synthetic films saved as real, compressed video files."""
+
+from fractions import Fraction
+from pathlib import Path
+
+import av
+import numpy as np
+
+CODECS = {
+    ".mp4": ("libx264", {"crf": "20", "preset": "superfast"}),
+    ".mov": ("libx264", {"crf": "20", "preset": "superfast"}),
+    ".webm": ("libvpx-vp9", {"crf": "28", "b": "0", "deadline": "realtime", "cpu-used": "8"}),
+    ".y4m": ("rawvideo", {}),
+}
+TICK_S = Fraction(1, 90_000)
+
+
+def write_film(film, path, quarter_turns=0):
+    """Save as H.264 (.mp4, .mov), VP9 (.webm) or, for Chromium's fake camera, evenly timed raw frames (.y4m).
+
+    With `quarter_turns` the pictures are stored on their side, as a phone does, with a note to turn them back.
+    """
+    path = Path(path)
+    codec, options = CODECS[path.suffix]
+    aspect = Fraction(film.camera.pixel_aspect).limit_denominator(100)
+    width, height = film.camera.size_px[:: -1 if quarter_turns % 2 else 1]
+    with av.open(str(path), "w") as container:
+        rate = Fraction(film.timing.rate_hz).limit_denominator(1001)
+        stream = container.add_stream(codec, rate=rate, options=options)
+        stream.width, stream.height, stream.pix_fmt = 2 * round(width / aspect / 2), height, "yuv420p"
+        stream.codec_context.sample_aspect_ratio = aspect
+        stream.codec_context.thread_count = 1  # the same bytes on every machine
+        stream.codec_context.time_base = tick_s = 1 / rate if codec == "rawvideo" else TICK_S
+        if quarter_turns:
+            stream.set_display_rotation(90 * quarter_turns)
+        for number, frame in enumerate(film.frames()):
+            picture = av.VideoFrame.from_ndarray(np.ascontiguousarray(np.rot90(frame.pixels, -quarter_turns)), "rgb24")
+            picture.pts = number if codec == "rawvideo" else round(frame.time_s / tick_s)
+            picture.time_base = tick_s
+            container.mux(stream.encode(picture))
+        container.mux(stream.encode())
+    return path
