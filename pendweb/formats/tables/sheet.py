@@ -14,6 +14,8 @@ MOST_ROWS = 2_000_000
 MOST_COLUMNS = 500
 MOST_CELLS = 30_000_000
 
+SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "space": " ", "bar": "|"}
+
 
 @dataclass(frozen=True)
 class TableOptions:

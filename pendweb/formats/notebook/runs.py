@@ -1,0 +1,66 @@
+"""A run as the Measure panel hands it to the notebook, and gets it back."""
+
+import math
+import uuid
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+
+from pendweb.analysis.setup import Setup
+from pendweb.analysis.swing.results import Swing
+from pendweb.records import AnglePair, Quantity, Signal, Track
+
+Recording = Track | Signal | tuple[AnglePair, ...]
+
+
+@dataclass(frozen=True)
+class Summary:
+    """The results that the list of runs and a series need. Opening a run computes everything anew."""
+
+    period_s: Quantity
+    small_angle_period_s: Quantity | None = None
+    mean_amplitude_rad: float | None = None
+    g_m_s2: Quantity | None = None
+
+
+@dataclass(frozen=True)
+class RunDetails:
+    """Everything about a run but its samples. A double or coupled pendulum describes itself in `pair_setup`."""
+
+    kind: Literal["simple", "double", "coupled"] = "simple"
+    setup: Setup = field(default_factory=Setup)
+    pair_setup: Mapping[str, float | str | None] = field(default_factory=dict)
+    span_s: tuple[float, float] | None = None
+    choice: int | None = None
+    summary: Summary | None = None
+    finished: bool = True
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    id: str
+    name: str
+    created_s: float  # since 1970
+    recording: Recording
+    details: RunDetails = field(default_factory=RunDetails)
+    notes: str = ""
+
+
+def new_id() -> str:
+    return uuid.uuid4().hex
+
+
+def summary_of(swing: Swing, g_m_s2: Quantity | None) -> Summary | None:
+    """The period grows with the amplitude's square, so the root mean square amplitude belongs to the mean period."""
+    amplitudes = swing.cycles.amplitude_rad[np.isfinite(swing.cycles.amplitude_rad)]
+    has_amplitude = swing.amplitude_rad is not None and len(amplitudes) > 0
+    mean_amplitude_rad = math.sqrt(np.mean(amplitudes**2)) if has_amplitude else None
+    if _if_finite(swing.period_s) is None:
+        return None
+    return Summary(swing.period_s, _if_finite(swing.small_angle_period_s), mean_amplitude_rad, _if_finite(g_m_s2))
+
+
+def _if_finite(quantity: Quantity | None) -> Quantity | None:
+    return quantity if quantity and math.isfinite(quantity.value + quantity.uncertainty) else None
