@@ -32,4 +32,32 @@ WORDS = {
     "uncertainty-too-large": phrase(
         "The uncertainty of a mass or a length can be at most {percent:.0f} % of it. Check its unit, or measure again."
     ),
+    "bad-setting": phrase("{name} cannot be {value}. {reason}"),
+    "unknown-choice": phrase("There is no “{name}”. Choose one of: {names}."),
+    "release-out-of-range": phrase("Hanging straight down, the bob would never move. Use an angle up to {most_deg}°."),
+    "tableau-unbalanced": phrase(
+        "Row {row} of the tableau adds up to {total:.10g}, but its c is {node:.10g}. Check it for a typing slip."
+    ),
+    "tableau-without-order": phrase("The weights do not add up to 1, so the pendulum runs at the wrong pace."),
+    "min-dt-overrides": phrase(
+        "Min dt overrode Epsilon in {percent:.3g} % of the steps, whose errors are larger than you asked for. "
+        "Lower Min dt or raise Epsilon."
+    ),
+    "max-dt-overrides": phrase(
+        "Max dt overrode Epsilon in {percent:.3g} % of the steps, which are shorter than they need to be."
+    ),
+    "swing-lost": phrase(
+        "The error has grown larger than the swing itself. Use a smaller step or a method of higher order."
+    ),
+    "reference-no-better": phrase(
+        "With friction the errors are measured from a run with Epsilon {epsilon}, which is hardly better than this one."
+    ),
+    "odeint-failed": phrase("SciPy's odeint gave up: {reason}"),
+    "odeint-only-stored": phrase(
+        "This site holds the result of SciPy's odeint only for the classic exercise. "
+        "For other settings, run “pendweb simulate --method odeint” in a terminal."
+    ),
+    "odeint-not-loaded": phrase("Load SciPy to run its odeint with these settings."),
+    "odeint-unreachable": phrase("SciPy's odeint could not be fetched. Check the connection and try again."),
+    "too-many-methods": phrase("Up to {most} methods fit in one plot. Untick one first."),
 }

@@ -1,0 +1,119 @@
+"""`pendweb simulate`: what a numerical method does to a pendulum."""
+
+import argparse
+from dataclasses import replace
+from pathlib import Path
+
+from pendweb.cli.simulating import METHOD_NAMES, simulate
+from pendweb.cli.terminal import Commands, number_argument, print_json, print_table, print_warnings
+from pendweb.dynamics.release import Samples
+from pendweb.dynamics.simple import Friction
+from pendweb.formats.csv_out import csv_bytes
+from pendweb.formats.figures import Table
+from pendweb.lab.language import number
+from pendweb.lab.simulate.forms.pendulum import ANGLE, DURATION, FRICTION, GRAVITY, LENGTH, MODELS
+from pendweb.lab.simulate.forms.solver import DEFAULT_METHOD, DT, EPSILON, SAFETY
+from pendweb.lab.simulate.forms.tableau import order_sentences, title
+from pendweb.lab.simulate.simulation import CSV_HEADER, Simulation, csv_rows
+from pendweb.lab.words import PendwebError
+from pendweb.solvers.notation import MOST_CHARACTERS, read_tableau
+
+NUMBERS = (
+    ("--length", "METRES", LENGTH, "default 1"),
+    ("--gravity", "G", GRAVITY, "in m/s², default 9.81"),
+    ("--angle", "DEGREES", replace(ANGLE, si_per_unit=1), "of the release from rest, up to 179; default 10"),
+    ("--duration", "S", DURATION, "default 10"),
+    ("--dt", "S", DT, "the step of a fixed method, or the shortest of an adaptive one; default 0.001"),
+    ("--max-dt", "S", DT, "the longest step of an adaptive method"),
+    ("--epsilon", "E", EPSILON, "the error allowed in each step of an adaptive method; default 1e-12"),
+    ("--safety", "FACTOR", SAFETY, "the share of the longest allowed step that is tried; default 0.9"),
+    ("--damping", "GAMMA", FRICTION["damping"], "viscous friction, as γ in e^(−γt), per second"),
+    ("--drag", "K", FRICTION["drag"], "air drag, which brakes by K·θ'², per radian"),
+    ("--dry", "A", FRICTION["dry"], "dry friction, a constant braking in rad/s²"),
+)
+WRONG_CALLS = ("min-dt-above-max-dt", "release-out-of-range", "too-many-steps")
+ROWS_PER_WRITE = 50_000
+
+
+def add_to(commands: Commands) -> None:
+    parser = commands.add_parser("simulate", help="solve a pendulum numerically", description=__doc__)
+    method = parser.add_mutually_exclusive_group()
+    names = ", ".join(METHOD_NAMES)
+    method.add_argument("--method", choices=METHOD_NAMES, metavar="NAME", help=f"{names}; default {DEFAULT_METHOD}")
+    method.add_argument("--tableau", type=Path, metavar="FILE", help="a Butcher tableau as text")
+    parser.add_argument("--model", choices=MODELS, default=MODELS[0], help="sin θ, or θ in its place")
+    for flag, metavar, rule, meaning in NUMBERS:
+        parser.add_argument(flag, type=number_argument(rule), metavar=metavar, help=meaning)
+    parser.add_argument("--csv", type=Path, metavar="OUT", help="write every step to this file")
+    parser.add_argument("--json", action="store_true", help="print the result as JSON")
+    parser.set_defaults(run=run, refuse_call=parser.error)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    tableau = _read_text(arguments.tableau) if arguments.tableau else None
+    try:
+        result = _simulate(arguments, tableau)
+    except PendwebError as error:
+        if error.code in WRONG_CALLS:
+            arguments.refuse_call(error.message)
+        raise
+    if arguments.csv:
+        _write_csv(arguments.csv, result.samples)
+    if arguments.json:
+        print_json(result.as_json())
+        return 0
+    print_table(_summary(result))
+    if tableau is not None:
+        print(*order_sentences(read_tableau(tableau)), sep="\n")
+    print_warnings(result.warnings)
+    return 0
+
+
+def _simulate(arguments: argparse.Namespace, tableau: str | None) -> Simulation:
+    from tqdm import tqdm
+
+    with tqdm(total=1, bar_format="{l_bar}{bar}| {remaining} left", delay=0.5, leave=False, disable=None) as bar:
+        return simulate(
+            arguments.method or DEFAULT_METHOD,
+            tableau=tableau,
+            model=arguments.model,
+            length_m=arguments.length,
+            gravity_m_s2=arguments.gravity,
+            angle_deg=arguments.angle,
+            friction=Friction(arguments.dry or 0.0, arguments.damping or 0.0, arguments.drag or 0.0),
+            duration_s=arguments.duration,
+            dt_s=arguments.dt,
+            max_dt_s=arguments.max_dt,
+            epsilon=arguments.epsilon,
+            safety=arguments.safety,
+            on_progress=lambda share: bar.update(share - bar.n),
+        )
+
+
+def _read_text(path: Path) -> str:
+    with path.open("rb") as file:
+        data = file.read(4 * MOST_CHARACTERS + 4)  # enough to be refused as too long, in any encoding
+    return data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8", errors="replace")
+
+
+def _write_csv(path: Path, samples: Samples) -> None:
+    """In pieces, since the text of ten million steps would not fit in memory."""
+    header = csv_bytes(CSV_HEADER, ())
+    with path.open("wb") as file:
+        file.write(header)
+        for first in range(0, len(samples.time_s), ROWS_PER_WRITE):
+            file.write(csv_bytes(CSV_HEADER, csv_rows(samples[first : first + ROWS_PER_WRITE])).removeprefix(header))
+
+
+def _summary(result: Simulation) -> Table:
+    truth = "the exact solution" if result.truth == "exact" else "a much tighter run"
+    rejected = f", and {result.rejected_steps} rejected" if result.rejected_steps else ""
+    rows = (
+        ("Method", title(result.method)),
+        (f"Angle at {number(result.samples.time_s[-1])} s", f"{number(result.angle_deg, '.10g')}°"),
+        ("Largest error", f"{number(result.max_error_deg, '.3g')}° from {truth}"),
+        ("Change of energy", f"{number(100 * result.energy_drift, '.3g')} %"),
+        ("Steps", f"{result.steps}{rejected}"),
+        ("Evaluations", str(result.evaluations)),
+    )
+    return Table(("", ""), rows)

@@ -1,0 +1,122 @@
+"""`pendweb.simulate`: one method on one pendulum, judged against the truth."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import astuple
+
+from pendweb.cli.odeint import native_odeint
+from pendweb.dynamics.release import RUNAWAY_IN_NUMBERS, Release, Samples
+from pendweb.dynamics.simple import Friction, Pendulum
+from pendweb.lab.form import NumberRule
+from pendweb.lab.simulate.comparison.odeint import CLASSIC, ODEINT, Exercise
+from pendweb.lab.simulate.forms.pendulum import ANGLE, DURATION, FRICTION, GRAVITY, LENGTH, MODELS
+from pendweb.lab.simulate.forms.solver import DEFAULT_METHOD, DT, EPSILON, SAFETY
+from pendweb.lab.simulate.forms.tableau import CUSTOM, tableau_cautions
+from pendweb.lab.simulate.simulation import Simulation, step_cautions, truth_cautions
+from pendweb.lab.words import explain, notice, worded
+from pendweb.records import Refusal
+from pendweb.solvers.integration import StepControl
+from pendweb.solvers.methods import METHODS
+from pendweb.solvers.notation import read_tableau
+from pendweb.solvers.run import Solver
+from pendweb.solvers.stepper import Method, RungeKutta
+
+METHOD_NAMES = (*METHODS, ODEINT)
+Watcher = Callable[[float], object]
+
+
+def simulate(
+    method: str = DEFAULT_METHOD,
+    *,
+    tableau: str | None = None,
+    model: str = MODELS[0],
+    length_m: float | None = None,
+    gravity_m_s2: float | None = None,
+    angle_deg: float | None = None,
+    friction: Friction | None = None,
+    duration_s: float | None = None,
+    dt_s: float | None = None,
+    max_dt_s: float | None = None,
+    epsilon: float | None = None,
+    safety: float | None = None,
+    on_progress: Watcher | None = None,
+) -> Simulation:
+    """Let a pendulum go from rest: by default 1 m long, at 9.81 m/s², from 10°, for 10 s.
+
+    `tableau` is the text of a Butcher tableau, to use in place of `method`. `dt_s` is the step of a fixed method,
+    the shortest step of an adaptive one, and how often `odeint` reports. `on_progress` gets the share done.
+    Raises `PendwebError` for an impossible setting, or if the run blows up.
+    """
+    try:
+        length_m, gravity_m_s2 = _checked("length_m", length_m, LENGTH), _checked("gravity_m_s2", gravity_m_s2, GRAVITY)
+        pendulum = Pendulum(length_m, gravity_m_s2, _one_of(model, MODELS) == "linear", _checked_friction(friction))
+        release = Release(pendulum, _checked("angle_deg", angle_deg, ANGLE))
+        duration_s = _checked("duration_s", duration_s, DURATION)
+        if tableau is None and _one_of(method, METHOD_NAMES) == ODEINT:
+            exercise = Exercise(release, duration_s, CLASSIC.dt_s if dt_s is None else _checked("dt_s", dt_s, DT))
+            return _with_odeint(exercise, None if epsilon is None else _checked("epsilon", epsilon, EPSILON))
+        stepper = METHODS[method] if tableau is None else RungeKutta(CUSTOM, read_tableau(tableau))
+        solver = Solver(stepper, _control(stepper, dt_s, max_dt_s, epsilon, safety))
+        return _with_our_stepper(release, solver, duration_s, on_progress)
+    except Refusal as refusal:
+        raise worded(refusal) from None
+
+
+def _with_our_stepper(release: Release, solver: Solver, duration_s: float, on_progress: Watcher | None) -> Simulation:
+    run = release.start(solver, duration_s, RUNAWAY_IN_NUMBERS)
+    samples = Samples.joined([*_watched(release.slices(run), duration_s, on_progress)])
+    integration, method = run.integration, solver.method
+    cautions = (
+        *(tableau_cautions(method.tableau) if isinstance(method, RungeKutta) else ()),
+        *step_cautions(integration),
+        *truth_cautions(release, integration, float(samples.error_rad.max())),
+    )
+    counts = integration.steps, integration.rejected, integration.evaluations
+    return Simulation(method.name, samples, *counts, warnings=tuple(map(notice, cautions)))
+
+
+def _with_odeint(exercise: Exercise, epsilon: float | None) -> Simulation:
+    run = native_odeint(exercise, epsilon)
+    samples = Samples.joined([*filter(None, run.slices(exercise.release))])
+    return Simulation(ODEINT, samples, run.steps, None, run.evaluations, warnings=())
+
+
+def _watched(slices: Iterable[Samples | None], duration_s: float, on_progress: Watcher | None) -> Iterator[Samples]:
+    for samples in filter(None, slices):
+        if on_progress:
+            on_progress(float(samples.time_s[-1]) / duration_s)
+        yield samples
+
+
+def _control(
+    method: Method, dt_s: float | None, max_dt_s: float | None, epsilon: float | None, safety: float | None
+) -> StepControl:
+    min_dt = _checked("dt_s", dt_s, DT)
+    max_dt = DT.most if max_dt_s is None else _checked("max_dt_s", max_dt_s, DT)
+    aims = _checked("epsilon", epsilon, EPSILON), _checked("safety", safety, SAFETY)
+    if method.error_order is None:
+        return StepControl(min_dt)
+    if dt_s is None:
+        # A default must not overrule what was asked for.
+        min_dt = min(min_dt, max_dt) if epsilon is None else DT.least
+    return StepControl(min_dt, max_dt, *aims)
+
+
+def _checked_friction(friction: Friction | None) -> Friction | None:
+    if not friction:
+        return None
+    laws = zip(("dry", "damping", "drag"), astuple(friction), strict=True)
+    return Friction(*(_checked(law, value, FRICTION[law]) for law, value in laws))
+
+
+def _checked(name: str, value: float | None, rule: NumberRule) -> float:
+    """In SI units, by the rule of the page's field."""
+    try:
+        return rule.read(str(rule.default if value is None else value)) or 0.0
+    except Refusal as refusal:
+        raise Refusal("bad-setting", name=name, value=str(value), reason=explain(refusal)) from None
+
+
+def _one_of(name: str, names: tuple[str, ...]) -> str:
+    if name not in names:
+        raise Refusal("unknown-choice", name=str(name), names=", ".join(names))
+    return name

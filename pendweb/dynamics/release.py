@@ -1,0 +1,133 @@
+"""A simple pendulum let go from rest: the problem that the simulator sets a method, and the truth to judge it by."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from pendweb.dynamics.simple import Pendulum
+from pendweb.records import Floats, Refusal
+from pendweb.solvers.dense import Follower
+from pendweb.solvers.integration import StepControl
+from pendweb.solvers.methods import TSITOURAS
+from pendweb.solvers.run import Run, Solver, Steps
+from pendweb.solvers.stepper import State
+
+MOST_STEPS = 10_000_000
+# At the very top the period is infinite, and just below it the last digit of the angle decides the motion.
+HIGHEST_RELEASE_DEG = 179
+# A bob this close to straight down has too little energy to measure a change against.
+LOWEST_RELEASE_DEG = 1e-6
+# With friction there is no formula. This run stands in, at nearly the limit of a float's digits.
+REFERENCE = Solver(TSITOURAS, StepControl(min_dt=1e-13, epsilon=1e-14))
+# Speeds at which a run counts as blown up, as multiples of that of a fall from the very top. Past the first
+# a picture of the bob is a blur; a script may want the numbers for longer.
+RUNAWAY_ON_SCREEN = 10
+RUNAWAY_IN_NUMBERS = 1e6
+
+
+@dataclass(frozen=True, eq=False)
+class Samples:
+    """A simulated swing at the ends of its steps, beside the truth at the same times."""
+
+    pendulum: Pendulum
+    time_s: Floats
+    angle_rad: Floats
+    velocity_rad_s: Floats
+    true_angle_rad: Floats
+    true_velocity_rad_s: Floats
+
+    @classmethod
+    def joined(cls, pieces: Sequence["Samples"]) -> "Samples":
+        columns = zip(*(piece._columns for piece in pieces), strict=True)
+        return cls(pieces[0].pendulum, *(np.concatenate(column) for column in columns))
+
+    def __getitem__(self, steps: slice) -> "Samples":
+        return Samples(self.pendulum, *(column[steps].copy() for column in self._columns))
+
+    @property
+    def error_rad(self) -> Floats:
+        return np.abs(self.angle_rad - self.true_angle_rad)
+
+    @property
+    def kinetic_j(self) -> Floats:
+        return self.pendulum.kinetic_energy_j(self.velocity_rad_s)
+
+    @property
+    def potential_j(self) -> Floats:
+        return self.pendulum.potential_energy_j(self.angle_rad)
+
+    @property
+    def total_j(self) -> Floats:
+        return self.kinetic_j + self.potential_j
+
+    @property
+    def true_total_j(self) -> Floats:
+        pendulum = self.pendulum
+        return pendulum.kinetic_energy_j(self.true_velocity_rad_s) + pendulum.potential_energy_j(self.true_angle_rad)
+
+    @property
+    def _columns(self) -> tuple[Floats, ...]:
+        return self.time_s, self.angle_rad, self.velocity_rad_s, self.true_angle_rad, self.true_velocity_rad_s
+
+
+@dataclass(frozen=True)
+class Release:
+    pendulum: Pendulum
+    angle_rad: float
+
+    def __post_init__(self) -> None:
+        if not math.radians(LOWEST_RELEASE_DEG) <= abs(self.angle_rad) <= math.radians(HIGHEST_RELEASE_DEG):
+            raise Refusal("release-out-of-range", most_deg=HIGHEST_RELEASE_DEG)
+
+    @property
+    def is_exact(self) -> bool:
+        """Whether the truth is a formula, and not the reference run."""
+        return not self.pendulum.friction
+
+    @property
+    def period_s(self) -> float:
+        return self.pendulum.period_s(self.angle_rad)
+
+    @property
+    def energy_j(self) -> float:
+        return float(self.pendulum.potential_energy_j(np.array(self.angle_rad)))
+
+    def start(self, solver: Solver, end_s: float = math.inf, runaway: float = RUNAWAY_ON_SCREEN) -> Run:
+        integration = solver.start(self.pendulum.rate, (self.angle_rad, 0.0))
+        return Run(integration, self.reference(), self._top_speed_rad_s(runaway), end_s)
+
+    def resume(self, run: Run, solver: Solver) -> Run:
+        """Go on with another solver, from the true state at the run's present time."""
+        integration = solver.start(self.pendulum.rate, self.true_state(run), run.time)
+        return Run(integration, run.companion, self._top_speed_rad_s(RUNAWAY_ON_SCREEN))
+
+    def reference(self) -> Follower | None:
+        return None if self.is_exact else Follower(REFERENCE.start(self.pendulum.rate, (self.angle_rad, 0.0)))
+
+    def true_state(self, run: Run) -> State:
+        if run.companion:
+            return run.companion.state_at(run.time)
+        return [float(value) for value in self.pendulum.frictionless_swing(run.time, self.angle_rad)]
+
+    def samples(self, steps: Steps) -> Samples:
+        truth = (
+            self.pendulum.frictionless_swing(steps.time, self.angle_rad) if self.is_exact else steps.companion_states
+        )
+        return Samples(self.pendulum, steps.time, *steps.states, *truth)
+
+    def slices(self, run: Run) -> Iterator[Samples | None]:
+        """Drive a run to its end, pausing after each slice of work. Raises the reason if it cannot get there."""
+        while not run.is_over:
+            run.integration.refuse_if_longer_than(MOST_STEPS, run.end)
+            if run.companion:
+                run.companion.integration.refuse_if_longer_than(MOST_STEPS, run.end)
+            run.advance()
+            steps = run.take_steps()
+            yield steps and self.samples(steps)
+        if run.failure:
+            raise run.failure
+
+    def _top_speed_rad_s(self, runaway: float) -> float:
+        return runaway * 2 * self.pendulum.natural_frequency_rad_s

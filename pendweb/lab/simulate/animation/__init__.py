@@ -1,0 +1,1 @@
+"""What the animated panels share: a clock, a memory and a stage."""

@@ -1,0 +1,1 @@
+"""Several methods on one problem: the runs, and what is shown of them."""

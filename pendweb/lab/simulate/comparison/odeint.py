@@ -1,0 +1,89 @@
+"""SciPy's own `odeint`, which whoever has it hands in, and its stored run of the classic exercise."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from pendweb.dynamics.release import MOST_STEPS, Release, Samples
+from pendweb.dynamics.simple import Pendulum
+from pendweb.records import Floats, Refusal
+from pendweb.solvers.integration import ROUNDING_SLACK
+from pendweb.solvers.run import WORK_PER_SLICE, WORK_PER_STEP, Steps
+
+ODEINT = "odeint"
+STORED_FORMAT = 1
+# It runs in one piece and cannot be stopped, so its steps are foretold: it takes about this many in a swing.
+STEPS_PER_PERIOD = 100
+
+
+@dataclass(frozen=True)
+class Exercise:
+    release: Release
+    duration_s: float
+    dt_s: float
+
+
+CLASSIC = Exercise(Release(Pendulum(length_m=1.0, gravity_m_s2=9.81), math.radians(10)), duration_s=10.0, dt_s=0.01)
+
+
+@dataclass(frozen=True, eq=False)
+class OdeintRun:
+    """It chooses its own steps, and reports the state, as unknowns × times, only when asked."""
+
+    time_s: Floats
+    states: Floats
+    steps: int
+    evaluations: int
+    stored_version: str | None = None  # of the SciPy that ran it when the site was built
+
+    def slices(self, release: Release) -> Iterator[Samples | None]:
+        """Lay the run beside the truth, pausing after each slice of work."""
+        reference = release.reference()
+        if reference is None:
+            yield release.samples(Steps(self.time_s, self.states, np.empty(0)))
+            return
+        truth = []
+        steps_per_slice = WORK_PER_SLICE // (reference.integration.method.stages + WORK_PER_STEP)
+        for time_s in self.time_s.tolist():
+            while reference.integration.knot.time < time_s:
+                reference.step()
+                if reference.integration.steps % steps_per_slice == 0:
+                    reference.integration.refuse_if_longer_than(MOST_STEPS, float(self.time_s[-1]))
+                    yield None
+            truth.append(reference.state_at(time_s))
+        yield release.samples(Steps(self.time_s, self.states, np.array(truth).T))
+
+
+def run_odeint(
+    odeint: Callable[..., Any], exercise: Exercise, epsilon: float | None = None, most_steps: int = MOST_STEPS
+) -> OdeintRun:
+    """With no epsilon it keeps its own tolerances, as in the exercise."""
+    release, intervals = exercise.release, math.ceil(exercise.duration_s / exercise.dt_s / ROUNDING_SLACK)
+    steps = max(intervals, STEPS_PER_PERIOD * exercise.duration_s / release.period_s)
+    if steps > most_steps:
+        raise Refusal("too-many-steps", millions=steps / 1e6, most_millions=most_steps / 1e6)
+    time_s = np.append(np.arange(intervals, dtype=np.float64) * exercise.dt_s, exercise.duration_s)
+    options = {"rtol": epsilon, "atol": epsilon, "mxstep": most_steps, "tfirst": True, "full_output": True}
+    states, report = odeint(release.pendulum.rate, (release.angle_rad, 0.0), time_s, **options)
+    if report["message"] != "Integration successful.":
+        raise Refusal("odeint-failed", reason=report["message"])
+    return OdeintRun(time_s, states.T, int(report["nst"][-1]), int(report["nfe"][-1]))
+
+
+def write_stored(run: OdeintRun, scipy_version: str) -> dict[str, object]:
+    numbers = {"time_s": run.time_s.tolist(), "states": run.states.tolist()}
+    return {
+        "format": STORED_FORMAT,
+        "scipy": scipy_version,
+        "steps": run.steps,
+        "evaluations": run.evaluations,
+        **numbers,
+    }
+
+
+def read_stored(stored: dict[str, Any]) -> OdeintRun:
+    time_s, states = (np.array(stored[name], dtype=np.float64) for name in ("time_s", "states"))
+    return OdeintRun(time_s, states, stored["steps"], stored["evaluations"], stored["scipy"])

@@ -1,0 +1,86 @@
+"""Groups of controls, and the address that holds whatever differs from their defaults."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Protocol
+from urllib.parse import parse_qsl, urlencode
+
+from pendweb.lab.form import Form, NumberRule
+from pendweb.lab.view import Checkbox, Choice, Field, Part, Rows, View
+
+ON, OFF = "on", ""
+UNTICKED, TICKED = (OFF, ON), (ON, OFF)
+
+
+class Settings(Protocol):
+    def __contains__(self, name: str) -> bool: ...
+
+    def type(self, name: str, text: str) -> bool:
+        """Take what the user typed or chose, and say whether it was accepted."""
+
+    def view(self) -> View: ...
+
+
+class Controls:
+    """Number fields, and selects or checkboxes given as their possible values with the default first."""
+
+    def __init__(self, rules: Mapping[str, NumberRule], choices: Mapping[str, Sequence[str]] | None = None) -> None:
+        self.numbers = Form(rules)
+        self._choices = choices or {}
+        self.chosen = {name: values[0] for name, values in self._choices.items()}
+
+    def __contains__(self, name: str) -> bool:
+        return name in self.numbers or name in self.chosen
+
+    def type(self, name: str, text: str) -> bool:
+        if name in self.numbers:
+            return self.numbers.type(name, text)
+        if text in self._choices[name]:
+            self.chosen[name] = text
+        return self.chosen[name] == text
+
+    def view(self) -> dict[str, Part]:
+        parts: dict[str, Part] = {
+            name: Checkbox(value == ON) if ON in self._choices[name] else Choice(value)
+            for name, value in self.chosen.items()
+        }
+        return parts | self.numbers.view()
+
+
+def without(view: View, names: Iterable[str]) -> dict[str, Part]:
+    hidden = set(names)
+    return {name: part for name, part in view.items() if name not in hidden}
+
+
+def has_errors(view: View) -> bool:
+    return any(isinstance(part, Field) and part.error for part in view.values())
+
+
+def write_query(groups: Iterable[Settings], defaults: Iterable[Settings]) -> str:
+    usual = _texts(defaults)
+    return urlencode({name: text for name, text in _texts(groups).items() if usual.get(name) != text}, safe=",/")
+
+
+def read_query(query: str, groups: Sequence[Settings]) -> None:
+    """An address is typed into the controls, so a wrong value in it is explained like any other."""
+    for name, text in parse_qsl(query, keep_blank_values=True):
+        for group in groups:
+            if name in group:
+                group.type(name, text)
+
+
+def _texts(groups: Iterable[Settings]) -> dict[str, str]:
+    texts = {name: _text(part) for group in groups for name, part in group.view().items()}
+    return {name: text for name, text in texts.items() if text is not None}
+
+
+def _text(part: Part) -> str | None:
+    match part:
+        case Field(text=text, error=""):
+            return text
+        case Choice(chosen=chosen):
+            return chosen
+        case Checkbox(checked=checked):
+            return ON if checked else OFF
+        case Rows(views=rows):
+            return ",".join(key for key, row in rows.items() if Checkbox(True) in row.values())
+    return None
