@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from pendweb.analysis.setup import Setup
+from pendweb.analysis.swing.results import PeriodBudget
+from pendweb.dynamics.exact import period_ratio
 from pendweb.records import Caution, Quantity
 
 Effect = Literal["amplitude", "rod", "size", "string", "buoyancy", "carried-air"]
@@ -22,6 +24,11 @@ FREE_AIR_GRADIENT_PER_S2 = 3.086e-6
 AIR_DENSITY_KG_M3 = 1.204
 AIR_VISCOSITY_M2_S = 1.5e-5
 
+# The quartz crystal of a phone or a camera runs true to a few parts in a hundred thousand.
+CLOCK_RATE_UNCERTAINTY = 20e-6
+# Students are told to stay under 20°, so a swing of unknown size is taken to be about this wide.
+UNKNOWN_AMPLITUDE_RAD = math.radians(15)
+
 # A uniform rod hung from its end swings like a string two thirds as long.
 ROD_FACTOR = 2 / 3
 
@@ -35,15 +42,6 @@ CENTIMETRES_PER_INCH = 2.54
 SLOW_MOTION_FACTORS = (2, 4, 5, 8, 10, 16, 32)
 # A length taken to the wrong end of the bob, or from the wrong point of the support, is off by no more than this.
 MISPLACED_END_SHARE = 0.2
-
-
-@dataclass(frozen=True)
-class Periods:
-    """What a run says about time. The small-angle period's uncertainty is split by where it comes from."""
-
-    mean_s: float
-    small_angle_s: float
-    uncertainties_s: Mapping[Source, float]
 
 
 @dataclass(frozen=True)
@@ -72,17 +70,28 @@ class Comparison:
     deviations: float
 
 
-def measure_gravity(periods: Periods, setup: Setup) -> Gravity | None:
+def measure_gravity(
+    setup: Setup, period_s: Quantity, small_angle_period_s: Quantity | None, budget: PeriodBudget | None = None
+) -> Gravity | None:
+    """g needs a length. Without a small-angle period it goes uncorrected, and is the less sure for it."""
     if (length := setup.length) is None:
         return None
-    from_period = {source: 2 * part_s / periods.small_angle_s for source, part_s in periods.uncertainties_s.items()}
+    best_s = (small_angle_period_s or period_s).value
+    factors = body_factors(setup, length.value, best_s)
+    if small_angle_period_s is None:
+        budget = PeriodBudget(period_s.uncertainty, best_s * (period_ratio(UNKNOWN_AMPLITUDE_RAD) - 1), timing_s=0)
+    else:
+        factors = {"amplitude": (period_s.value / best_s) ** 2, **factors}
+        budget = budget or PeriodBudget(small_angle_period_s.uncertainty, amplitude_s=0, timing_s=0)
     return Gravity(
-        naive_m_s2=4 * math.pi**2 * length.value / periods.mean_s**2,
-        factors={
-            "amplitude": (periods.mean_s / periods.small_angle_s) ** 2,
-            **body_factors(setup, length.value, periods.small_angle_s),
+        naive_m_s2=4 * math.pi**2 * length.value / period_s.value**2,
+        factors=factors,
+        relative_uncertainties={
+            "length": length.relative_uncertainty,
+            "timing": 2 * math.hypot(budget.timing_s / best_s, CLOCK_RATE_UNCERTAINTY),
+            "fit": 2 * budget.fit_s / best_s,
+            "amplitude": 2 * budget.amplitude_s / best_s,
         },
-        relative_uncertainties={"length": length.relative_uncertainty, **from_period},
     )
 
 

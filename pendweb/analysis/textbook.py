@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pendweb.analysis.least_squares import fit_linear, fit_nonlinear
+from pendweb.analysis.swing.results import FrictionLaw
 from pendweb.records import Floats, Quantity
 
 # With few frames a swing, one swing holds too few of them to fix a phase.
@@ -90,6 +91,19 @@ def quality_factor(period_s: float, damping_per_s: Quantity) -> Quantity | None:
         return None
     value = math.pi / (period_s * damping_per_s.value)
     return Quantity(value, value * damping_per_s.relative_uncertainty)
+
+
+def fit_decay(law: FrictionLaw, time_s: Floats, amplitude: Floats) -> Floats:
+    """The best amplitudes under one law alone: A, ln A or 1/A is a straight line, weighted by dA's share in it."""
+    if len(time_s) < 2 or not np.all(amplitude > 0):
+        return np.full(len(time_s), np.nan)
+    line = np.column_stack([np.ones(len(time_s)), time_s - time_s[0]])
+    if law == "dry":
+        return line @ fit_linear(line, amplitude).parameters
+    if law == "viscous":
+        return np.exp(line @ fit_linear(line, np.log(amplitude), 1 / amplitude).parameters)
+    inverse = line @ fit_linear(line, 1 / amplitude, 1 / amplitude**2).parameters
+    return 1 / np.where(inverse > 0, inverse, np.nan)
 
 
 def _amplitude_and_phase(elapsed_s: Floats, values: Floats, omega: float, damping: float) -> tuple[float, float]:

@@ -27,7 +27,7 @@ def _written(cell: Cell, decimal_mark: str) -> str:
         return _as_text(cell)
     if cell is None or not math.isfinite(cell):
         return ""
-    return format(cell, "z.12g").replace(".", decimal_mark)
+    return format(cell, "z.15g").replace(".", decimal_mark)
 
 
 def _as_text(text: str) -> str:

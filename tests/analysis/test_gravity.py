@@ -7,7 +7,6 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from pendweb.analysis.gravity import (
-    Periods,
     body_factors,
     compare,
     doubts_about,
@@ -17,6 +16,7 @@ from pendweb.analysis.gravity import (
     predicted_period,
 )
 from pendweb.analysis.setup import Setup
+from pendweb.analysis.swing.results import PeriodBudget
 from pendweb.lab.words import explain
 from pendweb.records import Quantity, Refusal
 
@@ -29,7 +29,7 @@ def ideal_period_s(length_m):
 
 
 def g_from(period_s, setup):
-    return measure_gravity(Periods(period_s, period_s, {"fit": 1e-5}), setup).g_m_s2
+    return measure_gravity(setup, Quantity(period_s, 1e-5), Quantity(period_s, 1e-5)).g_m_s2
 
 
 @pytest.mark.parametrize(("setup", "expected_ppm"), [(STEEL, (31, -260, 77, 81)), (WOOD, (320, -355, 860, 683))])
@@ -40,7 +40,7 @@ def test_size_string_buoyancy_and_carried_air_lengthen_the_period_as_tabulated(s
 
 def test_a_ten_degree_swing_makes_the_naive_g_low_by_twice_1907_ppm():
     small_s = ideal_period_s(1)
-    gravity = measure_gravity(Periods(1.001907 * small_s, small_s, {}), Setup(length_m=1))
+    gravity = measure_gravity(Setup(length_m=1), Quantity(1.001907 * small_s, 0), Quantity(small_s, 0))
     assert gravity.naive_m_s2 / 9.80665 - 1 == approx(-2 * 1907e-6, rel=0.01)
     assert gravity.g_m_s2.value == approx(9.80665)
 
@@ -50,10 +50,18 @@ def test_a_rod_swings_like_two_thirds_of_its_length():
 
 
 def test_a_millimetre_in_half_a_metre_is_a_fifth_of_a_percent_and_dominates():
-    gravity = measure_gravity(Periods(1.4, 1.4, {"fit": 1.4e-5, "timing": 7e-5}), Setup(length_m=0.5))
-    assert gravity.relative_uncertainties == approx({"length": 0.002, "fit": 2e-5, "timing": 1e-4})
-    assert gravity.g_m_s2.relative_uncertainty == approx(0.0020026, rel=1e-4)
+    period = Quantity(1.4, 0)
+    gravity = measure_gravity(Setup(length_m=0.5), period, period, PeriodBudget(1.4e-5, 7e-5, timing_s=0))
+    assert gravity.relative_uncertainties == approx({"length": 0.002, "fit": 2e-5, "amplitude": 1e-4, "timing": 4e-5})
+    assert gravity.g_m_s2.relative_uncertainty == approx(0.002003, rel=1e-4)
     assert gravity.largest_source == "length"
+
+
+def test_without_an_amplitude_g_is_uncorrected_and_its_uncertainty_covers_a_usual_swing():
+    gravity = measure_gravity(Setup(length_m=1), Quantity(1.001907 * ideal_period_s(1), 1e-5), None)
+    assert gravity.factors == {}
+    assert gravity.g_m_s2.value < 9.80665 < gravity.g_m_s2.value + gravity.g_m_s2.uncertainty
+    assert gravity.largest_source == "amplitude"
 
 
 def test_local_gravity_and_the_predicted_period_are_the_papers():

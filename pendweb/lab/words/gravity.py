@@ -11,6 +11,9 @@ WORDS = {
     "setup-shape": phrase('The shape must be "ball" or "rod".'),
     "setup-out-of-range": phrase("{name} must be a number from {least} to {most}."),
     "bob-too-large": phrase("A ball this wide would reach past the pivot. Check its diameter and the length."),
+    "g-without-amplitude": phrase(
+        "These data hold no angle, so g is not corrected for the size of the swing. At 10° it comes out 0.4 % low."
+    ),
     "g-far-off": phrase("g came out as {g:.4g} m/s², far from the {expected:.3f} m/s² expected."),
     "g-wrong-unit": phrase("Is the length in the wrong unit? {length_cm:.4g} cm would fit this period."),
     "g-inches": phrase("Was the length read in inches? One inch is 2.54 cm."),

@@ -1,0 +1,7 @@
+"""The results of one run, as the page, the report and the terminal show them."""
+
+from pendweb.lab.results.measurement import Measurement
+from pendweb.lab.results.panel import Results
+from pendweb.lab.results.run import Recording, Run, in_real_time, measure_run
+
+__all__ = ["Measurement", "Recording", "Results", "Run", "in_real_time", "measure_run"]

@@ -1,0 +1,83 @@
+"""The main numbers of a run, shown alike while it is measured and when it is done."""
+
+import math
+
+from pendweb.analysis.gravity import implied_length, measure_gravity, predicted_period
+from pendweb.analysis.setup import Setup
+from pendweb.analysis.swing.results import Estimate
+from pendweb.formats.figures import Table
+from pendweb.lab.language import measured, number, say
+from pendweb.lab.results.run import Run
+from pendweb.lab.view import Text
+from pendweb.records import Quantity
+
+UNKNOWN = Text("—")
+
+
+def final_readouts(run: Run) -> dict[str, Text]:
+    swing = run.swing
+    return {
+        "period": readout(swing.period_s, "s"),
+        "small-angle-period": readout(swing.small_angle_period_s, "s"),
+        "amplitude": readout(swing.amplitude_rad, "°", units_per_si=math.degrees(1)),
+        "damping": readout(swing.damping_per_s, "s⁻¹"),
+        "g": readout(run.gravity and run.gravity.g_m_s2, "m/s²"),
+        "theory": theory(run.setup, swing.small_angle_period_s or swing.period_s),
+    }
+
+
+def live_readouts(estimate: Estimate, setup: Setup) -> dict[str, Text]:
+    period_s, small_angle_s = estimate.period_s, estimate.small_angle_period_s
+    gravity = period_s and measure_gravity(setup, period_s, small_angle_s)
+    recent_s, amplitude_rad = estimate.recent_period_s, estimate.amplitude_rad
+    return {
+        "period": readout(period_s, "s"),
+        "small-angle-period": readout(small_angle_s, "s"),
+        "recent-period": Text(f"{number(recent_s, '.3f')} s", recent_s) if recent_s else UNKNOWN,
+        "amplitude": Text(f"{number(math.degrees(amplitude_rad), '.1f')}°", amplitude_rad)
+        if amplitude_rad
+        else UNKNOWN,
+        "g": readout(gravity and gravity.g_m_s2, "m/s²"),
+        "theory": theory(setup, small_angle_s or period_s),
+    }
+
+
+def readout(quantity: Quantity | None, unit: str, units_per_si: float = 1) -> Text:
+    return Text(measured(quantity.scaled(units_per_si), unit), quantity.value) if quantity else UNKNOWN
+
+
+def theory(setup: Setup, period_s: Quantity | None) -> Text:
+    """The period that the length predicts, or else the length that the period implies."""
+    if predicted := predicted_period(setup):
+        words = say(
+            "For this length, theory predicts a small-angle period of {period}.", period=measured(predicted, "s")
+        )
+        return Text(words, predicted.value)
+    if period_s is None:
+        return Text(say("Give the length to get g."))
+    length = implied_length(period_s, setup)
+    words = say(
+        "This period implies a length of {length}. Give the length you measured to get g.",
+        length=measured(length.scaled(100), "cm"),
+    )
+    return Text(words, length.value)
+
+
+def results_table(run: Run) -> Table:
+    """The readouts with their labels, for paper and the terminal."""
+    readouts = final_readouts(run)
+    labels = {
+        "period": say("Period"),
+        "small-angle-period": say("Small-angle period"),
+        "amplitude": say("Amplitude"),
+        "damping": say("Damping"),
+        "g": "g",
+    }
+    return Table(("", ""), tuple((label, readouts[name].text) for name, label in labels.items()))
+
+
+def speed_notes(setup: Setup) -> tuple[str, ...]:
+    """The factor stays in its field from run to run, so each result that rests on it says so."""
+    if setup.slowed in (None, 1):
+        return ()
+    return (say("Taken as slow motion: all times are divided by {factor:g}.", factor=setup.slowed),)

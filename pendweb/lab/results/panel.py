@@ -1,0 +1,212 @@
+"""The part of the Measure panel that holds the set-up and shows a run's results."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from pendweb.analysis.setup import Setup
+from pendweb.analysis.swing.results import Estimate, Stretch
+from pendweb.formats.figures import Span
+from pendweb.lab.downloads import CsvStyle, file_stem, report_download
+from pendweb.lab.events import Effect, Event, Navigate, Send
+from pendweb.lab.language import say
+from pendweb.lab.results.headline import final_readouts, live_readouts, speed_notes
+from pendweb.lab.results.measurement import Measurement
+from pendweb.lab.results.plots import angle_plot, cycle_plot, live_angle_plot
+from pendweb.lab.results.report import run_report
+from pendweb.lab.results.run import Recording, Run, measure_run
+from pendweb.lab.results.sections import TOPICS
+from pendweb.lab.results.sections.budget import assumption_view
+from pendweb.lab.results.sections.health import health_line
+from pendweb.lab.results.setup_form import SetupForm
+from pendweb.lab.simulate.overlay import MeasuredSwing
+from pendweb.lab.view import Button, Checkbox, Choice, Part, Sentences, Shown, Text, View
+from pendweb.lab.words import explain
+from pendweb.records import Refusal
+
+
+class Results:
+    """Shows nothing but the form, or the estimate of a run that is still growing, or a finished run."""
+
+    def __init__(self) -> None:
+        self.run: Run | None = None
+        self.notes = ""
+        self.csv_style = CsvStyle()
+        self._estimate: Estimate | None = None
+        self._form = SetupForm()
+        self._smooth = False
+        self._free_swings: tuple[Stretch, ...] = ()
+        self._refused_span: Refusal | None = None
+        self._unfolded: set[str] = set()
+        self._kept_views: dict[str, View] = {}
+
+    @property
+    def setup(self) -> Setup:
+        return self._form.setup
+
+    @property
+    def span_s(self) -> Span | None:
+        """The stretch that the user chose, on the recording's own clock."""
+        return self.run and self.run.span_s
+
+    @property
+    def measurement(self) -> Measurement | None:
+        return self.run and self.run.measurement
+
+    def clear(self) -> None:
+        self.run, self._estimate, self._refused_span, self.notes = None, None, None, ""
+        self._kept_views.clear()
+
+    def preview(self, estimate: Estimate | None) -> None:
+        self.clear()
+        self._estimate = estimate
+
+    def show(self, recording: Recording, name: str, span_s: Span | None = None) -> None:
+        """Measure a recording and show it. A refusal leaves nothing on show."""
+        self.clear()
+        self._use(measure_run(recording, name, self.setup, span_s))
+
+    def use_setup(self, setup: Setup) -> None:
+        self._form.fill(setup)
+        self._follow_setup()
+
+    def handle(self, event: Event) -> Sequence[Effect]:
+        if event.name in self._form:
+            self._form.handle(event)
+            self._follow_setup()
+        elif event.name in TOPICS:
+            (self._unfolded.add if event.text else self._unfolded.discard)(event.name)
+        elif event.name == "smooth":
+            self._smooth = bool(event.text)
+            self._kept_views.pop("plots", None)
+        elif event.name == "csv-style":
+            self.csv_style.choose(event.text)
+        elif event.name == "language":
+            self._kept_views.clear()
+        elif self.run:
+            return self._handle_with(self.run, event)
+        return ()
+
+    def view(self) -> View:
+        view: dict[str, Part] = {**self._form.view(), "smooth": Checkbox(self._smooth)}
+        if self.run:
+            view |= self._run_view(self.run)
+        elif estimate := self._estimate:
+            view |= live_readouts(estimate, self.setup)
+            view |= self._kept(
+                "plots",
+                lambda: {
+                    "angle-plot": live_angle_plot(estimate, self._smooth),
+                    "cycle-plot": cycle_plot(estimate.cycles),
+                },
+            )
+        return view
+
+    def _handle_with(self, run: Run, event: Event) -> Sequence[Effect]:
+        match event.name:
+            case "angle-plot" if len(event.numbers) == 2:
+                self._choose(run, (min(event.numbers), max(event.numbers)))
+            case "whole-run":
+                self._choose(run, None)
+            case "free-swing" if event.text.isdecimal() and int(event.text) < len(self._free_swings):
+                stretch = self._free_swings[int(event.text)]
+                self._choose(run, (stretch.start_s, stretch.end_s))
+            case "download":
+                return (self.csv_style.download(f"{file_stem(run.name)}-angles", *run.csv_table()),)
+            case "report":
+                return (report_download(f"{file_stem(run.name)}-report", run_report(run, self.notes)),)
+            case "simulate-this" if swing := _measured_swing(run):
+                return Send("simulate", Event("overlay", payload=swing)), Navigate("simulate")
+        return ()
+
+    def _use(self, run: Run) -> None:
+        self.run, self._refused_span, self._free_swings = run, None, run.swing.stretches
+        self._kept_views.clear()
+
+    def _choose(self, run: Run, real_span_s: Span | None) -> None:
+        slowed = run.setup.slowed or 1
+        span_s = real_span_s and (real_span_s[0] * slowed, real_span_s[1] * slowed)
+        try:
+            self._use(measure_run(run.recording, run.name, run.setup, span_s))
+        except Refusal as refusal:
+            self._refused_span = refusal
+
+    def _follow_setup(self) -> None:
+        if (before := self.run) is None:
+            return
+        try:
+            self.run = before.with_setup(self.setup)
+        except Refusal as refusal:
+            self._form.refuse_speed(refusal, before.setup.slowed)
+            self.run = before.with_setup(self.setup)
+        if self.run.swing is not before.swing:
+            self._use(self.run)
+        for name, topic in TOPICS.items():
+            if topic.uses_setup:
+                self._kept_views.pop(name, None)
+
+    def _run_view(self, run: Run) -> View:
+        view: dict[str, Part] = {
+            **final_readouts(run),
+            **assumption_view(run.setup),
+            **self._stretch_view(run),
+            **self._kept(
+                "plots",
+                lambda: {"angle-plot": angle_plot(run, self._smooth), "cycle-plot": cycle_plot(run.swing.cycles)},
+            ),
+            "health-line": health_line(run),
+            "run-details": Shown(),
+            "csv-style": self.csv_style.view(),
+            "download": Button(),
+        }
+        if warnings := (*speed_notes(run.setup), *map(explain, run.cautions)):
+            view["warnings"] = Sentences(warnings)
+        if run.has_angles:
+            view["simulate-this"] = Button()
+        for name in self._unfolded:
+            view |= self._kept(name, lambda: TOPICS[name].view(run))  # noqa: B023
+        return view
+
+    def _stretch_view(self, run: Run) -> View:
+        view: dict[str, Part] = {}
+        if self._refused_span:
+            words = say(
+                "That stretch gives no result, so the last one stays. {reason}", reason=explain(self._refused_span)
+            )
+            view["stretch-refusal"] = Text(words)
+        if run.span_s:
+            view["whole-run"] = Button()
+        if len(self._free_swings) > 1:
+            view["free-swing"] = _free_swing_choice(self._free_swings, (run.swing.start_s + run.swing.end_s) / 2)
+        return view
+
+    def _kept(self, name: str, make: Callable[[], View]) -> View:
+        if name not in self._kept_views:
+            self._kept_views[name] = make()
+        return self._kept_views[name]
+
+
+def _free_swing_choice(stretches: tuple[Stretch, ...], measured_s: float) -> Choice:
+    options = tuple(
+        (str(index), say("{start:.1f} to {end:.1f} s", start=stretch.start_s, end=stretch.end_s))
+        for index, stretch in enumerate(stretches)
+    )
+    chosen = sum(stretch.start_s <= measured_s for stretch in stretches[1:])
+    return Choice(str(chosen), options)
+
+
+def _measured_swing(run: Run) -> MeasuredSwing | None:
+    swing = run.swing
+    if swing.small_angle_period_s is None:
+        return None
+    first = int(np.argmax(swing.used))
+    return MeasuredSwing(
+        swing.time_s,
+        swing.angle_rad,
+        swing.small_angle_period_s.value,
+        start_s=float(swing.time_s[first]),
+        start_angle_rad=float(swing.fitted_rad[first]),
+        start_velocity_rad_s=float(swing.fitted_rad_s[first]),
+        length_m=run.setup.length_m if run.setup.shape == "ball" else None,
+        friction=swing.friction.coefficients,
+    )

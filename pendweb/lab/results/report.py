@@ -1,0 +1,98 @@
+"""The lab report of one run."""
+
+import math
+
+import numpy as np
+
+from pendweb.analysis.setup import Setup
+from pendweb.formats.figures import Disc, Drawing, Line, Plot, Table
+from pendweb.formats.report import Block, Report, Section, Warnings
+from pendweb.lab.language import measured, number, say
+from pendweb.lab.results.headline import final_readouts, results_table, speed_notes
+from pendweb.lab.results.plots import angle_plot, cycle_plot
+from pendweb.lab.results.run import Run
+from pendweb.lab.results.sections import TOPICS
+from pendweb.lab.view import Text
+from pendweb.lab.words import explain
+from pendweb.records import Track
+
+DRAWN_POSITIONS = 400
+# A pivot further away than this many widths of the swing would shrink the track to a speck.
+FURTHEST_DRAWN_PIVOT = 8
+
+
+def run_report(run: Run, notes: str = "") -> Report:
+    sections = (
+        Section(say("Results"), (*result_blocks(run), notes)),
+        Section(say("Set-up"), (_setup_table(run.setup), *_track_drawings(run))),
+        Section(say("The swing"), (angle_plot(run), cycle_plot(run.swing.cycles))),
+        *(topic_section(run, name) for name in TOPICS),
+        Section(say("Method"), _method(run)),
+    )
+    return Report(say("Pendulum report"), run.name, sections)
+
+
+def result_blocks(run: Run) -> tuple[Block, ...]:
+    theory = final_readouts(run)["theory"].text
+    return results_table(run), theory, *speed_notes(run.setup), Warnings(tuple(map(explain, run.cautions)))
+
+
+def topic_section(run: Run, name: str) -> Section:
+    parts = TOPICS[name].view(run).values()
+    blocks = (part.text if isinstance(part, Text) else part for part in parts if isinstance(part, Text | Table | Plot))
+    return Section(say(TOPICS[name].title), tuple(blocks))
+
+
+def _setup_table(setup: Setup) -> Table:
+    def typed(si_value: float | None, units_per_si: float, unit: str) -> str:
+        return "" if si_value is None else number(si_value * units_per_si, ".6g") + unit
+
+    rows = [
+        (say("Shape"), say("Uniform rod") if setup.shape == "rod" else say("Ball on a string")),
+        (say("Length"), measured(setup.length.scaled(100), "cm") if setup.length else say("not given")),
+        (say("Diameter of the ball"), typed(setup.bob_diameter_m, 1000, " mm") if setup.shape == "ball" else ""),
+        (say("Mass of the bob"), typed(setup.bob_mass_kg, 1000, " g")),
+        (say("Mass of the string"), typed(setup.string_mass_kg, 1000, " g") if setup.shape == "ball" else ""),
+        (say("Latitude"), typed(setup.latitude_rad, math.degrees(1), "°")),
+        (say("Height above sea level"), typed(setup.height_m, 1, " m")),
+    ]
+    return Table(("", ""), tuple((label, value) for label, value in rows if value))
+
+
+def _track_drawings(run: Run) -> tuple[Drawing, ...]:
+    """The bob's positions on the fitted arc, under the pivot. A table of angles has no such picture."""
+    track, arc, used = run.recording, run.swing.arc, run.swing.used
+    if not isinstance(track, Track) or arc is None:
+        return ()
+    spots = np.column_stack([track.x_px[used], track.y_px[used]])
+    spots = spots[:: math.ceil(len(spots) / DRAWN_POSITIONS)]
+    path = np.column_stack([arc.x_px, arc.y_px])
+    if arc.radius_px < FURTHEST_DRAWN_PIVOT * np.ptp(spots, axis=0).max():
+        path = np.vstack([arc.pivot_px, path, arc.pivot_px])
+    everything = np.vstack([spots, path])
+    extent = np.ptp(everything, axis=0)
+    margin = float(extent.max()) / 20
+    corner = everything.min(axis=0) - margin
+    shapes = (
+        Line(tuple((x, y) for x, y in (path - corner).tolist()), "orange", screen_width_px=1),
+        *(Disc((x, y), margin / 12, "blue", opacity=0.4) for x, y in (spots - corner).tolist()),
+    )
+    width, height = (extent + 2 * margin).tolist()
+    return (Drawing(width, height, shapes, say("Where the bob was seen, and the arc fitted to those places.")),)
+
+
+def _method(run: Run) -> tuple[str, ...]:
+    if not run.has_angles:
+        source = say(
+            "The recording holds no angle, so a damped oscillation was fitted to it and no amplitude is given."
+        )
+    elif isinstance(run.recording, Track):
+        source = say("An arc was fitted to the bob's positions, which turns each of them into an angle.")
+    else:
+        source = say("The angles were read from a table.")
+    equation = say(
+        "The equation θ″ = −ω₀² sin θ − friction was fitted to every point of the stretch, allowing for dry friction, "
+        "viscous friction and air drag. The small-angle period is 2π/ω₀. The period is the mean over the stretch."
+    )
+    uncertainties = say("Uncertainties are one standard deviation, and allow for errors that last over several frames.")
+    return source, equation if run.has_angles else "", uncertainties, say("Measured with pendweb.")

@@ -1,0 +1,99 @@
+"""One measured run: the swing, the set-up, and what follows from the two together."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TypeVar
+
+import numpy as np
+
+from pendweb.analysis.gravity import Gravity, doubts_about, measure_gravity
+from pendweb.analysis.setup import Setup
+from pendweb.analysis.swing import Swing, measure_swing
+from pendweb.analysis.textbook import quality_factor
+from pendweb.formats.csv_out import Cell
+from pendweb.formats.figures import Span
+from pendweb.lab.results.measurement import Measurement
+from pendweb.lab.words import notice
+from pendweb.records import Caution, Quantity, Signal, Track
+
+Recording = Track | Signal
+AnyRecording = TypeVar("AnyRecording", Track, Signal, Recording)
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """The recording and the chosen span keep the file's clock. The swing is in real time, slow motion undone."""
+
+    name: str
+    recording: Recording
+    setup: Setup
+    span_s: Span | None
+    swing: Swing
+
+    @property
+    def has_angles(self) -> bool:
+        return self.swing.amplitude_rad is not None
+
+    @cached_property
+    def gravity(self) -> Gravity | None:
+        return measure_gravity(self.setup, self.swing.period_s, self.swing.small_angle_period_s, self.swing.budget)
+
+    @cached_property
+    def cautions(self) -> tuple[Caution, ...]:
+        if self.gravity is None:
+            return self.swing.cautions
+        uncorrected = () if "amplitude" in self.gravity.factors else (Caution("g-without-amplitude"),)
+        return (*self.swing.cautions, *uncorrected, *doubts_about(self.gravity.g_m_s2, self.setup))
+
+    @property
+    def quality_factor(self) -> Quantity | None:
+        period_s, damping = self.swing.small_angle_period_s or self.swing.period_s, self.swing.damping_per_s
+        return damping and quality_factor(period_s.value, damping)
+
+    @property
+    def measurement(self) -> Measurement:
+        swing = self.swing
+        return Measurement(
+            period_s=swing.period_s,
+            small_angle_period_s=swing.small_angle_period_s,
+            amplitude_deg=swing.amplitude_rad and swing.amplitude_rad.scaled(math.degrees(1)),
+            damping_per_s=swing.damping_per_s,
+            quality_factor=self.quality_factor,
+            friction=swing.friction.verdict,
+            length_m=self.setup.length,
+            g_m_s2=self.gravity and self.gravity.g_m_s2,
+            frames=swing.frames,
+            tracked=swing.tracked,
+            start_s=swing.start_s,
+            end_s=swing.end_s,
+            free_swings=swing.stretches,
+            health=swing.health,
+            warnings=tuple(map(notice, self.cautions)),
+        )
+
+    def with_setup(self, setup: Setup) -> "Run":
+        """Only a change of speed calls for a new fit."""
+        if (setup.slowed or 1) == (self.setup.slowed or 1):
+            return replace(self, setup=setup)
+        return measure_run(self.recording, self.name, setup, self.span_s)
+
+    def csv_table(self) -> tuple[tuple[str, ...], Iterable[Iterable[Cell]]]:
+        """A row for each frame in which the bob was found. What is no angle gets a column of its own."""
+        swing, unknown = self.swing, np.full(len(self.swing.time_s), np.nan)
+        columns = {"t_s": swing.time_s, "angle_deg": unknown, "x_px": unknown, "y_px": unknown}
+        if isinstance(self.recording, Track):
+            columns |= {"x_px": self.recording.x_px, "y_px": self.recording.y_px}
+        columns |= {"angle_deg": np.degrees(swing.angle_rad)} if self.has_angles else {"signal": swing.angle_rad}
+        return tuple(columns), np.column_stack(tuple(columns.values()))[np.isfinite(swing.angle_rad)].tolist()
+
+
+def measure_run(recording: Recording, name: str, setup: Setup, span_s: Span | None = None) -> Run:
+    slowed = setup.slowed or 1
+    real_span_s = span_s and (span_s[0] / slowed, span_s[1] / slowed)
+    return Run(name, recording, setup, span_s, measure_swing(in_real_time(recording, setup), real_span_s))
+
+
+def in_real_time(recording: AnyRecording, setup: Setup) -> AnyRecording:
+    return replace(recording, time_s=recording.time_s / setup.slowed) if setup.slowed else recording

@@ -1,0 +1,93 @@
+"""From the naive g to the final one, with every uncertainty, and how it compares with local gravity."""
+
+import math
+
+from pendweb.analysis.gravity import Effect, Gravity, Source, compare, local_gravity
+from pendweb.analysis.setup import Setup
+from pendweb.formats.figures import Table
+from pendweb.lab.language import measured, number, phrase, say
+from pendweb.lab.results.run import Run
+from pendweb.lab.view import Text, View
+
+EFFECTS: dict[Effect, str] = {
+    "amplitude": phrase("Amplitude"),
+    "rod": phrase("Uniform rod"),
+    "size": phrase("Size of the ball"),
+    "string": phrase("Mass of the string"),
+    "buoyancy": phrase("Buoyancy"),
+    "carried-air": phrase("Air carried along"),
+}
+SOURCES: dict[Source, str] = {
+    "length": phrase("Length"),
+    "timing": phrase("Timing"),
+    "fit": phrase("Fit"),
+    "amplitude": phrase("Amplitude"),
+}
+ADVICE: dict[Source, str] = {
+    "length": phrase("The length is the largest uncertainty: measure it more finely, or use a longer pendulum."),
+    "timing": phrase("Timing is the largest uncertainty: measure for longer, and from a video file if you can."),
+    "fit": phrase("The fit is the largest uncertainty: measure for longer, in good light, with the camera still."),
+    "amplitude": phrase("The amplitude is the largest uncertainty: use a smaller swing, and film it square on."),
+}
+# Chance alone keeps 95 % of honest measurements within this many standard deviations.
+AGREEING_DEVIATIONS = 2
+
+
+def budget_view(run: Run) -> View:
+    if (gravity := run.gravity) is None:
+        return {"budget-meaning": Text(say("Give the length to get g."))}
+    meaning = say("The formula g = 4π²L/T² holds for a point mass in a tiny swing. Each row corrects for a real one.")
+    return {
+        "budget-meaning": Text(meaning),
+        "budget-corrections": _corrections(gravity),
+        "budget-uncertainties": _uncertainties(gravity),
+        "budget-advice": Text(say(ADVICE[gravity.largest_source])),
+        **assumption_view(run.setup),
+        "budget-comparison": _comparison(gravity, run.setup),
+    }
+
+
+def assumption_view(setup: Setup) -> dict[str, Text]:
+    if setup.length is None or setup.length_uncertainty_m is not None:
+        return {}
+    words = say("The length is taken to be good to {mm:g} mm.", mm=1000 * setup.length.uncertainty)
+    return {"length-assumption": Text(words)}
+
+
+def _corrections(gravity: Gravity) -> Table:
+    g = gravity.naive_m_s2
+    rows = [(say("4π²L/T², with the mean period"), "", number(g, ".5f"))]
+    for effect, factor in gravity.factors.items():
+        rows.append((say(EFFECTS[effect]), number(g * (factor - 1), "+.5f"), number(g * factor, ".5f")))
+        g *= factor
+    rows.append((say("Final value"), "", measured(gravity.g_m_s2)))
+    return Table((say("Correction"), say("Change (m/s²)"), "g (m/s²)"), tuple(rows))
+
+
+def _uncertainties(gravity: Gravity) -> Table:
+    shares = {say(SOURCES[source]): share for source, share in gravity.relative_uncertainties.items()}
+    shares[say("All, in quadrature")] = math.hypot(*shares.values())
+    rows = tuple(
+        (label, number(share * gravity.g_m_s2.value, ".5f"), number(100 * share, ".4f"))
+        for label, share in shares.items()
+    )
+    return Table((say("Uncertainty"), "± m/s²", say("% of g")), rows)
+
+
+def _comparison(gravity: Gravity, setup: Setup) -> Text:
+    expected = local_gravity(setup)
+    off = compare(gravity.g_m_s2, expected)
+    if setup.latitude_rad is None:
+        place = say("With no latitude given, gravity is taken as {g}.", g=measured(expected, "m/s²"))
+    else:
+        place = say("Gravity at this latitude and height is {g}.", g=measured(expected, "m/s²"))
+    difference = say(
+        "Your g differs by {percent:+.2f} %, or {deviations:.1f} standard deviations.",
+        percent=100 * off.share,
+        deviations=abs(off.deviations),
+    )
+    if abs(off.deviations) <= AGREEING_DEVIATIONS:
+        verdict = say("The two agree.")
+    else:
+        verdict = say("That is more than chance explains: check the length first.")
+    return Text(f"{place} {difference} {verdict}", expected.value)

@@ -1,0 +1,82 @@
+"""As the swing dies down: which friction takes its energy, and how its period follows its amplitude."""
+
+import math
+
+import numpy as np
+
+from pendweb.analysis.swing.results import FrictionLaw
+from pendweb.analysis.textbook import fit_decay
+from pendweb.dynamics.exact import period_ratio
+from pendweb.formats.figures import Colour, Curve, Plot, Table
+from pendweb.lab.language import number, phrase, say
+from pendweb.lab.results.plots import Scale, cycle_points
+from pendweb.lab.results.run import Run
+from pendweb.lab.view import Part, Text, View
+
+LAWS: dict[FrictionLaw, tuple[str, Colour]] = {
+    "dry": (phrase("Dry friction"), "orange"),
+    "viscous": (phrase("Viscous friction"), "green"),
+    "drag": (phrase("Air drag"), "purple"),
+}
+VERDICTS = {
+    "dry": phrase("Dry friction fits this run, as from rubbing at the pivot."),
+    "viscous": phrase("Viscous friction fits this run, as the textbook assumes."),
+    "drag": phrase("Air drag fits this run, as for a light or fast bob."),
+    "mix": phrase("No single law fits this run: it takes a mix."),
+    "unknown": phrase("This run cannot tell the laws apart. Let the swing die down further."),
+}
+
+
+def friction_view(run: Run) -> View:
+    friction = run.swing.friction
+    meaning = say(
+        "Dry friction makes the amplitude fall in a straight line, and viscous friction exponentially. "
+        "Air drag bites hardest at the start."
+    )
+    view: dict[str, Part] = {
+        "friction-meaning": Text(meaning),
+        "friction-verdict": Text(say(VERDICTS[friction.verdict]), state=friction.verdict),
+        "friction-plot": _decay_plot(run),
+    }
+    if friction.verdict == "mix":
+        shares = friction.dry_share, friction.viscous_share, friction.drag_share
+        rows = ((say(name), number(100 * share, ".0f")) for (name, _), share in zip(LAWS.values(), shares, strict=True))
+        view["friction-shares"] = Table((say("Best mix"), say("% of the lost amplitude")), tuple(rows))
+    return view
+
+
+def amplitude_view(run: Run) -> View:
+    swing = run.swing
+    if swing.small_angle_period_s is None or swing.amplitude_rad is None:
+        return {"period-amplitude-meaning": Text(say("These data hold no angle, so they cannot show this."))}
+    widest_rad = float(swing.cycles.amplitude_rad.max(initial=swing.amplitude_rad.value))
+    amplitude_rad = np.linspace(0, min(1.05 * widest_rad, (widest_rad + math.pi) / 2), 100)
+    exact_s = swing.small_angle_period_s.value * period_ratio(amplitude_rad)
+    curves = (
+        cycle_points(swing.cycles, np.degrees(swing.cycles.amplitude_rad)),
+        Curve(say("Exact theory"), np.degrees(amplitude_rad), exact_s, "orange"),
+    )
+    summary = say(
+        "At {degrees:.1f}° a swing takes {percent:.3f} % longer than a tiny one.",
+        degrees=math.degrees(widest_rad),
+        percent=100 * (period_ratio(widest_rad) - 1),
+    )
+    meaning = say("A wider swing takes longer. Where the exact curve meets 0° is the small-angle period.")
+    return {
+        "period-amplitude-meaning": Text(meaning),
+        "period-amplitude-plot": Plot(say("Amplitude (°)"), say("Period (s)"), curves, summary),
+    }
+
+
+def _decay_plot(run: Run) -> Plot:
+    cycles, scale = run.swing.cycles, Scale.of(run.has_angles)
+    amplitude = cycles.amplitude_rad * scale.factor
+    curves = (
+        Curve(say("Each cycle"), cycles.time_s, amplitude, style="points"),
+        *(
+            Curve(say(name), cycles.time_s, fit_decay(law, cycles.time_s, amplitude), colour)
+            for law, (name, colour) in LAWS.items()
+        ),
+    )
+    summary = say("The amplitude of each cycle, with the best curve of each law by itself.")
+    return Plot(say("Time (s)"), say("Amplitude (°)") if run.has_angles else scale.label, curves, summary)

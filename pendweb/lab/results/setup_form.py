@@ -1,0 +1,69 @@
+"""The form in which the user describes the apparatus and the place."""
+
+import math
+from dataclasses import replace
+
+from pendweb.analysis.setup import LIMITS, SHAPES, Setup
+from pendweb.lab.events import Event
+from pendweb.lab.form import Form, NumberRule
+from pendweb.lab.view import Choice, Part, Shown, View
+from pendweb.records import Refusal
+
+# For each field: what it sets, and the size of the unit in which it is typed.
+FIELDS = {
+    "length": ("length_m", 0.01),
+    "length-uncertainty": ("length_uncertainty_m", 0.001),
+    "bob-diameter": ("bob_diameter_m", 0.001),
+    "bob-mass": ("bob_mass_kg", 0.001),
+    "string-mass": ("string_mass_kg", 0.001),
+    "latitude": ("latitude_rad", math.radians(1)),
+    "height": ("height_m", 1),
+    "slowed": ("slowed", 1),
+}
+
+
+class SetupForm:
+    """A refused field counts as empty, so that no result rests on a number that is no longer there."""
+
+    def __init__(self) -> None:
+        self.setup = Setup()
+        self._form = Form({name: _rule(*field) for name, field in FIELDS.items()})
+        self._texts: dict[str, str] = {}
+
+    def __contains__(self, name: str) -> bool:
+        return name in FIELDS or name == "shape"
+
+    def fill(self, setup: Setup) -> None:
+        self.setup = setup
+        self._texts.clear()
+        for name, (attribute, _) in FIELDS.items():
+            self._form.set(name, getattr(setup, attribute))
+
+    def handle(self, event: Event) -> None:
+        if event.name == "shape":
+            shape = next((shape for shape in SHAPES if shape == event.text), "ball")
+        else:
+            shape, self._texts[event.name] = self.setup.shape, event.text
+        # The first digit of a length can be too short for the bob, and the second put that right: judge all anew.
+        for name, text in self._texts.items():
+            self._form.type(name, text)
+        self.setup = Setup(shape=shape)
+        for name, (attribute, _) in FIELDS.items():
+            try:
+                self.setup = replace(self.setup, **{attribute: self._form.get(name)})  # type: ignore[arg-type]
+            except Refusal as refusal:
+                self._texts.setdefault(name, self._form.view()[name].text)
+                self._form.refuse(name, refusal)
+
+    def refuse_speed(self, refusal: Refusal, slowed: float | None) -> None:
+        self._form.refuse("slowed", refusal)
+        self.setup = replace(self.setup, slowed=slowed)
+
+    def view(self) -> View:
+        view: dict[str, Part] = {**self._form.view(), "shape": Choice(self.setup.shape)}
+        return view | {"rod-fields" if self.setup.shape == "rod" else "ball-fields": Shown()}
+
+
+def _rule(attribute: str, si_per_unit: float) -> NumberRule:
+    least, most = LIMITS[attribute]
+    return NumberRule(least=least / si_per_unit, most=most / si_per_unit, positive=least > 0, si_per_unit=si_per_unit)
