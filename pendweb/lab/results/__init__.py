@@ -2,6 +2,6 @@
 
 from pendweb.lab.results.measurement import Measurement
 from pendweb.lab.results.panel import Results
-from pendweb.lab.results.run import Recording, Run, in_real_time, measure_run
+from pendweb.lab.results.run import MeasuredRun, Recording, in_real_time, measure_run
 
-__all__ = ["Measurement", "Recording", "Results", "Run", "in_real_time", "measure_run"]
+__all__ = ["MeasuredRun", "Measurement", "Recording", "Results", "in_real_time", "measure_run"]

@@ -25,8 +25,8 @@ def batch_table(batch: Batch) -> Table:
         for name, outcome in batch
     ]
     kept = [column for column in range(len(header)) if any(row[column] for row in rows)]
-    header, *rows = (tuple(line[column] for column in kept) for line in (header, *rows))
-    return Table(header, tuple(rows))
+    lines = tuple(tuple(line[column] for column in kept) for line in (header, *rows))
+    return Table(lines[0], lines[1:])
 
 
 def batch_csv_table(batch: Batch) -> tuple[tuple[str, ...], list[list[Cell]]]:

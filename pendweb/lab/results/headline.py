@@ -7,28 +7,28 @@ from pendweb.analysis.setup import Setup
 from pendweb.analysis.swing.results import Estimate
 from pendweb.formats.figures import Table
 from pendweb.lab.language import measured, number, say
-from pendweb.lab.results.run import Run
+from pendweb.lab.results.run import MeasuredRun
 from pendweb.lab.view import Text
 from pendweb.records import Quantity
 
 UNKNOWN = Text("—")
 
 
-def final_readouts(run: Run) -> dict[str, Text]:
+def final_readouts(run: MeasuredRun) -> dict[str, Text]:
     swing = run.swing
     return {
         "period": readout(swing.period_s, "s"),
         "small-angle-period": readout(swing.small_angle_period_s, "s"),
         "amplitude": readout(swing.amplitude_rad, "°", units_per_si=math.degrees(1)),
         "damping": readout(swing.damping_per_s, "s⁻¹"),
-        "g": readout(run.gravity and run.gravity.g_m_s2, "m/s²"),
+        "g": readout(run.g_m_s2, "m/s²"),
         "theory": theory(run.setup, swing.small_angle_period_s or swing.period_s),
     }
 
 
 def live_readouts(estimate: Estimate, setup: Setup) -> dict[str, Text]:
     period_s, small_angle_s = estimate.period_s, estimate.small_angle_period_s
-    gravity = period_s and measure_gravity(setup, period_s, small_angle_s)
+    gravity = measure_gravity(setup, period_s, small_angle_s) if period_s else None
     recent_s, amplitude_rad = estimate.recent_period_s, estimate.amplitude_rad
     return {
         "period": readout(period_s, "s"),
@@ -37,7 +37,7 @@ def live_readouts(estimate: Estimate, setup: Setup) -> dict[str, Text]:
         "amplitude": Text(f"{number(math.degrees(amplitude_rad), '.1f')}°", amplitude_rad)
         if amplitude_rad
         else UNKNOWN,
-        "g": readout(gravity and gravity.g_m_s2, "m/s²"),
+        "g": readout(gravity.g_m_s2 if gravity else None, "m/s²"),
         "theory": theory(setup, small_angle_s or period_s),
     }
 
@@ -63,7 +63,7 @@ def theory(setup: Setup, period_s: Quantity | None) -> Text:
     return Text(words, length.value)
 
 
-def results_table(run: Run) -> Table:
+def results_table(run: MeasuredRun) -> Table:
     """The readouts with their labels, for paper and the terminal."""
     readouts = final_readouts(run)
     labels = {

@@ -14,7 +14,7 @@ from pendweb.lab.results.headline import final_readouts, live_readouts, speed_no
 from pendweb.lab.results.measurement import Measurement
 from pendweb.lab.results.plots import angle_plot, cycle_plot, live_angle_plot
 from pendweb.lab.results.report import run_report
-from pendweb.lab.results.run import Recording, Run, measure_run
+from pendweb.lab.results.run import MeasuredRun, Recording, measure_run
 from pendweb.lab.results.sections import TOPICS
 from pendweb.lab.results.sections.budget import assumption_view
 from pendweb.lab.results.sections.health import health_line
@@ -29,7 +29,7 @@ class Results:
     """Shows nothing but the form, or the estimate of a run that is still growing, or a finished run."""
 
     def __init__(self) -> None:
-        self.run: Run | None = None
+        self.run: MeasuredRun | None = None
         self.notes = ""
         self.csv_style = CsvStyle()
         self._estimate: Estimate | None = None
@@ -47,11 +47,11 @@ class Results:
     @property
     def span_s(self) -> Span | None:
         """The stretch that the user chose, on the recording's own clock."""
-        return self.run and self.run.span_s
+        return self.run.span_s if self.run else None
 
     @property
     def measurement(self) -> Measurement | None:
-        return self.run and self.run.measurement
+        return self.run.measurement if self.run else None
 
     def clear(self) -> None:
         self.run, self._estimate, self._refused_span, self.notes = None, None, None, ""
@@ -102,7 +102,7 @@ class Results:
             )
         return view
 
-    def _handle_with(self, run: Run, event: Event) -> Sequence[Effect]:
+    def _handle_with(self, run: MeasuredRun, event: Event) -> Sequence[Effect]:
         match event.name:
             case "angle-plot" if len(event.numbers) == 2:
                 self._choose(run, (min(event.numbers), max(event.numbers)))
@@ -119,11 +119,11 @@ class Results:
                 return Send("simulate", Event("overlay", payload=swing)), Navigate("simulate")
         return ()
 
-    def _use(self, run: Run) -> None:
+    def _use(self, run: MeasuredRun) -> None:
         self.run, self._refused_span, self._free_swings = run, None, run.swing.stretches
         self._kept_views.clear()
 
-    def _choose(self, run: Run, real_span_s: Span | None) -> None:
+    def _choose(self, run: MeasuredRun, real_span_s: Span | None) -> None:
         slowed = run.setup.slowed or 1
         span_s = real_span_s and (real_span_s[0] * slowed, real_span_s[1] * slowed)
         try:
@@ -145,7 +145,7 @@ class Results:
             if topic.uses_setup:
                 self._kept_views.pop(name, None)
 
-    def _run_view(self, run: Run) -> View:
+    def _run_view(self, run: MeasuredRun) -> View:
         view: dict[str, Part] = {
             **final_readouts(run),
             **assumption_view(run.setup),
@@ -167,7 +167,7 @@ class Results:
             view |= self._kept(name, lambda: TOPICS[name].view(run))  # noqa: B023
         return view
 
-    def _stretch_view(self, run: Run) -> View:
+    def _stretch_view(self, run: MeasuredRun) -> View:
         view: dict[str, Part] = {}
         if self._refused_span:
             words = say(
@@ -195,7 +195,7 @@ def _free_swing_choice(stretches: tuple[Stretch, ...], measured_s: float) -> Cho
     return Choice(str(chosen), options)
 
 
-def _measured_swing(run: Run) -> MeasuredSwing | None:
+def _measured_swing(run: MeasuredRun) -> MeasuredSwing | None:
     swing = run.swing
     if swing.small_angle_period_s is None:
         return None

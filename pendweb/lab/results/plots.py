@@ -9,7 +9,7 @@ from pendweb.analysis.swing import smoothed
 from pendweb.analysis.swing.results import Cycles, Estimate
 from pendweb.formats.figures import Curve, Plot
 from pendweb.lab.language import say
-from pendweb.lab.results.run import Run
+from pendweb.lab.results.run import MeasuredRun
 from pendweb.records import Floats
 
 # Enough of the past to see the decay, and little enough for each swing to show on a phone.
@@ -37,7 +37,7 @@ def live_angle_plot(estimate: Estimate, smooth: bool) -> Plot:
     return Plot(say("Time (s)"), say("Angle (°)"), (curve,), summary, x_range=(end_s - LIVE_WINDOW_S, end_s))
 
 
-def angle_plot(run: Run, smooth: bool = False) -> Plot:
+def angle_plot(run: MeasuredRun, smooth: bool = False) -> Plot:
     swing, scale = run.swing, Scale.of(run.has_angles)
     summary = say(
         "The whole recording. The shaded stretch from {start:.1f} to {end:.1f} s, {swings:.0f} swings, is measured.",

@@ -10,7 +10,7 @@ from pendweb.formats.report import Block, Report, Section, Warnings
 from pendweb.lab.language import measured, number, say
 from pendweb.lab.results.headline import final_readouts, results_table, speed_notes
 from pendweb.lab.results.plots import angle_plot, cycle_plot
-from pendweb.lab.results.run import Run
+from pendweb.lab.results.run import MeasuredRun
 from pendweb.lab.results.sections import TOPICS
 from pendweb.lab.view import Text
 from pendweb.lab.words import explain
@@ -21,7 +21,7 @@ DRAWN_POSITIONS = 400
 FURTHEST_DRAWN_PIVOT = 8
 
 
-def run_report(run: Run, notes: str = "") -> Report:
+def run_report(run: MeasuredRun, notes: str = "") -> Report:
     sections = (
         Section(say("Results"), (*result_blocks(run), notes)),
         Section(say("Set-up"), (_setup_table(run.setup), *_track_drawings(run))),
@@ -32,12 +32,12 @@ def run_report(run: Run, notes: str = "") -> Report:
     return Report(say("Pendulum report"), run.name, sections)
 
 
-def result_blocks(run: Run) -> tuple[Block, ...]:
+def result_blocks(run: MeasuredRun) -> tuple[Block, ...]:
     theory = final_readouts(run)["theory"].text
     return results_table(run), theory, *speed_notes(run.setup), Warnings(tuple(map(explain, run.cautions)))
 
 
-def topic_section(run: Run, name: str) -> Section:
+def topic_section(run: MeasuredRun, name: str) -> Section:
     parts = TOPICS[name].view(run).values()
     blocks = (part.text if isinstance(part, Text) else part for part in parts if isinstance(part, Text | Table | Plot))
     return Section(say(TOPICS[name].title), tuple(blocks))
@@ -59,7 +59,7 @@ def _setup_table(setup: Setup) -> Table:
     return Table(("", ""), tuple((label, value) for label, value in rows if value))
 
 
-def _track_drawings(run: Run) -> tuple[Drawing, ...]:
+def _track_drawings(run: MeasuredRun) -> tuple[Drawing, ...]:
     """The bob's positions on the fitted arc, under the pivot. A table of angles has no such picture."""
     track, arc, used = run.recording, run.swing.arc, run.swing.used
     if not isinstance(track, Track) or arc is None:
@@ -73,7 +73,7 @@ def _track_drawings(run: Run) -> tuple[Drawing, ...]:
     extent = np.ptp(everything, axis=0)
     margin = float(extent.max()) / 20
     corner = everything.min(axis=0) - margin
-    shapes = (
+    shapes: tuple[Line | Disc, ...] = (
         Line(tuple((x, y) for x, y in (path - corner).tolist()), "orange", screen_width_px=1),
         *(Disc((x, y), margin / 12, "blue", opacity=0.4) for x, y in (spots - corner).tolist()),
     )
@@ -81,7 +81,7 @@ def _track_drawings(run: Run) -> tuple[Drawing, ...]:
     return (Drawing(width, height, shapes, say("Where the bob was seen, and the arc fitted to those places.")),)
 
 
-def _method(run: Run) -> tuple[str, ...]:
+def _method(run: MeasuredRun) -> tuple[str, ...]:
     if not run.has_angles:
         source = say(
             "The recording holds no angle, so a damped oscillation was fitted to it and no amplitude is given."

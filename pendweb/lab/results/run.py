@@ -23,7 +23,7 @@ AnyRecording = TypeVar("AnyRecording", Track, Signal, Recording)
 
 
 @dataclass(frozen=True, eq=False)
-class Run:
+class MeasuredRun:
     """The recording and the chosen span keep the file's clock. The swing is in real time, slow motion undone."""
 
     name: str
@@ -39,6 +39,10 @@ class Run:
     @cached_property
     def gravity(self) -> Gravity | None:
         return measure_gravity(self.setup, self.swing.period_s, self.swing.small_angle_period_s, self.swing.budget)
+
+    @property
+    def g_m_s2(self) -> Quantity | None:
+        return self.gravity.g_m_s2 if self.gravity else None
 
     @cached_property
     def cautions(self) -> tuple[Caution, ...]:
@@ -63,7 +67,7 @@ class Run:
             quality_factor=self.quality_factor,
             friction=swing.friction.verdict,
             length_m=self.setup.length,
-            g_m_s2=self.gravity and self.gravity.g_m_s2,
+            g_m_s2=self.g_m_s2,
             frames=swing.frames,
             tracked=swing.tracked,
             start_s=swing.start_s,
@@ -73,7 +77,7 @@ class Run:
             warnings=tuple(map(notice, self.cautions)),
         )
 
-    def with_setup(self, setup: Setup) -> "Run":
+    def with_setup(self, setup: Setup) -> "MeasuredRun":
         """Only a change of speed calls for a new fit."""
         if (setup.slowed or 1) == (self.setup.slowed or 1):
             return replace(self, setup=setup)
@@ -89,10 +93,10 @@ class Run:
         return tuple(columns), np.column_stack(tuple(columns.values()))[np.isfinite(swing.angle_rad)].tolist()
 
 
-def measure_run(recording: Recording, name: str, setup: Setup, span_s: Span | None = None) -> Run:
+def measure_run(recording: Recording, name: str, setup: Setup, span_s: Span | None = None) -> MeasuredRun:
     slowed = setup.slowed or 1
     real_span_s = span_s and (span_s[0] / slowed, span_s[1] / slowed)
-    return Run(name, recording, setup, span_s, measure_swing(in_real_time(recording, setup), real_span_s))
+    return MeasuredRun(name, recording, setup, span_s, measure_swing(in_real_time(recording, setup), real_span_s))
 
 
 def in_real_time(recording: AnyRecording, setup: Setup) -> AnyRecording:

@@ -3,7 +3,7 @@
 import math
 from dataclasses import replace
 
-from pendweb.analysis.setup import LIMITS, SHAPES, Setup
+from pendweb.analysis.setup import LIMITS, Setup
 from pendweb.lab.events import Event
 from pendweb.lab.form import Form, NumberRule
 from pendweb.lab.view import Choice, Part, Shown, View
@@ -27,7 +27,7 @@ class SetupForm:
 
     def __init__(self) -> None:
         self.setup = Setup()
-        self._form = Form({name: _rule(*field) for name, field in FIELDS.items()})
+        self._form = Form({name: setup_rule(*field) for name, field in FIELDS.items()})
         self._texts: dict[str, str] = {}
 
     def __contains__(self, name: str) -> bool:
@@ -40,10 +40,11 @@ class SetupForm:
             self._form.set(name, getattr(setup, attribute))
 
     def handle(self, event: Event) -> None:
+        shape = self.setup.shape
         if event.name == "shape":
-            shape = next((shape for shape in SHAPES if shape == event.text), "ball")
+            shape = "rod" if event.text == "rod" else "ball"
         else:
-            shape, self._texts[event.name] = self.setup.shape, event.text
+            self._texts[event.name] = event.text
         # The first digit of a length can be too short for the bob, and the second put that right: judge all anew.
         for name, text in self._texts.items():
             self._form.type(name, text)
@@ -64,6 +65,6 @@ class SetupForm:
         return view | {"rod-fields" if self.setup.shape == "rod" else "ball-fields": Shown()}
 
 
-def _rule(attribute: str, si_per_unit: float) -> NumberRule:
+def setup_rule(attribute: str, si_per_unit: float) -> NumberRule:
     least, most = LIMITS[attribute]
     return NumberRule(least=least / si_per_unit, most=most / si_per_unit, positive=least > 0, si_per_unit=si_per_unit)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from pendweb.lab.language import phrase
-from pendweb.lab.results.run import Run
+from pendweb.lab.results.run import MeasuredRun
 from pendweb.lab.results.sections.budget import budget_view
 from pendweb.lab.results.sections.decay import amplitude_view, friction_view
 from pendweb.lab.results.sections.health import health_view
@@ -19,7 +19,7 @@ class Topic:
     """The view's parts come in reading order. One that ignores the set-up is kept while the user types."""
 
     title: str
-    view: Callable[[Run], View]
+    view: Callable[[MeasuredRun], View]
     uses_setup: bool = False
 
 

@@ -6,7 +6,7 @@ from pendweb.analysis.gravity import Effect, Gravity, Source, compare, local_gra
 from pendweb.analysis.setup import Setup
 from pendweb.formats.figures import Table
 from pendweb.lab.language import measured, number, phrase, say
-from pendweb.lab.results.run import Run
+from pendweb.lab.results.run import MeasuredRun
 from pendweb.lab.view import Text, View
 
 EFFECTS: dict[Effect, str] = {
@@ -33,7 +33,7 @@ ADVICE: dict[Source, str] = {
 AGREEING_DEVIATIONS = 2
 
 
-def budget_view(run: Run) -> View:
+def budget_view(run: MeasuredRun) -> View:
     if (gravity := run.gravity) is None:
         return {"budget-meaning": Text(say("Give the length to get g."))}
     meaning = say("The formula g = 4π²L/T² holds for a point mass in a tiny swing. Each row corrects for a real one.")

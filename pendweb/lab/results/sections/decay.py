@@ -10,7 +10,7 @@ from pendweb.dynamics.exact import period_ratio
 from pendweb.formats.figures import Colour, Curve, Plot, Table
 from pendweb.lab.language import number, phrase, say
 from pendweb.lab.results.plots import Scale, cycle_points
-from pendweb.lab.results.run import Run
+from pendweb.lab.results.run import MeasuredRun
 from pendweb.lab.view import Part, Text, View
 
 LAWS: dict[FrictionLaw, tuple[str, Colour]] = {
@@ -27,7 +27,7 @@ VERDICTS = {
 }
 
 
-def friction_view(run: Run) -> View:
+def friction_view(run: MeasuredRun) -> View:
     friction = run.swing.friction
     meaning = say(
         "Dry friction makes the amplitude fall in a straight line, and viscous friction exponentially. "
@@ -45,7 +45,7 @@ def friction_view(run: Run) -> View:
     return view
 
 
-def amplitude_view(run: Run) -> View:
+def amplitude_view(run: MeasuredRun) -> View:
     swing = run.swing
     if swing.small_angle_period_s is None or swing.amplitude_rad is None:
         return {"period-amplitude-meaning": Text(say("These data hold no angle, so they cannot show this."))}
@@ -68,7 +68,7 @@ def amplitude_view(run: Run) -> View:
     }
 
 
-def _decay_plot(run: Run) -> Plot:
+def _decay_plot(run: MeasuredRun) -> Plot:
     cycles, scale = run.swing.cycles, Scale.of(run.has_angles)
     amplitude = cycles.amplitude_rad * scale.factor
     curves = (

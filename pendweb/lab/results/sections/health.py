@@ -2,7 +2,7 @@
 
 from pendweb.formats.figures import Table
 from pendweb.lab.language import phrase, say
-from pendweb.lab.results.run import Run
+from pendweb.lab.results.run import MeasuredRun
 from pendweb.lab.view import Text, View
 from pendweb.records import Clock
 
@@ -15,12 +15,12 @@ CLOCKS: dict[Clock, str] = {
 }
 
 
-def health_view(run: Run) -> View:
+def health_view(run: MeasuredRun) -> View:
     meaning = say("A good run has few gaps, and its points lie within about 1 % of the amplitude from the fit.")
     return {"health-meaning": Text(meaning), "health-table": health_table(run)}
 
 
-def health_table(run: Run) -> Table:
+def health_table(run: MeasuredRun) -> Table:
     swing, health = run.swing, run.swing.health
     gaps = say("{gaps}, the longest {longest:.2f} s", gaps=health.gaps, longest=health.longest_gap_s)
     residual = say("{percent:.2f} % of the amplitude", percent=100 * health.residual_share_of_amplitude)
@@ -35,10 +35,11 @@ def health_table(run: Run) -> Table:
     return Table(("", ""), rows)
 
 
-def health_line(run: Run) -> Text:
+def health_line(run: MeasuredRun) -> Text:
     health = run.swing.health
     words = say(
-        "Timed by {clock}: {rate:.0f} frames a second, {tracked:.0f} % tracked, gaps: {gaps}, residual {residual:.1f} %.",
+        "Clock: {clock}. {rate:.0f} frames a second, {tracked:.0f} % tracked. Gaps: {gaps}. "
+        "Residual: {residual:.1f} %.",
         clock=say(CLOCKS[health.clock]),
         rate=health.frame_rate_hz,
         tracked=100 * health.tracked_share,

@@ -10,7 +10,7 @@ from pendweb.analysis.textbook import DampedCosine, fit_damped_cosine, phase_dri
 from pendweb.formats.figures import Colour, Curve, Plot, Span, Table
 from pendweb.lab.language import measured, number, say
 from pendweb.lab.results.plots import Scale
-from pendweb.lab.results.run import Run
+from pendweb.lab.results.run import MeasuredRun
 from pendweb.lab.view import Part, Text, View
 from pendweb.records import Floats
 
@@ -25,7 +25,7 @@ class Model:
     values: Floats
 
 
-def models_view(run: Run) -> View:
+def models_view(run: MeasuredRun) -> View:
     swing, scale = run.swing, Scale.of(run.has_angles)
     time_s, values = swing.time_s[swing.used], swing.angle_rad[swing.used]
     elapsed_s = time_s - time_s[0]
@@ -50,7 +50,7 @@ def models_view(run: Run) -> View:
     return view | {"models-drift": _drift(run, float(elapsed_s[-1]))}
 
 
-def _parameters(run: Run, fitted: DampedCosine, scale: Scale) -> Table:
+def _parameters(run: MeasuredRun, fitted: DampedCosine, scale: Scale) -> Table:
     quality = run.quality_factor
     rows = (
         ("θ₀", measured(fitted.amplitude.scaled(scale.factor), scale.unit)),
@@ -97,7 +97,7 @@ def _residuals(values: Floats, models: list[Model], scale: Scale) -> Table:
     return Table((say("Model"), say("Residual (rms)")), rows)
 
 
-def _drift(run: Run, duration_s: float) -> Text:
+def _drift(run: MeasuredRun, duration_s: float) -> Text:
     mean_s, small_angle_s = run.swing.period_s, run.swing.small_angle_period_s
     if (predicted_s := predicted_period(run.setup)) is None:
         return Text(say("Give the length to see the textbook model with ω from g and L."))

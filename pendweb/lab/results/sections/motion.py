@@ -5,12 +5,12 @@ import numpy as np
 from pendweb.formats.figures import Curve, Plot
 from pendweb.lab.language import say
 from pendweb.lab.results.plots import Scale
-from pendweb.lab.results.run import Run
+from pendweb.lab.results.run import MeasuredRun
 from pendweb.lab.view import Part, Text, View
 from pendweb.records import Floats
 
 
-def motion_view(run: Run) -> View:
+def motion_view(run: MeasuredRun) -> View:
     swing, scale = run.swing, Scale.of(run.has_angles)
     time_s, angle_rad = swing.time_s[swing.used], swing.angle_rad[swing.used]
     # Differences of the angle itself would cut its corners and read slow; those of the residual do not.
@@ -30,7 +30,7 @@ def motion_view(run: Run) -> View:
     return view
 
 
-def _energy_plot(run: Run, time_s: Floats, angle_rad: Floats, velocity_rad_s: Floats, period_s: float) -> Plot:
+def _energy_plot(run: MeasuredRun, time_s: Floats, angle_rad: Floats, velocity_rad_s: Floats, period_s: float) -> Plot:
     def energies(angle_rad: Floats, velocity_rad_s: Floats) -> tuple[Floats, Floats]:
         """In units of weight times the distance to the centre of mass, which holds for any shape."""
         return (velocity_rad_s * period_s / (2 * np.pi)) ** 2 / 2, 2 * np.sin(angle_rad / 2) ** 2

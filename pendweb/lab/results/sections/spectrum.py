@@ -6,13 +6,13 @@ from pendweb.analysis.spectrum import measure_spectrum
 from pendweb.formats.figures import Curve, Plot
 from pendweb.lab.language import measured, say
 from pendweb.lab.results.plots import Scale
-from pendweb.lab.results.run import Run
+from pendweb.lab.results.run import MeasuredRun
 from pendweb.lab.view import Text, View
 
 SHOWN_PEAK_WIDTHS = 5
 
 
-def spectrum_view(run: Run) -> View:
+def spectrum_view(run: MeasuredRun) -> View:
     swing, scale = run.swing, Scale.of(run.has_angles)
     used = swing.used
     spectrum = measure_spectrum(swing.time_s[used], swing.angle_rad[used], swing.fitted_rad[used], swing.period_s)
