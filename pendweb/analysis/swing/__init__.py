@@ -1,1 +1,11 @@
-"""From a track or a signal to the period, amplitude and damping of one free swing."""
+"""From a track or a signal to the period, amplitude and damping of one free swing.
+
+`rhythm` finds what goes to and fro, `stretches` how long it swings freely, `waveform` and `timing` its period, and
+`geometry` its amplitude. All fit the `motion` of a damped pendulum; `measure` puts them together.
+"""
+
+from pendweb.analysis.swing.live import estimate, smoothed
+from pendweb.analysis.swing.measure import measure_swing
+from pendweb.analysis.swing.results import Estimate, Swing
+
+__all__ = ["Estimate", "Swing", "estimate", "measure_swing", "smoothed"]

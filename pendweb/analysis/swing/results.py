@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from pendweb.dynamics import simple
 from pendweb.records import Caution, Clock, Floats, Quantity
 
 Mask = NDArray[np.bool_]
@@ -53,6 +54,7 @@ class Friction:
     dry_share: float
     viscous_share: float
     drag_share: float
+    coefficients: simple.Friction | None  # of the equation of motion, which only an angle can give
 
 
 @dataclass(frozen=True)
@@ -98,6 +100,7 @@ class Swing:
     time_s: Floats
     angle_rad: Floats  # NaN where the bob was not found
     fitted_rad: Floats  # NaN outside the stretch
+    fitted_rad_s: Floats
     used: Mask  # the frames in the fit: within the stretch, tracked, and neither repeated nor stray
     arc: Arc | None
     cycles: Cycles

@@ -1,3 +1,45 @@
 """What can be wrong with a swing."""
 
-WORDS: dict[str, str] = {}
+from pendweb.lab.language import phrase
+
+WORDS = {
+    "too-few-points": phrase("There are too few points to measure ({points}). Record at least two full swings."),
+    "too-few-swings": phrase("There are fewer than two full swings. Let it swing ten times or more."),
+    "no-free-swing": phrase("Nothing here swings freely. Let the bob go, and record ten swings without touching it."),
+    "goes-round": phrase("This goes round instead of to and fro. Release the bob from rest, with no sideways push."),
+    "no-such-swing": phrase("There is no such free swing in this recording. Choose one from 1 to {count}."),
+    "few-swings": phrase("Only {swings:.1f} swings could be measured. Ten or more give a safer result."),
+    "often-unseen": phrase("The bob was seen in only {percent:.0f} % of the frames. Keep all of its swing in view."),
+    "poor-fit": phrase(
+        "The points miss the fitted swing by {percent:.0f} % of its amplitude. "
+        "Steady the camera or sensor, and keep the bob from wobbling."
+    ),
+    "period-jumps": phrase(
+        "The period jumps by {percent:.1f} % during the run. Check that the string does not slip or catch on anything."
+    ),
+    "period-unsteady": phrase(
+        "The period is not steady, so its uncertainty is wider. Use a firm support and keep out of draughts."
+    ),
+    "elliptical": phrase(
+        "The bob swings in an ellipse, which lengthens the period. Release it from rest, with no sideways push."
+    ),
+    "not-free": phrase(
+        "The motion is not quite that of a free pendulum. Check that the bob and the string touch nothing."
+    ),
+    "off-square": phrase(
+        "The camera seems to be about {degrees}° off square to the swing, which makes the amplitude less sure. "
+        "Face the swing straight on."
+    ),
+    "amplitude-unsure": phrase(
+        "The amplitude is too uncertain to correct the period well. Film square on, and keep the swing under 20°."
+    ),
+    "speed-changes": phrase(
+        "The speed changes {factor}-fold near {time_s:.1f} s, as in slow motion with normal ends. "
+        "If the measured part is slowed, enter that factor."
+    ),
+    "pushed": phrase("The bob seems to have been pushed near {time_s:.1f} s. Only one side of that was measured."),
+    "collided": phrase("The bob seems to have hit something near {time_s:.1f} s. Only one side of that was measured."),
+    "time-jumps": phrase(
+        "The swing skips near {time_s:.1f} s, as at a cut or a knock. Only one side of that was measured."
+    ),
+}

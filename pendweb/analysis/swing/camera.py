@@ -1,0 +1,78 @@
+"""How a camera, perhaps not square on, sees the plane in which the pendulum swings."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from pendweb.analysis.swing.results import Arc
+from pendweb.records import Floats
+
+ARC_POINTS = 61
+UNDISTORTING_ROUNDS = 6
+
+
+@dataclass(frozen=True, eq=False)
+class Camera:
+    """A pinhole with a little distortion. Places are complex numbers, x + iy, with y down."""
+
+    rest_px: complex  # where the bob would hang, before distortion
+    length_px: float  # of the string, if it were seen square on
+    centre_px: complex
+    focal_length_px: float
+    half_diagonal_px: float
+    roll_rad: float = 0.0
+    yaw_rad: float = 0.0
+    pitch_rad: float = 0.0
+    distortion: float = 0.0  # how far the picture's corners are pushed out, as a share of their distance
+    widening: float = 0.0  # the logarithm of any further stretch along the swing
+
+    @cached_property
+    def _homography(self) -> Floats:
+        """From (right, down, 1), in string lengths from the bob's rest, to (x, y, 1) from the picture's centre."""
+        yaw, pitch = self.yaw_rad, self.pitch_rad
+        right = np.array([math.cos(yaw), math.sin(yaw) * -math.sin(pitch), math.sin(yaw) * math.cos(pitch)])
+        down = np.array([0, math.cos(pitch), math.sin(pitch)])
+        plane = self.length_px * np.column_stack([right * math.exp(self.widening), down])
+        cos, sin = math.cos(self.roll_rad), math.sin(self.roll_rad)
+        lens = np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1 / self.focal_length_px]])
+        rest = self.rest_px - self.centre_px
+        return np.column_stack([lens @ plane, [rest.real, rest.imag, 1]])
+
+    @property
+    def off_square_rad(self) -> float:
+        """The turn that would narrow the swing, or flatten its arc, as much as this view does."""
+        return math.acos(math.cos(self.yaw_rad) * math.cos(self.pitch_rad) * math.exp(-abs(self.widening)))
+
+    def project(self, right: Floats, down: Floats) -> Floats:
+        """Rows of x and y for places in the plane."""
+        x, y, depth = (row[0] * right + row[1] * down + row[2] for row in self._homography)
+        place = np.stack([x, y]) / depth
+        return np.asarray(place * self._magnification(place) + self._centre)
+
+    def angle_rad(self, place_px: Floats) -> Floats:
+        """The angle of the string for rows of x and y."""
+        seen = place = place_px - self._centre
+        for _ in range(UNDISTORTING_ROUNDS):
+            place = seen / np.maximum(self._magnification(place), 0.5)
+        right, down, scale = np.linalg.pinv(self._homography) @ np.vstack([place, np.ones_like(place[0])])
+        return np.asarray(np.arctan2(right * np.sign(scale), (down + scale) * np.sign(scale)))
+
+    def arc(self, amplitude_rad: float) -> Arc:
+        angles = np.linspace(-amplitude_rad, amplitude_rad, ARC_POINTS, dtype=np.float64)
+        x_px, y_px = self.project(*on_circle(angles))
+        pivot, rest = self.project(np.zeros(2), np.array([-1.0, 0.0])).T
+        return Arc((float(pivot[0]), float(pivot[1])), math.dist(pivot, rest), x_px, y_px)
+
+    @property
+    def _centre(self) -> Floats:
+        return np.array([[self.centre_px.real], [self.centre_px.imag]])
+
+    def _magnification(self, place: Floats) -> Floats:
+        return np.asarray(1 + self.distortion / self.half_diagonal_px**2 * (place[0] ** 2 + place[1] ** 2))
+
+
+def on_circle(angle_rad: Floats) -> tuple[Floats, Floats]:
+    """How far the bob is to the right of its rest and below it, in string lengths."""
+    return np.sin(angle_rad), -2 * np.sin(angle_rad / 2) ** 2

@@ -1,0 +1,114 @@
+"""Each swing by itself, and what the swings together reveal that no free pendulum does."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from pendweb.analysis.least_squares import fit_linear
+from pendweb.analysis.swing.motion import Progress
+from pendweb.analysis.swing.samples import median, robust_deviation
+from pendweb.analysis.swing.waveform import Waveform
+from pendweb.records import Floats
+
+# A swing with under this share of the usual number of points, or with them bunched together, is not read.
+LEAST_SHARE_OF_POINTS = 0.3
+LEAST_INDEPENDENCE = 0.2
+# A jolt stands out from the other changes between swings by so much, and is too large to be the tracker's doing.
+JOLT_DEVIATIONS = 7.0
+LEAST_PHASE_JOLT_RAD = 0.02
+LEAST_AMPLITUDE_JOLT = 0.04
+LEAST_READINGS_TO_COMPARE = 7
+# A change of period must account for this much of the phase's misfit, at one of so many trial moments.
+KINK_SHARE = 0.8
+KINK_DEVIATIONS = 8.0
+KINK_TRIALS = 40
+
+
+@dataclass(frozen=True, eq=False)
+class Readings:
+    """Once in each swing, how far the points are ahead of the fitted motion, and how much wider they swing."""
+
+    count: Floats  # of whole swings since the start
+    time_s: Floats  # when the fitted motion completes them
+    lead_rad: Floats
+    lead_uncertainty_rad: Floats
+    excess: Floats  # as a share of the amplitude
+    sizes: Floats  # the fitted amplitude, as a share of the largest
+
+    def jolt_s(self) -> float | None:
+        """When the phase or the amplitude jumps most clearly, if ever: at a push, a collision or a cut."""
+        if len(self.time_s) < LEAST_READINGS_TO_COMPARE:
+            return None
+        scores = np.maximum(
+            self._jumps(self.lead_rad, LEAST_PHASE_JOLT_RAD), self._jumps(self.excess, LEAST_AMPLITUDE_JOLT)
+        )
+        worst = int(np.argmax(scores))
+        return float(self.time_s[worst] + self.time_s[worst + 2]) / 2 if scores[worst] > 1 else None
+
+    def wander_rad(self) -> float:
+        """How far the phase strays in a way that lasts from swing to swing, as noise does not."""
+        weighted = self.lead_rad * self.sizes
+        lasting = weighted[1:] @ weighted[:-1] - weighted @ weighted / math.sqrt(len(weighted))
+        return math.sqrt(max(float(lasting), 0) / (self.sizes @ self.sizes))
+
+    def period_step(self) -> float:
+        """By what share the period changes at one moment, if that explains the phase; else zero."""
+        if len(self.count) < LEAST_READINGS_TO_COMPARE:
+            return 0.0
+        smooth = np.vander(self.count / self.count[-1], 3) * self.sizes[:, None]
+        lead = fit_linear(smooth, self.lead_rad * self.sizes).residuals
+        moments = np.linspace(self.count[2], self.count[-3], KINK_TRIALS)
+        kinks = np.maximum(self.count[:, None] - moments, 0) * self.sizes[:, None]
+        kinks = smooth @ np.linalg.lstsq(smooth, kinks, rcond=None)[0] - kinks
+        slopes = lead @ kinks / np.sum(kinks**2, axis=0)
+        explained = slopes * (lead @ kinks)
+        best = int(np.argmax(explained))
+        noise = (lead @ lead - explained[best]) / (len(lead) - 4)
+        is_clear = explained[best] > max(KINK_SHARE * (lead @ lead), KINK_DEVIATIONS**2 * noise)
+        return float(-slopes[best] / math.tau) if is_clear else 0.0
+
+    def _jumps(self, readings: Floats, least: float) -> Floats:
+        """Changes across two readings, since a jolt spoils the one between, in units of what counts as a jolt."""
+        changes = readings[2:] - readings[:-2]
+        around = np.pad(changes, 3, mode="reflect")
+        trend = median(np.stack([around[shift : shift + len(changes)] for shift in range(7)], axis=-1))
+        steps = np.diff(readings * self.sizes, 2)
+        noise = float(robust_deviation(steps)) / math.sqrt(3) / self.sizes[2:]
+        noise = np.maximum(noise, np.maximum(self.lead_uncertainty_rad[2:], self.lead_uncertainty_rad[:-2]))
+        return np.asarray(np.abs(changes - trend) / np.maximum(JOLT_DEVIATIONS * noise, least))
+
+
+def read_cycles(waveform: Waveform) -> Readings:
+    """Fit a small change of phase and of amplitude to the errors around each whole number of swings."""
+    amplitude_rad, phase_rad = waveform.progress
+    nudge = 1e-4
+    curve = waveform.coefficients @ waveform.terms
+    by_phase, by_size = (
+        waveform.axes @ (waveform.curve(nudged) - curve) / nudge
+        for nudged in (Progress(amplitude_rad, phase_rad + nudge), Progress(amplitude_rad * (1 - nudge), phase_rad))
+    )
+    swings = (phase_rad - phase_rad[0]) / math.tau
+    # The marks sit in the middle of the stretch, so that the first and the last have points on both sides.
+    marked = swings - swings[-1] % 1 / 2
+    block = np.floor(marked + 0.5).astype(np.intp)
+
+    def total(one: Floats, other: Floats) -> Floats:
+        return np.asarray(np.bincount(block, np.sum(one * other, axis=0)), dtype=np.float64)
+
+    pp, ps, ss = total(by_phase, by_phase), total(by_phase, by_size), total(by_size, by_size)
+    pe, se = total(by_phase, waveform.errors), total(by_size, waveform.errors)
+    points, determinant = np.bincount(block).astype(np.float64), pp * ss - ps**2
+    is_read = (points >= LEAST_SHARE_OF_POINTS * median(points)) & (determinant > LEAST_INDEPENDENCE * pp * ss)
+    is_read &= points >= 2
+    count = np.flatnonzero(is_read).astype(np.float64)
+    pp, ps, ss, pe, se, determinant = (sums[is_read] for sums in (pp, ps, ss, pe, se, determinant))
+    time_s = np.interp(count, marked, waveform.samples.time_s)
+    return Readings(
+        count=count,
+        time_s=time_s,
+        lead_rad=(ss * pe - ps * se) / determinant,
+        lead_uncertainty_rad=float(np.std(waveform.errors[0])) * np.sqrt(ss / determinant),
+        excess=(ps * pe - pp * se) / determinant,
+        sizes=np.interp(count, marked, amplitude_rad / waveform.motion.amplitude_rad),
+    )

@@ -1,0 +1,135 @@
+"""A damped pendulum's motion, without stepping through its swings.
+
+Friction takes little from one swing, so at each moment the pendulum follows the exact frictionless solution of
+its present amplitude A. Averaged over a swing, the energy ω₀²(1 − cos A) falls at the rate ⟨friction · |θ'|⟩, and
+the phase advances at ω₀ / period_ratio(A). Both are integrated over the amplitude, in one array operation.
+"""
+
+import math
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from pendweb.dynamics.exact import exact_swing, period_ratio
+from pendweb.dynamics.simple import Friction
+from pendweb.records import Floats
+
+LEAST_AMPLITUDE_RAD = 1e-3
+MOST_AMPLITUDE_RAD = 3.1
+# Integrating over the amplitude needs one that changes, if only by a thousandth in a day.
+LEAST_DECAY_PER_S = 1e-8
+# The amplitude is followed down to e⁻⁷, a thousandth; dry friction gets there four times sooner than viscous.
+DEEPEST_DECAY = 7.0
+DECAY_MARGIN = 4.0
+AMPLITUDE_NODES = 800
+# Dry, viscous and air friction take power in proportion to these powers of the speed.
+SPEED_POWERS = np.array([1.0, 2.0, 3.0])
+# With sin(θ/2) = k·sin ψ, the speed is 2ω₀k·cos ψ and the time spent is dψ / √(1 − k²sin²ψ).
+_PSI = (np.arange(8, dtype=np.float64) + 0.5) * math.pi / 16
+_SPEEDS = np.cos(_PSI)[:, None] ** SPEED_POWERS
+
+
+class Progress(NamedTuple):
+    """How far a swing has got. The phase is zero at a turning point on the positive side."""
+
+    amplitude_rad: Floats
+    phase_rad: Floats
+
+    def angle_and_speed(self, natural_frequency_rad_s: float = 1.0) -> tuple[Floats, Floats]:
+        angle, speed = exact_swing(self.phase_rad * period_ratio(self.amplitude_rad), self.amplitude_rad)
+        return angle, speed * natural_frequency_rad_s
+
+
+@dataclass(frozen=True)
+class Motion:
+    """The state at `start_s`. Each friction is the rate at which it would then shrink a small swing."""
+
+    start_s: float
+    period_s: float
+    phase_rad: float
+    amplitude_rad: float
+    dry_per_s: float = 0.0
+    viscous_per_s: float = 0.0
+    drag_per_s: float = 0.0
+
+    @property
+    def natural_frequency_rad_s(self) -> float:
+        return math.tau * float(period_ratio(self.amplitude_rad)) / self.period_s
+
+    @property
+    def decays_per_s(self) -> Floats:
+        return np.array([self.dry_per_s, self.viscous_per_s, self.drag_per_s])
+
+    @property
+    def parameters(self) -> Floats:
+        return np.array([self.period_s, self.phase_rad, self.amplitude_rad, *self.decays_per_s])
+
+    def with_parameters(self, parameters: Floats) -> "Motion":
+        return Motion(self.start_s, *parameters[:6].tolist())
+
+    def mirrored(self) -> "Motion":
+        return replace(self, phase_rad=self.phase_rad + math.pi)
+
+    def started_at(self, start_s: float) -> "Motion":
+        """The same motion, described from another moment."""
+        amplitude, phase = (float(value[0]) for value in self.progress(np.array([start_s])))
+        period_s = math.tau * float(period_ratio(amplitude)) / self.natural_frequency_rad_s
+        decays = self.decays_per_s * (amplitude / self.amplitude_rad) ** (SPEED_POWERS - 2)
+        return Motion(start_s, period_s, phase % math.tau, amplitude, *decays.tolist())
+
+    def progress(self, time_s: Floats) -> Progress:
+        """Amplitude and phase at times in rising order."""
+        elapsed_s = time_s - self.start_s
+        decay = self._decay_nodes(-float(elapsed_s[0]), float(elapsed_s[-1]))
+        amplitude = self.amplitude_rad * np.exp(-decay)
+        seconds_per_decay = 1 / (self.decay_shapes(amplitude) @ self.decays_per_s + LEAST_DECAY_PER_S)
+        node_s = _integral_from_zero(seconds_per_decay, decay)
+        lost_s = _integral_from_zero(seconds_per_decay * (1 - 1 / period_ratio(amplitude)), decay)
+        swung_s = elapsed_s - np.interp(elapsed_s, node_s, lost_s)
+        return Progress(
+            np.interp(elapsed_s, node_s, amplitude), self.phase_rad + self.natural_frequency_rad_s * swung_s
+        )
+
+    def angle_rad(self, time_s: Floats) -> Floats:
+        return self.progress(time_s).angle_and_speed()[0]
+
+    def mean_period_s(self, start_s: float, end_s: float) -> float:
+        first, last = self.progress(np.array([start_s, end_s])).phase_rad
+        return float(math.tau * (end_s - start_s) / (last - first))
+
+    def decay_shapes(self, amplitude_rad: Floats) -> Floats:
+        """For each law, a column: how fast ln A falls at each amplitude, for a unit of that friction."""
+        amplitude = amplitude_rad[:, None]
+        modulus = np.sin(amplitude / 2)
+        dwell = 1 / np.sqrt(1 - (modulus * np.sin(_PSI)) ** 2)
+        mean_speeds = dwell @ (_SPEEDS / _SPEEDS.mean(axis=0)) / dwell.sum(axis=1, keepdims=True)
+        top_speed = 2 * modulus / self.amplitude_rad
+        powers = np.hstack([top_speed, top_speed**2, top_speed**2 * top_speed])
+        return np.asarray(powers * mean_speeds * self.amplitude_rad**2 / (amplitude * np.sin(amplitude)))
+
+    def friction(self) -> Friction:
+        """The same friction as terms of the equation of motion."""
+        top_speed_rad_s = self.natural_frequency_rad_s * self.amplitude_rad
+        return Friction(
+            dry_rad_s2=self.dry_per_s * top_speed_rad_s * math.pi / 2,
+            damping_per_s=self.viscous_per_s,
+            drag_per_rad=self.drag_per_s / top_speed_rad_s * 3 * math.pi / 4,
+        )
+
+    def _decay_nodes(self, before_s: float, after_s: float) -> Floats:
+        """Values of ln(A₀/A) that reach at least as far as the pendulum gets in the given times."""
+        fastest_per_s = DECAY_MARGIN * (self.dry_per_s + self.viscous_per_s + self.drag_per_s + LEAST_DECAY_PER_S)
+        rise = min(fastest_per_s * max(before_s, 0), math.log(MOST_AMPLITUDE_RAD / self.amplitude_rad))
+        fall = min(fastest_per_s * max(after_s, self.period_s), DEEPEST_DECAY)
+        return np.linspace(-rise, fall, AMPLITUDE_NODES, dtype=np.float64)
+
+
+def running_integral(values: Floats, over: Floats) -> Floats:
+    """By trapezoids, from the first point to each."""
+    return np.concatenate([[0.0], np.cumsum((values[1:] + values[:-1]) / 2 * np.diff(over))])
+
+
+def _integral_from_zero(values: Floats, over: Floats) -> Floats:
+    integral = running_integral(values, over)
+    return integral - float(np.interp(0.0, over, integral))

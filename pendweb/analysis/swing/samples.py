@@ -1,0 +1,84 @@
+"""The usable points of a track or a signal, in one form."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pendweb.analysis.swing.results import Mask
+from pendweb.records import Floats, Signal, Track
+
+Indices = NDArray[np.int64]
+
+# A point that moved less than this share of both its neighbouring steps is a repeat of the frame before.
+# At a turning point a bob can do the same, and losing that one point is harmless.
+REPEAT_SHARE = 0.05
+DEVIATIONS_PER_MEDIAN = 1.4826
+GOLDEN_RATIO = (1 + math.sqrt(5)) / 2
+
+
+@dataclass(frozen=True, eq=False)
+class Samples:
+    """Points in order of time. `values` has a row for x and one for y, or a single row for a signal."""
+
+    rows: Indices  # where each point stands in the recording
+    time_s: Floats
+    values: Floats
+
+    def __len__(self) -> int:
+        return len(self.time_s)
+
+    def __getitem__(self, which: slice | Mask | Indices) -> "Samples":
+        return Samples(self.rows[which], self.time_s[which], np.ascontiguousarray(self.values[:, which]))
+
+    @property
+    def span_s(self) -> tuple[float, float]:
+        return float(self.time_s[0]), float(self.time_s[-1])
+
+    def between(self, start_s: float, end_s: float) -> "Samples":
+        return self[np.searchsorted(self.time_s, start_s) : np.searchsorted(self.time_s, end_s, side="right")]
+
+    def thinned(self, most: int) -> "Samples":
+        """About so many points, picked in a pattern that cannot fall into step with a swing."""
+        if len(self) <= most:
+            return self
+        keep = np.arange(len(self), dtype=np.float64) * GOLDEN_RATIO % 1 < most / len(self)
+        keep[-1] = True
+        return self[keep]
+
+
+def values_of(recording: Track | Signal) -> Floats:
+    return np.stack([recording.x_px, recording.y_px] if isinstance(recording, Track) else [recording.values])
+
+
+def found_in(recording: Track | Signal) -> Samples:
+    values = values_of(recording)
+    rows = np.flatnonzero(np.isfinite(recording.time_s) & np.isfinite(values).all(axis=0)).astype(np.int64)
+    rows = rows[np.argsort(recording.time_s[rows], kind="stable")]
+    return Samples(rows, recording.time_s[rows], values[:, rows])
+
+
+def without_repeats(samples: Samples) -> Samples:
+    """A repeated frame shows an old position at a new time."""
+    steps = np.abs(np.diff(samples.values)).sum(axis=0)
+    is_repeat = np.zeros(len(samples), dtype=np.bool_)
+    is_repeat[2:-1] = steps[1:-1] < REPEAT_SHARE * np.minimum(steps[:-2], steps[2:])
+    return samples[~is_repeat]
+
+
+def median(values: Floats) -> Floats:
+    """Along the last axis, the upper one of two. NumPy's own would load its masked arrays."""
+    middle = values.shape[-1] // 2
+    return np.partition(values, middle, axis=-1)[..., middle]
+
+
+def robust_deviation(errors: Floats) -> Floats:
+    """The standard deviation of the errors along the last axis, unmoved by a few wild ones."""
+    return DEVIATIONS_PER_MEDIAN * median(np.abs(errors))
+
+
+def runs(mask: Mask) -> list[tuple[int, int]]:
+    """The start and the stop of each run of true values."""
+    edges = np.flatnonzero(np.diff(mask, prepend=False, append=False)).tolist()
+    return list(zip(edges[::2], edges[1::2], strict=True))

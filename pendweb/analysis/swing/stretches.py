@@ -1,0 +1,149 @@
+"""Finding each free swing: a rhythm is fitted, then followed both ways for as long as the points agree with it."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from pendweb.analysis.swing.cycles import read_cycles
+from pendweb.analysis.swing.results import Mask, Stretch
+from pendweb.analysis.swing.rhythm import Rhythm, find_rhythms
+from pendweb.analysis.swing.samples import Samples, median, robust_deviation
+from pendweb.analysis.swing.waveform import Waveform, first_guess
+
+# Two swings, less the frame or two that a release and a catch may cost.
+LEAST_SWINGS = 1.9
+LEAST_POINTS = 12
+# Bounds on the work that a restless recording can cause.
+MOST_ATTEMPTS = 30
+MOST_ROUNDS = 8
+MOST_POINTS_WHILE_SEARCHING = 1500
+# Beside a swing that has been found, one this much smaller is its last tremor, or the stand's.
+LEAST_SHARE_OF_LARGEST = 0.05
+# A point agrees with the motion within so many deviations of the noise, or within this share of the amplitude.
+AGREEING_DEVIATIONS = 2.5
+AGREEING_SHARE = 0.06
+# However far off, a point outweighs no more than three that agree.
+WORST_DISAGREEMENT = 4.0
+# A swing is over when it sinks into the noise or to a hundredth of its start.
+LEAST_SIZE_IN_NOISE = 1.5
+LEAST_SHARE_OF_START = 0.01
+STRAY_DEVIATIONS = 5.0
+LEAST_STRAY_SHARE = 0.003
+# Any wandering looks like a swing or two, so the misfit allowed, as a share of the amplitude, grows with their number.
+MISFIT_PER_SWING = 0.015
+MOST_MISFIT = 0.4
+LEAST_AGREEING_SHARE = 0.6
+
+
+@dataclass(frozen=True)
+class _Candidate:
+    """A rhythm, and the limits that other swings and jolts set to following it."""
+
+    rhythm: Rhythm
+    earliest_s: float = -math.inf
+    latest_s: float = math.inf
+
+    def outside(self, start_s: float, end_s: float) -> list["_Candidate"]:
+        sides = (self.earliest_s, min(start_s, self.latest_s)), (max(end_s, self.earliest_s), self.latest_s)
+        return [_Candidate(rhythm, *side) for side in sides if (rhythm := self.rhythm.between(*side))]
+
+
+def find_free_swings(samples: Samples) -> list[Waveform]:
+    """In order of time, each fitted to some of its points."""
+    candidates = [_Candidate(rhythm) for rhythm in find_rhythms(samples)]
+    swings: list[Waveform] = []
+    for _ in range(MOST_ATTEMPTS):
+        least_reach = LEAST_SHARE_OF_LARGEST * max((swing.size for swing in swings), default=0)
+        candidates = [candidate for candidate in candidates if candidate.rhythm.reaches.max() > least_reach]
+        if not candidates:
+            break
+        best = max(candidates, key=lambda candidate: candidate.rhythm.travel)
+        swing = _followed(samples.between(best.earliest_s, best.latest_s), best.rhythm)
+        if swing and (jolt_s := read_cycles(swing).jolt_s()) is not None:
+            taken = jolt_s - swing.motion.period_s / 2, jolt_s + swing.motion.period_s / 2
+        elif swing and _is_convincing(swing, samples):
+            swings.append(swing)
+            taken = swing.samples.span_s
+        else:
+            candidates.remove(best)
+            continue
+        candidates = [part for candidate in candidates for part in candidate.outside(*taken)]
+    return sorted(swings, key=lambda swing: swing.samples.span_s)
+
+
+def stretch_of(swing: Waveform) -> Stretch:
+    return Stretch(*swing.samples.span_s, swing.motion.mean_period_s(*swing.samples.span_s))
+
+
+def misfit_share(swing: Waveform) -> float:
+    """The scatter along the path, as a share of the typical amplitude."""
+    return float(np.std(swing.errors[0]) / np.sqrt(np.mean(swing.sizes_at(swing.samples.time_s) ** 2)))
+
+
+def without_strays(swing: Waveform, points: Samples) -> Samples:
+    """The points that lie as near the motion as noise can explain. Wide swings are allowed more."""
+    errors, sizes = swing.errors_at(points), swing.sizes_at(points.time_s)
+    noise = robust_deviation(errors)[:, None] * np.maximum(sizes / median(sizes), 1)
+    is_near: Mask = np.abs(errors) < np.maximum(STRAY_DEVIATIONS * noise, LEAST_STRAY_SHARE * sizes)
+    return points[np.all(is_near, axis=0)]
+
+
+def _followed(samples: Samples, rhythm: Rhythm) -> Waveform | None:
+    points, motion = samples.between(*rhythm.span_s), first_guess(rhythm)
+    swing = None
+    for _ in range(MOST_ROUNDS):
+        if not _is_enough(points):
+            return None
+        points = points.thinned(MOST_POINTS_WHILE_SEARCHING)
+        swing = swing or _cleaned(Waveform(points, motion))
+        kept = without_strays(swing, points)
+        if not _is_enough(kept):
+            return None
+        swing, _ = Waveform(kept, swing.motion).refitted()
+        earlier_span_s, points = points.span_s, _agreeing_points(swing, samples)
+        if len(points) and np.allclose(points.span_s, earlier_span_s, rtol=0, atol=swing.motion.period_s / 10):
+            break
+    return swing
+
+
+def _cleaned(swing: Waveform) -> Waveform:
+    """Wild points bend the first curve toward them, so they are peeled off in a few rounds."""
+    points = swing.samples
+    for _ in range(3):
+        kept = without_strays(swing, points)
+        swing = Waveform(kept, swing.motion) if _is_enough(kept) else swing
+    return swing
+
+
+def _agreeing_points(swing: Waveform, samples: Samples) -> Samples:
+    """The run of points, in and around the swing, in which agreement outweighs disagreement the most."""
+    start_s, end_s = swing.samples.span_s
+    margin_s = max(end_s - start_s, 3 * swing.motion.period_s)
+    points = samples.between(start_s - margin_s, end_s + margin_s)
+    noise, sizes = robust_deviation(swing.errors), swing.sizes_at(points.time_s)
+    tolerances = np.hypot(AGREEING_DEVIATIONS * noise[:, None], AGREEING_SHARE * sizes)
+    disagreement = np.max((swing.errors_at(points) / tolerances) ** 2, axis=0)
+    is_over = sizes < max(LEAST_SIZE_IN_NOISE * noise[0], LEAST_SHARE_OF_START * swing.size)
+    scores = 1 - np.where(is_over, WORST_DISAGREEMENT, np.minimum(disagreement, WORST_DISAGREEMENT))
+    totals = np.concatenate([[0.0], np.cumsum(scores)])
+    stop = int(np.argmax(totals - np.minimum.accumulate(totals)))
+    return points[int(np.argmin(totals[: stop + 1])) : stop]
+
+
+def _is_enough(points: Samples) -> bool:
+    return (
+        len(points) >= LEAST_POINTS
+        and points.span_s[1] > points.span_s[0]
+        and bool(np.ptp(points.values, axis=1).any())
+    )
+
+
+def _is_convincing(swing: Waveform, samples: Samples) -> bool:
+    swings = stretch_of(swing).swings
+    points = samples.between(*swing.samples.span_s)
+    return (
+        swings >= LEAST_SWINGS
+        and misfit_share(swing) < min(MISFIT_PER_SWING * swings, MOST_MISFIT)
+        and len(without_strays(swing, points)) >= LEAST_AGREEING_SHARE * len(points)
+    )

@@ -1,0 +1,47 @@
+"""The mean period of a swing, and how well it is known."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from pendweb.analysis.least_squares import Fit, fit_linear
+from pendweb.analysis.swing.cycles import Readings
+from pendweb.analysis.swing.geometry import propagated
+from pendweb.analysis.swing.waveform import Waveform
+from pendweb.records import Floats, Quantity
+
+# A phase that walks at random ends up this many times further off than it seems to stray from its best parabola.
+WANDER_TO_END_ERROR = 3.0
+# Averaging over each swing leaves an error of about this share of the period, which shows when there is no noise.
+MODEL_ACCURACY = 5e-7
+
+
+@dataclass(frozen=True, eq=False)
+class Timing:
+    period_s: Quantity
+    covariance: Floats  # of the motion's parameters
+    jitter_s: float  # the part of the uncertainty that uneven frame times cause
+    wander_rad: float
+    step: float  # the share by which the period changes at one moment
+
+
+def time_swing(swing: Waveform, fit: Fit, readings: Readings) -> Timing:
+    start_s, end_s = swing.samples.span_s
+    covariance = fit.correlated_covariance()
+    fitted = propagated(lambda motion: motion.mean_period_s(start_s, end_s), swing.motion, covariance)
+    wander_rad, step = readings.wander_rad(), readings.period_step()
+    unsteady = WANDER_TO_END_ERROR * wander_rad / (math.tau * (end_s - start_s) / fitted.value)
+    uncertainty_s = math.hypot(fitted.uncertainty, fitted.value * math.hypot(unsteady, MODEL_ACCURACY))
+    jitter_s = fitted.uncertainty * math.sqrt(_jitter_share(swing))
+    return Timing(Quantity(fitted.value, uncertainty_s), covariance, jitter_s, wander_rad, step)
+
+
+def _jitter_share(swing: Waveform) -> float:
+    """The share of the period's variance due to frame times: errors that grow with the bob's speed."""
+    amplitude_rad, phase_rad = swing.progress
+    speed_squared = (amplitude_rad / swing.motion.amplitude_rad * np.sin(phase_rad)) ** 2
+    design = np.column_stack([np.ones_like(speed_squared), speed_squared])
+    steady, by_speed = np.maximum(fit_linear(design, swing.errors[0] ** 2).parameters, 0)
+    jitter = by_speed * np.sum(speed_squared**2)
+    return float(jitter / ((jitter + steady * np.sum(speed_squared)) or 1))

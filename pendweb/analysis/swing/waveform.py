@@ -1,0 +1,176 @@
+"""The fit that times a swing. It knows nothing of the camera or the sensor.
+
+Whatever was recorded is taken to be some smooth function of the angle: a polynomial, whose coefficients follow by
+linear least squares from each trial motion. So no mistake about the geometry can reach the period.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from pendweb.analysis.least_squares import Fit, fit_nonlinear
+from pendweb.analysis.swing.drift import Drift
+from pendweb.analysis.swing.motion import LEAST_AMPLITUDE_RAD, MOST_AMPLITUDE_RAD, Motion, Progress
+from pendweb.analysis.swing.rhythm import Rhythm
+from pendweb.analysis.swing.samples import Samples
+from pendweb.records import Floats
+
+# Enough for the sine of 120° seen in perspective.
+DEGREE = 5
+# Friction, a rolling shutter and a sensor's lag make the way out differ from the way back, by these harmonics.
+LOPSIDED_HARMONICS = (2, 3)
+# Each term needs a few points, and a harmonic needs frames close enough to show it.
+POINTS_PER_TERM = 8
+# Where the record cannot tell the amplitude, it is held loosely near this one, which then makes no difference.
+USUAL_AMPLITUDE_RAD = 0.3
+AMPLITUDE_SPREAD_RAD = 1.0
+# The least doubt about each law's share of the decay, so that a swing that hardly decays leaves them some room.
+LEAST_DECAY_SPREAD_PER_SWING = 1e-3
+# How well a rhythm gives phases, and the logarithms of amplitudes.
+PASSAGE_DEVIATION_RAD = 0.03
+REACH_DEVIATION = 0.05
+MOST_STEPS = 12
+
+
+@dataclass(frozen=True, eq=False)
+class Waveform:
+    """A motion, and how the points follow from it."""
+
+    samples: Samples
+    motion: Motion
+
+    @cached_property
+    def drift(self) -> Drift:
+        return Drift(self.samples.time_s, self.motion.period_s)
+
+    @cached_property
+    def progress(self) -> Progress:
+        return self.motion.progress(self.samples.time_s)
+
+    @cached_property
+    def terms(self) -> Floats:
+        return _terms(self.motion, self.progress, self._degree)
+
+    @cached_property
+    def coefficients(self) -> Floats:
+        """A row for each coordinate: the powers of angle ÷ starting amplitude, then the lopsided harmonics."""
+        return _best_mix(self.drift.removed_from(self.terms), self.drift.removed_from(self.samples.values))
+
+    @cached_property
+    def leftover(self) -> Floats:
+        """The place of rest at each point, with the noise."""
+        return self.samples.values - self.coefficients @ self.terms
+
+    @cached_property
+    def axes(self) -> Floats:
+        """Unit rows: along the path at its lowest point and, for a track, across it."""
+        along = self.coefficients[:, 0] / (np.linalg.norm(self.coefficients[:, 0]) or 1)
+        return np.array([along, [-along[1], along[0]]] if len(along) == 2 else [along])
+
+    @cached_property
+    def errors(self) -> Floats:
+        """Data less model, along and across."""
+        return self.axes @ self.drift.removed_from(self.leftover)
+
+    @cached_property
+    def size(self) -> float:
+        """The amplitude at the start, in the recording's unit, as the points' own spread gives it."""
+        swung = self.drift.removed_from(self.coefficients @ self.terms)
+        return math.sqrt(np.sum(swung**2) / np.sum(self.drift.removed_from(self.terms[0]) ** 2))
+
+    @property
+    def lopsided_part(self) -> Floats:
+        return self.coefficients[:, self._degree :] @ self.terms[self._degree :]
+
+    def sizes_at(self, time_s: Floats) -> Floats:
+        return self.size * self.motion.progress(time_s).amplitude_rad / self.motion.amplitude_rad
+
+    def curve(self, progress: Progress) -> Floats:
+        """The model, counted from the place of rest."""
+        return self.coefficients @ _terms(self.motion, progress, self._degree)
+
+    def errors_at(self, others: Samples) -> Floats:
+        predicted = self.curve(self.motion.progress(others.time_s)) + self.drift.of(self.leftover, others.time_s)
+        return self.axes @ (others.values - predicted)
+
+    def refitted(self) -> tuple["Waveform", Fit]:
+        """The best motion for these points. The fit's residuals are the coordinates in turn, then the priors."""
+        start = self.motion.started_at(self.samples.span_s[0])
+        observed = self.drift.removed_from(self.samples.values)
+        noise = max(float(np.std(self.errors[0])), 1e-9 * self.size)
+
+        def misfit(motion: Motion) -> Floats:
+            terms = self.drift.removed_from(_terms(motion, motion.progress(self.samples.time_s), self._degree))
+            return (self.axes @ (_best_mix(terms, observed) @ terms - observed)).ravel() / noise
+
+        fit = fit_motion(lambda motion, _: misfit(motion), start)
+        return Waveform(self.samples, start.with_parameters(fit.parameters)), fit
+
+    @property
+    def _degree(self) -> int:
+        return max(1, min(DEGREE, len(self.samples) // POINTS_PER_TERM - len(LOPSIDED_HARMONICS)))
+
+
+def fit_motion(
+    misfit: Callable[[Motion, Floats], Floats],
+    start: Motion,
+    extras: Floats | None = None,
+    most_steps: int = MOST_STEPS,
+) -> Fit:
+    """Fit a motion, and any further parameters, to a misfit in standard deviations.
+
+    Loose priors keep a swing that cannot tell its amplitude or its law of friction from leaving the fit adrift.
+    """
+    extras = np.empty(0) if extras is None else extras
+    decay_spread = start.decays_per_s.sum() + LEAST_DECAY_SPREAD_PER_SWING / start.period_s
+
+    def residuals(parameters: Floats) -> Floats:
+        motion = start.with_parameters(parameters)
+        amplitude_prior = (motion.amplitude_rad - USUAL_AMPLITUDE_RAD) / AMPLITUDE_SPREAD_RAD
+        decay_priors = (motion.decays_per_s - motion.decays_per_s.mean()) / decay_spread
+        return np.concatenate([misfit(motion, parameters[6:]), [amplitude_prior], decay_priors])
+
+    free = np.full(len(extras), math.inf)
+    fastest_per_s = 1 / start.period_s
+    return fit_nonlinear(
+        residuals,
+        np.concatenate([start.parameters, extras]),
+        lower=[start.period_s / 2, -math.inf, LEAST_AMPLITUDE_RAD, 0, 0, 0, *-free],
+        upper=[start.period_s * 2, math.inf, MOST_AMPLITUDE_RAD - 0.1, *[fastest_per_s] * 3, *free],
+        most_steps=most_steps,
+    )
+
+
+def first_guess(rhythm: Rhythm) -> Motion:
+    """The motion that passes the middle when the rhythm does, and shrinks as it does."""
+    start_s, end_s = rhythm.span_s
+    phases_rad = math.pi * (np.arange(len(rhythm.passages_s), dtype=np.float64) + 0.5)
+    log_reaches = np.log(rhythm.reaches)
+    third_of_decay = max(float(log_reaches[0] - log_reaches[-1]), 0) / (end_s - start_s) / 3
+    start = Motion(start_s, rhythm.period_s, math.pi / 2, USUAL_AMPLITUDE_RAD, *[third_of_decay] * 3)
+
+    def misfit(motion: Motion, _: Floats) -> Floats:
+        amplitude_rad, phase_rad = motion.progress(rhythm.passages_s)
+        scales = np.log(np.sin(amplitude_rad[1:] / 2) + np.sin(amplitude_rad[:-1] / 2)) - log_reaches
+        errors = [(phase_rad - phases_rad) / PASSAGE_DEVIATION_RAD, (scales - scales.mean()) / REACH_DEVIATION]
+        return np.concatenate(errors)
+
+    return start.with_parameters(fit_motion(misfit, start).parameters)
+
+
+def _terms(motion: Motion, progress: Progress, degree: int) -> Floats:
+    share = progress.angle_and_speed()[0] / motion.amplitude_rad
+    envelope = progress.amplitude_rad / motion.amplitude_rad
+    powers = [share]
+    while len(powers) < degree:
+        powers.append(powers[-1] * share)
+    return np.stack(powers + [envelope**2 * np.sin(order * progress.phase_rad) for order in LOPSIDED_HARMONICS])
+
+
+def _best_mix(terms: Floats, observed: Floats) -> Floats:
+    """Normal equations, for speed. A trace of damping serves when frames fall into step with the swing."""
+    products = terms @ terms.T
+    return np.asarray(np.linalg.solve(products + 1e-9 * products[0, 0] * np.eye(len(terms)), terms @ observed.T).T)
