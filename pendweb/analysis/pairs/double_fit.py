@@ -115,7 +115,9 @@ def _build(parameters: Number) -> tuple[MomentBalance, Floats]:
     shared = coupling * inertia**0.5
     bearings = Bearing(viscous[0], dry1), Bearing(viscous[1], dry2)
     # One drag serves both links. It acts on the lower one at its centre of percussion, C/B upper lengths down.
-    balance = MomentBalance(1.0, shared, inertia, upper_rate, lower_rate * inertia, *bearings, 0.0, drag, inertia / shared)
+    balance = MomentBalance(
+        1.0, shared, inertia, upper_rate, lower_rate * inertia, *bearings, 0.0, drag, inertia / shared
+    )
     return balance, np.array([zero1, zero2])
 
 
@@ -123,7 +125,8 @@ def _first_guess(motion: FreeMotion) -> Floats:
     over_upper, over_lower = np.maximum(motion.coefficients[:, 0], 0.02)
     rates = np.hypot(motion.coefficients[:, 1], motion.coefficients[:, 2])
     coupling = min(math.sqrt(over_upper * over_lower), 0.95)
-    return np.clip([*rates, over_upper / over_lower, coupling, *down_rad(motion), *np.zeros(len(FRICTION))], LOWER, UPPER)
+    guess = np.array([*rates, over_upper / over_lower, coupling, *down_rad(motion), *np.zeros(len(FRICTION))])
+    return np.asarray(guess.clip(LOWER, UPPER))
 
 
 def _widened(pieces: Pieces, model: Model, parameters: Floats, states: Floats) -> Generator[None, None, Shot]:
@@ -144,7 +147,10 @@ def _require_two_links(recordings: Sequence[Samples]) -> None:
     angles = np.concatenate([recording.angles_rad for recording in recordings], axis=1)
     ways = [*angles, angles[1] - angles[0]]
     spreads = [float(np.percentile(np.abs(wrapped(way - np.median(way))), 90)) for way in ways]
-    is_still = [spread <= max(RIGID_BEND_SHARE * max(spreads), 3 * noise_of(way)) for way, spread in zip(ways, spreads, strict=True)]
+    is_still = [
+        spread <= max(RIGID_BEND_SHARE * max(spreads), 3 * noise_of(way))
+        for way, spread in zip(ways, spreads, strict=True)
+    ]
     if sum(is_still) == 1:
         raise Refusal("double-is-simple")
 

@@ -27,6 +27,7 @@ FEWEST_SAMPLES = 20
 FEWEST_SAMPLES_PER_SWING = 2.5
 # The unexplained share of the accelerations' power: 1 for a link held still, a few hundredths for a free one.
 MOST_FREE_MISFIT = 0.12
+LEAST_USABLE_SHARE = 0.25
 CANDIDATE_SWINGS = 5
 MOST_CANDIDATES = 40
 LONGEST_BRIDGED_GAP_SWINGS = 1.5
@@ -34,9 +35,10 @@ LONGEST_BRIDGED_GAP_SWINGS = 1.5
 
 @dataclass(frozen=True, eq=False)
 class FreeMotion:
-    """`coefficients` has a row for each equation. `misfit` is the median over the whole recording."""
+    """`coefficients` has a row for each equation. `misfit` is the median over all that was recorded."""
 
     stretches: tuple[Samples, ...]
+    recordings: tuple[Samples, ...]  # the whole that each stretch is a part of
     coefficients: Floats
     swing_s: float
     misfit: float
@@ -61,12 +63,13 @@ class _Windows:
         error = np.sum((predicted - self.accelerations) ** 2, axis=0)
         power = self._averaged(np.sum(predicted**2 + self.accelerations**2, axis=0))
         tiny = 1e-12 * power.max() + 1e-100  # where nothing moves at all, the misfit is 1
-        return (self._averaged(error) + tiny) / (power + tiny), (error + tiny) / (power + tiny)
+        averaged = (self._averaged(error) + tiny) / (power + tiny)
+        return np.where(self._averaged(self.usable) < LEAST_USABLE_SHARE, 1, averaged), error / (power + tiny)
 
     def agreeing(self, coefficients: Floats) -> Flags:
         return self.usable & (self.misfits(coefficients)[0] < MOST_FREE_MISFIT)
 
-    def _averaged(self, values: Floats) -> Floats:
+    def _averaged(self, values: Floats | Flags) -> Floats:
         width = 2 * self.per_swing + 1
         return np.convolve(values, np.full(width, 1 / width))[self.per_swing : -self.per_swing]
 
@@ -80,12 +83,13 @@ def find_free_motion(recordings: Sequence[Samples], terms: Terms) -> FreeMotion:
     averaged, alone = windows.misfits(coefficients)
     free = _spread(averaged < MOST_FREE_MISFIT, over=alone < MOST_FREE_MISFIT, steps=windows.per_swing)
     flags = np.split(free, np.cumsum([len(samples) for samples in thinned])[:-1])
-    stretches = [
-        recording.during(start_s, end_s)
+    found = [
+        (recording.during(start_s, end_s), recording)
         for recording, samples, is_free in zip(recordings, thinned, flags, strict=True)
         for start_s, end_s in _spans(samples.time_s, is_free, LONGEST_BRIDGED_GAP_SWINGS * swing_s)
     ]
-    return FreeMotion(tuple(stretches), coefficients, swing_s, float(np.median(averaged[windows.usable])))
+    stretches, sources = tuple(stretch for stretch, _ in found), tuple(source for _, source in found)
+    return FreeMotion(stretches, sources, coefficients, swing_s, float(np.median(averaged[windows.usable])))
 
 
 def integral(time_s: Floats, values: Floats) -> Floats:
@@ -93,7 +97,7 @@ def integral(time_s: Floats, values: Floats) -> Floats:
     return running_sum((values[..., 1:] + values[..., :-1]) / 2 * np.diff(time_s))
 
 
-def running_sum(steps: Floats) -> Floats:
+def running_sum(steps: Floats | Flags) -> Floats:
     return np.concatenate([np.zeros((*steps.shape[:-1], 1)), np.cumsum(steps, axis=-1)], axis=-1)
 
 
@@ -113,7 +117,7 @@ def _windows(recordings: Sequence[Samples], terms: Terms, swing_s: float) -> _Wi
     parts = []
     for samples in recordings:
         reach = max(1, round(REACH_SWINGS * swing_s / samples.interval_s))
-        gaps_before = running_sum(1.0 * (np.diff(samples.time_s) > max(REACH_SWINGS * swing_s, 1.5 * samples.interval_s)))
+        gaps_before = running_sum(np.diff(samples.time_s) > max(REACH_SWINGS * swing_s, 1.5 * samples.interval_s))
         usable = np.zeros(len(samples), dtype=np.bool_)
         usable[reach:-reach] = gaps_before[2 * reach :] == gaps_before[: -2 * reach]
         sides = (_second_differences(samples.time_s, side, reach) for side in (samples.angles_rad, terms(samples)))

@@ -7,6 +7,7 @@ in that state then has only half the piece to grow in, and the stepper only half
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -25,7 +26,7 @@ SAMPLES_PER_PIECE = 40
 FEWEST_SAMPLES_PER_PIECE = 10
 # With these, RK4 errs by hundredths of a degree over a piece, and by less in a gentle one.
 STEPS_PER_SWING = 20
-LARGEST_TURN_PER_STEP_RAD = 0.15
+LARGEST_TURN_PER_STEP_RAD = 0.2
 MOST_STEPS = 400
 
 
@@ -47,7 +48,7 @@ class Pieces:
     def within(self, share: float) -> Flags:
         """The samples in the middle share of each piece."""
         distance_s = np.abs(self.offset_s)
-        return self.known & (distance_s <= share * distance_s.max(axis=1, keepdims=True))
+        return np.asarray(self.known & (distance_s <= share * distance_s.max(axis=1, keepdims=True)))
 
     def modelled(self, balance: MomentBalance, states: Floats, wanted: Flags) -> Floats:
         """Angles as pieces × 2 × samples × variants, from states as 4 × variants × pieces.
@@ -100,7 +101,7 @@ def cut_into_pieces(stretches: Sequence[Samples], shortest_s: float, swing_s: fl
 def _cut(stretch: Samples, shortest_s: float) -> list[Samples]:
     count = int(stretch.duration_s / (shortest_s + stretch.interval_s))
     edges = np.searchsorted(stretch.time_s, np.linspace(stretch.time_s[0], stretch.time_s[-1], count + 1))
-    pieces = [stretch[first : last + 1] for first, last in zip(edges[:-1], edges[1:], strict=True)]
+    pieces = [stretch[first : last + 1] for first, last in pairwise(edges)]
     return [piece for piece in pieces if len(piece) >= FEWEST_SAMPLES_PER_PIECE and piece.duration_s >= shortest_s]
 
 

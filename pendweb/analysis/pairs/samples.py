@@ -45,6 +45,15 @@ class Samples:
     def during(self, start_s: float, end_s: float) -> "Samples":
         return self[np.searchsorted(self.time_s, start_s) : np.searchsorted(self.time_s, end_s, side="right")]
 
+    def at(self, time_s: Floats) -> Floats:
+        """The angles at other times, by a cubic through the nearest four samples. A gap stays a gap."""
+        after = np.searchsorted(self.time_s, time_s).clip(1, len(self) - 1)
+        around = (after - 2).clip(0, len(self) - 4)[:, None] + np.arange(4)
+        distances = (self.time_s[around] - time_s[:, None]) / self.interval_s
+        weights = np.linalg.inv(distances[..., None] ** np.arange(4))[:, 0]
+        is_known = np.abs(distances).min(axis=1) < 0.75
+        return np.where(is_known, np.sum(self.angles_rad[:, around] * weights, axis=2), np.nan)
+
     def thinned(self, interval_s: float) -> "Samples":
         return self[:: max(1, int(interval_s / self.interval_s))]
 

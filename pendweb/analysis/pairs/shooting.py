@@ -68,7 +68,7 @@ class Shot:
         shared = np.concatenate([self.by_parameter, self.residuals[..., None]], axis=2) * weights
         curvature = own.mT @ own
         curvature += np.eye(4) * (damping[:, None, None] * curvature + 1e-12)
-        absorbed = np.linalg.solve(curvature, own.mT @ shared)
+        absorbed = np.asarray(np.linalg.solve(curvature, own.mT @ shared), dtype=np.float64)
         return shared - own @ absorbed, absorbed
 
 

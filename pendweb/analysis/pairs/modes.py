@@ -1,0 +1,182 @@
+"""Coupled pendulums: both angles as the sum of the same two decaying waves, the normal modes."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pendweb.analysis.least_squares import Fit, fit_nonlinear
+from pendweb.analysis.pairs.free_motion import find_free_motion, integral
+from pendweb.analysis.pairs.samples import Samples
+from pendweb.analysis.spectrum import periodograms
+from pendweb.dynamics.coupled import beat_period_s, coupling
+from pendweb.records import AnglePair, Caution, Floats, Quantity, Refusal
+
+Complexes = NDArray[np.complex128]
+
+SAMPLES_PER_SWING = 12
+FEWEST_SWINGS = 6
+# No hand starts a pure mode. A second one counts when it is at least this large beside the first.
+LEAST_MODE_SHARE = 0.15
+# Two waves with nearly one shape are a single mode whose period drifts. This is the cosine between the shapes.
+MOST_SHAPE_OVERLAP = 0.85
+FEWEST_BEATS = 0.25
+LEAST_SPLIT_DEVIATIONS = 5
+# Like pendulums share both modes in one proportion, which holds even if their sensors' gains differ.
+MOST_UNLIKE_RATIO = 2
+# Residuals as a share of the motion itself.
+POOR_FIT, NO_FIT = 0.2, 0.6
+
+
+@dataclass(frozen=True, eq=False)
+class Mode:
+    """Each pendulum's part is the real part of amplitude · e^((iω − γ)t), with t from the stretch's start."""
+
+    period_s: Quantity
+    damping_per_s: float
+    amplitudes_rad: Complexes
+
+    @property
+    def size_rad(self) -> float:
+        return float(np.linalg.norm(self.amplitudes_rad))
+
+    @property
+    def shape(self) -> Literal["in-phase", "opposed"]:
+        return "in-phase" if (self.amplitudes_rad[0] * self.amplitudes_rad[1].conjugate()).real > 0 else "opposed"
+
+    def wave(self, elapsed_s: Floats) -> Complexes:
+        turning = np.exp((1j * math.tau / self.period_s.value - self.damping_per_s) * elapsed_s)
+        return np.outer(self.amplitudes_rad, turning)
+
+
+@dataclass(frozen=True, eq=False)
+class CoupledSwing:
+    """Modes come longest first. `samples` is the measured stretch, about each pendulum's own rest."""
+
+    samples: Samples
+    modes: tuple[Mode, ...]
+    rms_rad: float
+    beat_period_s: Quantity | None = None
+    coupling: Quantity | None = None
+    cautions: tuple[Caution, ...] = ()
+
+    def waves(self, time_s: Floats) -> Complexes:
+        """A row for each pendulum: its fitted angle is the real part, and its energy goes as the size squared."""
+        return np.array(np.sum([mode.wave(time_s - self.samples.time_s[0]) for mode in self.modes], axis=0))
+
+    def measured_energies(self) -> tuple[Floats, Floats]:
+        """The middle of each cycle, and each pendulum's squared amplitude then, from that cycle's samples alone."""
+        period_s = float(np.mean([mode.period_s.value for mode in self.modes]))
+        time_s = self.samples.time_s
+        starts_s = np.arange(time_s[0], time_s[-1] - period_s, period_s / 2)
+        cycles = [self.samples.during(start_s, start_s + period_s) for start_s in starts_s]
+        cycles = [cycle for cycle in cycles if len(cycle) > 3 and cycle.duration_s > period_s / 2]
+        energies = np.empty((2, len(cycles)))
+        for index, cycle in enumerate(cycles):
+            phase = math.tau * cycle.time_s / period_s
+            parts = np.linalg.lstsq(np.column_stack([np.cos(phase), np.sin(phase)]), cycle.angles_rad.T, rcond=None)[0]
+            energies[:, index] = np.sum(parts**2, axis=0)
+        return np.array([cycle.time_s.mean() for cycle in cycles]), energies
+
+
+def measure_coupled(trials: Sequence[AnglePair]) -> CoupledSwing:
+    """From the longest stretch of free motion."""
+    motion = find_free_motion([Samples.of(trial) for trial in trials], _linear_terms)
+    stretch = max(motion.stretches, key=lambda stretch: stretch.duration_s, default=None)
+    if stretch is None or stretch.duration_s < FEWEST_SWINGS * motion.swing_s:
+        raise Refusal("coupled-no-steady-swing")
+    samples, highest_hz = stretch.thinned(motion.swing_s / SAMPLES_PER_SWING), 1.5 / motion.swing_s
+    first = _strongest_rate(samples.time_s, samples.angles_rad - samples.angles_rad.mean(axis=1)[:, None], highest_hz)
+    single, fit = _fitted(samples, [first, 0])
+    swing = _with_second_mode(samples, fit, highest_hz) or single
+    if swing.rms_rad > NO_FIT * float(np.std(swing.samples.angles_rad)):
+        raise Refusal("coupled-no-steady-swing")
+    return replace(swing, cautions=tuple(_doubts(swing)))
+
+
+def _linear_terms(samples: Samples) -> Floats:
+    """Small swings obey θ'' = a θ₁ + b θ₂ + c, for each pendulum."""
+    terms = np.array([*samples.angles_rad, np.ones(len(samples))])
+    return np.array([integral(samples.time_s, integral(samples.time_s, terms))] * 2)
+
+
+def _strongest_rate(time_s: Floats, signals: Floats, highest_hz: float) -> float:
+    frequency_hz, amplitudes = periodograms(time_s, tuple(signals), highest_hz)
+    power = np.where(frequency_hz > highest_hz / 9, np.sum(np.square(amplitudes), axis=0), 0)
+    return math.tau * float(frequency_hz[np.argmax(power)])
+
+
+def _fitted(samples: Samples, start: Sequence[float]) -> tuple[CoupledSwing, Fit]:
+    """Only ω and γ of each mode are searched for; amplitudes and a slow drift of the rest follow linearly."""
+    elapsed_s = samples.time_s - samples.time_s[0]
+    drift = (elapsed_s[:, None] / samples.duration_s) ** np.arange(3)
+
+    def solved(parameters: Floats) -> tuple[Floats, Floats]:
+        waves = np.exp(np.outer(elapsed_s, 1j * parameters[::2] - parameters[1::2]))
+        design = np.hstack([drift, waves.real, -waves.imag])
+        weights = np.linalg.lstsq(design, samples.angles_rad.T, rcond=None)[0]
+        return weights, (design @ weights).T - samples.angles_rad
+
+    count = len(start) // 2
+    lowest = np.tile([start[0] / 10, -1 / samples.duration_s], count)
+    fit = fit_nonlinear(lambda parameters: solved(parameters)[1].ravel(), start, lower=lowest)
+    weights = solved(fit.parameters)[0]
+    real, imaginary = np.split(weights[3:], 2)
+    found = fit.quantities(fit.correlated_covariance())
+    modes = [
+        Mode(Quantity(math.tau / rate.value, math.tau * rate.uncertainty / rate.value**2), damping.value, amplitudes)
+        for rate, damping, amplitudes in zip(found[::2], found[1::2], real + 1j * imaginary, strict=True)
+    ]
+    about_rest = Samples(samples.time_s, samples.angles_rad - (drift @ weights[:3]).T)
+    return CoupledSwing(about_rest, tuple(sorted(modes, key=lambda mode: -mode.period_s.value)), fit.scatter), fit
+
+
+def _with_second_mode(samples: Samples, fit: Fit, highest_hz: float) -> CoupledSwing | None:
+    second = _strongest_rate(samples.time_s, fit.residuals.reshape(2, -1), highest_hz)
+    both, fit = _fitted(samples, [*fit.parameters, second, fit.parameters[1]])
+    slow, fast = both.modes
+    beat = _derived(fit, beat_period_s)
+    overlap = abs(np.vdot(slow.amplitudes_rad, fast.amplitudes_rad)) / (slow.size_rad * fast.size_rad + 1e-100)
+    sizes = sorted(float(np.linalg.norm(mode.wave(samples.time_s - samples.time_s[0]))) for mode in both.modes)
+    is_real = (
+        fit.converged
+        and sizes[0] >= LEAST_MODE_SHARE * sizes[1]
+        and overlap <= MOST_SHAPE_OVERLAP
+        and samples.duration_s >= FEWEST_BEATS * beat.value
+        and beat.value >= LEAST_SPLIT_DEVIATIONS * beat.uncertainty
+    )
+    return replace(both, beat_period_s=beat, coupling=_derived(fit, coupling)) if is_real else None
+
+
+def _derived(fit: Fit, of_periods: Callable[[float, float], float]) -> Quantity:
+    """Its uncertainty is how far it moves when the two rates move by one deviation along each of their axes."""
+
+    def value(rates: Floats) -> float:
+        return of_periods(math.tau / float(rates.min()), math.tau / float(rates.max()))
+
+    rates = fit.parameters[::2]
+    variances, axes = np.linalg.eigh(fit.correlated_covariance()[::2, ::2])
+    shifts = (axes * np.sqrt(np.abs(variances))).T
+    return Quantity(value(rates), math.hypot(*((value(rates + shift) - value(rates - shift)) / 2 for shift in shifts)))
+
+
+def _doubts(swing: CoupledSwing) -> Iterator[Caution]:
+    amplitudes = np.abs([mode.amplitudes_rad for mode in swing.modes])
+    if swing.beat_period_s is None:
+        if amplitudes.min() < LEAST_MODE_SHARE * amplitudes.max():
+            yield Caution("coupled-one-pendulum")
+        elif swing.modes[0].shape == "in-phase":
+            yield Caution("coupled-in-phase-only")
+        else:
+            yield Caution("coupled-opposed-only")
+    else:
+        crosswise = sorted([amplitudes[0, 0] * amplitudes[1, 1], amplitudes[0, 1] * amplitudes[1, 0]])
+        if crosswise[1] > MOST_UNLIKE_RATIO * crosswise[0]:
+            yield Caution("coupled-unlike")
+        if swing.samples.duration_s < swing.beat_period_s.value:
+            yield Caution("coupled-under-one-beat", {"seconds": swing.beat_period_s.value})
+    if (misfit := swing.rms_rad / float(np.std(swing.samples.angles_rad))) > POOR_FIT:
+        yield Caution("coupled-poor-fit", {"percent": 100 * misfit})
