@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from numbers import Real
 from typing import Literal, get_args
 
 from pendweb.records import Quantity, Refusal
@@ -42,11 +43,8 @@ class Setup:
     def __post_init__(self) -> None:
         if self.shape not in SHAPES:
             raise Refusal("setup-shape")
-        for name, (least, most) in LIMITS.items():
-            value = getattr(self, name)
-            is_number = isinstance(value, int | float) and not isinstance(value, bool)
-            if value is not None and not (is_number and least <= value <= most):
-                raise Refusal("setup-out-of-range", name=name, least=float(least), most=float(most))
+        for name, limits in LIMITS.items():
+            check_range(name, getattr(self, name), *limits)
         if self.shape == "ball" and self.length_m and self.bob_diameter_m and self.bob_diameter_m > 2 * self.length_m:
             raise Refusal("bob-too-large")
 
@@ -56,3 +54,15 @@ class Setup:
             return None
         given_m = self.length_uncertainty_m
         return Quantity(self.length_m, DEFAULT_LENGTH_UNCERTAINTY_M if given_m is None else given_m)
+
+
+def check_range(name: str, value: float | None, least: float, most: float) -> None:
+    """For what comes from a file or a script, and so may be anything. None stands for a value left out."""
+    is_number = isinstance(value, Real) and not isinstance(value, bool)
+    if value is not None and not (is_number and least <= value <= most):
+        raise Refusal("setup-out-of-range", name=name, least=float(least), most=float(most))
+
+
+def latitude_in_radians(latitude_deg: float | None) -> float | None:
+    check_range("latitude_deg", latitude_deg, -90, 90)
+    return None if latitude_deg is None else math.radians(latitude_deg)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from os import PathLike
 from pathlib import Path
 
-from pendweb.analysis.setup import Setup
+from pendweb.analysis.setup import Setup, check_range, latitude_in_radians
 from pendweb.cli.terminal import with_progress
 from pendweb.formats.figures import Point
 from pendweb.formats.file_kinds import is_video
@@ -27,6 +27,11 @@ class FileOptions:
     point_px: Point | None = None
     table: TableOptions = field(default_factory=TableOptions)
     show_progress: bool = False
+
+    def __post_init__(self) -> None:
+        check_range("start_s", self.start_s, 0, math.inf)
+        check_range("end_s", self.end_s, self.start_s or 0, math.inf)
+        check_range("rate_hz", self.table.rate_hz, 1e-6, 1e9)
 
 
 def measure(
@@ -51,7 +56,7 @@ def measure(
             setup,
             length_m=length_m,
             length_uncertainty_m=length_uncertainty_m,
-            latitude_rad=None if latitude_deg is None else math.radians(latitude_deg),
+            latitude_rad=latitude_in_radians(latitude_deg),
             slowed=slowed,
         )
         options = FileOptions(start_s, end_s, point_px, TableOptions(rate_hz=rate_hz))

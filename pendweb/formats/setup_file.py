@@ -1,12 +1,11 @@
 """The set-up file: TOML whose keys carry their units."""
 
 import difflib
-import math
 import tomllib
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from pendweb.analysis.setup import LIMITS, Setup
+from pendweb.analysis.setup import LIMITS, Setup, latitude_in_radians
 from pendweb.records import Refusal
 
 VERSION = 1
@@ -38,11 +37,7 @@ def read_toml(data: bytes) -> dict[str, Any]:
 def setup_from(table: Mapping[str, Any]) -> Setup:
     refuse_unknown_keys(table, KEYS)
     values = dict(table)
-    if "latitude_deg" in values:
-        latitude = values.pop("latitude_deg")
-        if type(latitude) not in (int, float) or not -90 <= latitude <= 90:
-            raise Refusal("setup-out-of-range", name="latitude_deg", least=-90.0, most=90.0)
-        values["latitude_rad"] = math.radians(latitude)
+    values["latitude_rad"] = latitude_in_radians(values.pop("latitude_deg", None))
     return Setup(**values)
 
 

@@ -66,5 +66,5 @@ class SetupForm:
 
 
 def setup_rule(attribute: str, si_per_unit: float) -> NumberRule:
-    least, most = LIMITS[attribute]
-    return NumberRule(least=least / si_per_unit, most=most / si_per_unit, positive=least > 0, si_per_unit=si_per_unit)
+    least, most = (limit / si_per_unit for limit in LIMITS[attribute])
+    return NumberRule(least=least, most=most, positive=least > 0, si_per_unit=si_per_unit)
