@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from pendweb.analysis.setup import Setup
-from pendweb.analysis.swing.results import Estimate, Stretch
+from pendweb.analysis.swing.results import Estimate, Swing
 from pendweb.formats.figures import Span
 from pendweb.lab.downloads import CsvStyle, file_stem, report_download
 from pendweb.lab.events import Effect, Event, Navigate, Send
@@ -35,7 +35,6 @@ class Results:
         self._estimate: Estimate | None = None
         self._form = SetupForm()
         self._smooth = False
-        self._free_swings: tuple[Stretch, ...] = ()
         self._refused_span: Refusal | None = None
         self._unfolded: set[str] = set()
         self._kept_views: dict[str, View] = {}
@@ -61,10 +60,10 @@ class Results:
         self.clear()
         self._estimate = estimate
 
-    def show(self, recording: Recording, name: str, span_s: Span | None = None) -> None:
+    def show(self, recording: Recording, name: str, span_s: Span | None = None, choice: int | None = None) -> None:
         """Measure a recording and show it. A refusal leaves nothing on show."""
         self.clear()
-        self._use(measure_run(recording, name, self.setup, span_s))
+        self._use(measure_run(recording, name, self.setup, span_s, choice))
 
     def use_setup(self, setup: Setup) -> None:
         self._form.fill(setup)
@@ -105,12 +104,12 @@ class Results:
     def _handle_with(self, run: MeasuredRun, event: Event) -> Sequence[Effect]:
         match event.name:
             case "angle-plot" if len(event.numbers) == 2:
-                self._choose(run, (min(event.numbers), max(event.numbers)))
+                slowed = run.setup.slowed or 1
+                self._choose(run, (min(event.numbers) * slowed, max(event.numbers) * slowed))
             case "whole-run":
                 self._choose(run, None)
-            case "free-swing" if event.text.isdecimal() and int(event.text) < len(self._free_swings):
-                stretch = self._free_swings[int(event.text)]
-                self._choose(run, (stretch.start_s, stretch.end_s))
+            case "free-swing" if event.text.isdecimal():
+                self._choose(run, run.span_s, int(event.text))
             case "download":
                 return (self.csv_style.download(f"{file_stem(run.name)}-angles", *run.csv_table()),)
             case "report":
@@ -120,14 +119,12 @@ class Results:
         return ()
 
     def _use(self, run: MeasuredRun) -> None:
-        self.run, self._refused_span, self._free_swings = run, None, run.swing.stretches
+        self.run, self._refused_span = run, None
         self._kept_views.clear()
 
-    def _choose(self, run: MeasuredRun, real_span_s: Span | None) -> None:
-        slowed = run.setup.slowed or 1
-        span_s = real_span_s and (real_span_s[0] * slowed, real_span_s[1] * slowed)
+    def _choose(self, run: MeasuredRun, span_s: Span | None, choice: int | None = None) -> None:
         try:
-            self._use(measure_run(run.recording, run.name, run.setup, span_s))
+            self._use(measure_run(run.recording, run.name, run.setup, span_s, choice))
         except Refusal as refusal:
             self._refused_span = refusal
 
@@ -176,8 +173,8 @@ class Results:
             view["stretch-refusal"] = Text(words)
         if run.span_s:
             view["whole-run"] = Button()
-        if len(self._free_swings) > 1:
-            view["free-swing"] = _free_swing_choice(self._free_swings, (run.swing.start_s + run.swing.end_s) / 2)
+        if len(run.swing.stretches) > 1:
+            view["free-swing"] = _free_swing_choice(run.swing)
         return view
 
     def _kept(self, name: str, make: Callable[[], View]) -> View:
@@ -186,13 +183,12 @@ class Results:
         return self._kept_views[name]
 
 
-def _free_swing_choice(stretches: tuple[Stretch, ...], measured_s: float) -> Choice:
+def _free_swing_choice(swing: Swing) -> Choice:
     options = tuple(
         (str(index), say("{start:.1f} to {end:.1f} s", start=stretch.start_s, end=stretch.end_s))
-        for index, stretch in enumerate(stretches)
+        for index, stretch in enumerate(swing.stretches)
     )
-    chosen = sum(stretch.start_s <= measured_s for stretch in stretches[1:])
-    return Choice(str(chosen), options)
+    return Choice(str(swing.choice), options)
 
 
 def _measured_swing(run: MeasuredRun) -> MeasuredSwing | None:

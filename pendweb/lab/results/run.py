@@ -30,6 +30,7 @@ class MeasuredRun:
     recording: Recording
     setup: Setup
     span_s: Span | None
+    choice: int | None  # which free swing, if not the best
     swing: Swing
 
     @property
@@ -81,7 +82,7 @@ class MeasuredRun:
         """Only a change of speed calls for a new fit."""
         if (setup.slowed or 1) == (self.setup.slowed or 1):
             return replace(self, setup=setup)
-        return measure_run(self.recording, self.name, setup, self.span_s)
+        return measure_run(self.recording, self.name, setup, self.span_s, self.choice)
 
     def csv_table(self) -> tuple[tuple[str, ...], Iterable[Iterable[Cell]]]:
         """A row for each frame in which the bob was found. What is no angle gets a column of its own."""
@@ -93,10 +94,13 @@ class MeasuredRun:
         return tuple(columns), np.column_stack(tuple(columns.values()))[np.isfinite(swing.angle_rad)].tolist()
 
 
-def measure_run(recording: Recording, name: str, setup: Setup, span_s: Span | None = None) -> MeasuredRun:
+def measure_run(
+    recording: Recording, name: str, setup: Setup, span_s: Span | None = None, choice: int | None = None
+) -> MeasuredRun:
     slowed = setup.slowed or 1
     real_span_s = span_s and (span_s[0] / slowed, span_s[1] / slowed)
-    return MeasuredRun(name, recording, setup, span_s, measure_swing(in_real_time(recording, setup), real_span_s))
+    swing = measure_swing(in_real_time(recording, setup), real_span_s, choice)
+    return MeasuredRun(name, recording, setup, span_s, choice, swing)
 
 
 def in_real_time(recording: AnyRecording, setup: Setup) -> AnyRecording:

@@ -1,0 +1,157 @@
+"""`pendweb measure`: the period, damping and g of the pendulum in a video or a table."""
+
+import argparse
+import sys
+from dataclasses import asdict, replace
+from pathlib import Path
+
+from pendweb.analysis.setup import Setup
+from pendweb.cli.measuring import FileOptions, measure_file, setup_with
+from pendweb.cli.table_options import add_table_options, table_options
+from pendweb.cli.terminal import NOT_NEGATIVE, Commands, number_argument, print_json, print_table
+from pendweb.formats.csv_out import csv_bytes
+from pendweb.formats.figures import Point, Table
+from pendweb.formats.report import Block, Warnings, report_html
+from pendweb.lab.results import MeasuredRun, Measurement
+from pendweb.lab.results.batch import Outcome, batch_csv_table, batch_report, batch_table
+from pendweb.lab.results.report import result_blocks, run_report, topic_section
+from pendweb.lab.results.sections import TOPICS
+from pendweb.lab.results.sections.health import health_line
+from pendweb.lab.results.setup_form import FIELDS, setup_rule
+from pendweb.lab.words import PendwebError, worded
+from pendweb.records import Refusal
+
+
+def add_to(commands: Commands) -> None:
+    parser = commands.add_parser("measure", help="measure a pendulum in a video or a table")
+    parser.add_argument(
+        "files", type=Path, nargs="+", metavar="FILE", help="a video or a table; several give one table"
+    )
+    group = parser.add_argument_group("the apparatus")
+    for option, metavar, si_per_unit, words in (
+        ("length", "METRES", 1, "from the pivot to the bob's centre; needed for g"),
+        ("length-uncertainty", "METRES", 1, "one standard deviation (default: 0.001, which is 1 mm)"),
+        ("latitude", "DEGREES", FIELDS["latitude"][1], "to compare g with local gravity"),
+        ("slowed", "FACTOR", 1, "the file plays this many times slower than life"),
+    ):
+        rule = replace(setup_rule(FIELDS[option][0], si_per_unit), default=1)  # so that an empty text is refused
+        group.add_argument(f"--{option}", type=number_argument(rule), metavar=metavar, help=words)
+    group.add_argument("--setup", type=Path, metavar="FILE", help="a TOML file that describes it; options win over it")
+    group = parser.add_argument_group("what to measure")
+    group.add_argument("--start", type=NOT_NEGATIVE, metavar="S", help="from this time in the file")
+    group.add_argument("--end", type=NOT_NEGATIVE, metavar="S", help="up to this time in the file")
+    group.add_argument("--point", type=_point, metavar="X,Y", help="a pixel on the path of the right bob")
+    add_table_options(parser)
+    group = parser.add_argument_group("output")
+    group.add_argument("--details", action="store_true", help="also print the spectrum, the models and the friction")
+    group.add_argument("--json", action="store_true", help="print the result as JSON")
+    group.add_argument("--csv", type=Path, metavar="OUT", help="save the angles, or the table of several files")
+    group.add_argument("--decimal-comma", action="store_true", help="write that CSV with decimal commas")
+    group.add_argument("--report", type=Path, metavar="OUT.html", help="save a report that prints well")
+    parser.set_defaults(run=run, wrong_call=parser.error)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    _check_call(arguments)
+    setup = setup_with(
+        arguments.setup,
+        length_m=arguments.length,
+        length_uncertainty_m=arguments.length_uncertainty,
+        latitude_rad=arguments.latitude,
+        slowed=arguments.slowed,
+    )
+    options = FileOptions(arguments.start, arguments.end, arguments.point, table_options(arguments), show_progress=True)
+    return (_measure_one if len(arguments.files) == 1 else _measure_many)(arguments, setup, options)
+
+
+def _point(text: str) -> Point:
+    coordinates = text.split(",")
+    if len(coordinates) != 2:
+        raise argparse.ArgumentTypeError(f"{text!r}: Give pixels from the left and from the top, such as 320,240.")
+    x_px, y_px = (NOT_NEGATIVE(coordinate) or 0 for coordinate in coordinates)
+    return x_px, y_px
+
+
+def _check_call(arguments: argparse.Namespace) -> None:
+    """Before the long work, not after it."""
+    if arguments.end is not None and arguments.end <= (arguments.start or 0):
+        arguments.wrong_call("--end must come after --start")
+    taken = {path.resolve() for path in (*arguments.files, arguments.setup) if path}
+    for output in filter(None, (arguments.csv, arguments.report)):
+        if output.resolve() in taken:
+            arguments.wrong_call(f"{output} is named twice, and would be overwritten")
+        if output.is_dir() or not output.parent.is_dir():
+            arguments.wrong_call(f"cannot save to {output}: name a file in a folder that exists")
+        taken.add(output.resolve())
+
+
+def _measure_one(arguments: argparse.Namespace, setup: Setup, options: FileOptions) -> int:
+    measured, how_read = measure_file(arguments.files[0], setup, options)
+    if arguments.csv:
+        arguments.csv.write_bytes(csv_bytes(*measured.csv_table(), "," if arguments.decimal_comma else "."))
+    if arguments.report:
+        arguments.report.write_bytes(report_html(run_report(measured)))
+    if arguments.json:
+        print_json(asdict(measured.measurement))
+        return 0
+    _print_blocks(*result_blocks(measured), health_line(measured).text, *_stretch_lines(measured), *how_read)
+    for name in TOPICS if arguments.details else ["budget"] if measured.gravity else []:
+        section = topic_section(measured, name)
+        _print_blocks(f"\n{section.title}\n{'-' * len(section.title)}", *section.blocks)
+    return 0
+
+
+def _measure_many(arguments: argparse.Namespace, setup: Setup, options: FileOptions) -> int:
+    batch = [(str(path), _outcome(path, setup, options)) for path in arguments.files]
+    if arguments.csv:
+        arguments.csv.write_bytes(csv_bytes(*batch_csv_table(batch), "," if arguments.decimal_comma else "."))
+    if arguments.report:
+        arguments.report.write_bytes(report_html(batch_report(batch)))
+    if arguments.json:
+        print_json([{"file": name, **_as_json(outcome)} for name, outcome in batch])
+    else:
+        print_table(batch_table(batch))
+    if any(isinstance(outcome, Measurement) for _, outcome in batch):
+        return 0
+    print("pendweb: None of the files gave a result.", file=sys.stderr)
+    return 1
+
+
+def _outcome(path: Path, setup: Setup, options: FileOptions) -> Outcome:
+    try:
+        return measure_file(path, setup, options)[0].measurement
+    except Refusal as refusal:
+        return worded(refusal)
+    except OSError as error:
+        return PendwebError("file-unreadable", f"{error.strerror}.")
+
+
+def _as_json(outcome: Outcome) -> dict[str, object]:
+    if isinstance(outcome, Measurement):
+        return asdict(outcome)
+    return {"error": {"code": outcome.code, "message": outcome.message}, "warnings": []}
+
+
+def _stretch_lines(measured: MeasuredRun) -> list[str]:
+    """Times to pass to --start and --end, and so on the file's own clock."""
+    swing, slowed = measured.swing, measured.setup.slowed or 1
+    others = [
+        f"Another free swing: --start {stretch.start_s * slowed:.1f} --end {stretch.end_s * slowed:.1f}"
+        for stretch in swing.stretches
+        if stretch.end_s <= swing.start_s or stretch.start_s >= swing.end_s
+    ]
+    return [f"Measured from {swing.start_s * slowed:.1f} to {swing.end_s * slowed:.1f} s of the file.", *others]
+
+
+def _print_blocks(*blocks: Block) -> None:
+    """Figures are left to the report."""
+    for block in blocks:
+        match block:
+            case str():
+                print(block)
+            case Table():
+                print_table(block)
+                print()
+            case Warnings(texts):
+                for text in texts:
+                    print(f"Warning: {text}")
