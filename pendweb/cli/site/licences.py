@@ -1,0 +1,43 @@
+"""One text with the licence of everything that the site bundles."""
+
+import json
+
+from pendweb.cli.site import packs, vendor
+
+# Not shipped: these build the site, test it, or hold only types.
+BUILD_TOOLS = ("esbuild", "@esbuild/", "axe-core", "ws", "@types/", "@opencvjs/types")
+# Packages that name their licence but come without its text.
+LICENCE_TEXTS = {
+    "MPL-2.0": "mediabunny/LICENSE",
+    "Apache-2.0": "@opencvjs/web/LICENSE",
+}
+PREFACE = """\
+pendweb bundles the works below. The source of each package is published under its name and version, on npm
+or, for NumPy, on PyPI. Changes: scripts are minified, Python modules are compiled and unused ones left out,
+and OpenCV's WebAssembly is moved out of its script into a file of its own."""
+
+
+def licences() -> str:
+    own = next(path for path in (vendor.SITE / "LICENSE", vendor.SITE.parent / "LICENSE") if path.exists())
+    texts = {"pendweb": own.read_text(encoding="utf-8"), **_npm_licences()}
+    texts |= {path.stem: path.read_text(encoding="utf-8") for path in sorted((vendor.SITE / "licences").iterdir())}
+    for name, data in packs.unzipped(vendor.numpy_wheel()).items():
+        if ".dist-info/licenses/" in name:
+            texts[f"NumPy {vendor.NUMPY_VERSION}: {name.partition('/licenses/')[2]}"] = data.decode()
+    return "\n\n".join([PREFACE, *(f"{'=' * 100}\n{name}\n\n{text.strip()}" for name, text in texts.items())]) + "\n"
+
+
+def _npm_licences() -> dict[str, str]:
+    modules = vendor.node_modules()
+    locked = json.loads((vendor.SITE / "package-lock.json").read_bytes())["packages"]
+    texts = {}
+    for location, package in locked.items():
+        name = location.rpartition("node_modules/")[2]
+        if not name or name.startswith(BUILD_TOOLS):
+            continue
+        licence = package.get("license", "see below")
+        files = sorted((modules.parent / location).glob("[Ll][Ii][Cc][Ee][Nn][Ss][Ee]*"))
+        if not files and licence in LICENCE_TEXTS:
+            files = [modules / LICENCE_TEXTS[licence]]
+        texts[f"{name} {package['version']} ({licence})"] = "\n".join(f.read_text(encoding="utf-8") for f in files)
+    return texts

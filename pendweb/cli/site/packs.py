@@ -1,0 +1,121 @@
+"""The engine's downloads. Each pack is one gzipped tar, trimmed to what runs and compiled to bytecode.
+
+We compress packs ourselves so that their size, progress and resumption do not depend on the host.
+"""
+
+import gzip
+import io
+import tarfile
+import tempfile
+import zipfile
+from collections.abc import Mapping
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from pendweb.cli.site import vendor
+
+Files = Mapping[str, bytes]
+
+UNUSED_STANDARD_LIBRARY = """
+    _pydatetime _pyio _pyrepl _pydecimal bdb cProfile cmd compileall configparser dbm difflib doctest email filecmp
+    fileinput ftplib http imaplib ipaddress mailbox mimetypes modulefinder multiprocessing netrc optparse pdb
+    pickletools plistlib poplib profile pstats pyclbr pydoc shelve smtplib socketserver sqlite3 symtable tabnanny
+    timeit trace unittest wave wsgiref xmlrpc zipapp zoneinfo
+""".split()  # noqa: SIM905
+UNUSED_NUMPY = """
+    _pyinstaller char conftest core ctypeslib doc f2py ma matlib polynomial testing
+""".split()  # noqa: SIM905
+NEVER_RUN = ("*/tests/*", "*_tests.cpython*", "*/_examples/*", "*/lapack_lite.cpython*")
+NOT_IN_THE_WORKER = ("cli/*", "site/*", "web/page/*", "__main__.py")
+
+
+def runtime_packs() -> dict[str, bytes]:
+    """Python, NumPy and OpenCV. They change only with their pins, so an update rarely fetches them again."""
+
+    def make(folder: Path) -> None:
+        numpy, _ = split_numpy()
+        for name, files in {"python": _python(), "numpy": compiled(numpy), "opencv": _opencv()}.items():
+            (folder / name).write_bytes(pack(files))
+
+    tools = [vendor.SITE / "tools" / name for name in ("compile-python.mjs", "split-opencv.mjs")]
+    recipe = [Path(__file__), vendor.SITE / "package-lock.json", *tools]
+    folder = vendor.cached("packs", b"".join(map(Path.read_bytes, recipe)) + vendor.NUMPY_SHA256.encode(), make)
+    return {path.name: path.read_bytes() for path in sorted(folder.iterdir())}
+
+
+def package_pack() -> bytes:
+    sources = {path.relative_to(vendor.PACKAGE).as_posix(): path for path in vendor.PACKAGE.rglob("*.py")}
+    wanted = {name: path for name, path in sources.items() if not _matches(name, NOT_IN_THE_WORKER)}
+    return pack(compiled({f"pendweb/{name}": path.read_bytes() for name, path in wanted.items()}))
+
+
+def split_standard_library() -> tuple[Files, Files]:
+    """The modules that are shipped, and the rest."""
+    files = unzipped(vendor.node_modules() / "pyodide" / "python_stdlib.zip")
+    return _split(files, "", UNUSED_STANDARD_LIBRARY)
+
+
+def split_numpy() -> tuple[Files, Files]:
+    """The modules that are shipped, and the rest."""
+    files = {
+        name: data
+        for name, data in unzipped(vendor.numpy_wheel()).items()
+        if name.endswith((".py", ".so")) and not _matches(name, NEVER_RUN)
+    }
+    return _split(files, "numpy/", UNUSED_NUMPY)
+
+
+def unzipped(path: Path) -> Files:
+    with zipfile.ZipFile(path) as archive:
+        return {entry.filename: archive.read(entry) for entry in archive.infolist() if not entry.is_dir()}
+
+
+def compiled(files: Files) -> Files:
+    """The same files with each module compiled by Pyodide itself, since bytecode belongs to one Python."""
+    with tempfile.TemporaryDirectory() as scratch:
+        sources, bytecode = Path(scratch, "sources.zip"), Path(scratch, "bytecode.zip")
+        sources.write_bytes(_zipped(files))
+        vendor.run_node_tool("compile Python for the browser", "compile-python.mjs", sources, bytecode)
+        return unzipped(bytecode)
+
+
+def pack(files: Files) -> bytes:
+    """The same files always give the same bytes, so an unchanged pack keeps its name."""
+    archive = io.BytesIO()
+    with tarfile.open(fileobj=archive, mode="w", format=tarfile.USTAR_FORMAT) as tar:
+        for name, data in sorted(files.items()):
+            entry = tarfile.TarInfo(name)
+            entry.size = len(data)
+            tar.addfile(entry, io.BytesIO(data))
+    return gzip.compress(archive.getvalue(), mtime=0)
+
+
+def _python() -> Files:
+    pyodide = vendor.node_modules() / "pyodide"
+    standard_library, _ = split_standard_library()
+    files = {name: (pyodide / name).read_bytes() for name in ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm")}
+    return files | {"python_stdlib.zip": _zipped(compiled(standard_library))}
+
+
+def _opencv() -> Files:
+    with tempfile.TemporaryDirectory() as scratch:
+        vendor.run_node_tool("unpack OpenCV", "split-opencv.mjs", scratch)
+        return {path.name: path.read_bytes() for path in Path(scratch).iterdir()}
+
+
+def _split(files: Files, prefix: str, unused_modules: list[str]) -> tuple[Files, Files]:
+    patterns = tuple(prefix + module + ending for module in unused_modules for ending in (".py", "/*"))
+    rest = {name: data for name, data in files.items() if _matches(name, patterns)}
+    return {name: data for name, data in files.items() if name not in rest}, rest
+
+
+def _matches(name: str, patterns: tuple[str, ...]) -> bool:
+    return any(fnmatchcase(name, pattern) for pattern in patterns)
+
+
+def _zipped(files: Files) -> bytes:
+    archive = io.BytesIO()
+    with zipfile.ZipFile(archive, "w") as uncompressed:
+        for name, data in sorted(files.items()):
+            uncompressed.writestr(zipfile.ZipInfo(name), data)
+    return archive.getvalue()

@@ -1,0 +1,80 @@
+"""Other people's runtimes, pinned by version and hash, fetched once into the user's cache."""
+
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+from pendweb.lab.words import PendwebError
+
+PACKAGE = Path(__file__).resolve().parents[2]
+# A wheel carries site/ inside the package; a checkout has it beside.
+SITE = PACKAGE / "site" if (PACKAGE / "site").is_dir() else PACKAGE.parent / "site"
+
+NUMPY_VERSION = "2.6.0rc1"
+NUMPY_SHA256 = "e716de8a724cf127b8a0accf200d13cc1f985021dfa99894085ea60c16755da8"
+PYODIDE_WHEELS = ("--platform=pyemscripten_2026_0_wasm32", "--python-version=3.14", "--only-binary=:all:")
+
+
+def sha256(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def cached(name: str, recipe: bytes, make: Callable[[Path], None]) -> Path:
+    """The folder that `make` fills, made once for each recipe. It appears whole or not at all."""
+    cache = Path(os.environ.get("PENDWEB_CACHE") or Path.home() / ".cache" / "pendweb")
+    folder = cache / f"{name}-{sha256(recipe)[:16]}"
+    if not folder.is_dir():
+        cache.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=cache) as scratch:
+            draft = Path(scratch) / name
+            draft.mkdir()
+            make(draft)
+            try:
+                draft.rename(folder)
+            except OSError:
+                if not folder.is_dir():  # otherwise another build got there first
+                    raise
+    return folder
+
+
+def run_tool(purpose: str, program: str, *arguments: str | Path, cwd: Path | None = None) -> None:
+    executable = shutil.which(program)
+    if not executable:
+        raise PendwebError("tool-missing", f"Building the site needs {program}, which comes with Node.js.")
+    done = subprocess.run([executable, *arguments], cwd=cwd, capture_output=True, encoding="utf-8", errors="replace")
+    if done.returncode:
+        raise PendwebError("build-failed", f"Could not {purpose}:\n{done.stderr.strip()[-2000:]}")
+
+
+def node_modules() -> Path:
+    """The npm packages, which npm checks against the hashes in package-lock.json."""
+
+    def install(folder: Path) -> None:
+        print("Fetching the site's runtimes ...", file=sys.stderr)
+        for name in ("package.json", "package-lock.json"):
+            shutil.copy(SITE / name, folder)
+        run_tool("fetch the npm packages", "npm", "ci", "--ignore-scripts", "--no-audit", "--no-fund", cwd=folder)
+
+    return cached("npm", (SITE / "package-lock.json").read_bytes(), install) / "node_modules"
+
+
+def numpy_wheel() -> Path:
+    """NumPy's own WebAssembly wheel."""
+
+    def download(folder: Path) -> None:
+        pin = folder / "requirements.txt"
+        pin.write_text(f"numpy=={NUMPY_VERSION} --hash=sha256:{NUMPY_SHA256}\n", encoding="utf-8")
+        pip_download = ("-m", "pip", "download", "--no-deps", *PYODIDE_WHEELS)
+        run_tool("fetch NumPy for the browser", sys.executable, *pip_download, "-r", pin, "-d", folder)
+
+    return next(cached("numpy", NUMPY_SHA256.encode(), download).glob("*.whl"))
+
+
+def run_node_tool(purpose: str, script: str, *arguments: str | Path) -> None:
+    """Run one of site/tools, which find the npm packages through their first argument."""
+    run_tool(purpose, "node", SITE / "tools" / script, node_modules(), *arguments)

@@ -1,0 +1,23 @@
+// Copies a zip of files, with each Python module turned into the bytecode of Pyodide's own Python.
+import { readFileSync, writeFileSync } from "node:fs";
+import { pathToFileURL } from "node:url";
+
+const [nodeModules, sources, bytecode] = process.argv.slice(2);
+const { loadPyodide } = await import(pathToFileURL(`${nodeModules}/pyodide/pyodide.mjs`));
+const python = await loadPyodide({ env: { PYTHONHASHSEED: "0" } });
+
+python.FS.writeFile("/sources.zip", readFileSync(sources));
+python.runPython(`
+import importlib.util, marshal, zipfile
+
+HEADER = importlib.util.MAGIC_NUMBER + bytes(12)
+with zipfile.ZipFile("/sources.zip") as sources, zipfile.ZipFile("/bytecode.zip", "w") as bytecode:
+    for name in sources.namelist():
+        data = sources.read(name)
+        if name.endswith(".py"):
+            # Pyodide builds the docstrings of its own wrappers from those of the wrapped.
+            level = 1 if name.startswith(("pyodide/", "_pyodide/")) else 2
+            name, data = name + "c", HEADER + marshal.dumps(compile(data, name, "exec", optimize=level))
+        bytecode.writestr(name, data)
+`);
+writeFileSync(bytecode, python.FS.readFile("/bytecode.zip"));
