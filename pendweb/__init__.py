@@ -1,1 +1,40 @@
-"""A pendulum laboratory for the browser and the terminal."""
+"""A pendulum laboratory for the browser and the terminal.
+
+The names in `__all__` are the public interface. Everything else in the package is internal and may change.
+"""
+
+import importlib
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from pendweb.cli.measuring import measure
+    from pendweb.cli.simulating import simulate
+    from pendweb.dynamics.simple import Friction
+    from pendweb.lab.results import Measurement
+    from pendweb.lab.simulate.simulation import Simulation
+    from pendweb.lab.words import Notice, PendwebError
+    from pendweb.records import Quantity
+
+__all__ = ["Friction", "Measurement", "Notice", "PendwebError", "Quantity", "Simulation", "measure", "simulate"]
+
+# Each is imported on first use, so that importing one part never loads PyAV or OpenCV.
+_HOMES = {
+    "Friction": "dynamics.simple",
+    "Measurement": "lab.results",
+    "Notice": "lab.words",
+    "PendwebError": "lab.words",
+    "Quantity": "records",
+    "Simulation": "lab.simulate.simulation",
+    "measure": "cli.measuring",
+    "simulate": "cli.simulating",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'pendweb' has no attribute {name!r}")
+    return getattr(importlib.import_module(f"pendweb.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

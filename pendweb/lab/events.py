@@ -17,7 +17,7 @@ class Event:
     | a button, field or select | `text`: its value |
     | a checkbox | `text`: "on" or "" |
     | a file input | `text`: the file's name, and `data` |
-    | a drawing | `text`: "down", "move" or "up"; `numbers`: x and y in its box |
+    | a drawing | `text`: "down", "move", "up" or "cancel"; `numbers`: x and y in its box |
     | a plot | `numbers`: the ends of the span that was dragged over |
     | another panel | `payload` |
     """

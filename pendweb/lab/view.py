@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from pendweb.formats.figures import Drawing, Plot, Table
+from pendweb.records import Pixels
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,13 @@ class Progress:
     share: float | None
 
 
+@dataclass(frozen=True, eq=False)
+class Picture:
+    """Rows × columns × RGB or RGBA."""
+
+    pixels: Pixels
+
+
 @dataclass(frozen=True)
 class Rows:
     """One copy of the element's `<template>` for each key. Events from inside a copy carry its key."""
@@ -73,5 +81,7 @@ class Rows:
     views: Mapping[str, "View"]
 
 
-Part = Shown | Text | Sentences | Button | Field | Checkbox | Choice | Progress | Rows | Table | Plot | Drawing
+Control = Button | Field | Checkbox | Choice
+Figure = Table | Plot | Drawing | Picture
+Part = Shown | Text | Sentences | Progress | Rows | Control | Figure
 View = Mapping[str, Part]

@@ -1,0 +1,46 @@
+"""The few ways in which the page reaches the browser."""
+
+import asyncio
+
+from pyscript import document
+from pyscript.ffi import to_js
+from pyscript.js_modules import page as scripts
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Coroutine
+    from typing import Any
+
+    Js = Any
+    Handler = Callable[..., object]
+    Task = Coroutine[Any, Any, None]
+else:
+    Js = Handler = Task = object
+
+# The object itself: PyScript offers a module in its place, whose methods MicroPython calls on the wrong object.
+window = document.defaultView
+
+__all__ = ["Handler", "Js", "document", "find", "find_all", "listen", "scripts", "send", "spawn", "to_js", "window"]
+
+
+def find(selector: str, within: Js = document) -> Js:
+    return within.querySelector(selector)
+
+
+def find_all(selector: str, within: Js = document) -> list[Js]:
+    found = within.querySelectorAll(selector)
+    return [found.item(index) for index in range(found.length)]
+
+
+def listen(target: Js, event_name: str, handler: Handler, capture: bool = False) -> None:
+    (find(target) if isinstance(target, str) else target).addEventListener(event_name, handler, capture)
+
+
+def spawn(task: Task) -> None:
+    asyncio.create_task(task)  # noqa: RUF006  (the browser's event loop holds the task)
+
+
+def send(panel: str, name: str, **details: object) -> None:
+    """Hand an event to a panel. It waits its turn while the engine is still loading."""
+    details.update({"panel": panel, "name": name})
+    scripts.engine.send(to_js(details))

@@ -1,0 +1,98 @@
+"""Turns what the user does to a named control into an event for its panel."""
+
+from pendweb.web.page.browser import Js, document, find_all, listen, scripts, send, spawn, to_js, window
+
+TYPING_PAUSE_MS = 300
+# A file above the readers' own limit is cut just past it, so that they refuse it without it filling the memory.
+MOST_FILE_BYTES = 100 * 2**20 + 1
+
+_typing: list[tuple[Js, int]] = []
+
+
+def forward_controls() -> None:
+    listen(document, "click", _clicked)
+    listen(document, "input", _edited)
+    listen(document, "change", _changed)
+    listen(document, "focusout", _left)
+    listen(document, "toggle", _unfolded, capture=True)
+    listen(document, "submit", lambda event: event.preventDefault())
+    for readout in find_all("output"):  # a live region by default, which would chatter at every frame
+        readout.setAttribute("aria-live", "off")
+
+
+def repeat_early_input() -> None:
+    """Send what was typed, chosen or unfolded before this engine was listening."""
+    for control in find_all("[data-panel] [name][data-edited]"):
+        if not control.closest("[data-key]"):
+            _send_value(control)
+    for section in find_all("details[data-unfold][open]"):
+        send_from(section, text="on")
+
+
+def send_from(element: Js, **details: object) -> None:
+    row = element.closest("[data-key]")
+    name = element.getAttribute("name") or element.dataset.unfold
+    send(element.closest("[data-panel]").dataset.panel, name, key=row.dataset.key if row else "", **details)
+
+
+def _clicked(event: Js) -> None:
+    button = event.target.closest("[data-panel] button[name]")
+    if button:
+        _finish_typing()
+        send_from(button, text=button.value)
+
+
+def _edited(event: Js) -> None:
+    control = event.target
+    if not control.matches("[data-panel] [name]:not([type=file])"):
+        return
+    control.setAttribute("data-edited", "")
+    if control.matches("select, [type=checkbox], [type=radio], [type=range]"):
+        _finish_typing()
+        _send_value(control)
+        return
+    control.setAttribute("data-typing", "")
+    if _typing and _typing[0][0].isSameNode(control):
+        window.clearTimeout(_typing.pop()[1])
+    _finish_typing()
+    _typing.append((control, window.setTimeout(_finish_typing, TYPING_PAUSE_MS)))
+
+
+def _changed(event: Js) -> None:
+    _finish_typing()
+    if event.target.matches("[data-panel] [name][type=file]"):
+        spawn(_send_files(event.target))
+
+
+def _left(event: Js) -> None:
+    _finish_typing()
+    event.target.removeAttribute("data-typing")
+
+
+def _finish_typing() -> None:
+    while _typing:
+        control, timer = _typing.pop()
+        window.clearTimeout(timer)
+        _send_value(control)
+
+
+def _send_value(control: Js) -> None:
+    is_unticked = control.type == "checkbox" and not control.checked
+    send_from(control, text="" if is_unticked else control.value)
+
+
+async def _send_files(picker: Js) -> None:
+    files = list(window.Array["from"](picker.files))
+    picker.value = ""  # so that the same file can be picked again
+    for file in files:
+        await send_file(picker.closest("[data-panel]").dataset.panel, picker.name, file)
+
+
+async def send_file(panel: str, event_name: str, file: Js) -> None:
+    data = await file.slice(0, MOST_FILE_BYTES).arrayBuffer()
+    scripts.engine.send(to_js({"panel": panel, "name": event_name, "text": file.name}), data)
+
+
+def _unfolded(event: Js) -> None:
+    if event.target.hasAttribute("data-unfold"):
+        send_from(event.target, text="on" if event.target.open else "")

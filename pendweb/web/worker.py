@@ -1,0 +1,80 @@
+"""The engine's entry, run by Pyodide in a worker. Every event from the page gets exactly one reply."""
+
+import importlib
+import json
+import sys
+import traceback
+from typing import Any
+
+import js
+import numpy as np
+import pendweb_host as host
+from pyodide.ffi import create_proxy, to_js
+
+from pendweb.lab.events import Event, Panel
+from pendweb.lab.laboratory import Laboratory, Reply
+from pendweb.lab.language import Language
+from pendweb.records import Frame
+from pendweb.web.wire import encode
+
+PANELS = {
+    "measure": ("pendweb.lab.measure.panel", "MeasurePanel"),
+    "simulate": ("pendweb.lab.simulate.live", "LivePanel"),
+    "compare": ("pendweb.lab.simulate.compare", "ComparePanel"),
+    "double": ("pendweb.lab.simulate.double", "DoublePanel"),
+    "coupled": ("pendweb.lab.simulate.coupled", "CoupledPanel"),
+    "notebook": ("pendweb.lab.notebook.panel", "NotebookPanel"),
+}
+EVENTS_WITH_A_PICTURE = ("frame", "scrubbed")
+
+
+def make_panel(name: str) -> Panel:
+    module, class_name = PANELS[name]
+    panel: Panel = getattr(importlib.import_module(module), class_name)()
+    return panel
+
+
+laboratory = Laboratory(make_panel)
+
+
+def serve() -> None:
+    host.serve(create_proxy(answer))
+
+
+async def answer(message_json: str, data: Any) -> None:
+    message = json.loads(message_json)
+    heading = {"panel": message.pop("panel"), "event": message["name"]}
+    await _load_what_is_needed(heading["panel"])
+    try:
+        text, arrays = encode(heading | {"reply": _dispatch(heading["panel"], _event(message, data))})
+    except MemoryError:
+        raise
+    except Exception:
+        # A fault in one event must not take the student's run with it.
+        js.console.error(traceback.format_exc())
+        text, arrays = encode(heading | {"reply": None})
+    host.reply(text, to_js(arrays))
+
+
+async def _load_what_is_needed(panel: str) -> None:
+    if panel == "measure" and "cv2" not in sys.modules:
+        from pendweb.web import opencv
+
+        opencv.install(await host.loadOpenCv())
+
+
+def _dispatch(panel: str, event: Event) -> Reply:
+    if event.name != "language":
+        return laboratory.dispatch(panel, event)
+    catalogue = json.loads(event.text)
+    return laboratory.speak(Language(event.key, catalogue["decimal_mark"], catalogue["translations"]), event.now_s)
+
+
+def _event(message: dict[str, Any], data: Any) -> Event:
+    numbers = tuple(message.pop("numbers", ()))
+    if message["name"] in EVENTS_WITH_A_PICTURE:
+        time_s, width, height = numbers
+        pixels = np.empty(height * width * 4, np.uint8)
+        data.assign_to(pixels)
+        return Event(**message, payload=Frame(float(time_s), pixels.reshape(height, width, 4)))
+    return Event(**message, numbers=numbers, data=data.to_bytes() if data else b"")

@@ -1,0 +1,59 @@
+// The page's end of the line to the engine. Frames pass here without touching the page's Python.
+import { PyWorker, hooks } from "./vendor/core.js";
+
+let worker, port, listener;
+let unsent = [];
+let waiting = [];
+
+hooks.main.onWorker.add((_, started) => {
+  worker = started;
+  worker.onerror = () => {};
+  worker.addEventListener("message", ({ data }) => data?.port && connect(data.port));
+});
+
+/** `listeners` has `progress(received, wanted)`, `failure(kind)` and `reply(reply)`. */
+export function start(withOpenCv, listeners) {
+  listener = listeners;
+  const interpreter = new URL(withOpenCv ? "worker.js?opencv" : "worker.js", document.baseURI).href;
+  const options = { version: interpreter, config: { sync_main_only: true }, async: true };
+  PyWorker("engine.py", options).catch((error) => fail(port ? "crash" : "download", error));
+}
+
+/** Resolves once the engine has handled the event: to true, or to false if it died first. */
+export function send(event, buffer) {
+  const now_s = (performance.timeOrigin + performance.now()) / 1000;
+  const message = { json: JSON.stringify({ ...event, now_s }), bytes: buffer && new Uint8Array(buffer) };
+  if (port) post(message);
+  else unsent.push(message);
+  return new Promise((resolve) => waiting.push(resolve));
+}
+
+/** How a device, such as the store, answers the panel that gave it a command. */
+export const emitter = (panel) => (name, { data, ...details } = {}) => send({ panel, name, ...details }, data);
+
+function post(message) {
+  port.postMessage(message, message.bytes ? [message.bytes.buffer] : []);
+}
+
+function connect(opened) {
+  port = opened;
+  port.onmessage = ({ data }) => {
+    if (data.progress) return listener.progress(...data.progress);
+    if (data.failure) return fail(data.failure, data.detail);
+    const reply = JSON.parse(data.json, (_, value) => (value?.$array === undefined ? value : data.arrays[value.$array]));
+    waiting.shift()(true);
+    listener.reply(reply);
+  };
+  unsent.splice(0).forEach(post);
+}
+
+function fail(kind, detail) {
+  if (!worker) return;
+  console.error(detail);
+  worker.terminate();
+  port?.close();
+  worker = port = undefined;
+  unsent = [];
+  waiting.splice(0).forEach((resolve) => resolve(false));
+  listener.failure(kind);
+}

@@ -1,0 +1,85 @@
+// The Measure panel's commands for files: the page holds them, and the engine asks for what it needs.
+import { frameReader } from "./frames.js";
+
+// Enough to tell a video from a table.
+const HEAD_BYTES = 4096;
+// Decoding runs this far ahead of tracking, so that the two overlap.
+const FRAMES_AHEAD = 3;
+
+let files = [];
+let film = null;
+
+/** Keep the user's files, and describe them to the engine. */
+export async function offer(chosen, emit) {
+  files = [...chosen];
+  const heads = await Promise.all(files.map((file) => file.slice(0, HEAD_BYTES).arrayBuffer().catch(() => new ArrayBuffer(0))));
+  files.forEach((file, index) => emit("file-offered", { text: file.name, numbers: [index, files.length, file.size], data: heads[index] }));
+}
+
+export async function read({ index }, emit) {
+  try {
+    emit("file-read", { text: files[index].name, data: await files[index].arrayBuffer() });
+  } catch {
+    emit("file-failed", { text: "unreadable" });
+  }
+}
+
+export async function open({ index }, emit) {
+  close();
+  const opening = (film = {});
+  const { openVideo } = await import("./video-file.js").catch(() => ({}));
+  try {
+    if (!openVideo) throw { code: "download" };
+    const video = await openVideo(files[index]);
+    if (film !== opening) return video.close();
+    film.video = video;
+    emit("video-opened", { numbers: [video.width, video.height, video.duration] });
+  } catch ({ code, codec }) {
+    if (film === opening) emit("file-failed", { text: typeof code === "string" ? code : "unreadable", key: codec ?? "" });
+  }
+}
+
+export async function play({ width, height }, emit) {
+  const playing = film;
+  playing.read = frameReader(width, height);
+  const sent = [];
+  let ending = "whole";
+  try {
+    for await (const picture of playing.video.pictures()) {
+      const sendFrame = playing.read("frame", picture.seconds, picture.draw);
+      picture.close();
+      if (film !== playing) return;
+      sent.push(sendFrame());
+      if (sent.length >= FRAMES_AHEAD && !(await sent.shift())) return;
+    }
+  } catch {
+    ending = "damaged";
+  }
+  if (film === playing) emit("video-ended", { text: ending });
+}
+
+/** Show one moment. While a picture is being decoded, only the latest wish is kept. */
+export async function scrub({ seconds }) {
+  const shown = film;
+  if (!shown?.read) return;
+  const busy = shown.wanted !== undefined;
+  shown.wanted = seconds;
+  if (busy) return;
+  try {
+    for (let done; film === shown && done !== shown.wanted; ) {
+      done = shown.wanted;
+      const picture = await shown.video.pictureAt(done);
+      const sendFrame = shown.read("scrubbed", picture.seconds, picture.draw);
+      picture.close();
+      await sendFrame();
+    }
+  } catch {
+    // A damaged moment leaves the last picture in place.
+  }
+  shown.wanted = undefined;
+}
+
+export function close() {
+  film?.video?.close();
+  film = null;
+}

@@ -1,0 +1,65 @@
+// Camera frames on their way to the engine, each with its true time.
+import { send } from "./engine.js";
+
+/** Reads pictures at one size, and sends them to the Measure panel. */
+export function frameReader(width, height) {
+  const canvas = Object.assign(document.createElement("canvas"), { width, height });
+  const pen = canvas.getContext("2d", { willReadFrequently: true, alpha: false });
+  pen.imageSmoothingQuality = "high";
+  return (name, seconds, draw) => {
+    draw(pen, width, height);
+    const { buffer } = pen.getImageData(0, 0, width, height).data;
+    return () => send({ panel: "measure", name, numbers: [seconds, width, height] }, buffer);
+  };
+}
+
+const CLOCKS = {
+  capture: (_, frame) => frame.captureTime / 1000,
+  media: (_, frame) => frame.mediaTime,
+  display: (now) => now / 1000,
+};
+
+function onNextFrame(video, take) {
+  if (video.requestVideoFrameCallback) return video.requestVideoFrameCallback(take);
+  // Without that callback a new frame shows only as a change of the video's time.
+  const before = video.currentTime;
+  const look = (now) => (video.currentTime !== before ? take(now, {}) : video.srcObject && requestAnimationFrame(look));
+  requestAnimationFrame(look);
+}
+
+/** The best clock that really runs. One is chosen for as long as the camera is on. */
+export async function chooseClock(video) {
+  const next = () => new Promise((resolve) => onNextFrame(video, (...stamp) => resolve(stamp)));
+  const [first, second] = [await next(), await next()];
+  return Object.keys(CLOCKS).find((clock) => CLOCKS[clock](...second) > CLOCKS[clock](...first)) ?? "display";
+}
+
+let stopPump = () => {};
+export const stopFrames = () => stopPump();
+
+/** While the engine is busy, only the newest frame waits for it: late frames are dropped, never queued. */
+export function pumpFrames(video, clock, width, height, leastGapSeconds) {
+  stopPump();
+  const read = frameReader(width, height);
+  let [running, busy, newest, lastSeconds] = [true, false, null, -Infinity];
+  stopPump = () => (running = false);
+
+  async function deliver() {
+    for (busy = true; running && newest; ) {
+      const sendFrame = newest;
+      newest = null;
+      if (!(await sendFrame())) running = false;
+    }
+    busy = false;
+  }
+
+  onNextFrame(video, function take(now, frame) {
+    if (!running) return;
+    onNextFrame(video, take);
+    const seconds = CLOCKS[clock](now, frame);
+    if (!(seconds > lastSeconds + leastGapSeconds)) return;
+    lastSeconds = seconds;
+    newest = read("frame", seconds, (pen) => pen.drawImage(video, 0, 0, width, height));
+    if (!busy) deliver();
+  });
+}

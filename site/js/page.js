@@ -1,0 +1,8 @@
+// What the page's Python calls: the work that it could not do in time, or cannot reach.
+export * as engine from "./engine.js";
+export * as film from "./film.js";
+export * as frames from "./frames.js";
+export const store = {};
+export { saveFile } from "./canvas.js";
+export { paintDrawing, paintPicture } from "./drawing.js";
+export { paintPlot } from "./plot.js";

@@ -1,0 +1,257 @@
+// Paints a Plot into a figure. uPlot lays out the axes; each curve has an x of its own, so we stroke them.
+import uPlot from "uplot";
+import { colour, keepPainted, saveFile } from "./canvas.js";
+import { reach, strokeCurve } from "./plot-curves.js";
+import { followGestures } from "./plot-gestures.js";
+
+const FONT = "12px system-ui, sans-serif";
+const SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹";
+const figures = new WeakMap();
+
+/** `onChoose(from, to)` reports a span dragged over a figure that has a name. */
+export function paintPlot(element, plot, onChoose) {
+  if (!figures.has(element)) figures.set(element, new Figure(element, onChoose));
+  figures.get(element).show(plot);
+}
+
+// Ranges are kept in the axis's own measure: the value, or its logarithm. uPlot sees only linear axes.
+class Figure {
+  zoomed = {};
+  chooses = true;
+
+  constructor(element, onChoose) {
+    element.append(document.querySelector("#plot-template").content.cloneNode(true));
+    Object.assign(this, { element, onChoose, frame: element.querySelector(".plot-frame") });
+    const tools = { in: () => this.zoom(0.5), reset: () => this.reset(), save: () => this.save(), choose: () => this.switchDrag() };
+    for (const [name, act] of Object.entries(tools)) this.tool(name).addEventListener("click", act);
+    followGestures(this.frame, this);
+    keepPainted(this.frame, () => this.repaint());
+    // A plot that is off the screen is not painted until it comes into view.
+    new IntersectionObserver((entries) => {
+      this.inView = entries.at(-1).isIntersecting;
+      this.repaint();
+    }, { rootMargin: "200px" }).observe(this.frame);
+  }
+
+  tool(name) {
+    return this.element.querySelector(`[data-tool=${name}]`);
+  }
+
+  show(plot) {
+    const axes = JSON.stringify([plot.x_label, plot.y_label, plot.log_x, plot.log_y]);
+    if (axes !== this.axes) this.zoomed = {};
+    Object.assign(this, { plot, axes });
+    this.element.querySelector("figcaption").textContent = plot.summary;
+    this.showLegend();
+    if (this.inView || !this.chart) this.repaint();
+  }
+
+  showLegend() {
+    const labelled = this.plot.curves.length > 1 ? this.plot.curves.filter((curve) => curve.label) : [];
+    const legend = JSON.stringify(labelled.map((curve) => [curve.label, curve.colour, curve.style]));
+    if (legend === this.legend) return;
+    Object.assign(this, { legend, labelled });
+    const items = labelled.map(({ label, colour, style }) => {
+      const item = Object.assign(document.createElement("li"), { textContent: label, className: style });
+      item.style.setProperty("--curve", `var(--${colour})`);
+      return item;
+    });
+    this.element.querySelector(".legend").replaceChildren(...items);
+  }
+
+  repaint() {
+    const size = { width: this.frame.clientWidth, height: this.frame.clientHeight };
+    if (!this.plot || !size.width) return;
+    this.chart ??= this.newChart(size);
+    this.ranges = this.visibleRanges(size);
+    const isZoomed = "x" in this.zoomed;
+    this.tool("reset").disabled = !isZoomed;
+    this.tool("choose").hidden = !(isZoomed && this.element.hasAttribute("name"));
+    this.chart.batch(() => {
+      if (size.width !== this.chart.width || size.height !== this.chart.height) this.chart.setSize(size);
+      for (const axis of "xy") this.chart.setScale(axis, { min: this.ranges[axis][0], max: this.ranges[axis][1] });
+      this.chart.redraw(false, true);
+    });
+  }
+
+  newChart(size) {
+    const axis = (name) => ({
+      scale: name,
+      font: FONT,
+      labelFont: FONT,
+      labelSize: 18,
+      label: () => this.plot[`${name}_label`],
+      stroke: () => colour("muted"),
+      grid: { stroke: () => colour("rule"), width: 1 },
+      ticks: { show: false },
+      splits: (_, __, least, most, step) => splits(least, most, step, this.plot[`log_${name}`]),
+      values: (_, values) => tickLabels(values, this.plot[`log_${name}`]),
+    });
+    const labelsWidth = (_, labels) => 12 + 7 * Math.max(3, ...(labels ?? []).map((label) => label.length));
+    const scale = { time: false, auto: false, range: (_, least, most) => [least, most] };
+    const options = {
+      ...size,
+      padding: [8, 14, 0, 0],
+      scales: { x: scale, y: scale },
+      axes: [{ ...axis("x"), size: 22, space: 64 }, { ...axis("y"), size: labelsWidth, space: 32 }],
+      series: [{}, { paths: () => null, points: { show: false } }],
+      legend: { show: false },
+      cursor: { show: false },
+      hooks: { draw: [() => this.ranges && this.strokeCurves()] },
+    };
+    return new uPlot(options, [[0, 1], [0, 1]], this.frame);
+  }
+
+  measure(axis, value) {
+    return this.plot[`log_${axis}`] ? Math.log10(value) : value;
+  }
+
+  valueAt(axis, share) {
+    const [least, most] = this.ranges[axis];
+    const measure = least + share * (most - least);
+    return this.plot[`log_${axis}`] ? 10 ** measure : measure;
+  }
+
+  visibleRanges(size) {
+    const { plot, zoomed } = this;
+    const given = (axis) => plot[`${axis}_range`] && widened(plot[`${axis}_range`].map((value) => this.measure(axis, value)), 0);
+    const hasMargin = !this.runsForward() || plot.curves.some((curve) => curve.style === "points" && curve.x.length < 150);
+    const x = zoomed.x ?? given("x") ?? widened(reach(plot, "x"), hasMargin ? 0.04 : 0);
+    const isVisible = (value) => this.measure("x", value) >= x[0] && this.measure("x", value) <= x[1];
+    const y = zoomed.y ?? (zoomed.x ? null : given("y")) ?? widened(reach(plot, "y", isVisible), 0.08);
+    if (!plot.equal_scales || zoomed.x) return { x, y };
+    const [width, height] = [size.width - 64, size.height - 48];
+    const perPixel = Math.max((x[1] - x[0]) / width, (y[1] - y[0]) / height);
+    const around = ([least, most], pixels) => [-1, 1].map((side) => (least + most + side * perPixel * pixels) / 2);
+    return { x: around(x, width), y: around(y, height) };
+  }
+
+  /** Against time, a zoom moves x and lets y follow the data. A loop, like a phase portrait, zooms both. */
+  runsForward() {
+    const turnsBack = ({ x, style }) => style !== "points" && x.some((value, index) => value < x[index - 1]);
+    return !this.plot.equal_scales && !this.plot.curves.some(turnsBack);
+  }
+
+  strokeCurves() {
+    const { ctx: pen, bbox: { left, top, width, height } } = this.chart;
+    const share = (axis, value) => (this.measure(axis, value) - this.ranges[axis][0]) / (this.ranges[axis][1] - this.ranges[axis][0]);
+    const toX = (value) => left + width * share("x", value);
+    const toY = (value) => top + height * (1 - share("y", value));
+    pen.save();
+    pen.beginPath();
+    pen.rect(left, top, width, height);
+    pen.clip();
+    const span = this.dragged?.map((at) => left + width * at) ?? this.plot.selection?.map(toX);
+    pen.fillStyle = colour("selection");
+    if (span) pen.fillRect(span[0], top, span[1] - span[0], height);
+    for (const curve of this.plot.curves) strokeCurve(pen, curve, toX, toY);
+    pen.restore();
+  }
+
+  area() {
+    return this.chart.over.getBoundingClientRect();
+  }
+
+  moveRanges(move) {
+    for (const axis of this.runsForward() ? "x" : "xy") this.zoomed[axis] = widened(move(axis, ...this.ranges[axis]), 0);
+    this.repaint();
+  }
+
+  zoom(factor, about = { x: 0.5, y: 0.5 }) {
+    if (factor > 1 && !this.zoomed.x) return;
+    if (!this.zoomed.x) Object.assign(this, { wholeWidth: this.ranges.x[1] - this.ranges.x[0] }).switchDrag(false);
+    if (factor * (this.ranges.x[1] - this.ranges.x[0]) >= this.wholeWidth) return this.reset();
+    this.moveRanges((axis, least, most) => {
+      const fixed = least + about[axis] * (most - least);
+      return [least, most].map((end) => fixed + factor * (end - fixed));
+    });
+  }
+
+  pan(x, y) {
+    if (this.zoomed.x) this.moveRanges((axis, least, most) => [least, most].map((end) => end - { x, y }[axis] * (most - least)));
+  }
+
+  reset() {
+    this.zoomed = {};
+    this.switchDrag(true);
+    this.repaint();
+  }
+
+  switchDrag(chooses = !this.chooses) {
+    this.chooses = chooses;
+    this.tool("choose").setAttribute("aria-pressed", chooses);
+  }
+
+  dragChooses() {
+    return this.element.hasAttribute("name") && (this.chooses || !this.zoomed.x);
+  }
+
+  preview(span) {
+    if (!span && !this.dragged) return;
+    this.dragged = span;
+    this.chart.redraw(false);
+  }
+
+  choose(...shares) {
+    if (!this.element.hasAttribute("name")) return;
+    this.onChoose(...shares.sort((a, b) => a - b).map((share) => this.valueAt("x", Math.max(0, Math.min(1, share)))));
+  }
+
+  point(at) {
+    const inside = at && [at.x, at.y].every((share) => share >= 0 && share <= 1);
+    const digits = (axis) => localNumber(this.valueAt(axis, at[axis]), { maximumSignificantDigits: 4 });
+    this.element.querySelector(".plot-pointer").textContent = inside ? `${digits("x")} | ${digits("y")}` : "";
+  }
+
+  save() {
+    const { canvas: source } = this.chart.ctx;
+    const line = 20 * devicePixelRatio;
+    const canvas = Object.assign(document.createElement("canvas"), { width: source.width, height: source.height + line * (this.labelled.length + 0.5) });
+    const pen = canvas.getContext("2d");
+    pen.fillStyle = colour("surface");
+    pen.fillRect(0, 0, canvas.width, canvas.height);
+    pen.drawImage(source, 0, 0);
+    pen.font = FONT.replace("12", 12 * devicePixelRatio);
+    this.labelled.forEach((curve, index) => {
+      const y = source.height + line * (index + 0.8);
+      strokeCurve(pen, { ...curve, x: [line, 2 * line], y: [0, 0], low: curve.style === "band" && [-1, -1], high: [1, 1] }, (x) => x, (up) => y - (line * (1 + up)) / 4);
+      pen.fillStyle = colour("ink");
+      pen.fillText(curve.label, 2.5 * line, y);
+    });
+    canvas.toBlob((image) => saveFile(`${this.element.dataset.view}.png`, image));
+  }
+}
+
+/** With a margin, and never so narrow that its ticks would be rounding errors. */
+function widened([least, most], margin) {
+  const size = Math.max(Math.abs(least), Math.abs(most));
+  const extra = most - least > size * 1e-11 ? (most - least) * margin : size * 1e-3 || 1;
+  return [least - extra, most + extra];
+}
+
+function splits(least, most, step, isLog) {
+  const multiples = (from, to, of) => Array.from({ length: Math.max(0, Math.floor(to / of) - Math.ceil(from / of) + 1) }, (_, index) => (Math.ceil(from / of) + index) * of);
+  const roundStep = (rough) => [1, 2, 5, 10].map((lead) => lead * 10 ** Math.floor(Math.log10(rough))).find((round) => round >= rough * 0.999);
+  if (!isLog) return multiples(least, most, roundStep(Math.max(step, (most - least) / 12)));
+  if (most - least > 2.5) return multiples(least, most, Math.ceil(step));
+  if (most - least < 0.9) return multiples(10 ** least, 10 ** most, roundStep((10 ** most - 10 ** least) / 5)).map(Math.log10);
+  const decades = multiples(least - 1, most, 1);
+  return decades.flatMap((decade) => [1, 2, 5].map((lead) => decade + Math.log10(lead))).filter((at) => at >= least && at <= most);
+}
+
+function tickLabels(measures, isLog) {
+  const values = isLog ? measures.map((measure) => 10 ** measure) : measures;
+  const size = Math.max(...values.map(Math.abs));
+  const isExtreme = size >= 1e6 || (isLog ? values[0] : size) < 1e-3 * 0.999;
+  return values.map((value) => {
+    if (!isExtreme || value === 0) return localNumber(value + 0, { maximumSignificantDigits: 13 });
+    const [lead, exponent] = value.toExponential(9).split("e").map(Number);
+    const power = `10${String(exponent).replace("-", "⁻").replace(/\d/g, (digit) => SUPERSCRIPTS[digit])}`;
+    return lead === 1 ? power : `${localNumber(lead, { maximumSignificantDigits: 10 })}×${power}`;
+  });
+}
+
+function localNumber(value, options) {
+  const digits = value.toLocaleString("en", { ...options, useGrouping: false });
+  return digits.replace("-", "−").replace(".", document.documentElement.dataset.decimalMark ?? ".");
+}

@@ -1,0 +1,92 @@
+// PyScript loads this module as its interpreter. It starts Pyodide from our packs and gives Python a line to the page.
+import { Packs } from "./packs.js";
+
+const SITE_PACKAGES = "/lib/python3.14/site-packages";
+const { href: address, searchParams } = new URL(import.meta.url);
+const site = new URL(".", address).href;
+
+const { port1: page, port2 } = new MessageChannel();
+postMessage({ port: port2 }, [port2]);
+
+const packs = new Packs(site, (received, wanted) => page.postMessage({ progress: [received, wanted] }));
+const reportingFailure = (promise) =>
+  promise.catch((error) => {
+    page.postMessage({ failure: "download", detail: String(error) });
+    throw error;
+  });
+
+let openCv;
+const loadOpenCv = () => (openCv ??= reportingFailure(packs.open("opencv")).then(startOpenCv));
+if (searchParams.has("opencv")) loadOpenCv();
+
+export async function loadPyodide(options) {
+  const libraries = reportingFailure(Promise.all([packs.open("numpy"), packs.open("pendweb")]));
+  const python = await startPython(await reportingFailure(packs.open("python")), options);
+  for (const files of await libraries) install(python, files);
+  globalThis.pyodide = python; // For the console, tests and benchmarks.
+  python.registerJsModule("pendweb_host", {
+    loadOpenCv,
+    hasPack: (name) => packs.has(name),
+    installPack: async (name) => install(python, await packs.open(name)),
+    reply: (json, arrays) => page.postMessage({ json, arrays }, arrays.map((array) => array.buffer)),
+    serve(handle) {
+      // Events are handled strictly in order, also when one has to wait for a download.
+      let turn = Promise.resolve();
+      const crash = (error) => page.postMessage({ failure: "crash", detail: String(error) });
+      python._api.on_fatal = crash;
+      page.onmessage = ({ data }) => (turn = turn.then(() => handle(data.json, data.bytes)).catch(crash));
+    },
+  });
+  return python;
+}
+
+async function startPython(files, options) {
+  const [runtime, core] = await Promise.all(["pyodide.mjs", "pyodide.asm.mjs"].map((name) => importBytes(files.get(name))));
+  // Pyodide fetches its two large files itself, so they are answered here from the pack.
+  const realFetch = fetch;
+  globalThis.fetch = async (url) => {
+    const bytes = files.get(String(url).split("/").pop());
+    return new Response(bytes, { headers: { "Content-Type": "application/wasm" } });
+  };
+  try {
+    const lockFileContents = { info: { abi_version: "2026_0" }, packages: {} };
+    return await runtime.loadPyodide({ ...options, createPyodideModule: core.default, lockFileContents });
+  } finally {
+    globalThis.fetch = realFetch;
+    files.clear();
+  }
+}
+
+async function startOpenCv(files) {
+  const { default: start } = await importBytes(files.get("opencv.mjs"));
+  const takeWasm = () => {
+    const wasm = files.get("opencv.wasm");
+    files.clear();
+    return wasm;
+  };
+  return start({ takeWasm });
+}
+
+async function importBytes(bytes) {
+  const url = URL.createObjectURL(new Blob([bytes], { type: "text/javascript" }));
+  return import(url).finally(() => URL.revokeObjectURL(url));
+}
+
+function install({ FS }, files) {
+  for (const [name, bytes] of files) {
+    const path = `${SITE_PACKAGES}/${name}`;
+    FS.mkdirTree(path.slice(0, path.lastIndexOf("/")));
+    FS.writeFile(path, bytes, { canOwn: true });
+  }
+}
+
+// PyScript opens IndexedDB to look for cached packages, and fails where storage is blocked.
+// We install none, so in this worker it is shown an empty store.
+function answered(result) {
+  const request = {};
+  queueMicrotask(() => request.onsuccess({ target: { result } }));
+  return request;
+}
+const emptyStore = { getAllKeys: () => answered([]) };
+const emptyDatabase = { transaction: () => ({ objectStore: () => emptyStore }), close() {} };
+Object.defineProperty(globalThis, "indexedDB", { value: { open: () => answered(emptyDatabase) } });

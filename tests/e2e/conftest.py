@@ -1,0 +1,52 @@
+import pytest
+from playwright.sync_api import sync_playwright
+
+from pendweb.cli.site.build import build_site
+from tests.e2e import driver
+
+
+@pytest.fixture(scope="session")
+def site_root(tmp_path_factory):
+    root = tmp_path_factory.mktemp("host")
+    build_site(root / driver.SUB_PATH)
+    return root
+
+
+@pytest.fixture(scope="session")
+def site_url(site_root):
+    with driver.served(site_root) as url:
+        yield url
+
+
+@pytest.fixture(scope="session")
+def playwright():
+    with sync_playwright() as started:
+        yield started
+
+
+@pytest.fixture(scope="session")
+def browser(playwright):
+    with driver.launch(playwright) as launched:
+        yield launched
+
+
+@pytest.fixture
+def open_page(playwright, browser, site_url):
+    """Opens a route in a fresh profile. The test fails if the page logs an error that it did not clear."""
+    pages, to_close = [], []
+
+    def open_route(route="measure", *, context=None, camera_film=None, script=None, wait=True, **options):
+        if context is None:
+            own_browser = camera_film and driver.launch(playwright, camera_film)
+            context = driver.new_context(own_browser or browser, **options)
+            to_close.append(own_browser or context)
+        if script:
+            context.add_init_script(script)
+        pages.append(driver.visit(context, f"{site_url}#{route}", wait))
+        return pages[-1]
+
+    yield open_route
+    errors = [error for page in pages for error in page.errors]
+    for opened in to_close:
+        opened.close()
+    assert errors == []
