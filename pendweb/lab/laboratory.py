@@ -21,15 +21,20 @@ class Reply:
 
 
 class Laboratory:
-    """Makes each panel when it is first needed, so that a visit loads only the code that it uses."""
+    """Makes each panel when it is first needed, so that a visit loads only the code that it uses.
 
-    def __init__(self, make_panel: Callable[[str], Panel]) -> None:
+    Where `make_panel` cannot give a panel yet, what other panels send to it waits.
+    """
+
+    def __init__(self, make_panel: Callable[[str], Panel | None]) -> None:
         self._make_panel = make_panel
         self._panels: dict[str, Panel] = {}
         self._shown: dict[str, View] = {}
+        self._waiting: list[Send] = []
 
     def dispatch(self, panel_name: str, event: Event) -> Reply:
-        return self._settle(deque([Send(panel_name, event)]), event.now_s)
+        waiting, self._waiting = self._waiting, []
+        return self._settle(deque([*waiting, Send(panel_name, event)]), event.now_s)
 
     def speak(self, language: Language, now_s: float) -> Reply:
         """Change the language, and send every view again."""
@@ -42,10 +47,13 @@ class Laboratory:
         touched = set()
         while pending:
             message = pending.popleft()
-            if message.panel not in self._panels:
-                self._panels[message.panel] = self._make_panel(message.panel)
+            panel = self._panels.get(message.panel) or self._make_panel(message.panel)
+            if panel is None:
+                self._waiting.append(message)
+                continue
+            self._panels[message.panel] = panel
             touched.add(message.panel)
-            for effect in self._panels[message.panel].handle(replace(message.event, now_s=now_s)):
+            for effect in panel.handle(replace(message.event, now_s=now_s)):
                 if isinstance(effect, Send):
                     pending.append(effect)
                 else:

@@ -39,7 +39,12 @@ def say(english: str, /, **facts: object) -> str:
 
 def number(value: float, specification: str = "g") -> str:
     """A number with the language's decimal mark and a true minus sign."""
-    return format(value, "z" + specification).replace(".", _language.decimal_mark).replace("-", "−")
+    sign = "+" if specification.startswith("+") else ""
+    return (
+        format(value, f"{sign}z{specification.removeprefix(sign)}")
+        .replace(".", _language.decimal_mark)
+        .replace("-", "−")
+    )
 
 
 def measured(quantity: Quantity, unit: str = "") -> str:

@@ -28,7 +28,9 @@ PANELS = {
 EVENTS_WITH_A_PICTURE = ("frame", "scrubbed")
 
 
-def make_panel(name: str) -> Panel:
+def make_panel(name: str) -> Panel | None:
+    if name == "measure" and "cv2" not in sys.modules:
+        return None
     module, class_name = PANELS[name]
     panel: Panel = getattr(importlib.import_module(module), class_name)()
     return panel
@@ -73,8 +75,9 @@ def _dispatch(panel: str, event: Event) -> Reply:
 def _event(message: dict[str, Any], data: Any) -> Event:
     numbers = tuple(message.pop("numbers", ()))
     if message["name"] in EVENTS_WITH_A_PICTURE:
-        time_s, width, height = numbers
+        time_s, width, height, full_width, full_height, *others = numbers
         pixels = np.empty(height * width * 4, np.uint8)
         data.assign_to(pixels)
-        return Event(**message, payload=Frame(float(time_s), pixels.reshape(height, width, 4)))
+        frame = Frame(float(time_s), pixels.reshape(height, width, 4), (full_width, full_height))
+        return Event(**message, numbers=tuple(others), payload=frame)
     return Event(**message, numbers=numbers, data=data.to_bytes() if data else b"")
