@@ -4,6 +4,7 @@ import math
 
 # A quarter of full HD each way. Averaging pixels keeps a centroid where it was, so more would cost time and buy little.
 MOST_WORKING_PIXELS = 480 * 272
+SMALLEST_SIDE_PX = 32
 
 
 def working_size(width: int, height: int) -> tuple[int, int]:

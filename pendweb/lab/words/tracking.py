@@ -15,6 +15,7 @@ WORDS = {
     "video-too-large": phrase(
         "This video is {width} × {height} pixels, which is more than 8K. Crop it or save a smaller copy."
     ),
+    "video-too-small": phrase("This picture is only {width} × {height} pixels. Use a larger one."),
     "video-part-empty": phrase("The video has no frames between that start and end. Choose times inside it."),
     "video-partly-damaged": phrase(
         "Part of this video is damaged or missing. What could be read, up to {seconds:.1f} s, was used."

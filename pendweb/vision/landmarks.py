@@ -1,0 +1,140 @@
+"""Edges and corners of the room, from which the camera's motion is told."""
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from pendweb.records import Floats, Pixels
+from pendweb.vision.shots import Places, Plane, Pose, blurred, quantile
+
+# One landmark to a cell, so that no single object can outvote the room.
+CELLS_ALONG_SHORT_SIDE = 6
+PATCH_PX = 13
+PYRAMID_LEVELS = 2
+# Mean squared slope, in grey levels a pixel, that noise and compression do not reach.
+LEAST_TEXTURE = 4.0
+FEWEST_LANDMARKS = 8
+# A bob with its string or rod moves rigidly too, but lies along a line. The room spreads both ways.
+LEAST_SPREAD_SHARE = 0.09
+PROBES_PER_LANDMARK = 6
+# Less than this is not worth the cost and the blur of resampling.
+NOTICED_MOTION_PX = 0.08
+AGREEMENT_PX = (6.0, 3.0, 1.5, 0.8, 0.5)
+
+
+class Landmarks:
+    """Chosen in one key frame, whose own pose is known."""
+
+    def __init__(self, grey: Pixels, pose: Pose) -> None:
+        self._grey, self._key_pose = grey, pose
+        slope_y, slope_x = np.array(np.gradient(blurred(grey.astype(np.float32), 3)))
+        xx, xy, yy = (blurred(product, PATCH_PX - 4) for product in (slope_x**2, slope_x * slope_y, slope_y**2))
+        total = xx + yy
+        corner = (xx * yy - xy**2) / (total + LEAST_TEXTURE)
+        rows, columns = _best_of_each_cell(np.where(total > LEAST_TEXTURE, corner + 0.05 * total, 0))
+        self._places = columns + 1j * rows
+        # An edge tells only of motion across itself: its structure tensor says which way that is.
+        self._tensors = np.array([[xx, xy], [xy, yy]])[..., rows, columns].T / total[rows, columns, None, None]
+        self.usable = self._spread_out(self._places)
+        if self.usable:
+            self._choose_probes(slope_x + 1j * slope_y, rows, columns)
+            self.settle(grey, 1.0, pose)
+
+    def stirred(self, grey: Pixels, gain: float) -> bool:
+        """Whether the camera has moved since `settle`, from a glance at a few pixels on steep edges."""
+        change = grey[self._settled_at] * gain - self._settled
+        slight = np.abs(change) < self._half_pixel_change
+        motion = self._motion_from_change @ (change * slight)
+        return bool(2 * np.count_nonzero(slight) < len(slight) or motion @ motion > NOTICED_MOTION_PX**2)
+
+    def settle(self, grey: Pixels, gain: float, pose: Pose) -> None:
+        self._settled_at = nearest_pixels(self._moved(self._probes, pose), grey)
+        self._settled = grey[self._settled_at] * gain
+
+    def locate(self, grey: Pixels, guess: Pose) -> tuple[Pose | None, float]:
+        """The camera's pose, if enough landmarks agree on one, and the share of them that do."""
+        expected = self._moved(self._places, guess)
+        points, status, _ = cv2.calcOpticalFlowPyrLK(
+            self._grey,
+            grey,
+            _as_points(self._places),
+            _as_points(expected),
+            winSize=(PATCH_PX, PATCH_PX),
+            maxLevel=PYRAMID_LEVELS,
+            criteria=(cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 10, 0.02),
+            flags=cv2.OPTFLOW_USE_INITIAL_FLOW,
+            minEigThreshold=1e-6,
+        )
+        moves = np.asarray(points, np.float64).reshape(-1, 2) - _as_points(expected)
+        middle, reach = complex(*grey.shape[::-1]) / 2, max(grey.shape) / 2
+        shift, twist, agree = _consensus((expected - middle) / reach, moves, self._tensors, status.ravel() == 1)
+        share = float(agree.mean())
+        if share < 1 / 3 or not self._spread_out(self._places[agree]):
+            return None, share
+        if abs(shift) + abs(twist) / 2 < NOTICED_MOTION_PX:
+            return guess, share
+        turn = 1 + twist / reach
+        return Pose(turn * guess.turn, turn * (guess.shift - middle) + middle + shift), share
+
+    def _moved(self, places: Places, pose: Pose) -> Places:
+        return (places - self._key_pose.shift) * (pose.turn / self._key_pose.turn) + pose.shift
+
+    def _spread_out(self, places: Places) -> bool:
+        if len(places) < FEWEST_LANDMARKS:
+            return False
+        offsets = places - places.mean()
+        narrowest_variance = (np.mean(np.abs(offsets) ** 2) - abs(np.mean(offsets**2))) / 2
+        return bool(narrowest_variance > (LEAST_SPREAD_SHARE * min(self._grey.shape)) ** 2)
+
+    def _choose_probes(self, slope: Places, rows: NDArray[np.intp], columns: NDArray[np.intp]) -> None:
+        steps = np.arange(-4, 5)
+        patches = (columns + 1j * rows)[:, None] + (steps + 1j * steps[:, None]).ravel()
+        order = np.argsort(-np.abs(slope[nearest_pixels(patches, self._grey)]), axis=1, kind="stable")
+        self._probes = np.take_along_axis(patches, order[:, : 2 * PROBES_PER_LANDMARK : 2], axis=1).ravel()
+        slopes = slope[nearest_pixels(self._probes, self._grey)].astype(np.complex128)
+        arms = (self._probes - self._probes.mean()) / max(self._grey.shape)
+        design = np.stack([slopes.real, slopes.imag, (slopes * arms.conj()).imag])
+        normal = design @ design.T
+        self._motion_from_change = np.linalg.solve(normal + 0.01 * np.trace(normal) * np.eye(3), design)
+        self._half_pixel_change = np.abs(slopes) / 2 + 2
+
+
+def nearest_pixels(places: Places, picture: Pixels) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    rows = np.clip(places.imag + 0.5, 0, picture.shape[0] - 1).astype(np.intp)
+    return rows, np.clip(places.real + 0.5, 0, picture.shape[1] - 1).astype(np.intp)
+
+
+def _best_of_each_cell(merit: Plane) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    border = PATCH_PX // 2
+    inner = merit[border:-border, border:-border]
+    side = max(PATCH_PX, min(inner.shape) // CELLS_ALONG_SHORT_SIDE)
+    down, across = inner.shape[0] // side, inner.shape[1] // side
+    tiled = inner[: down * side, : across * side].reshape(down, side, across, side).swapaxes(1, 2)
+    cells = tiled.reshape(down, across, side * side)
+    cell_rows, cell_columns = np.nonzero(cells.max(axis=2))
+    rows, columns = np.divmod(cells.argmax(axis=2)[cell_rows, cell_columns], side)
+    return border + cell_rows * side + rows, border + cell_columns * side + columns
+
+
+def _as_points(places: Places) -> Plane:
+    return places.astype(np.complex64).view(np.float32).reshape(-1, 2)
+
+
+def _consensus(
+    arms: Places, moves: Floats, tensors: Floats, found: NDArray[np.bool_]
+) -> tuple[complex, complex, NDArray[np.bool_]]:
+    """The shift + twist · arm that most moves agree on, by least squares that listens to ever fewer of them."""
+    one, zero = np.ones(len(arms)), np.zeros(len(arms))
+    design = np.array([[one, zero, arms.real, -arms.imag], [zero, one, arms.imag, arms.real]]).transpose(2, 0, 1)
+    weighted = design.transpose(0, 2, 1) @ tensors
+    normals, pulls = (weighted @ design).reshape(-1, 16), (weighted @ moves[..., None])[..., 0]
+    # Holds at rest whatever the landmarks say nothing about.
+    inertia = np.diag([0.02, 0.02, 0.05, 0.2])
+    motion = np.array([quantile(moves[:, 0], 0.5), quantile(moves[:, 1], 0.5), 0, 0])
+    weights = zero
+    for tolerance in AGREEMENT_PX:
+        misses = moves - design @ motion
+        squared = np.einsum("ni,nij,nj->n", misses, tensors, misses)
+        weights = found * np.maximum(1 - squared / tolerance**2, 0) ** 2
+        motion = np.linalg.solve((weights @ normals).reshape(4, 4) + inertia, weights @ pulls)
+    return complex(*motion[:2]), complex(*motion[2:]), weights > 0

@@ -1,0 +1,77 @@
+"""How much of each pixel the bob covers.
+
+A pixel that the bob covers for the share α of its area and of the exposure shows α · bob + (1 − α) · background.
+Solving that for α gives a picture whose centroid is the bob's mean place, whatever the blur and whatever is behind.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from pendweb.vision.shots import Box, Plane, Planes
+
+# Squared cosines between a pixel's change and the change that the bob would make: unlike it, and like it.
+UNLIKE, LIKE = 0.55, 0.85
+# Shadows and noise stay under the first share of the bob's own cover, and its shading stays over the second.
+FAINT, SOLID = 0.15, 0.85
+MOST_COVER = 1.25
+SETTLED_PX = 0.03
+MOST_ROUNDS = 6
+
+
+@dataclass(frozen=True, eq=False)
+class Palette:
+    colours: Planes  # colours × 3 × 1 × 1, the main one first
+    least_contrast: float  # the bob cannot be told from a background nearer than this to its colour
+
+
+@dataclass(frozen=True)
+class Patch:
+    place: complex
+    area_px2: float
+
+
+class Matte:
+    def __init__(self, box: Box, picture: Planes, background: Planes, palette: Palette) -> None:
+        self.box = box
+        self.change = picture - background
+        contrasts = palette.colours - background
+        along = np.einsum("kcyx,cyx->kyx", contrasts, self.change)
+        power = np.einsum("kcyx,kcyx->kyx", contrasts, contrasts) + 1
+        cover = along / power
+        likeness = cover * along / (np.einsum("cyx,cyx->yx", self.change, self.change) + 1)
+        trust = np.minimum(power / palette.least_contrast**2, 1)
+        self.cover: Plane = (_ramp(cover, 0, MOST_COVER) * _ramp(likeness, UNLIKE, LIKE) * trust).max(axis=0)
+        self.cover *= MOST_COVER
+        self._blind: Plane = 1 - trust[0]
+
+    def patch_near(self, place: complex, reach_px: float, radius_px: float) -> Patch | None:
+        """Move a round window to the centroid of the cover in it until it stays there.
+
+        Where the background has the bob's colour nothing can be seen, so a disc of the given radius stands in.
+        """
+        x, y, stride = self.box.x, self.box.y, self.box.stride
+        partly_blind = self._blind.max() > 0.1
+        for _ in range(MOST_ROUNDS):
+            distances = self.box.distances_from(place)
+            cover = self.cover * (distances < reach_px)
+            peak = min(float(cover.max()), 1.0)
+            if peak < FAINT:
+                return None
+            if partly_blind:
+                cover += self._blind * _ramp(distances, radius_px + stride / 2, radius_px - stride / 2) * peak
+            weights = _ramp(cover, FAINT * peak, SOLID * peak)
+            across, down = weights.sum(axis=0), weights.sum(axis=1)
+            step = complex(across @ x, down @ y) / float(across.sum()) - place
+            place += step
+            if abs(step) < (SETTLED_PX if partly_blind else (reach_px - radius_px) / 3):
+                break
+        return Patch(place, float(cover.sum()) * stride**2)
+
+
+def _ramp(values: Plane, low: float, high: float) -> Plane:
+    """0 at `low`, 1 at `high`, and level beyond them."""
+    ramp = values - low
+    ramp *= 1 / (high - low)
+    np.minimum(np.maximum(ramp, 0, out=ramp), 1, out=ramp)
+    return ramp

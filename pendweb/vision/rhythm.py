@@ -1,0 +1,92 @@
+"""What sets a pendulum apart from everything else that moves: it goes to and fro along one arc."""
+
+import cmath
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from pendweb.records import Floats
+from pendweb.vision.shots import Places, quantile
+
+# Just over one swing is the least that shows a repeat.
+CYCLES = np.arange(1.15, 5.6, 0.1)
+SHORTEST_PERIOD_S = 0.28
+FEWEST_POINTS = 14
+FEWEST_POINTS_A_CYCLE = 4
+ENOUGH_POINTS = 64
+# A hand or a passer-by may spoil this share of a path.
+STRAY_SHARE = 0.15
+LEAST_AMPLITUDE_PX = 0.4
+# A fan goes up and down as far as it goes sideways, and a spring further.
+STEEPEST_CHORD = 0.7
+WIDEST_ARC_SHARE = 0.3
+
+
+@dataclass(frozen=True)
+class Rhythm:
+    """x ≈ centre + amplitude · cos(2π (t − peak) / period), from `start_s` on."""
+
+    start_s: float
+    period_s: float
+    peak_s: float
+    centre: complex
+    amplitude_px: float
+    explained: float  # share of the variance
+    lopsidedness: float  # how much further it swings to one side, as a share of the amplitude
+
+    def in_step_with(self, other: "Rhythm") -> bool:
+        """As a shadow or a reflection is."""
+        lag = (self.peak_s - other.peak_s) / self.period_s
+        return abs(self.period_s / other.period_s - 1) < 0.1 and abs(lag - round(lag)) < 0.12
+
+
+def find_rhythm(time_s: Floats, places: Places, least_explained: float, cycles: Floats = CYCLES) -> Rhythm | None:
+    """The swing that a path makes, if it is one. `cycles` are the numbers of swings in it to try."""
+    if len(time_s) < FEWEST_POINTS or np.ptp(places.real) < 2 * LEAST_AMPLITUDE_PX:
+        return None
+    start_s, span_s = float(time_s[0]), float(time_s[-1] - time_s[0])
+    cycles = cycles[cycles < min(span_s / SHORTEST_PERIOD_S, len(time_s) / FEWEST_POINTS_A_CYCLE)]
+    if not len(cycles):
+        return None
+    every = math.ceil(len(time_s) / ENOUGH_POINTS)
+    ago, places = (time_s[::every] - time_s[-1]) / span_s, places[::every]
+    waves = np.exp(2j * math.pi * cycles[:, None] * ago)
+    misses = np.abs(_best_wave(waves, places.real)[1])
+    kept = misses <= quantile(misses, 1 - STRAY_SHARE)
+    waves, places = waves[:, kept], places[kept]
+    best, misses = _best_wave(waves, places.real)
+    explained = 1 - float(misses @ misses) / (len(misses) * float(places.real.var()) + 1e-9)
+    if explained < least_explained:
+        return None
+    return _along_an_arc(waves[best], places, start_s, span_s, span_s / float(cycles[best]), explained)
+
+
+def _best_wave(waves: Places, x: Floats) -> tuple[int, Floats]:
+    """Which row, scaled, shifted in phase and offset, fits best by least squares, and by how much it misses."""
+    waves, x = waves - waves.mean(axis=1, keepdims=True), x - x.mean()
+    overlap, power, skew = waves @ x, (waves * waves.conj()).real.sum(axis=1), (waves * waves).sum(axis=1)
+    phasors = 2 * (power * overlap.conj() - skew.conj() * overlap) / (power**2 - np.abs(skew) ** 2 + 1e-9)
+    best = int(np.argmax((phasors * overlap).real))
+    return best, x - (phasors[best] * waves[best]).real
+
+
+def _along_an_arc(
+    wave: Places, places: Places, start_s: float, span_s: float, period_s: float, explained: float
+) -> Rhythm | None:
+    """On an arc the height repeats twice a swing, and little of it is left over."""
+    twice = wave * wave
+    design = np.stack([np.ones(len(wave)), wave.real, wave.imag, twice.real, twice.imag], axis=1)
+    terms = np.linalg.solve(design.T @ design + 1e-3 * np.diag([0, 1, 1, 1, 1]), design.T @ places)
+    sideways, upward = complex(*terms[1:3].real), complex(*terms[1:3].imag)
+    amplitude, width = abs(sideways), float((places - design @ terms).imag.std())
+    if amplitude < LEAST_AMPLITUDE_PX or abs(upward) > STEEPEST_CHORD * amplitude:
+        return None
+    # A wave fitted to a part of itself can be any size.
+    if width > WIDEST_ARC_SHARE * amplitude or amplitude > np.ptp(places.real):
+        return None
+    phase = cmath.phase(sideways)
+    chord = complex(terms[1] * math.cos(phase) + terms[2] * math.sin(phase))
+    bend = complex(terms[3] * math.cos(2 * phase) + terms[4] * math.sin(2 * phase))
+    peak_s = start_s + span_s + phase / (2 * math.pi) * period_s
+    return Rhythm(start_s, period_s, peak_s, complex(terms[0]), amplitude, explained, (bend / chord).real)

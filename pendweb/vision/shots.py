@@ -1,0 +1,160 @@
+"""Frames as a camera that stood still in steady light would have seen them, and the few that are remembered."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import reduce
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from pendweb.records import Frame, Pixels
+from pendweb.vision.size import working_size
+
+Planes = NDArray[np.float32]  # red, green and blue, each rows × columns
+Plane = NDArray[np.float32]
+Places = NDArray[np.complex128]
+
+# 48 MB of RGBA: five seconds of a 640 × 480 camera.
+REMEMBERED_PIXELS = 12_000_000
+# Long enough to recognise a swing in slow motion.
+REMEMBERED_S = 20.0
+UNTHINNED_SHARE = 0.75
+
+
+class Pose(NamedTuple):
+    """How the camera has moved: a steady place z appears in the frame at turn · z + shift."""
+
+    turn: complex = 1 + 0j
+    shift: complex = 0j
+
+    def seen(self, place: complex) -> complex:
+        return self.turn * place + self.shift
+
+
+class Box(NamedTuple):
+    """Every `stride`th pixel of a rectangle, whose corner is on the same grid."""
+
+    left: int
+    top: int
+    right: int
+    bottom: int
+    stride: int = 1
+
+    @classmethod
+    def around(cls, places: Sequence[complex], reach: float, size: tuple[int, int], stride: int = 1) -> "Box":
+        """Never empty, and never beyond the picture."""
+        spans = []
+        for values, limit in zip(([p.real for p in places], [p.imag for p in places]), size, strict=True):
+            low = min(max(int(min(values) - reach), 0), limit - 1) // stride * stride
+            spans.append((low, min(max(math.ceil(max(values) + reach), low) + 1, limit)))
+        (left, right), (top, bottom) = spans
+        return cls(left, top, right, bottom, stride)
+
+    @property
+    def x(self) -> Plane:
+        return np.arange(self.left, self.right, self.stride, dtype=np.float32)
+
+    @property
+    def y(self) -> Plane:
+        return np.arange(self.top, self.bottom, self.stride, dtype=np.float32)
+
+    def of(self, planes: Planes) -> Planes:
+        return planes[..., self.top : self.bottom : self.stride, self.left : self.right : self.stride]
+
+    def distances_from(self, place: complex) -> Plane:
+        return np.asarray(np.sqrt(np.square(self.x - place.real) + np.square(self.y - place.imag)[:, None]))
+
+
+@dataclass(frozen=True, eq=False)
+class Shot:
+    """One frame. Steadying costs by the pixel, so it is done only to the part that is asked for."""
+
+    number: int
+    time_s: float
+    pixels: Pixels
+    pose: Pose
+    gain: Planes  # for each colour, what undoes the change in light
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.pixels.shape[1], self.pixels.shape[0]
+
+    def steadied(self, box: Box | None = None) -> Planes:
+        box = box or Box(0, 0, *self.size)
+        if self.pose == Pose():
+            part = self.pixels[box.top : box.bottom : box.stride, box.left : box.right : box.stride]
+        else:
+            part = self._warped(box)
+        planes = part.transpose(2, 0, 1)[:3].astype(np.float32, order="C")
+        planes *= self.gain
+        return planes
+
+    def _warped(self, box: Box) -> Pixels:
+        corners = [self.pose.seen(complex(x, y)) for y in (box.top, box.bottom) for x in (box.left, box.right)]
+        source = Box.around(corners, 1, self.size)
+        turn, shift = self.pose.turn * box.stride, corners[0] - complex(source.left, source.top)
+        warped = cv2.warpAffine(
+            self.pixels[source.top : source.bottom, source.left : source.right],
+            np.array([[turn.real, -turn.imag, shift.real], [turn.imag, turn.real, shift.imag]]),
+            (len(box.x), len(box.y)),
+            flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
+            borderMode=cv2.BORDER_REPLICATE,
+        )
+        return np.asarray(warped, np.uint8)
+
+
+class Memory:
+    """The latest shots, in bounded space. When it is full the older ones are thinned out evenly."""
+
+    def __init__(self) -> None:
+        self.shots: list[Shot] = []
+
+    def add(self, shot: Shot) -> None:
+        shots = self.shots
+        shots.append(shot)
+        while shot.time_s - shots[0].time_s > REMEMBERED_S:
+            del shots[0]
+        if len(shots) * math.prod(shot.size) > REMEMBERED_PIXELS:
+            older = [each.time_s for each in shots[: round(len(shots) * (1 - UNTHINNED_SHARE))]]
+            gaps = [after - before for before, after in zip(older, older[2:], strict=False)]
+            del shots[1 + gaps.index(min(gaps))]
+
+
+def working_pixels(frame: Frame) -> Pixels:
+    """A copy at the working size, which the caller may keep."""
+    size = working_size(*frame.size_px)
+    if frame.pixels.shape[1] <= size[0]:
+        return frame.pixels.copy()
+    return np.asarray(cv2.resize(frame.pixels, size, interpolation=cv2.INTER_AREA), np.uint8)
+
+
+def as_bytes(planes: Planes) -> Pixels:
+    return np.asarray(np.minimum(planes + 0.5, 255), np.uint8)
+
+
+def median_picture(pictures: Sequence[Pixels]) -> Planes:
+    """Half a bubble sort on whole pictures, which is many times faster than sorting each pixel's values."""
+    rest = list(pictures)
+    for _ in range(len(pictures) // 2):
+        largest = rest.pop()
+        for index, picture in enumerate(rest):
+            rest[index], largest = np.minimum(picture, largest), np.maximum(picture, largest)
+    return reduce(np.maximum, rest).astype(np.float32)
+
+
+def colour_distance(one: Planes, other: Planes) -> Plane:
+    difference = one - other
+    difference *= difference
+    return np.asarray(np.sqrt(difference[0] + difference[1] + difference[2]))
+
+
+def blurred(plane: Plane, size: int) -> Plane:
+    return np.asarray(cv2.blur(plane, (size, size)), np.float32)
+
+
+def quantile(values: NDArray[np.floating], share: float) -> float:
+    """Without interpolation, and without the overhead of `np.quantile`."""
+    return float(np.sort(values, axis=None)[int(share * (values.size - 1) + 0.5)])
