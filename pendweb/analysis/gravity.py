@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal
 
 from pendweb.analysis.setup import Setup
@@ -32,8 +32,8 @@ UNKNOWN_AMPLITUDE_RAD = math.radians(15)
 # A uniform rod hung from its end swings like a string two thirds as long.
 ROD_FACTOR = 2 / 3
 
-# A careful school measurement lands within 1 %, so twice that is a mistake if the uncertainty cannot explain it.
-FAR_OFF_SHARE = 0.02
+# A careful school measurement lands within 1 %, so more than that is a mistake if the uncertainty cannot explain it.
+FAR_OFF_SHARE = 0.01
 FAR_OFF_DEVIATIONS = 3
 # A suspected cause is named when undoing it brings g this close; the suspects are further apart than that.
 EXPLAINED_SHARE = 0.08
@@ -165,8 +165,8 @@ def doubts_about(g_m_s2: Quantity, setup: Setup) -> tuple[Caution, ...]:
     causes = [cause for suspected, cause in _suspects(setup) if abs(ratio / suspected - 1) < EXPLAINED_SHARE]
     if setup.length_m and abs(off.share) < MISPLACED_END_SHARE:
         excess_cm = 100 * setup.length_m * (1 - 1 / ratio)
-        cause = Caution("g-length-too-long") if excess_cm > 0 else Caution("g-length-too-short")
-        causes.append(replace(cause, facts={"by_cm": abs(excess_cm)}))
+        facts = {"by_cm": abs(excess_cm)}
+        causes.append(Caution("g-length-too-long", facts) if excess_cm > 0 else Caution("g-length-too-short", facts))
     far_off = Caution("g-far-off", {"g": g_m_s2.value, "expected": expected.value})
     return (far_off, *(causes or [Caution("g-unexplained")]))
 

@@ -8,12 +8,12 @@ from pendweb.formats.svg import drawing_svg, plot_svg
 
 STYLE = """
 @page { margin: 16mm }
-:root { color-scheme: light; font: 10.5pt/1.45 system-ui, sans-serif; color: #1a1a1a; background: #fff }
+:root { color-scheme: light; font: 10pt/1.4 system-ui, sans-serif; color: #1a1a1a; background: #fff }
 body { max-width: 180mm; margin: 0 auto; padding: 1.5rem 1rem; overflow-wrap: break-word }
 h1 { font-size: 1.8rem; line-height: 1.2; margin: 0 }
 h2 { font-size: 1.2rem; margin: 1.6rem 0 .5rem; border-bottom: 2px solid #0072b2; break-after: avoid }
 p { margin: .5rem 0; white-space: pre-line }
-h2 + p { break-after: avoid }
+h2 + p, p:has(+ figure) { break-after: avoid }
 header p, figcaption { color: #555 }
 figure { margin: .7rem 0; break-inside: avoid }
 figcaption { font-size: .9rem }
@@ -21,7 +21,7 @@ figure > svg { display: block; width: 100% }
 .drawing > svg { max-height: 65mm }
 .table { overflow-x: auto }
 table { width: 100%; margin: .5rem 0; border-collapse: collapse; font-variant-numeric: tabular-nums }
-th, td { padding: .2rem .8rem .2rem 0; border-bottom: 1px solid #ddd; text-align: left; vertical-align: top }
+th, td { padding: .15rem .8rem .15rem 0; border-bottom: 1px solid #ddd; text-align: left; vertical-align: top }
 tr, .short { break-inside: avoid }
 ul { margin: .7rem 0; padding: .2rem .5rem .2rem 1.6rem; border-left: 4px solid #d55e00 }
 @media print { body { padding: 0 } .table { overflow: visible } }

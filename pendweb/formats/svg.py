@@ -20,11 +20,11 @@ INKS: dict[Colour, str] = {
     "grey": "#8a8a8a",
 }
 GRID_INK = "#e4e4e4"
-WIDTH, PLOT_HEIGHT = 680, 210
+WIDTH, PLOT_HEIGHT = 680, 176
 LEFT, RIGHT, BELOW = 76, 664, 44
 FONT_SIZE, LETTER_WIDTH, LEGEND_ROW, SWATCH_WIDTH = 12, 6.6, 18, 22
 # Beyond this many, points are drawn small so that they do not hide the curve through them.
-CROWD = 150
+CROWD = 100
 
 
 def plot_svg(plot: Plot, decimal_mark: str = ".") -> Element:
@@ -118,18 +118,18 @@ def _draw_curve(area: Element, curve: Curve, x_axis: Axis, y_axis: Axis) -> None
         else:
             _stroke(area, "".join(f"M{at:g} {start:g}V{end:g}" for at, start, end in bars.tolist()), ink, 1)
     if curve.style == "points":
-        known = np.isfinite(x + y)
+        known = np.isfinite(y) & (x > 0) & (x < WIDTH)
         spots = dict.fromkeys(zip(*(np.round(2 * np.stack([x[known], y[known]])) / 2).tolist(), strict=True))
-        _stroke(area, "".join(f"M{at:g} {height:g}h0" for at, height in spots), ink, 6 if len(x) <= CROWD else 2)
+        _stroke(area, "".join(f"M{at:g} {height:g}h0" for at, height in spots), ink, 6 if len(spots) <= CROWD else 2.5)
     elif curve.style != "band":
         _stroke(area, _polyline(*np.round(_visible_corners(x, y), 1)), ink, 1.3, curve.style == "dashed")
 
 
 def _visible_corners(x: Floats, y: Floats) -> Floats:
-    """Of each run of points within half a pixel's width, keep the first, lowest, highest and last."""
-    if len(x) < 8 * WIDTH:
+    """Of each run of points within half a pixel's width, or off the page, keep the first, lowest, highest and last."""
+    if len(x) < WIDTH:
         return np.stack([x, y])
-    column = np.where(np.isfinite(x + y), np.floor(2 * x), np.inf)
+    column = np.where(np.isfinite(x + y), np.floor(2 * np.clip(x, 0, WIDTH)), np.inf)
     firsts = np.flatnonzero(np.concatenate([[True], column[1:] != column[:-1]]))
     lasts = np.append(firsts[1:], len(x)) - 1
     by_height = np.lexsort((y, np.repeat(firsts, lasts - firsts + 1)))

@@ -61,7 +61,7 @@ class SetupForm:
         self.setup = replace(self.setup, slowed=slowed)
 
     def view(self) -> View:
-        view: dict[str, Part] = {**self._form.view(), "shape": Choice(self.setup.shape)}
+        view: dict[str, Part] = {**self._form.view(), "shape": Choice(self.setup.shape), "apparatus": Shown()}
         return view | {"rod-fields" if self.setup.shape == "rod" else "ball-fields": Shown()}
 
 

@@ -1,59 +1,63 @@
 """The textbook's damped cosine and the full equation, each over the data."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import replace
 
 import numpy as np
 
 from pendweb.analysis.gravity import implied_length, predicted_period
+from pendweb.analysis.swing.results import Mask
 from pendweb.analysis.textbook import DampedCosine, fit_damped_cosine, phase_drift, with_predicted_period
-from pendweb.formats.figures import Colour, Curve, Plot, Span, Table
+from pendweb.formats.figures import Curve, Plot, Table
 from pendweb.lab.language import measured, number, say
 from pendweb.lab.results.plots import Scale
 from pendweb.lab.results.run import MeasuredRun
-from pendweb.lab.view import Part, Text, View
-from pendweb.records import Floats
+from pendweb.lab.view import Text, View
 
 # Few enough to see whether the curves are in step.
 SHOWN_SWINGS = 4
 
 
-@dataclass(frozen=True, eq=False)
-class Model:
-    label: str
-    colour: Colour
-    values: Floats
-
-
 def models_view(run: MeasuredRun) -> View:
     swing, scale = run.swing, Scale.of(run.has_angles)
-    time_s, values = swing.time_s[swing.used], swing.angle_rad[swing.used]
+    time_s, values = swing.time_s[swing.used], swing.angle_rad[swing.used] * scale.factor
     elapsed_s = time_s - time_s[0]
     damping = swing.damping_per_s.value if swing.damping_per_s else 0
     fitted = fit_damped_cosine(elapsed_s, values, swing.period_s.value, damping)
+    data = Curve(say("Measured"), time_s, values, "ink", "points")
     models = [
-        Model(say("Textbook, ω fitted"), "purple", fitted.at(elapsed_s)),
-        Model(say("Full fit"), "blue", swing.fitted_rad[swing.used]),
+        Curve(say("Textbook, ω fitted"), time_s, fitted.at(elapsed_s), "green"),
+        Curve(say("Full fit"), time_s, swing.fitted_rad[swing.used] * scale.factor),
     ]
     if predicted_s := predicted_period(run.setup):
         predicted = with_predicted_period(fitted, predicted_s, elapsed_s, values)
-        models.insert(0, Model(say("Textbook, ω from the length"), "orange", predicted.at(elapsed_s)))
+        models.insert(0, Curve(say("Textbook, ω from the length"), time_s, predicted.at(elapsed_s), "orange"))
     meaning = say(
         "The textbook's θ₀ e^(−γt) cos(ωt − δ) keeps one period. The full fit lets it shorten as the swing dies down."
     )
-    view: dict[str, Part] = {
+    shown_s = min(SHOWN_SWINGS * swing.period_s.value, float(elapsed_s[-1]))
+    first, last = elapsed_s <= shown_s, elapsed_s >= elapsed_s[-1] - shown_s
+    *textbook, full = models
+    return {
         "models-meaning": Text(meaning),
+        "models-start-plot": _close_up(data, models, first, scale, say("The models over the first swings.")),
+        "models-end-plot": _close_up(data, models, last, scale, say("The models over the last swings.")),
+        "models-drift": _drift(run, float(elapsed_s[-1])),
+        "textbook-residual-plot": _residual_plot(
+            data, textbook, scale, say("The textbook's residuals: what was measured, less the model.")
+        ),
+        "full-residual-plot": _residual_plot(
+            data, [full], scale, say("The full fit's residuals. A good model leaves only noise.")
+        ),
+        "models-residuals": _residuals(data, models, scale),
         "models-parameters": _parameters(run, fitted, scale),
-        **_plots(time_s, values, models, scale, SHOWN_SWINGS * swing.period_s.value),
-        "models-residuals": _residuals(values, models, scale),
     }
-    return view | {"models-drift": _drift(run, float(elapsed_s[-1]))}
 
 
 def _parameters(run: MeasuredRun, fitted: DampedCosine, scale: Scale) -> Table:
     quality = run.quality_factor
     rows = (
-        ("θ₀", measured(fitted.amplitude.scaled(scale.factor), scale.unit)),
+        ("θ₀", measured(fitted.amplitude, scale.unit)),
         ("γ", measured(fitted.damping_per_s, "s⁻¹")),
         ("ω", measured(fitted.omega_rad_s, "rad/s")),
         ("δ", measured(fitted.phase_rad, "rad")),
@@ -62,39 +66,21 @@ def _parameters(run: MeasuredRun, fitted: DampedCosine, scale: Scale) -> Table:
     return Table((say("Textbook, ω fitted"), say("Value")), rows)
 
 
-def _plots(time_s: Floats, values: Floats, models: list[Model], scale: Scale, shown_s: float) -> dict[str, Plot]:
-    curves = (
-        *(Curve(model.label, time_s, model.values * scale.factor, model.colour) for model in models),
-        Curve(say("Measured"), time_s, values * scale.factor, "ink", "points"),
-    )
-    residuals = tuple(
-        Curve(model.label, time_s, (values - model.values) * scale.factor, model.colour) for model in models
-    )
-    start_s, end_s = float(time_s[0]), float(time_s[-1])
-
-    def close_up(span_s: Span, summary: str) -> Plot:
-        return Plot(say("Time (s)"), scale.label, curves, summary, x_range=span_s)
-
-    return {
-        "models-start-plot": close_up(
-            (start_s, min(end_s, start_s + shown_s)), say("The models over the first swings.")
-        ),
-        "models-end-plot": close_up((max(start_s, end_s - shown_s), end_s), say("The models over the last swings.")),
-        "models-residual-plot": Plot(
-            say("Time (s)"),
-            say("Residual (°)") if scale.unit else scale.label,
-            residuals,
-            say("The residuals: what was measured, less each model. A good model leaves only noise."),
-        ),
-    }
+def _close_up(data: Curve, models: list[Curve], shown: Mask, scale: Scale, summary: str) -> Plot:
+    """All of the run is there, for whoever zooms out."""
+    span_s = float(data.x[shown][0]), float(data.x[shown][-1])
+    reach = 1.1 * max(float(np.abs(curve.y[shown]).max()) for curve in (data, *models))
+    return Plot(say("Time (s)"), scale.label, (*models, data), summary, x_range=span_s, y_range=(-reach, reach))
 
 
-def _residuals(values: Floats, models: list[Model], scale: Scale) -> Table:
-    rows = tuple(
-        (model.label, number(scale.factor * math.sqrt(np.mean((values - model.values) ** 2)), ".3g") + scale.unit)
-        for model in models
-    )
-    return Table((say("Model"), say("Residual (rms)")), rows)
+def _residual_plot(data: Curve, models: list[Curve], scale: Scale, summary: str) -> Plot:
+    curves = tuple(replace(model, y=data.y - model.y) for model in models)
+    return Plot(say("Time (s)"), say("Residual (°)") if scale.unit else scale.label, curves, summary)
+
+
+def _residuals(data: Curve, models: list[Curve], scale: Scale) -> Table:
+    rows = ((model.label, number(math.sqrt(np.mean((data.y - model.y) ** 2)), ".3g") + scale.unit) for model in models)
+    return Table((say("Model"), say("Residual (rms)")), tuple(rows))
 
 
 def _drift(run: MeasuredRun, duration_s: float) -> Text:
