@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,15 +11,19 @@ from pendweb.records import Floats, Quantity
 
 ArrayFunction = Callable[[Floats], Floats]
 
-# A fit has converged when a full step would move it by less than this many standard deviations.
-SETTLED_DEVIATIONS = 1e-3
+# Rounding can hide the last of the way down. A step that gains this share of what counts as settled is the last.
+STALLED = 0.1
 # Without noise there is no standard deviation to go by, only the size of the step.
 SETTLED_RELATIVE_STEP = 1e-12
 # The square root of the machine's precision balances rounding against curvature; a little more is safer.
 DIFFERENCE_STEP = 1e-7
 # Keeps the normal equations solvable. A parameter that the data cannot tell gets a huge variance.
 LEAST_DAMPING = 1e-13
+FIRST_DAMPING = 1e-6
 MOST_DAMPING = 1e10
+DAMPING_STEP = 30
+# A step that multiplies the sum of squares by this much has left the valley altogether.
+WORST_BEND = 1e4
 # The noise's spectrum is averaged over this many bins to each side: few enough to follow its colour,
 # enough to know its level to a quarter.
 SPECTRUM_HALF_WIDTH_BINS = 10
@@ -88,9 +92,11 @@ def fit_nonlinear(
     lower: ArrayLike = -math.inf,
     upper: ArrayLike = math.inf,
     most_steps: int = 60,
+    settled_deviations: float = 1e-3,
 ) -> Fit:
     """Minimise the sum of squared residuals within bounds.
 
+    The fit has converged when a full step would move it by less than `settled_deviations` standard deviations.
     Without a `jacobian`, differences stand in for it, which suits parameters that matter at sizes above 0.001.
     """
     parameters = np.clip(np.array(start, dtype=np.float64), lower, upper)
@@ -100,36 +106,66 @@ def fit_nonlinear(
         slopes = jacobian(parameters) if jacobian else _differences(residuals, parameters, errors, high)
         return Fit(parameters, errors, slopes, converged=False)
 
-    fit, damping = fit_at(parameters, residuals(parameters)), 1e-4
+    fit, damping = fit_at(parameters, residuals(parameters)), FIRST_DAMPING
     for _ in range(most_steps):
-        gradient, curvature = _normal_equations(fit, low, high)
-        if not np.isfinite(gradient).all():
+        if not (np.isfinite(fit.residuals).all() and np.isfinite(fit.jacobian).all()):
             break
-        if _has_settled(fit, gradient, curvature):
-            return Fit(fit.parameters, fit.residuals, fit.jacobian)
-        while True:
-            trial = np.clip(fit.parameters - _damped_inverse(curvature, damping) @ gradient, low, high)
-            errors = residuals(trial)
-            if errors @ errors < fit.sum_of_squares:
-                break
-            damping *= 10
+        valley = _Valley(fit, low, high)
+        if valley.is_at_bottom(settled_deviations):
+            return replace(fit, converged=True)
+        while not (better := valley.descend(residuals, damping)):
+            damping *= DAMPING_STEP
             if damping > MOST_DAMPING:  # not even a tiny step downhill helps: a minimum, to rounding
-                return Fit(fit.parameters, fit.residuals, fit.jacobian)
-        fit, damping = fit_at(trial, errors), max(damping / 30, LEAST_DAMPING)
+                return replace(fit, converged=True)
+        earlier, fit, damping = fit, fit_at(*better), max(damping / DAMPING_STEP, LEAST_DAMPING)
+        if earlier.sum_of_squares - fit.sum_of_squares < STALLED * settled_deviations**2 * np.mean(fit.residuals**2):
+            return replace(fit, converged=True)
     return fit
 
 
-def _normal_equations(fit: Fit, low: Floats, high: Floats) -> tuple[Floats, Floats]:
-    """Gradient and curvature, leaving out each parameter that presses against its bound."""
-    gradient = fit.jacobian.T @ fit.residuals
-    free = ~(((fit.parameters <= low) & (gradient > 0)) | ((fit.parameters >= high) & (gradient < 0)))
-    return gradient * free, (fit.jacobian.T @ fit.jacobian) * np.outer(free, free)
+class _Valley:
+    """The sum of squares around a fit, if the residuals were linear in the parameters."""
 
+    def __init__(self, fit: Fit, low: Floats, high: Floats) -> None:
+        self._fit, self._low, self._high = fit, low, high
+        self._gradient, self._curvature = fit.jacobian.T @ fit.residuals, fit.jacobian.T @ fit.jacobian
 
-def _has_settled(fit: Fit, gradient: Floats, curvature: Floats) -> bool:
-    step = _damped_inverse(curvature, LEAST_DAMPING) @ gradient
-    is_within_noise = step @ gradient <= SETTLED_DEVIATIONS**2 * fit.sum_of_squares / len(fit.residuals)
-    return bool(is_within_noise or np.all(np.abs(step) <= SETTLED_RELATIVE_STEP * np.abs(fit.parameters)))
+    def is_at_bottom(self, deviations: float) -> bool:
+        step = self._step(self._gradient, LEAST_DAMPING)
+        is_within_noise = step @ self._curvature @ step <= deviations**2 * np.mean(self._fit.residuals**2)
+        return bool(is_within_noise or np.all(np.abs(step) <= SETTLED_RELATIVE_STEP * np.abs(self._fit.parameters)))
+
+    def descend(self, residuals: ArrayFunction, damping: float) -> tuple[Floats, Floats] | None:
+        """Better parameters with their residuals, if a step finds any.
+
+        A straight step climbs the side of a valley that bends. The second try allows for the bend that the first met.
+        """
+        fit, gradient = self._fit, self._gradient
+        for _ in range(2):
+            step = self._step(gradient, damping)
+            trial = np.clip(fit.parameters + step, self._low, self._high)
+            errors = residuals(trial)
+            if errors @ errors < fit.sum_of_squares:
+                return trial, errors
+            if not errors @ errors < WORST_BEND * fit.sum_of_squares:
+                break
+            gradient = fit.jacobian.T @ errors - self._curvature @ step
+        return None
+
+    def _step(self, gradient: Floats, damping: float) -> Floats:
+        """A parameter that would cross its bound stops there, and the others make the best of that."""
+        least, most = self._low - self._fit.parameters, self._high - self._fit.parameters
+        step = np.zeros(len(gradient))
+        free = ~(((least >= 0) & (gradient > 0)) | ((most <= 0) & (gradient < 0)))
+        while free.any():
+            pull = (gradient + self._curvature[:, ~free] @ step[~free])[free]
+            step[free] = -_damped_inverse(self._curvature[np.ix_(free, free)], damping) @ pull
+            allowed = np.clip(step, least, most)
+            if not np.any(crossing := np.abs(allowed - step) > 0):
+                break
+            first = np.flatnonzero(crossing)[np.argmin(allowed[crossing] / step[crossing])]
+            step[first], free[first] = allowed[first], False
+        return step
 
 
 def _differences(residuals: ArrayFunction, parameters: Floats, errors: Floats, high: Floats) -> Floats:

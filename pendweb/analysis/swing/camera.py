@@ -20,7 +20,7 @@ class Camera:
     rest_px: complex  # where the bob would hang, before distortion
     length_px: float  # of the string, if it were seen square on
     centre_px: complex
-    focal_length_px: float
+    rad_per_px: float  # one over the focal length
     half_diagonal_px: float
     roll_rad: float = 0.0
     yaw_rad: float = 0.0
@@ -36,7 +36,7 @@ class Camera:
         down = np.array([0, math.cos(pitch), math.sin(pitch)])
         plane = self.length_px * np.column_stack([right * math.exp(self.widening), down])
         cos, sin = math.cos(self.roll_rad), math.sin(self.roll_rad)
-        lens = np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1 / self.focal_length_px]])
+        lens = np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, self.rad_per_px]])
         rest = self.rest_px - self.centre_px
         return np.column_stack([lens @ plane, [rest.real, rest.imag, 1]])
 
@@ -44,6 +44,12 @@ class Camera:
     def off_square_rad(self) -> float:
         """The turn that would narrow the swing, or flatten its arc, as much as this view does."""
         return math.acos(math.cos(self.yaw_rad) * math.cos(self.pitch_rad) * math.exp(-abs(self.widening)))
+
+    @property
+    def tangent_px(self) -> complex:
+        """How the bob moves in the picture as it passes its rest, for each radian."""
+        x, y, depth = self._homography[:, 0].tolist()
+        return complex(x, y) - (self.rest_px - self.centre_px) * float(depth)
 
     def project(self, right: Floats, down: Floats) -> Floats:
         """Rows of x and y for places in the plane."""

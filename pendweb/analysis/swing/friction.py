@@ -32,7 +32,9 @@ def judge_friction(motion: Motion, readings: Readings, *, knows_angle: bool) -> 
         return Friction("unknown", dry, viscous, drag, coefficients)
     amplitudes = motion.progress(readings.time_s).amplitude_rad / motion.amplitude_rad * (1 + readings.excess)
     fitting = _laws_that_fit(amplitudes, losses)
-    return Friction(fitting[0] if len(fitting) == 1 else "unknown" if fitting else "mix", dry, viscous, drag, coefficients)
+    return Friction(
+        fitting[0] if len(fitting) == 1 else "unknown" if fitting else "mix", dry, viscous, drag, coefficients
+    )
 
 
 def _laws_that_fit(amplitudes: Floats, losses: Floats) -> list[FrictionLaw]:

@@ -96,7 +96,7 @@ def _square_view(places: Floats) -> Camera:
     length_px = math.sqrt(max(abs(pivot) ** 2 - a / c, 1.0))
     roll_rad = float(np.mean(np.arctan2(pivot.real - x, y - pivot.imag)))
     rest_px = complex(*middle) + pivot + length_px * complex(-math.sin(roll_rad), math.cos(roll_rad))
-    return Camera(rest_px, length_px, rest_px, length_px, length_px, roll_rad)
+    return Camera(rest_px, length_px, rest_px, 0.0, length_px, roll_rad)
 
 
 def _periods(rhythm: Rhythm, amplitudes_rad: Floats) -> tuple[Quantity, Quantity, float]:

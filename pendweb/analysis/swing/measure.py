@@ -8,7 +8,8 @@ import numpy as np
 from pendweb.analysis.swing import doubts
 from pendweb.analysis.swing.cycles import Readings, read_cycles
 from pendweb.analysis.swing.friction import equivalent_damping_per_s, judge_friction
-from pendweb.analysis.swing.geometry import Geometry, fit_angles, fit_view, propagated
+from pendweb.analysis.swing.geometry import Geometry, fit_angles
+from pendweb.analysis.swing.view import fit_view
 from pendweb.analysis.swing.motion import MOST_AMPLITUDE_RAD, Motion
 from pendweb.analysis.swing.results import Cycles, Health, PeriodBudget, Swing
 from pendweb.analysis.swing.rhythm import swings_briefly
@@ -21,7 +22,7 @@ from pendweb.analysis.swing.stretches import (
     without_strays,
 )
 from pendweb.analysis.swing.timing import Timing, time_swing
-from pendweb.analysis.swing.waveform import Waveform
+from pendweb.analysis.swing.waveform import CLOSELY, Waveform
 from pendweb.records import Floats, Quantity, Refusal, Signal, Track
 
 # Half an hour at 30 frames a second. More points would cost time and add nothing that a real pendulum keeps to.
@@ -45,7 +46,7 @@ def measure_swing(
         raise Refusal("no-such-swing", count=len(candidates))
 
     points = without_strays(candidates[choice], samples.between(*candidates[choice].samples.span_s))
-    swing, fit = Waveform(points.thinned(MOST_POINTS), candidates[choice].motion).refitted()
+    swing, fit = Waveform(points.thinned(MOST_POINTS), candidates[choice].motion).refitted(CLOSELY)
     candidates[choice] = swing
     start_s, end_s = swing.samples.span_s
     readings = read_cycles(swing)
@@ -61,7 +62,7 @@ def measure_swing(
     ]
 
     def quantity(of: Callable[[Motion], float]) -> Quantity:
-        return geometry.quantity(of) if geometry else propagated(of, motion, timing.covariance)
+        return geometry.quantity(of) if geometry else motion.quantity(of, timing.covariance)
 
     small_angle_period_s = budget = None
     if geometry:
@@ -153,7 +154,10 @@ def _curves(
     if geometry:
         motion, camera = geometry.likeliest.motion, geometry.likeliest.camera
         angle = camera.angle_rad(values) if camera else values[0]
-        progress = motion.progress(recording.time_s[inside])
+        time_s = recording.time_s[inside]
+        half_turns = round((motion.phase_rad - swing.motion.phase_rad) / math.pi)
+        phase_rad = swing.motion.progress(time_s).phase_rad + math.pi * half_turns
+        progress = motion.progress(time_s)._replace(phase_rad=phase_rad)
         fitted[inside], speed[inside] = progress.angle_and_speed(motion.natural_frequency_rad_s)
     else:
         angle, instant_s = values[0], 1e-5 * swing.motion.period_s

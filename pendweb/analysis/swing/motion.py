@@ -6,6 +6,7 @@ the phase advances at ω₀ / period_ratio(A). Both are integrated over the ampl
 """
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -13,10 +14,11 @@ import numpy as np
 
 from pendweb.dynamics.exact import exact_swing, period_ratio
 from pendweb.dynamics.simple import Friction
-from pendweb.records import Floats
+from pendweb.records import Floats, Quantity
 
+PARAMETERS = 6
 LEAST_AMPLITUDE_RAD = 1e-3
-MOST_AMPLITUDE_RAD = 3.1
+MOST_AMPLITUDE_RAD = 3.0
 # Integrating over the amplitude needs one that changes, if only by a thousandth in a day.
 LEAST_DECAY_PER_S = 1e-8
 # The amplitude is followed down to e⁻⁷, a thousandth; dry friction gets there four times sooner than viscous.
@@ -66,7 +68,20 @@ class Motion:
         return np.array([self.period_s, self.phase_rad, self.amplitude_rad, *self.decays_per_s])
 
     def with_parameters(self, parameters: Floats) -> "Motion":
-        return Motion(self.start_s, *parameters[:6].tolist())
+        return Motion(self.start_s, *parameters[:PARAMETERS].tolist())
+
+    def quantity(self, of: Callable[["Motion"], float], covariance: Floats) -> Quantity:
+        """Some property, with the uncertainty that the covariance of the parameters gives it."""
+        value, steps = of(self), 1e-6 * np.maximum(np.abs(self.parameters), 1e-2)
+        changes = [of(self.with_parameters(self.parameters + nudge)) - value for nudge in np.diag(steps)]
+        slopes = np.array(changes) / steps
+        return Quantity(value, math.sqrt(abs(slopes @ covariance[:PARAMETERS, :PARAMETERS] @ slopes)))
+
+    def with_amplitude(self, amplitude_rad: float, until_s: float) -> "Motion":
+        """A wider or narrower swing that makes as many swings in the time."""
+        other = replace(self, amplitude_rad=min(max(amplitude_rad, LEAST_AMPLITUDE_RAD), MOST_AMPLITUDE_RAD))
+        slowing = self.mean_period_s(self.start_s, until_s) / other.mean_period_s(self.start_s, until_s)
+        return replace(other, period_s=self.period_s * slowing)
 
     def mirrored(self) -> "Motion":
         return replace(self, phase_rad=self.phase_rad + math.pi)

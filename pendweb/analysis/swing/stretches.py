@@ -9,7 +9,7 @@ from pendweb.analysis.swing.cycles import read_cycles
 from pendweb.analysis.swing.results import Mask, Stretch
 from pendweb.analysis.swing.rhythm import Rhythm, find_rhythms
 from pendweb.analysis.swing.samples import Samples, median, robust_deviation
-from pendweb.analysis.swing.waveform import Waveform, first_guess
+from pendweb.analysis.swing.waveform import ROUGHLY, Waveform, first_guess
 
 # Two swings, less the frame or two that a release and a catch may cost.
 LEAST_SWINGS = 1.9
@@ -100,7 +100,7 @@ def _followed(samples: Samples, rhythm: Rhythm) -> Waveform | None:
         kept = without_strays(swing, points)
         if not _is_enough(kept):
             return None
-        swing, _ = Waveform(kept, swing.motion).refitted()
+        swing, _ = Waveform(kept, swing.motion).refitted(ROUGHLY)
         earlier_span_s, points = points.span_s, _agreeing_points(swing, samples)
         if len(points) and np.allclose(points.span_s, earlier_span_s, rtol=0, atol=swing.motion.period_s / 10):
             break

@@ -7,7 +7,6 @@ import numpy as np
 
 from pendweb.analysis.least_squares import Fit, fit_linear
 from pendweb.analysis.swing.cycles import Readings
-from pendweb.analysis.swing.geometry import propagated
 from pendweb.analysis.swing.waveform import Waveform
 from pendweb.records import Floats, Quantity
 
@@ -29,7 +28,7 @@ class Timing:
 def time_swing(swing: Waveform, fit: Fit, readings: Readings) -> Timing:
     start_s, end_s = swing.samples.span_s
     covariance = fit.correlated_covariance()
-    fitted = propagated(lambda motion: motion.mean_period_s(start_s, end_s), swing.motion, covariance)
+    fitted = swing.motion.quantity(lambda motion: motion.mean_period_s(start_s, end_s), covariance)
     wander_rad, step = readings.wander_rad(), readings.period_step()
     unsteady = WANDER_TO_END_ERROR * wander_rad / (math.tau * (end_s - start_s) / fitted.value)
     uncertainty_s = math.hypot(fitted.uncertainty, fitted.value * math.hypot(unsteady, MODEL_ACCURACY))

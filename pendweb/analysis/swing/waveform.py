@@ -12,14 +12,15 @@ from functools import cached_property
 import numpy as np
 
 from pendweb.analysis.least_squares import Fit, fit_nonlinear
+from pendweb.analysis.swing.camera import on_circle
 from pendweb.analysis.swing.drift import Drift
-from pendweb.analysis.swing.motion import LEAST_AMPLITUDE_RAD, MOST_AMPLITUDE_RAD, Motion, Progress
+from pendweb.analysis.swing.motion import LEAST_AMPLITUDE_RAD, MOST_AMPLITUDE_RAD, PARAMETERS, Motion, Progress
 from pendweb.analysis.swing.rhythm import Rhythm
 from pendweb.analysis.swing.samples import Samples
 from pendweb.records import Floats
 
-# Enough for the sine of 120° seen in perspective.
-DEGREE = 5
+# Enough for a swing of 120° seen in perspective.
+DEGREE = 6
 # Friction, a rolling shutter and a sensor's lag make the way out differ from the way back, by these harmonics.
 LOPSIDED_HARMONICS = (2, 3)
 # Each term needs a few points, and a harmonic needs frames close enough to show it.
@@ -32,7 +33,12 @@ LEAST_DECAY_SPREAD_PER_SWING = 1e-3
 # How well a rhythm gives phases, and the logarithms of amplitudes.
 PASSAGE_DEVIATION_RAD = 0.03
 REACH_DEVIATION = 0.05
-MOST_STEPS = 12
+MOTION_PRIORS = 4
+MOST_STEPS = 25
+# How near its best, in standard deviations, a fit must come: while searching, and for a result.
+ROUGHLY, CLOSELY = 0.5, 0.01
+
+Misfit = Callable[[Motion, Floats], Floats]
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +58,7 @@ class Waveform:
 
     @cached_property
     def terms(self) -> Floats:
-        return _terms(self.motion, self.progress, self._degree)
+        return self._terms(self.motion, self.progress)
 
     @cached_property
     def coefficients(self) -> Floats:
@@ -90,36 +96,41 @@ class Waveform:
 
     def curve(self, progress: Progress) -> Floats:
         """The model, counted from the place of rest."""
-        return self.coefficients @ _terms(self.motion, progress, self._degree)
+        return self.coefficients @ self._terms(self.motion, progress)
 
     def errors_at(self, others: Samples) -> Floats:
         predicted = self.curve(self.motion.progress(others.time_s)) + self.drift.of(self.leftover, others.time_s)
         return self.axes @ (others.values - predicted)
 
-    def refitted(self) -> tuple["Waveform", Fit]:
+    def refitted(self, settled_deviations: float) -> tuple["Waveform", Fit]:
         """The best motion for these points. The fit's residuals are the coordinates in turn, then the priors."""
         start = self.motion.started_at(self.samples.span_s[0])
         observed = self.drift.removed_from(self.samples.values)
         noise = max(float(np.std(self.errors[0])), 1e-9 * self.size)
 
-        def misfit(motion: Motion) -> Floats:
-            terms = self.drift.removed_from(_terms(motion, motion.progress(self.samples.time_s), self._degree))
+        def misfit(motion: Motion, _: Floats) -> Floats:
+            terms = self.drift.removed_from(self._terms(motion, motion.progress(self.samples.time_s)))
             return (self.axes @ (_best_mix(terms, observed) @ terms - observed)).ravel() / noise
 
-        fit = fit_motion(lambda motion, _: misfit(motion), start)
+        fit = fit_motion(misfit, start, settled_deviations)
         return Waveform(self.samples, start.with_parameters(fit.parameters)), fit
+
+    def _terms(self, motion: Motion, progress: Progress) -> Floats:
+        """Powers of the angle. For a place on a circle, those of its sine and cosine get there sooner."""
+        angle, first = progress.angle_and_speed()[0], motion.amplitude_rad
+        odd, even = on_circle(angle) if len(self.samples.values) == 2 else (angle, angle**2)
+        powers = [odd / first, even / first**2]
+        while len(powers) < self._degree:
+            powers.append(powers[-2] * powers[1])
+        envelope = (progress.amplitude_rad / first) ** 2
+        return np.stack(powers + [envelope * np.sin(order * progress.phase_rad) for order in LOPSIDED_HARMONICS])
 
     @property
     def _degree(self) -> int:
-        return max(1, min(DEGREE, len(self.samples) // POINTS_PER_TERM - len(LOPSIDED_HARMONICS)))
+        return max(2, min(DEGREE, len(self.samples) // POINTS_PER_TERM - len(LOPSIDED_HARMONICS)))
 
 
-def fit_motion(
-    misfit: Callable[[Motion, Floats], Floats],
-    start: Motion,
-    extras: Floats | None = None,
-    most_steps: int = MOST_STEPS,
-) -> Fit:
+def fit_motion(misfit: Misfit, start: Motion, settled_deviations: float, extras: Floats | None = None) -> Fit:
     """Fit a motion, and any further parameters, to a misfit in standard deviations.
 
     Loose priors keep a swing that cannot tell its amplitude or its law of friction from leaving the fit adrift.
@@ -131,7 +142,7 @@ def fit_motion(
         motion = start.with_parameters(parameters)
         amplitude_prior = (motion.amplitude_rad - USUAL_AMPLITUDE_RAD) / AMPLITUDE_SPREAD_RAD
         decay_priors = (motion.decays_per_s - motion.decays_per_s.mean()) / decay_spread
-        return np.concatenate([misfit(motion, parameters[6:]), [amplitude_prior], decay_priors])
+        return np.concatenate([misfit(motion, parameters[PARAMETERS:]), [amplitude_prior], decay_priors])
 
     free = np.full(len(extras), math.inf)
     fastest_per_s = 1 / start.period_s
@@ -139,8 +150,9 @@ def fit_motion(
         residuals,
         np.concatenate([start.parameters, extras]),
         lower=[start.period_s / 2, -math.inf, LEAST_AMPLITUDE_RAD, 0, 0, 0, *-free],
-        upper=[start.period_s * 2, math.inf, MOST_AMPLITUDE_RAD - 0.1, *[fastest_per_s] * 3, *free],
-        most_steps=most_steps,
+        upper=[start.period_s * 2, math.inf, MOST_AMPLITUDE_RAD, *[fastest_per_s] * 3, *free],
+        most_steps=MOST_STEPS,
+        settled_deviations=settled_deviations,
     )
 
 
@@ -155,19 +167,15 @@ def first_guess(rhythm: Rhythm) -> Motion:
     def misfit(motion: Motion, _: Floats) -> Floats:
         amplitude_rad, phase_rad = motion.progress(rhythm.passages_s)
         scales = np.log(np.sin(amplitude_rad[1:] / 2) + np.sin(amplitude_rad[:-1] / 2)) - log_reaches
-        errors = [(phase_rad - phases_rad) / PASSAGE_DEVIATION_RAD, (scales - scales.mean()) / REACH_DEVIATION]
-        return np.concatenate(errors)
+        leads, scales = _evened(phase_rad - phases_rad), _evened(scales)
+        return np.concatenate([leads / PASSAGE_DEVIATION_RAD, (scales - scales.mean()) / REACH_DEVIATION])
 
-    return start.with_parameters(fit_motion(misfit, start).parameters)
+    return start.with_parameters(fit_motion(misfit, start, ROUGHLY).parameters)
 
 
-def _terms(motion: Motion, progress: Progress, degree: int) -> Floats:
-    share = progress.angle_and_speed()[0] / motion.amplitude_rad
-    envelope = progress.amplitude_rad / motion.amplitude_rad
-    powers = [share]
-    while len(powers) < degree:
-        powers.append(powers[-1] * share)
-    return np.stack(powers + [envelope**2 * np.sin(order * progress.phase_rad) for order in LOPSIDED_HARMONICS])
+def _evened(halves: Floats) -> Floats:
+    """Means of neighbours, since the two sides of a swing seldom look alike."""
+    return (halves[1:] + halves[:-1]) / 2
 
 
 def _best_mix(terms: Floats, observed: Floats) -> Floats:
