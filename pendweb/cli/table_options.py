@@ -1,10 +1,11 @@
 """The options with which a user corrects how a table is read."""
 
 import argparse
+from pathlib import Path
 
 from pendweb.cli.terminal import POSITIVE
 from pendweb.formats.tables import TableOptions
-from pendweb.formats.tables.sheet import SEPARATORS
+from pendweb.formats.tables.sheet import MOST_BYTES, SEPARATORS
 from pendweb.formats.tables.units import unit_named
 
 DECIMAL_MARKS = {"point": ".", "comma": ","}
@@ -37,3 +38,9 @@ def table_options(arguments: argparse.Namespace) -> TableOptions:
         value_columns=tuple(given.get("column", ())),
         value_unit=unit_named(given.get("unit", "")),
     )
+
+
+def read_limited(path: Path) -> bytes:
+    """A file's bytes, cut just past the readers' limit so that a huge one is refused without filling the memory."""
+    with path.open("rb") as file:
+        return file.read(MOST_BYTES + 1)

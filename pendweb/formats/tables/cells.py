@@ -14,6 +14,8 @@ from pendweb.records import Floats, Refusal
 NUMBER = re.compile(r"([+-]?(?:\d{1,3}(?:[ ']\d{3})+(?:[.,]\d+)?|[.,]?\d[\d.,]*)(?:[eE][+-]?\d+)?) ?(\D.{0,11})?")
 TIME_CODE = re.compile(r"(?:\d{4}-\d\d-\d\d[T ])?(-?)(\d{1,4}(?::\d{1,3}){1,3}(?:[.,]\d+)?)Z?")
 NO_VALUE = re.compile(r"|[-–—?*]+|[+-]?(nan|inf|infinity|∞)|n/?a|null|none|#[\w/]+[!?]?", re.IGNORECASE)
+# The apostrophe that keeps a cell text in a spreadsheet, and an uncertainty typed after the value.
+NOT_OF_THE_VALUE = re.compile(r"^'|(?<=\d) ?(±|\+/-) ?[\d.,]+", re.MULTILINE)
 GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(?P<mark>[.,])\d{3}(?:(?P=mark)\d{3})*(?:(?!(?P=mark))[.,]\d*)?")
 
 # Searched in a whole column, one cell a line. Only a number shaped like 1,234 leaves its mark in doubt.
@@ -34,10 +36,10 @@ class Numbers:
 
 
 def tidied(text: str) -> str:
-    """Cells with plain digits, spaces and minus signs, and without the apostrophe that keeps them text."""
+    """Cells with plain digits, spaces and minus signs, and nothing around the value."""
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text).replace("−", "-").replace("–", "-").replace("’", "'")
-    return re.sub(r"(?m)^'", "", text) if "'" in text else text
+    return NOT_OF_THE_VALUE.sub("", text) if "'" in text or "±" in text or "+/-" in text else text
 
 
 def is_number(cell: str) -> bool:

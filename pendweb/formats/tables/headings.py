@@ -66,7 +66,7 @@ class Heading:
 
 def read_heading(text: str, unit_text: str = "") -> Heading:
     """Understand a heading, and the cell below it if the table has a row of units."""
-    text = " ".join(unicodedata.normalize("NFKC", text[:LONGEST_HEADING]).lstrip("#% ").split())
+    text = " ".join(unicodedata.normalize("NFKC", text[:LONGEST_HEADING].replace("²", "^2")).lstrip("#% ").split())
     owner, named = _split_owner(text)
     name, unit = _split_unit(named)
     unit = unit_named(unit_text) or unit

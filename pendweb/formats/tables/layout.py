@@ -20,6 +20,7 @@ SAMPLE_ROWS = 300
 ROWS_THAT_START_A_TABLE = 3
 # Vernier's text files have the most: long names, short names and units.
 MOST_HEADING_ROWS = 3
+MOST_SIDEWAYS_ROWS = 20
 # Cells cost ten times their text while they are separate strings, so they are joined in batches.
 BATCH_ROWS = 20_000
 
@@ -31,6 +32,8 @@ def sheet_from_rows(all_rows: Iterable[Row], decimal_mark: str | None, likely_ma
     width = max((len(row) for row in sample), default=0)
     check_shape(rows=1, columns=width)
     sample = [row + [""] * (width - len(row)) for row in sample]
+    if _runs_sideways(sample):
+        sample, width = [list(column) for column in zip(*sample, strict=True)], len(sample)
     numeric = _numeric_places(sample)
     start = _first_row_of_numbers(sample, numeric)
     headings, titles = _headings(sample[:start], numeric, width)
@@ -48,6 +51,14 @@ def sheet_from_rows(all_rows: Iterable[Row], decimal_mark: str | None, likely_ma
     first_subtitle = _joined(sample[start - 1]) if start else ""
     columns = _blocks_side_by_side(columns, {0: first_subtitle, **subtitles})
     return Sheet(tuple(columns), titles=titles, decimal_mark=decimal_mark or "".join(sorted(marks)) or ".")
+
+
+def _runs_sideways(sample: list[Row]) -> bool:
+    """Whether each quantity has a row, as in "length, 20, 40, 60" above "period, 0.9, 1.3, 1.6"."""
+    if not 2 <= len(sample) <= MOST_SIDEWAYS_ROWS:
+        return False
+    all_are_named = all(is_words(row[0]) and sum(map(is_number, row[1:])) >= 3 for row in sample)
+    return all_are_named and any(read_heading(row[0]).role == "length" for row in sample)
 
 
 def _numeric_places(sample: list[Row]) -> list[int]:

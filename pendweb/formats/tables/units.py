@@ -24,6 +24,7 @@ DEGREE = Unit("deg", "angle", math.pi / 180)
 RADIAN = Unit("rad", "angle")
 PIXEL = Unit("px", "pixels")
 GRAM = Unit("g", "mass", 1e-3)
+KILOGRAM = Unit("kg", "mass")
 
 SPELLINGS = {
     SECOND: "sec secs second seconds seg segundo segundos sek sekunden secondes secondi",
@@ -43,7 +44,7 @@ SPELLINGS = {
     PIXEL: "pixel pixels pix",
     Unit("frames", "frames"): "frame",
     GRAM: "gram grams gramas gramos",
-    Unit("kg", "mass"): "kilogram kilograms",
+    KILOGRAM: "kilogram kilograms",
     Unit("m/s²", "acceleration"): "m/s2 m/s^2 m/s/s ms-2 ms^-2",
     Unit("rad/s", "spin"): "rad/sec",
     Unit("deg/s", "spin", math.pi / 180): "°/s dps",

@@ -1,0 +1,106 @@
+"""A recording as rows of numbers, cut into pieces so that a growing run only ever rewrites its last one."""
+
+import base64
+import math
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import accumulate, pairwise
+from typing import Literal
+
+import numpy as np
+
+from pendweb.formats.notebook.runs import Recording
+from pendweb.records import AnglePair, Caution, Clock, Floats, Refusal, Signal, Track
+
+PIECE_ROWS = 1024
+NUMBER_TYPE = "<f8"
+COLUMNS = {"track": 3, "shifted-track": 5, "angle": 2, "other": 2, "pairs": 3}
+
+
+@dataclass(frozen=True)
+class Trial:
+    rows: int
+    cautions: tuple[Caution, ...] = ()
+
+
+@dataclass(frozen=True)
+class Layout:
+    """All of a recording but its numbers. The checksums tell which pieces changed, and that none is damaged."""
+
+    kind: Literal["track", "shifted-track", "angle", "other", "pairs"]
+    trials: tuple[Trial, ...]
+    checksums: tuple[int, ...] = ()
+    duration_s: float = 0
+    clock: Clock = "table"
+    frame_size_px: tuple[int, int] | None = None
+    bob_radius_px: float | None = None
+
+
+def packed(recording: Recording) -> tuple[Layout, list[bytes]]:
+    layout, tables = _taken_apart(recording)
+    numbers = np.concatenate(tables).astype(NUMBER_TYPE, copy=False)
+    pieces = [numbers[start : start + PIECE_ROWS].tobytes() for start in range(0, len(numbers), PIECE_ROWS)]
+    duration_s = sum(float(table[-1, 0] - table[0, 0]) for table in tables if len(table))
+    return replace(layout, checksums=tuple(map(zlib.crc32, pieces)), duration_s=duration_s), pieces
+
+
+def unpacked(layout: Layout, texts: Sequence[str]) -> Recording:
+    try:
+        pieces = [base64.b64decode(text, validate=True) for text in texts]
+    except (TypeError, ValueError):
+        raise Refusal("file-damaged") from None
+    ends = [0, *accumulate(trial.rows for trial in layout.trials)]
+    is_whole = sum(map(len, pieces)) == ends[-1] * COLUMNS[layout.kind] * 8 and ends == sorted(ends)
+    has_trials = len(layout.trials) == 1 or layout.kind == "pairs"
+    if not (is_whole and has_trials and tuple(map(zlib.crc32, pieces)) == layout.checksums):
+        raise Refusal("file-damaged")
+    numbers = np.frombuffer(b"".join(pieces), dtype=NUMBER_TYPE).reshape(-1, COLUMNS[layout.kind])
+    return _put_together(layout, [numbers[start:end].T.astype(np.float64, order="C") for start, end in pairwise(ends)])
+
+
+def as_text(piece: bytes) -> str:
+    return base64.b64encode(piece).decode("ascii")
+
+
+def _taken_apart(recording: Recording) -> tuple[Layout, list[Floats]]:
+    if isinstance(recording, tuple):
+        tables = [np.column_stack([pair.time_s, pair.angle1_rad, pair.angle2_rad]) for pair in recording]
+        return Layout("pairs", tuple(map(_trial, recording))), tables or [np.empty((0, 3))]
+    trials = (_trial(recording),)
+    if isinstance(recording, Signal):
+        return Layout(recording.kind, trials), [np.column_stack([recording.time_s, recording.values])]
+    shift = [] if recording.camera_shift_px is None else [recording.camera_shift_px]
+    layout = Layout(
+        "shifted-track" if shift else "track",
+        trials,
+        clock=recording.clock,
+        frame_size_px=recording.frame_size_px,
+        bob_radius_px=recording.bob_radius_px,
+    )
+    return layout, [np.column_stack([recording.time_s, recording.x_px, recording.y_px, *shift])]
+
+
+def _trial(recording: Track | Signal | AnglePair) -> Trial:
+    """JSON has no NaN, and a caution that states one has nothing to tell."""
+    cautions = tuple(
+        caution
+        for caution in recording.cautions
+        if all(isinstance(fact, str) or math.isfinite(fact) for fact in caution.facts.values())
+    )
+    return Trial(len(recording.time_s), cautions)
+
+
+def _put_together(layout: Layout, tables: list[Floats]) -> Recording:
+    if layout.kind == "pairs":
+        return tuple(
+            AnglePair(table[0], table[1], table[2], trial.cautions)
+            for table, trial in zip(tables, layout.trials, strict=True)
+        )
+    table, cautions = tables[0], layout.trials[0].cautions
+    if layout.kind == "angle" or layout.kind == "other":
+        return Signal(table[0], table[1], layout.kind, cautions)
+    shift = table[3:].T if layout.kind == "shifted-track" else None
+    return Track(
+        table[0], table[1], table[2], layout.frame_size_px, layout.bob_radius_px, shift, layout.clock, cautions
+    )

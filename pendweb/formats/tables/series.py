@@ -1,0 +1,204 @@
+"""A stopwatch table as timings. Its units and swings are often missing or wrong, and the size of g shows that."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from pendweb.analysis.gravity import STANDARD_GRAVITY_M_S2
+from pendweb.analysis.stopwatch import Timing
+from pendweb.formats.tables.series_columns import SeriesColumns, series_columns
+from pendweb.formats.tables.sheet import Column, Sheet
+from pendweb.formats.tables.units import CENTIMETRE, DEGREE, GRAM, KILOGRAM, METRE, MILLIMETRE, RADIAN, Unit, simplified
+from pendweb.records import Caution, Floats, Refusal
+
+MOST_SERIES_ROWS = 500
+LENGTH_UNITS = (METRE, CENTIMETRE, MILLIMETRE)
+USUAL_SWINGS = (1, 10, 5, 20, 0.5, 2, 3, 4, 15, 25, 30, 50)
+# A rod taken for a string makes g 1.5 times too large. A wrong unit or count does far more.
+PLAUSIBLE_G_RATIO = 1.6
+PLAUSIBLE_LONGEST_M = (0.05, 15)
+NUMBER_WORDS = {"half": 0.5, "one": 1, "two": 2, "three": 3, "five": 5, "ten": 10, "twenty": 20, "dez": 10, "diez": 10}
+COUNTED_SWINGS = re.compile(
+    rf"(?<![\w.])(\d+|{'|'.join(NUMBER_WORDS)})[ _*×·x-]*(?:full |complete |a )?"
+    r"(?:swing|osc|cycle|ciclo|period|schwing|t(?![a-z]))"
+)
+SUBSCRIPT_SWINGS = re.compile(r"t(?:ime)?_?(5|[1-9][05])")
+
+
+@dataclass(frozen=True, eq=False)
+class SeriesReading:
+    """The timings, and how they were taken from the sheet."""
+
+    timings: tuple[Timing, ...]
+    length_column: Column | None
+    length_unit: Unit | None
+    time_columns: tuple[Column, ...]
+    swings: float | None  # None when each row has its own count
+    cautions: tuple[Caution, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class _Trials:
+    """Times in seconds, one row a trial, and how many swings they span if anybody said so."""
+
+    columns: tuple[Column, ...]
+    times_s: Floats
+    swings: Floats | None
+
+    def periods_s(self, assumed_swings: float = 1) -> Floats:
+        known = self.times_s > 0
+        mean_s = np.where(known, self.times_s, 0).sum(axis=0) / np.where(known.any(axis=0), known.sum(axis=0), np.nan)
+        return np.asarray(mean_s / (assumed_swings if self.swings is None else self.swings), dtype=np.float64)
+
+
+def series_in(sheet: Sheet, swings: float | None = None, length_unit: Unit | None = None) -> SeriesReading:
+    if sheet.row_count > MOST_SERIES_ROWS or (
+        sheet.with_role("time") and sheet.with_role("x") and sheet.with_role("y")
+    ):
+        raise Refusal("series-is-a-recording", most=MOST_SERIES_ROWS)
+    columns = series_columns(sheet)
+    candidates = [_trials(trials, sheet, columns, swings) for trials in columns.time_sets]
+    cautions: tuple[Caution, ...] = ()
+    if columns.length:
+        trials, length_unit, cautions = _plausible_reading(candidates, columns.length, length_unit)
+    else:
+        trials = next((found for found in candidates if found.swings is not None), None) or _periods(candidates)
+    timings = _timings(columns, trials, length_unit)
+    used = [column for column in (columns.length, *trials.columns) if column]
+    cautions += tuple(
+        Caution("table-unreadable-cells", {"count": column.unreadable_cells, "column": column.label})
+        for column in used
+        if column.unreadable_cells
+    )
+    if len(timings) < sheet.row_count:
+        cautions += (Caution("series-rows-skipped", {"count": sheet.row_count - len(timings)}),)
+    counts = {timing.swings for timing in timings}
+    shared_count = counts.pop() if len(counts) == 1 else None
+    return SeriesReading(timings, columns.length, length_unit, trials.columns, shared_count, sheet.cautions + cautions)
+
+
+def _trials(trials: tuple[Column, ...], sheet: Sheet, columns: SeriesColumns, swings: float | None) -> _Trials:
+    times_s = np.array([column.values * (column.unit.si_per_unit if column.unit else 1) for column in trials])
+    is_period = trials[0].role == "period"
+    swings = swings or _swings_named(trials, () if is_period else sheet.titles)
+    if swings:
+        return _Trials(trials, times_s, np.full(sheet.row_count, float(swings)))
+    if columns.swings and not is_period:
+        return _Trials(trials, times_s, np.where(columns.swings.values > 0, columns.swings.values, np.nan))
+    return _Trials(trials, times_s, None)
+
+
+def _swings_named(trials: Sequence[Column], titles: Sequence[str]) -> float | None:
+    """The count in a heading or title such as "time for 10 swings", "10T" or "t10"."""
+    for text in (*(column.heading.text for column in trials), *reversed(titles)):
+        if counted := COUNTED_SWINGS.search(simplified(text)):
+            return float(NUMBER_WORDS.get(counted[1], counted[1]))
+    subscript = SUBSCRIPT_SWINGS.fullmatch(simplified(trials[0].heading.name)) if len(trials) == 1 else None
+    return float(subscript[1]) if subscript else None
+
+
+def _periods(candidates: Sequence[_Trials]) -> _Trials:
+    """Without a length nothing can check the count, so only a column that says "period" is taken as one."""
+    for trials in candidates:
+        if trials.columns[0].role == "period" or trials.columns[0].heading.name == "T":
+            return trials
+    raise Refusal("series-swings-unknown", column=candidates[0].columns[0].label)
+
+
+def _plausible_reading(
+    candidates: Sequence[_Trials], length: Column, given_unit: Unit | None
+) -> tuple[_Trials, Unit, tuple[Caution, ...]]:
+    """Units lie a factor of ten apart, so g may choose one. A count of swings would choose g, so it is asked for."""
+    stated = given_unit or length.unit
+    may_overrule = given_unit is None and not (stated and _is_plausible_length(length, stated))
+    others = [unit for unit in LENGTH_UNITS if may_overrule and unit != stated and _is_plausible_length(length, unit)]
+    units = [stated, *others] if stated else others
+    for unit in units:
+        for trials in candidates:
+            if _gives_plausible_g(length, unit, trials.periods_s()):
+                return trials, unit, _about_the_unit(length, unit, stated)
+    trials = candidates[0]
+    if trials.swings is None:
+        fits = (
+            (swings, unit)
+            for swings in USUAL_SWINGS
+            for unit in units
+            if _gives_plausible_g(length, unit, trials.periods_s(swings))
+        )
+        if likely := next(fits, None):
+            raise Refusal(
+                "series-swings", column=trials.columns[0].label, swings=float(likely[0]), unit=likely[1].symbol
+            )
+    if stated is None:
+        raise Refusal("series-length-unit", column=length.label)
+    return trials, stated, ()
+
+
+def _about_the_unit(length: Column, unit: Unit, stated: Unit | None) -> tuple[Caution, ...]:
+    facts = {"column": length.label, "unit": unit.symbol}
+    if stated is None:
+        return (Caution("series-assumed-unit", facts),)
+    return () if unit == stated else (Caution("series-wrong-unit", {**facts, "stated": stated.symbol}),)
+
+
+def _is_plausible_length(length: Column, unit: Unit) -> bool:
+    return bool(PLAUSIBLE_LONGEST_M[0] <= np.nanmax(length.values) * unit.si_per_unit <= PLAUSIBLE_LONGEST_M[1])
+
+
+def _gives_plausible_g(length: Column, unit: Unit, periods_s: Floats) -> bool:
+    known = (length.values > 0) & (periods_s > 1e-6)
+    if not known.any():
+        return False
+    g_m_s2 = np.median(4 * math.pi**2 * length.values[known] * unit.si_per_unit / periods_s[known] ** 2)
+    return bool(1 / PLAUSIBLE_G_RATIO < g_m_s2 / STANDARD_GRAVITY_M_S2 < PLAUSIBLE_G_RATIO)
+
+
+def _timings(columns: SeriesColumns, trials: _Trials, length_unit: Unit | None) -> tuple[Timing, ...]:
+    length, length_error, amplitude, mass = columns.length, columns.length_uncertainty, columns.amplitude, columns.mass
+    # An uncertainty under the same wrong unit as its length is wrong in the same way.
+    has_own_unit = length and length_error and length_error.unit not in (None, length.unit)
+    in_si = {
+        "length_m": _in_si(length, length_unit),
+        "length_uncertainty_m": _in_si(
+            length_error, length_error.unit if length_error and has_own_unit else length_unit
+        ),
+        "time_uncertainty_s": _time_uncertainty(columns, trials),
+        # Amplitudes are set in whole degrees, and few bobs weigh over 5 kg or under 5 g.
+        "amplitude_rad": _in_si(amplitude, _unit_by_size(amplitude, 2, RADIAN, DEGREE)),
+        "mass_kg": _in_si(mass, _unit_by_size(mass, 5, KILOGRAM, GRAM)),
+    }
+    timings = []
+    for row in np.flatnonzero(np.isfinite(trials.periods_s())):
+        known = {name: float(values[row]) for name, values in in_si.items() if values is not None}
+        known = {name: value for name, value in known.items() if math.isfinite(value)}
+        if known.get("length_m") if length else known.keys() & {"amplitude_rad", "mass_kg"}:
+            times_s = tuple(time_s for time_s in trials.times_s[:, row].tolist() if time_s > 0)
+            timings.append(Timing(times_s, 1.0 if trials.swings is None else float(trials.swings[row]), **known))
+    if not timings:
+        raise Refusal("series-no-rows")
+    return tuple(timings)
+
+
+def _in_si(column: Column | None, unit: Unit | None) -> Floats | None:
+    """Sizes only: a release to the left has a negative angle, and a length read off a y axis can be negative too."""
+    return None if column is None else np.abs(column.values) * (unit.si_per_unit if unit else 1)
+
+
+def _unit_by_size(column: Column | None, limit: float, of_small: Unit, of_large: Unit) -> Unit | None:
+    if column is None:
+        return None
+    return column.unit or (of_small if np.nanmax(np.abs(column.values)) < limit else of_large)
+
+
+def _time_uncertainty(columns: SeriesColumns, trials: _Trials) -> Floats | None:
+    """The stated uncertainty of a single time. Repeated trials show theirs, which beats a stopwatch's last digit."""
+    if len(trials.columns) > 1 or not columns.time_uncertainties:
+        return None
+    time = trials.columns[0]
+    nearest = min(columns.time_uncertainties, key=lambda column: abs(column.number - time.number - 0.5))
+    if len(columns.time_sets) > 1 and nearest.number != time.number + 1:
+        return None
+    return _in_si(nearest, nearest.unit or time.unit)

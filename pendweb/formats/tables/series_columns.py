@@ -1,0 +1,141 @@
+"""Which columns of a stopwatch table hold what was varied, the times, and their uncertainties."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from pendweb.formats.tables.sheet import Column, Sheet
+from pendweb.formats.tables.units import simplified
+from pendweb.records import Refusal
+
+# Columns that a student computed from the others.
+DERIVED = re.compile(
+    r"\^|\*\*|√|squared|quadr|cuadr|(?<![a-z])(sqrt|log|ln|g|f|freq\w*|theor\w*|teor\w*|predicted|expected)(?![a-z])"
+)
+AVERAGE = re.compile(r"(?<![a-z])(mean|avg|av|average|medi[ao]|promedio|moyenne|mittel\w*)(?![a-z])")
+ABOUT_LENGTH = re.compile(r"(?<![a-z])[δσdu]?[lx](?![a-z])|len|long|compr|lang")
+ABOUT_TIME = re.compile(r"(?<![a-z])[δσdu]?[ty](?![a-z])|period|time|temp|zeit")
+# Trials of one timing agree to within this factor, while a column of uncertainties is far smaller than the times.
+TRIAL_RATIO = 1.2
+LARGEST_UNCERTAINTY_SHARE = 0.2
+
+
+@dataclass(frozen=True, eq=False)
+class SeriesColumns:
+    """Each set of times holds trials of one thing, such as the time of ten swings, or the period."""
+
+    time_sets: tuple[tuple[Column, ...], ...]
+    length: Column | None
+    amplitude: Column | None
+    mass: Column | None
+    swings: Column | None
+    length_uncertainty: Column | None
+    time_uncertainties: tuple[Column, ...]
+
+
+def series_columns(sheet: Sheet) -> SeriesColumns:
+    columns = [column for column in sheet.columns if not _is_derived(column) and not _numbers_the_rows(column)]
+    errors = [column for column in columns if column.role == "uncertainty"]
+    free = [column for column in columns if column.role != "uncertainty"]
+
+    def take(roles: tuple[str, ...], dimension: str) -> Column | None:
+        fitting = [column for column in free if _dimension(column) in (dimension, "")]
+        named = [column for column in fitting if column.role in roles]
+        found = next(iter(named + [column for column in fitting if _dimension(column)]), None)
+        if found:
+            free.remove(found)
+        return found
+
+    length, mass = take(("length", "x"), "length"), take(("mass",), "mass")
+    amplitude, swings = take(("amplitude", "angle"), "angle"), take(("swings",), "count")
+    free = [column for column in free if _dimension(column) in ("time", "") and column.role not in ("length", "mass")]
+    if not (length or mass or amplitude) and (length := _unnamed_length(free)):
+        free.remove(length)
+    if not free or not (length or mass or amplitude):
+        raise Refusal("series-columns", known="; ".join(column.label for column in sheet.columns))
+    named = [column for column in free if column.role != "unknown" or column.unit]
+    largest = max(map(_size, named or free))
+    small = [
+        column for column in free if not column.heading.text and _size(column) < LARGEST_UNCERTAINTY_SHARE * largest
+    ]
+    times = [column for column in named + [other for other in free if other not in named] if column not in small]
+    of_length = [column for column in errors if _is_about_length(column, length)] + small[:-1]
+    of_time = [column for column in errors if _is_about_time(column, times)] + small[-1:]
+    return SeriesColumns(_sets(times), length, amplitude, mass, swings, next(iter(of_length), None), tuple(of_time))
+
+
+def _dimension(column: Column) -> str:
+    return column.unit.dimension if column.unit else ""
+
+
+def _size(column: Column) -> float:
+    return float(np.nanmedian(np.abs(column.values)))
+
+
+def _is_derived(column: Column) -> bool:
+    return _dimension(column) in ("other", "acceleration") or bool(DERIVED.search(simplified(column.heading.name[:20])))
+
+
+def _numbers_the_rows(column: Column) -> bool:
+    known = column.values[np.isfinite(column.values)]
+    counts_up = len(known) > 1 and known[0] in (0, 1) and np.all((np.diff(known) == 1) | (known[1:] == known[0]))
+    return (
+        column.role in ("trial", "frame", "swings", "unknown")
+        and not column.unit
+        and bool(counts_up)
+        and known.max() > 1
+    )
+
+
+def _unnamed_length(columns: list[Column]) -> Column | None:
+    """Lengths go with the square of the times, so they vary most. Rounded uncertainties can vary too, but are small."""
+    unnamed = [column for column in columns if column.role == "unknown" and not column.unit]
+    if len(columns) < 2 or not unnamed:
+        return None
+    ends = [column for column in (unnamed[0], unnamed[-1]) if np.nanmin(column.values) > 0]
+    return max(ends, key=lambda column: np.nanmax(column.values) / np.nanmin(column.values), default=None)
+
+
+def _is_about_length(error: Column, length: Column | None) -> bool:
+    name = simplified(error.heading.name)
+    if error.unit or ABOUT_LENGTH.search(name) or ABOUT_TIME.search(name):
+        return _dimension(error) == "length" or (not error.unit and bool(ABOUT_LENGTH.search(name)))
+    return length is not None and error.number == length.number + 1
+
+
+def _is_about_time(error: Column, times: list[Column]) -> bool:
+    name = simplified(error.heading.name)
+    if error.unit or ABOUT_LENGTH.search(name) or ABOUT_TIME.search(name):
+        return _dimension(error) == "time" or (not error.unit and not ABOUT_LENGTH.search(name))
+    return any(error.number == column.number + 1 for column in times)
+
+
+def _sets(times: list[Column]) -> tuple[tuple[Column, ...], ...]:
+    """Columns of like size are trials. Their average, if the table has it too, is no trial of its own."""
+    sets: list[list[Column]] = []
+    for column in times:
+        alike = next((trials for trials in sets if _agree(trials[0], column)), None)
+        if alike is None:
+            sets.append([column])
+        else:
+            alike.append(column)
+    return tuple(tuple(_without_average(trials)) for trials in sets)
+
+
+def _agree(first: Column, second: Column) -> bool:
+    both = (first.values > 0) & (second.values > 0)
+    if first.unit and second.unit and first.unit != second.unit:
+        return False
+    return bool(
+        both.any() and np.median(np.abs(np.log(first.values[both] / second.values[both]))) < np.log(TRIAL_RATIO)
+    )
+
+
+def _without_average(trials: list[Column]) -> list[Column]:
+    raw = [column for column in trials if not AVERAGE.search(simplified(column.heading.name))] or trials[:1]
+    if len(raw) > 2:
+        others = np.array([column.values for column in raw[:-1]])
+        if np.all(np.abs(others.mean(axis=0) - raw[-1].values) <= 0.1 * others.std(axis=0).mean()):
+            return raw[:-1]
+    return raw

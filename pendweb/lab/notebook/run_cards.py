@@ -1,0 +1,54 @@
+"""How a run appears in the notebook's list."""
+
+import math
+import time
+
+from pendweb.formats.notebook import Entry, RunDetails
+from pendweb.lab.language import measured, number, say
+from pendweb.lab.view import Field, Text, View
+
+
+def run_card(entry: Entry, details: RunDetails) -> View:
+    duration_s = entry.layout.duration_s if entry.layout else 0
+    when = time.strftime("%Y-%m-%d %H:%M", time.localtime(entry.created_s))
+    facts = [when, f"{number(duration_s, '.0f')} s", *_setup_facts(details)]
+    return {
+        "run-title": Text(title_of(entry)),
+        "run-result": _result(details),
+        "run-facts": Text(" · ".join(facts)),
+        **({"run-notes-shown": Text(entry.notes)} if entry.notes else {}),
+        "run-name": Field(entry.name),
+        "run-notes": Field(entry.notes),
+        **({"run-series": Field(entry.series)} if details.kind == "simple" else {}),
+    }
+
+
+def title_of(entry: Entry) -> str:
+    if entry.name.strip():
+        return entry.name
+    return say("Stopwatch") if entry.timing else say("Unnamed run")
+
+
+def _result(details: RunDetails) -> Text:
+    summary = details.summary
+    if not details.finished:
+        return Text(say("Not finished. Open it to analyse what was saved."), state="unfinished")
+    if details.kind != "simple":
+        return Text(say("Double pendulum") if details.kind == "double" else say("Coupled pendulums"))
+    if summary is None:
+        return Text(say("No result yet. Open it to analyse it."))
+    results = [f"T = {measured(summary.period_s, 's')}"]
+    if summary.g_m_s2:
+        results.append(f"g = {measured(summary.g_m_s2, 'm/s²')}")
+    return Text(" · ".join(results), summary.period_s.value)
+
+
+def _setup_facts(details: RunDetails) -> list[str]:
+    setup, amplitude_rad = details.setup, details.summary.mean_amplitude_rad if details.summary else None
+    facts = [
+        f"{number(100 * setup.length_m, '.5g')} cm" if setup.length_m else "",
+        say("Uniform rod") if setup.shape == "rod" else "",
+        f"{number(1000 * setup.bob_mass_kg, '.5g')} g" if setup.bob_mass_kg else "",
+        f"{number(math.degrees(amplitude_rad), '.1f')}°" if amplitude_rad else "",
+    ]
+    return list(filter(None, facts))

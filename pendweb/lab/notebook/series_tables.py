@@ -1,0 +1,113 @@
+"""A series in numbers: its results, its rows, its CSV file and its report."""
+
+import math
+from collections.abc import Sequence
+
+from pendweb.analysis.series import LengthLaw
+from pendweb.formats.csv_out import Cell
+from pendweb.formats.figures import Table
+from pendweb.formats.report import Report, Section, Warnings
+from pendweb.formats.tables.series import SeriesReading
+from pendweb.lab.language import measured, number, say
+from pendweb.lab.notebook.series import Row, Series, Variable
+from pendweb.lab.notebook.series_plots import series_plots
+from pendweb.lab.words import explain
+
+CSV_HEADER = (
+    "name", "length_m", "length_uncertainty_m", "period_s", "period_uncertainty_s",
+    "amplitude_deg", "mass_kg", "small_angle_period_s", "left_out",
+)  # fmt: skip
+
+
+def results_table(law: LengthLaw) -> Table:
+    results = (
+        (say("g, from T² against L through the origin"), law.g_m_s2, "m/s²"),
+        (say("g, with a free offset"), law.g_with_offset_m_s2, "m/s²"),
+        (say("Offset to add to every length"), law.offset_m.scaled(100) if law.offset_m else None, "cm"),
+        (say("Exponent, from log T against log L"), law.exponent, ""),
+        (say("Intercept, at L = 1 m"), law.log_log.intercept if law.log_log else None, ""),
+        (say("g, from the intercept"), law.g_from_intercept_m_s2, "m/s²"),
+    )
+    return Table(("", ""), tuple((label, measured(value, unit)) for label, value, unit in results if value))
+
+
+def row_cells(row: Row) -> dict[str, str]:
+    point = row.point
+    return {
+        "length": number(100 * point.length_m.value, ".5g") if point.length_m else "",
+        "amplitude": "" if point.amplitude_rad is None else number(math.degrees(point.amplitude_rad), ".1f"),
+        "mass": number(1000 * point.mass_kg, ".5g") if point.mass_kg else "",
+        "period": measured(point.period_s),
+    }
+
+
+def rows_table(series: Series) -> Table:
+    """Columns that no row has a value for are dropped."""
+    header = (say("Row"), say("Length (cm)"), say("Amplitude (°)"), say("Mass (g)"), say("Period (s)"), "")
+    rows = [(row.name, *row_cells(row).values(), say("Left out") if row.left_out else "") for row in series.rows]
+    kept = [column for column in range(len(header)) if any(row[column] for row in rows)]
+    lines = tuple(tuple(line[column] for column in kept) for line in (header, *rows))
+    return Table(lines[0], lines[1:])
+
+
+def csv_rows(series: Series) -> list[list[Cell]]:
+    return [
+        [
+            row.name,
+            *((point.length_m.value, point.length_m.uncertainty) if point.length_m else (None, None)),
+            point.period_s.value,
+            point.period_s.uncertainty,
+            None if point.amplitude_rad is None else math.degrees(point.amplitude_rad),
+            point.mass_kg,
+            point.small_angle_period_s.value,
+            "yes" if row.left_out else "",
+        ]
+        for row in series.rows
+        for point in (row.point,)
+    ]
+
+
+def how_the_series_was_read(reading: SeriesReading) -> tuple[str, ...]:
+    columns = ", ".join(column.label for column in reading.time_columns)
+    if reading.swings is None:
+        times = say("The times are in {columns}, and each row has its own number of swings.", columns=columns)
+    else:
+        times = say(
+            "The times are in {columns}. Swings in each time: {swings}.", columns=columns, swings=reading.swings
+        )
+    if reading.length_column is None or reading.length_unit is None:
+        return (times,)
+    return say(
+        "The length is “{column}”, in {unit}.", column=reading.length_column.label, unit=reading.length_unit.symbol
+    ), times
+
+
+def method(series: Series, against: Variable) -> tuple[str, ...]:
+    sentences = [say("Fits are weighted by each row's uncertainty. Extra scatter widens the results' uncertainties.")]
+    if series.timing_scatter_s:
+        sentences.append(
+            say(
+                "A time with no stated uncertainty is taken to be good to {seconds:.2g} s.",
+                seconds=series.timing_scatter_s,
+            )
+        )
+    if against == "length":
+        sentences.append(say("A length with no stated uncertainty is taken to be good to 1 mm."))
+    if against != "amplitude" and any(row.point.period_s != row.point.small_angle_period_s for row in series.rows):
+        sentences.append(say("Periods are corrected to a small swing where the amplitude is known."))
+    if against == "length" and any(not row.is_timed_by_hand for row in series.rows):
+        sentences.append(
+            say("A rod or a described ball enters with the length of the ideal pendulum that swings alike.")
+        )
+    return tuple(sentences)
+
+
+def series_report(series: Series, against: Variable, remarks: Sequence[str] = ()) -> Report:
+    results = (results_table(series.law),) if series.law and against == "length" else ()
+    warnings = Warnings((*remarks, *map(explain, series.cautions(against))))
+    sections = (
+        Section(say("Results"), (*results, warnings, *series_plots(series, against).values())),
+        Section(say("Measurements"), (rows_table(series),)),
+        Section(say("Method"), (*method(series, against), say("Measured with pendweb."))),
+    )
+    return Report(say("Pendulum series"), series.name, sections)
