@@ -23,8 +23,8 @@ class Divergence:
 
     def gaps_rad(self, states: Floats, twin_states: Floats) -> Floats:
         """The distance between states, in which a velocity counts for the angle that it would swing out to."""
-        angle1, angle2, velocity1, velocity2 = states - twin_states
-        return np.hypot(np.hypot(angle1, angle2), np.hypot(velocity1, velocity2) * self._period_s / (2 * np.pi))
+        angles, velocities = np.split(states - twin_states, 2)
+        return np.asarray(np.linalg.norm([*angles, *(velocities * self._period_s / (2 * np.pi))], axis=0))
 
     def add(self, time_s: Floats, gaps_rad: Floats) -> None:
         if self.parted_at_s is not None:

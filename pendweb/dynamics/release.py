@@ -125,7 +125,7 @@ class Release:
                 run.companion.integration.refuse_if_longer_than(MOST_STEPS, run.end)
             run.advance()
             steps = run.take_steps()
-            yield steps and self.samples(steps)
+            yield self.samples(steps) if steps else None
         if run.failure:
             raise run.failure
 
