@@ -7,6 +7,7 @@ from pendweb.cli.odeint import native_odeint
 from pendweb.dynamics.release import RUNAWAY_IN_NUMBERS, Release, Samples
 from pendweb.dynamics.simple import Friction, Pendulum
 from pendweb.lab.form import NumberRule
+from pendweb.lab.job import finish
 from pendweb.lab.simulate.comparison.odeint import CLASSIC, ODEINT, Exercise
 from pendweb.lab.simulate.forms.pendulum import ANGLE, DURATION, FRICTION, GRAVITY, LENGTH, MODELS
 from pendweb.lab.simulate.forms.solver import DEFAULT_METHOD, DT, EPSILON, SAFETY
@@ -76,7 +77,7 @@ def _with_our_stepper(release: Release, solver: Solver, duration_s: float, on_pr
 
 def _with_odeint(exercise: Exercise, epsilon: float | None) -> Simulation:
     run = native_odeint(exercise, epsilon)
-    samples = Samples.joined([*filter(None, run.slices(exercise.release))])
+    samples = finish(run.beside_the_truth(exercise.release))
     return Simulation(ODEINT, samples, run.steps, None, run.evaluations, warnings=())
 
 

@@ -1,6 +1,7 @@
 """Driving an integration forward in slices of bounded work, with a second one read beside it."""
 
 import math
+from collections.abc import Generator
 from dataclasses import dataclass
 
 import numpy as np
@@ -105,6 +106,24 @@ class Run:
     def _row(self) -> tuple[float, ...]:
         beside = self.companion.state_at(self.time) if self.companion else ()
         return (self.time, *self.integration.knot.state, *beside)
+
+
+def sample_in_slices(integration: Integration, times: Floats, most_steps: int) -> Generator[float, None, Floats]:
+    """The states at rising times, as times × unknowns. Yields the share done after each slice of work."""
+    follower, work = Follower(integration), 0
+    states: list[State] = []
+    while len(states) < len(times):
+        time = float(times[len(states)])
+        if integration.knot.time < time:
+            work += _step(follower, math.inf)
+        else:
+            states.append(follower.state_at(time))
+            work += WORK_PER_STEP
+        if work >= WORK_PER_SLICE:
+            integration.refuse_if_longer_than(most_steps, float(times[-1]))
+            yield len(states) / len(times)
+            work = 0
+    return np.array(states, dtype=np.float64)
 
 
 def _step(follower: Follower, end: float) -> int:

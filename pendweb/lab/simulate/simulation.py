@@ -7,11 +7,18 @@ from dataclasses import dataclass
 import numpy as np
 
 from pendweb.dynamics.release import REFERENCE, Release, Samples
+from pendweb.formats.figures import Colour
+from pendweb.lab.language import phrase, say
 from pendweb.lab.words import Notice
 from pendweb.records import Caution
 from pendweb.solvers.integration import Integration
 
 CSV_HEADER = ("t_s", "angle_deg", "velocity_deg_s", "kinetic_j", "potential_j", "total_j")
+ENERGIES: dict[str, tuple[str, Colour]] = {
+    "kinetic": (phrase("Kinetic"), "orange"),
+    "potential": (phrase("Potential"), "sky"),
+    "total": (phrase("Total"), "ink"),
+}
 # The reference must be this much tighter than a run to be a fair judge of it.
 FAIR_MARGIN = 50
 
@@ -71,3 +78,7 @@ def truth_cautions(release: Release, integration: Integration, worst_error_rad: 
     is_adaptive = integration.method.error_order is not None
     if not release.is_exact and is_adaptive and integration.control.epsilon < FAIR_MARGIN * REFERENCE.control.epsilon:
         yield Caution("reference-no-better", {"epsilon": REFERENCE.control.epsilon})
+
+
+def truth_label(release: Release) -> str:
+    return say("Exact") if release.is_exact else say("Much tighter run")

@@ -57,7 +57,9 @@ WORDS = {
         "This site holds the result of SciPy's odeint only for the classic exercise. "
         "For other settings, run “pendweb simulate --method odeint” in a terminal."
     ),
+    "odeint-on-its-way": phrase("Fetching SciPy's odeint…"),
     "odeint-not-loaded": phrase("Load SciPy to run its odeint with these settings."),
     "odeint-unreachable": phrase("SciPy's odeint could not be fetched. Check the connection and try again."),
     "too-many-methods": phrase("Up to {most} methods fit in one plot. Untick one first."),
+    "nothing-to-overlay": phrase("The measurement ends before the bob first stands still. Measure a longer stretch."),
 }

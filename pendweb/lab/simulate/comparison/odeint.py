@@ -1,7 +1,7 @@
 """SciPy's own `odeint`, which whoever has it hands in, and its stored run of the classic exercise."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,7 +11,7 @@ from pendweb.dynamics.release import MOST_STEPS, Release, Samples
 from pendweb.dynamics.simple import Pendulum
 from pendweb.records import Floats, Refusal
 from pendweb.solvers.integration import ROUNDING_SLACK
-from pendweb.solvers.run import WORK_PER_SLICE, WORK_PER_STEP, Steps
+from pendweb.solvers.run import Steps, sample_in_slices
 
 ODEINT = "odeint"
 STORED_FORMAT = 1
@@ -39,22 +39,11 @@ class OdeintRun:
     evaluations: int
     stored_version: str | None = None  # of the SciPy that ran it when the site was built
 
-    def slices(self, release: Release) -> Iterator[Samples | None]:
-        """Lay the run beside the truth, pausing after each slice of work."""
-        reference = release.reference()
-        if reference is None:
-            yield release.samples(Steps(self.time_s, self.states, np.empty(0)))
-            return
-        truth = []
-        steps_per_slice = WORK_PER_SLICE // (reference.integration.method.stages + WORK_PER_STEP)
-        for time_s in self.time_s.tolist():
-            while reference.integration.knot.time < time_s:
-                reference.step()
-                if reference.integration.steps % steps_per_slice == 0:
-                    reference.integration.refuse_if_longer_than(MOST_STEPS, float(self.time_s[-1]))
-                    yield None
-            truth.append(reference.state_at(time_s))
-        yield release.samples(Steps(self.time_s, self.states, np.array(truth).T))
+    def beside_the_truth(self, release: Release) -> Generator[float, None, Samples]:
+        truth = np.empty(0)
+        if reference := release.reference():
+            truth = yield from sample_in_slices(reference.integration, self.time_s, MOST_STEPS)
+        return release.samples(Steps(self.time_s, self.states, truth.T))
 
 
 def run_odeint(

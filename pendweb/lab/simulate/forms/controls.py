@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Protocol
 from urllib.parse import parse_qsl, urlencode
 
+from pendweb.lab.events import Navigate
 from pendweb.lab.form import Form, NumberRule
 from pendweb.lab.view import Checkbox, Choice, Field, Part, Rows, View
 
@@ -58,6 +59,10 @@ def has_errors(view: View) -> bool:
 def write_query(groups: Iterable[Settings], defaults: Iterable[Settings]) -> str:
     usual = _texts(defaults)
     return urlencode({name: text for name, text in _texts(groups).items() if usual.get(name) != text}, safe=",/")
+
+
+def address(route: str, query: str) -> Navigate:
+    return Navigate(f"{route}?{query}" if query else route, quietly=True)
 
 
 def read_query(query: str, groups: Sequence[Settings]) -> None:

@@ -43,19 +43,19 @@ class PendulumForm(Controls):
             return False
         return True
 
-    def fill(self, release: Release) -> None:
-        pendulum, friction = release.pendulum, release.pendulum.friction or Friction()
+    def fill(self, pendulum: Pendulum, angle_rad: float) -> None:
+        friction = pendulum.friction
         self.type("model", MODELS[pendulum.linear])
         self.type("friction", ON if friction else OFF)
         values = {
             "length": pendulum.length_m,
             "gravity": pendulum.gravity_m_s2,
-            "angle": math.degrees(release.angle_rad),
+            "angle": math.degrees(angle_rad),
         }
         if friction:
             values |= {"damping": friction.damping_per_s, "drag": friction.drag_per_rad, "dry": friction.dry_rad_s2}
         for name, value in values.items():
-            self.type(name, number(value, ".6g"))
+            self.type(name, number(value, ".7g"))
 
     def view(self) -> dict[str, Part]:
         return without(super().view(), () if self.chosen["friction"] else FRICTION)

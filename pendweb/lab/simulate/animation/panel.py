@@ -1,0 +1,194 @@
+"""What the three animated panels have in common: settings, the clock, dragging, and figures redrawn in turn."""
+
+from collections.abc import Callable, Sequence
+from typing import Generic, TypeVar
+
+from pendweb.formats.figures import Plot
+from pendweb.lab.events import Effect, Event
+from pendweb.lab.language import number, say
+from pendweb.lab.simulate.animation.clock import Clock
+from pendweb.lab.simulate.animation.scene import Scene
+from pendweb.lab.simulate.forms.controls import address, read_query, write_query
+from pendweb.lab.simulate.forms.tableau import describe_tableau
+from pendweb.lab.view import Button, Field, Part, Sentences, Shown, Text, View
+from pendweb.lab.words import explain
+from pendweb.solvers.notation import write_tableau
+from pendweb.solvers.run import Solver
+from pendweb.solvers.stepper import RungeKutta
+
+# The drawing changes at every tick. The digits and each plot take turns, so that no frame pays for them all.
+TURN_S = 0.05
+
+AnyScene = TypeVar("AnyScene", bound=Scene)
+
+
+class AnimatedPanel(Generic[AnyScene]):
+    """A change to the pendulum starts again at once. A change to the step waits for Update."""
+
+    def __init__(self, route: str, new_scene: Callable[[], AnyScene]) -> None:
+        self._route = route
+        self._new_scene = new_scene
+        self._paused = self._is_dragging = self._shows_tableau = self._has_been_opened = False
+        self._turn, self._last_turn_s = 0, 0.0
+        self._load("")
+        self._refresh()
+
+    @property
+    def wants_ticks(self) -> bool:
+        return self._is_playing
+
+    def handle(self, event: Event) -> Sequence[Effect]:
+        if event.name == "tick":
+            self._tick(event.now_s)
+            return ()
+        if event.name == "stage":
+            self._touch(event)
+        else:
+            self._act(event)
+        self._refresh()
+        if event.name == "close" or self._is_dragging:
+            return ()
+        return (address(self._route, self._query()),)
+
+    def view(self) -> View:
+        return {**self.settings, **self._readouts, **self._plots, "stage": self.scene.drawing()}
+
+    @property
+    def _is_playing(self) -> bool:
+        return not (self._paused or self._is_dragging or self.scene.run.is_over)
+
+    def _act(self, event: Event) -> None:
+        match event.name:
+            case "open":
+                self._open(event)
+            case "preset":
+                self._load(event.text)
+            case "pause":
+                self._paused = not self._paused
+            case "step":
+                self._paused = True
+                self.scene.run.finish_step()
+            case "reset":
+                self._restart()
+            case "update":
+                self._update()
+            case "tableau-section":
+                self._shows_tableau = bool(event.text)
+            case name:
+                self._type(name, event.text)
+
+    def _open(self, event: Event) -> None:
+        if event.key == "reduced-motion" and not self._has_been_opened:
+            self._paused = True
+        self._has_been_opened = True
+        if event.text and event.text != self._query():
+            self._load(event.text)
+
+    def _load(self, query: str) -> None:
+        self.scene = self._new_scene()
+        usual = self.scene.solver_form.solver
+        assert usual
+        self.solver: Solver = usual
+        read_query(query, self.scene.forms)
+        self._restart()
+
+    def _type(self, name: str, text: str) -> None:
+        for form in self.scene.forms:
+            if name in form and form.type(name, text):
+                if form in self.scene.pendulum_forms:
+                    self._restart()
+                elif name == "method":
+                    self._update()
+
+    def _touch(self, event: Event) -> None:
+        x, y = event.numbers
+        if event.text == "down":
+            self._is_dragging = self.scene.grab((x, y))
+        if self._is_dragging and event.text != "cancel":
+            self.scene.drag((x, y))
+            self._restart()
+        if event.text in ("up", "cancel"):
+            self._is_dragging = False
+
+    def _restart(self) -> None:
+        self.solver = self.scene.solver_form.solver or self.solver
+        self.scene.start(self.solver)
+        self._clock = Clock()
+
+    def _update(self) -> None:
+        if solver := self.scene.solver_form.solver:
+            self.solver = solver
+            self.scene.change_solver(solver)
+            self._clock = Clock()
+
+    def _tick(self, now_s: float) -> None:
+        if not self._is_playing:
+            return
+        self._clock.tick(self.scene.run, now_s, float(self.scene.looks.chosen["speed"]))
+        self._record()
+        if self.scene.run.is_over:
+            self._refresh()
+        elif now_s - self._last_turn_s >= TURN_S:
+            self._turn, self._last_turn_s = self._turn + 1, now_s
+            if self._turn % 2:
+                self._readouts = self._read_out()
+            name, plotter = [*self.scene.plotters().items()][self._turn % len(self._plots)]
+            self._plots[name] = plotter()
+
+    def _record(self) -> None:
+        if steps := self.scene.run.take_steps():
+            self.scene.record(steps)
+
+    def _refresh(self) -> None:
+        self._record()
+        self.settings = self._show_settings()
+        self._readouts = self._read_out()
+        self._plots: dict[str, Plot] = {name: plotter() for name, plotter in self.scene.plotters().items()}
+
+    def _query(self) -> str:
+        return write_query(self.scene.forms, self._new_scene().forms)
+
+    def _show_settings(self) -> View:
+        parts = {name: part for form in self.scene.forms for name, part in form.view().items()}
+        solver, is_over = self.scene.solver_form.solver, self.scene.run.is_over
+        parts["pause"] = Button(say("Play") if self._paused else say("Pause"), enabled=not is_over)
+        parts["step"] = Button(enabled=not is_over)
+        parts["update"] = Button(enabled=solver is not None)
+        if solver not in (None, self.solver):
+            parts["update-hint"] = Shown()
+        return self._show_tableau() | parts
+
+    def _show_tableau(self) -> dict[str, Part]:
+        method, solver = self.scene.solver_form.method, self.scene.solver_form.solver
+        if not isinstance(method, RungeKutta):
+            return {"no-tableau": Shown()}
+        parts: dict[str, Part] = {"tableau": Field(write_tableau(method.tableau))}
+        if self._shows_tableau:
+            frequency = self.scene.natural_frequency_rad_s
+            has_fixed_step = method.error_order is None
+            swing_per_step = frequency * solver.control.min_dt if frequency and solver and has_fixed_step else None
+            parts |= describe_tableau(method.tableau, swing_per_step)
+        return parts
+
+    def _read_out(self) -> View:
+        run, integration = self.scene.run, self.scene.run.integration
+        return {
+            **self.scene.readouts(),
+            "time": Text(f"{number(run.time, '.3f' if self._paused else '.1f')} s", run.time),
+            "current-step": Text(f"{number(integration.dt, '.3g')} s", integration.dt),
+            "steps": Text(str(integration.steps), integration.steps),
+            "rejected": Text(str(integration.rejected), integration.rejected),
+            "status": self._status(),
+            "cautions": Sentences(tuple(map(explain, self.scene.cautions()))),
+        }
+
+    def _status(self) -> Text:
+        if failure := self.scene.run.failure:
+            return Text(explain(failure), state="failed")
+        if self._paused:
+            return Text(say("Paused. Press Step to take one step at a time."), state="paused")
+        if (pace := self._clock.slowed_to) is not None:
+            rough = float(format(pace, ".1g"))
+            slow = say("This device cannot take so many steps in time, so the clock runs at {pace}×.", pace=rough)
+            return Text(slow, pace, "slowed")
+        return Text(say("Running. Drag a bob to let it go from somewhere else."), state="running")

@@ -1,0 +1,80 @@
+"""One kind of pendulum, as an animated panel needs to know it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Mapping
+
+from pendweb.formats.figures import Colour, Curve, Drawing, Plot, Point
+from pendweb.lab.language import say
+from pendweb.lab.simulate.forms.controls import Controls, Settings
+from pendweb.lab.simulate.forms.solver import SolverForm
+from pendweb.lab.simulate.history import History
+from pendweb.lab.simulate.simulation import ENERGIES, step_cautions
+from pendweb.lab.view import View
+from pendweb.records import Caution
+from pendweb.solvers.run import Run, Solver, Steps
+
+PLAYBACK = {"speed": ("1", "0.1", "0.25", "4", "10", "30"), "span": ("whole", "recent")}
+RECENT_S = 20.0
+Plotters = Mapping[str, Callable[[], Plot]]
+
+
+class Scene(ABC):
+    """A new scene holds the default settings, and has a run once it is started.
+
+    `looks` holds the settings that leave the run alone, among them those of `PLAYBACK`.
+    """
+
+    run: Run
+    history: History
+
+    def __init__(self, pendulum_forms: tuple[Settings, ...], solver_form: SolverForm, looks: Controls) -> None:
+        self.pendulum_forms = pendulum_forms
+        self.solver_form = solver_form
+        self.looks = looks
+
+    @property
+    def forms(self) -> tuple[Settings, ...]:
+        return (*self.pendulum_forms, self.solver_form, self.looks)
+
+    @abstractmethod
+    def start(self, solver: Solver) -> None:
+        """Begin `run` and `history` from the release."""
+
+    def change_solver(self, solver: Solver) -> None:
+        self.start(solver)
+
+    @abstractmethod
+    def record(self, steps: Steps) -> None: ...
+
+    @abstractmethod
+    def grab(self, point: Point) -> bool:
+        """Whether a touch at this point of the drawing takes hold of something."""
+
+    @abstractmethod
+    def drag(self, point: Point) -> None:
+        """Change the settings so that what is held is let go from this point."""
+
+    @abstractmethod
+    def drawing(self) -> Drawing: ...
+
+    @abstractmethod
+    def readouts(self) -> View: ...
+
+    @abstractmethod
+    def plotters(self) -> Plotters: ...
+
+    @property
+    def natural_frequency_rad_s(self) -> float | None:
+        """If one frequency is all there is to this pendulum."""
+        return None
+
+    def cautions(self) -> Iterator[Caution]:
+        return step_cautions(self.run.integration)
+
+    def curve(self, name: str, label: str, colour: Colour, per_si_unit: float = 1) -> Curve:
+        read = self.history.recent if self.looks.chosen["span"] == "recent" else self.history.whole
+        time_s, values = read(name)
+        return Curve(label, time_s, values * per_si_unit, colour)
+
+    def energy_curves(self) -> tuple[Curve, ...]:
+        return tuple(self.curve(name, say(label), colour) for name, (label, colour) in ENERGIES.items())

@@ -1,0 +1,64 @@
+"""Which methods take part, and with what step."""
+
+from dataclasses import replace
+
+from pendweb.dynamics.release import MOST_STEPS
+from pendweb.lab.simulate.comparison.figures import COLOURS
+from pendweb.lab.simulate.comparison.odeint import CLASSIC, ODEINT
+from pendweb.lab.simulate.forms.controls import Controls, without
+from pendweb.lab.simulate.forms.pendulum import DURATION
+from pendweb.lab.simulate.forms.solver import DT, EPSILON
+from pendweb.lab.simulate.forms.tableau import CUSTOM, TITLES, TableauField, title
+from pendweb.lab.view import Checkbox, Field, Part, Rows, Text
+from pendweb.lab.words import explain
+from pendweb.records import Refusal
+from pendweb.solvers.methods import METHODS
+from pendweb.solvers.stepper import Method
+
+RULES = {"duration": DURATION, "dt": replace(DT, default=CLASSIC.dt_s), "epsilon": replace(EPSILON, default=1e-8)}
+
+
+class EntryForm(Controls):
+    """The text of "methods" is their names, joined by commas."""
+
+    def __init__(self) -> None:
+        super().__init__(RULES)
+        self.names = ["euler", "rk4", ODEINT]
+        self._own = TableauField()
+        self._is_overfull = False
+
+    def __contains__(self, name: str) -> bool:
+        return name in ("methods", "tableau") or super().__contains__(name)
+
+    def method(self, name: str) -> Method:
+        return METHODS.get(name, self._own.method)
+
+    def type(self, name: str, text: str) -> bool:
+        if name == "tableau":
+            return self._own.type(text)
+        if name != "methods":
+            return super().type(name, text)
+        names = [known for known in TITLES if known in text.split(",")]
+        self._is_overfull = len(names) > len(COLOURS)
+        if not self._is_overfull:
+            self.names = names
+        return not self._is_overfull
+
+    def tick(self, method_name: str, is_ticked: bool) -> None:
+        others = [name for name in self.names if name != method_name]
+        self.type("methods", ",".join([*others, method_name] if is_ticked else others))
+
+    def view(self) -> dict[str, Part]:
+        adapts = {self.method(name).error_order is not None for name in self.names if name != ODEINT}
+        parts = without(super().view(), () if True in adapts else ("epsilon",))
+        rows = {name: {"pick": Checkbox(name in self.names), "title": Text(title(name))} for name in TITLES}
+        parts["methods"] = Rows(rows)
+        if CUSTOM in self.names:
+            parts["tableau"] = self._own.view()
+        if self._is_overfull:
+            parts["methods-trouble"] = Text(explain(Refusal("too-many-methods", most=len(COLOURS))))
+        if False in adapts and (steps := self.numbers["duration"] / self.numbers["dt"]) > MOST_STEPS:
+            field = self.numbers.view()["dt"]
+            refusal = Refusal("too-many-steps", millions=steps / 1e6, most_millions=MOST_STEPS / 1e6)
+            parts["dt"] = Field(field.text, field.error or explain(refusal))
+        return parts

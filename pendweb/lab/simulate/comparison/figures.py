@@ -1,0 +1,163 @@
+"""What a comparison shows: the methods together in each plot, and then each one's energies."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from pendweb.analysis.convergence import Ladder
+from pendweb.dynamics.release import Samples
+from pendweb.formats.csv_out import Cell
+from pendweb.formats.figures import Colour, Curve, Plot, Table
+from pendweb.lab.double_form import DEGREE
+from pendweb.lab.language import number, say
+from pendweb.lab.simulate.comparison.trials import LADDER_PERIODS, Comparison, Trial
+from pendweb.lab.simulate.forms.tableau import title
+from pendweb.lab.simulate.simulation import CSV_HEADER, ENERGIES, csv_rows, truth_label
+from pendweb.lab.view import Rows, Text, View
+from pendweb.lab.words import explain
+from pendweb.records import Floats
+
+# Blue is the truth's.
+COLOURS: tuple[Colour, ...] = ("orange", "ink", "green", "purple", "sky", "grey")
+COMPARISON_HEADER = ("method", *CSV_HEADER, "error_deg")
+# Changes of energy below this are the last digits of floats, gathered over a run.
+ROUNDING = 1e-13
+# A drift is twice as large after the second half of a run as after the first. A wobble is not.
+WOBBLE_GROWTH = 1.25
+
+
+def figures(comparison: Comparison) -> View:
+    trials = comparison.trials
+    if not trials:
+        return {}
+    each = {trial.name: {"title": Text(_label(trial)), "energies": _energy_plot(trial)} for trial in trials}
+    parts = {"angle-plot": _angle_plot(comparison), "error-plot": _error_plot(trials), "scores": _scores(trials)}
+    return {**parts, "each": Rows(each), **_ladder_plots(trials)}
+
+
+def comparison_rows(comparison: Comparison) -> Iterator[tuple[Cell, ...]]:
+    for trial in comparison.trials:
+        samples = Samples.joined(trial.rows)
+        for row, error_deg in zip(csv_rows(samples), np.degrees(samples.error_rad).tolist(), strict=True):
+            yield trial.name, *row, error_deg
+
+
+def energy_sentence(trial: Trial) -> str:
+    if trial.failure:
+        return explain(trial.failure)
+    first_j = trial.release.energy_j
+    ratio = float(trial.last.total_j[0]) / first_j
+    if not trial.release.is_exact:
+        return say(
+            "It ended with {left:.5g} % of the energy, where friction should have left {due:.5g} %.",
+            left=100 * ratio,
+            due=100 * float(trial.last.true_total_j[0]) / first_j,
+        )
+    time_s, total_j = trial.curves["total_j"].points()
+    changes = np.abs(total_j / first_j - 1)
+    if changes.max() < ROUNDING:
+        return say("It kept the energy to the last digits that a computer holds.")
+    has_had_time = time_s[-1] >= 2 * trial.release.period_s
+    if (
+        has_had_time
+        and changes.max() < min(1, WOBBLE_GROWTH * changes[time_s <= time_s[-1] / 2].max())
+        and _returns(changes)
+    ):
+        return say("Its energy wobbles by up to {percent:.2g} %, but does not drift.", percent=100 * changes.max())
+    if ratio >= 2:
+        return say("It multiplied the energy by {ratio:.3g}, out of nothing: the swing keeps growing.", ratio=ratio)
+    if ratio > 1:
+        return say("It gained {percent:.2g} % of the energy, out of nothing.", percent=100 * (ratio - 1))
+    return say("It lost {percent:.2g} % of the energy, though there is no friction.", percent=100 * (1 - ratio))
+
+
+def _returns(changes: Floats) -> bool:
+    """Whether the energy still comes back near its true value late in the run, unlike one that has died away."""
+    return bool(changes[len(changes) // 2 :].min() < changes.max() / 2)
+
+
+def _label(trial: Trial) -> str:
+    if trial.stored_version:
+        return say("odeint, run by SciPy {version} when this site was built", version=trial.stored_version)
+    return title(trial.name)
+
+
+def _curves(trials: tuple[Trial, ...], name: str) -> Iterator[Curve]:
+    for trial, colour in zip(trials, COLOURS, strict=False):
+        time_s, values_rad = trial.curves[name].points()
+        yield Curve(_label(trial), time_s, values_rad / DEGREE, colour)
+
+
+def _angle_plot(comparison: Comparison) -> Plot:
+    """The truth is known at each run's steps, so it is drawn from the run that has the most of them to the end."""
+    fullest = max(
+        comparison.trials, key=lambda trial: (trial.failure is None, len(trial.curves["true_angle_rad"].points()[0]))
+    )
+    time_s, truth_rad = fullest.curves["true_angle_rad"].points()
+    truth = Curve(truth_label(comparison.exercise.release), time_s, truth_rad / DEGREE, "blue", "dashed")
+    summary = say("Curves that hide one another differ too little to see here. The error plot tells them apart.")
+    return Plot(say("Time (s)"), say("Angle (°)"), (*_curves(comparison.trials, "angle_rad"), truth), summary)
+
+
+def _error_plot(trials: tuple[Trial, ...]) -> Plot:
+    best = min(trials, key=lambda trial: (trial.failure is not None, _worst_error_deg(trial)))
+    summary = say(
+        "The smallest error is that of {method}: at most {error:.2g}°.",
+        method=title(best.name),
+        error=_worst_error_deg(best),
+    )
+    return Plot(say("Time (s)"), say("Error (°)"), (*_curves(trials, "error_rad"),), summary, log_y=True)
+
+
+def _worst_error_deg(trial: Trial) -> float:
+    return float(trial.curves["error_rad"].points()[1].max()) / DEGREE
+
+
+def _energy_plot(trial: Trial) -> Plot:
+    curves = (
+        Curve(say(label), *trial.curves[f"{name}_j"].points(), colour) for name, (label, colour) in ENERGIES.items()
+    )
+    return Plot(say("Time (s)"), say("Energy of 1 kg (J)"), (*curves,), energy_sentence(trial))
+
+
+def _scores(trials: tuple[Trial, ...]) -> Table:
+    def row(trial: Trial) -> tuple[str, ...]:
+        error = say("Blew up") if trial.failure else f"{number(_worst_error_deg(trial), '.2g')}°"
+        order = trial.by_step and trial.by_step.observed_order
+        return (
+            title(trial.name),
+            error,
+            str(trial.steps),
+            str(trial.evaluations),
+            number(order, ".2f") if order else "–",
+        )
+
+    header = say("Method"), say("Largest error"), say("Steps"), say("Evaluations"), say("Observed order")
+    return Table(header, tuple(map(row, trials)))
+
+
+def _ladder_plots(trials: tuple[Trial, ...]) -> View:
+    by_step = (*_ladder_curves(trials, lambda trial: trial.by_step, lambda ladder: ladder.dt_s),)
+    by_cost = (*_ladder_curves(trials, lambda trial: trial.by_cost, lambda ladder: ladder.evaluations),)
+    if not by_step:
+        return {}
+    error = say("Largest error in {periods} swings (°)", periods=LADDER_PERIODS)
+    about_steps = say(
+        "The slope of each line is the method's order, until rounding stops it. Every step is fixed here."
+    )
+    about_cost = say("Lower and further left is better: less error for less work. Adaptive methods choose their steps.")
+    return {
+        "step-plot": Plot(say("Step (s)"), error, by_step, about_steps, log_x=True, log_y=True),
+        "cost-plot": Plot(say("Evaluations of the equation"), error, by_cost, about_cost, log_x=True, log_y=True),
+    }
+
+
+def _ladder_curves(
+    trials: tuple[Trial, ...], ladder_of: Callable[[Trial], Ladder | None], x_of: Callable[[Ladder], Floats]
+) -> Iterator[Curve]:
+    for trial, colour in zip(trials, COLOURS, strict=False):
+        if ladder := ladder_of(trial):
+            rising = np.argsort(x_of(ladder))
+            x, errors_deg = x_of(ladder)[rising], ladder.error_rad[rising] / DEGREE
+            yield Curve(title(trial.name), x, errors_deg, colour)
+            yield Curve("", x, errors_deg, colour, "points")

@@ -1,0 +1,90 @@
+"""One method's run of the problem, kept in bounded memory, and its ladders of ever finer runs."""
+
+from collections.abc import Generator, Sequence
+from dataclasses import dataclass
+
+from pendweb.analysis.convergence import Ladder, by_epsilon, by_step
+from pendweb.dynamics.release import Release, Samples
+from pendweb.lab.simulate.comparison.odeint import ODEINT, Exercise, OdeintRun
+from pendweb.lab.simulate.history import Envelope
+from pendweb.records import Refusal
+from pendweb.solvers.integration import StepControl
+from pendweb.solvers.run import Solver
+from pendweb.solvers.stepper import Method
+
+MOST_CSV_ROWS = 20_000
+# Long enough for errors to gather as they do in a long run, and short enough to try nine step sizes.
+LADDER_PERIODS = 2
+CURVES = ("angle_rad", "true_angle_rad", "error_rad", "kinetic_j", "potential_j", "total_j")
+
+
+class Trial:
+    last: Samples
+
+    def __init__(self, name: str, release: Release) -> None:
+        self.name = name
+        self.release = release
+        self.curves = {curve: Envelope() for curve in CURVES}
+        self.steps = self.evaluations = 0
+        self.failure: Refusal | None = None
+        self.stored_version: str | None = None
+        self.by_step: Ladder | None = None
+        self.by_cost: Ladder | None = None
+        self.rows: list[Samples] = []  # every step, or every second, fourth… if there are too many
+        self._seen, self._stride = 0, 1
+
+    def add(self, samples: Samples) -> None:
+        for curve, envelope in self.curves.items():
+            envelope.add(samples.time_s, getattr(samples, curve))
+        self.last = samples[-1:]
+        self.rows.append(samples[-self._seen % self._stride :: self._stride])
+        self._seen += len(samples.time_s)
+        while self._seen > MOST_CSV_ROWS * self._stride + 1:
+            self.rows, self._stride = [Samples.joined(self.rows)[::2]], 2 * self._stride
+
+
+@dataclass(frozen=True)
+class Comparison:
+    exercise: Exercise
+    trials: tuple[Trial, ...]
+
+
+def ladder_duration_s(exercise: Exercise) -> float:
+    return LADDER_PERIODS * exercise.release.period_s
+
+
+def compare(
+    exercise: Exercise, epsilon: float, entrants: Sequence[Method | OdeintRun]
+) -> Generator[float, None, Comparison]:
+    """Yields the share done after each slice of work."""
+    trials = []
+    for place, entrant in enumerate(entrants):
+        trial = Trial(ODEINT if isinstance(entrant, OdeintRun) else entrant.name, exercise.release)
+        trials.append(trial)
+        work = _read(trial, entrant) if isinstance(entrant, OdeintRun) else _run(trial, entrant, exercise, epsilon)
+        for share in work:
+            yield (place + (1 if share is None else share)) / len(entrants)
+    return Comparison(exercise, tuple(trials))
+
+
+def _read(trial: Trial, run: OdeintRun) -> Generator[float | None, None, None]:
+    trial.add((yield from run.beside_the_truth(trial.release)))
+    trial.steps, trial.evaluations, trial.stored_version = run.steps, run.evaluations, run.stored_version
+
+
+def _run(trial: Trial, method: Method, exercise: Exercise, epsilon: float) -> Generator[float | None, None, None]:
+    release, is_fixed = exercise.release, method.error_order is None
+    control = StepControl(exercise.dt_s) if is_fixed else StepControl(epsilon=epsilon)
+    run = release.start(Solver(method, control), exercise.duration_s)
+    try:
+        for samples in release.slices(run):
+            if samples:
+                trial.add(samples)
+            yield run.time / run.end
+    except Refusal as refusal:
+        if refusal is not run.failure:
+            raise
+        trial.failure = refusal
+    trial.steps, trial.evaluations = run.integration.steps, run.integration.evaluations
+    trial.by_step = yield from by_step(release, method, ladder_duration_s(exercise))
+    trial.by_cost = trial.by_step if is_fixed else (yield from by_epsilon(release, method, ladder_duration_s(exercise)))

@@ -1,0 +1,135 @@
+"""Two pendulums joined by a spring: in phase, opposed, or passing their energy back and forth."""
+
+import math
+
+import numpy as np
+
+from pendweb.dynamics.coupled import CoupledPendulums, beat_period_s, coupling
+from pendweb.dynamics.release import RUNAWAY_ON_SCREEN
+from pendweb.formats.figures import Drawing, Line, Plot, Point
+from pendweb.lab.double_form import DEGREE, GRAM
+from pendweb.lab.form import NumberRule
+from pendweb.lab.language import number, say
+from pendweb.lab.simulate.animation.panel import AnimatedPanel
+from pendweb.lab.simulate.animation.scene import PLAYBACK, RECENT_S, Plotters, Scene
+from pendweb.lab.simulate.animation.stage import angle_towards, hanging, link, pivot_pin, plumb_line, typed_degrees
+from pendweb.lab.simulate.forms.controls import Controls
+from pendweb.lab.simulate.forms.pendulum import FRICTION, GRAVITY, LENGTH
+from pendweb.lab.simulate.forms.solver import SolverForm
+from pendweb.lab.simulate.history import History
+from pendweb.lab.view import Text, View
+from pendweb.solvers.run import Run, Solver, Steps
+
+# The model's spring stays level, which a real one does only in a modest swing.
+WIDEST_DEG = 30
+RULES = {
+    "length": LENGTH,
+    "mass": NumberRule(500, least=1, most=1e6, positive=True, si_per_unit=GRAM),
+    "spring": NumberRule(2, least=0, most=10_000),
+    "spring-at": NumberRule(50, least=0, most=100, si_per_unit=0.01),
+    "damping": NumberRule(0, least=0, most=FRICTION["damping"].most),
+    "gravity": GRAVITY,
+    "angle1": NumberRule(12, least=-WIDEST_DEG, most=WIDEST_DEG, si_per_unit=DEGREE),
+    "angle2": NumberRule(0, least=-WIDEST_DEG, most=WIDEST_DEG, si_per_unit=DEGREE),
+}
+WIDTH, HEIGHT, STRING, BOB = 800, 440, 370, 24
+PIVOTS = ((210, 30), (590, 30))
+SPRING_ZIGZAGS = 18
+SPRING_HALF_WIDTH = 10
+# With less than this share of the swing in the other mode, no beat can be seen.
+PURE_MODE = 0.02
+
+
+class CoupledScene(Scene):
+    def __init__(self) -> None:
+        self._form = Controls(RULES)
+        super().__init__((self._form,), SolverForm(), Controls({}, PLAYBACK))
+        self._held = 0
+
+    def start(self, solver: Solver) -> None:
+        typed = self._form.numbers
+        length_m = typed["length"]
+        self._pair = pair = CoupledPendulums(
+            length_m, typed["mass"], typed["spring"], typed["spring-at"] * length_m, typed["damping"], typed["gravity"]
+        )
+        self._start_rad = typed["angle1"], typed["angle2"]
+        top_speed_rad_s = RUNAWAY_ON_SCREEN * 2 * math.tau / min(pair.mode_periods_s())
+        self.run = Run(solver.start(pair.rates, (*self._start_rad, 0.0, 0.0)), None, top_speed_rad_s)
+        self.history = History(RECENT_S)
+
+    def record(self, steps: Steps) -> None:
+        left, right, spring = self._pair.energies_j([*steps.states])
+        energies = {"left": left, "right": right, "spring": spring, "total": left + right + spring}
+        self.history.add(steps.time, {"angle1": steps.states[0], "angle2": steps.states[1], **energies})
+
+    def grab(self, point: Point) -> bool:
+        self._held = int(point[0] > WIDTH / 2)
+        return point[1] > HEIGHT / 2
+
+    def drag(self, point: Point) -> None:
+        angle_rad = min(max(angle_towards(PIVOTS[self._held], point), -WIDEST_DEG * DEGREE), WIDEST_DEG * DEGREE)
+        self._form.type(f"angle{self._held + 1}", typed_degrees(angle_rad))
+
+    def drawing(self) -> Drawing:
+        (left, right), (angle1, angle2, _, _) = PIVOTS, self.run.state
+        spring_at = STRING * self._pair.spring_at_m / self._pair.length_m
+        shapes = (
+            *(plumb_line(pivot, STRING) for pivot in PIVOTS),
+            _spring(hanging(left, spring_at, angle1), hanging(right, spring_at, angle2)),
+            *link(left, hanging(left, STRING, angle1), BOB, "blue", width_px=3),
+            *link(right, hanging(right, STRING, angle2), BOB, "orange", width_px=3),
+            *map(pivot_pin, PIVOTS),
+        )
+        return Drawing(WIDTH, HEIGHT, shapes, say("Two pendulums side by side, joined by a spring."))
+
+    def readouts(self) -> View:
+        slow_s, fast_s = self._pair.mode_periods_s()
+        periods_s = {"in-phase-period": slow_s, "opposed-period": fast_s, "beat-period": beat_period_s(slow_s, fast_s)}
+        readouts = {
+            name: Text(f"{number(period_s, '.4g')} s", period_s) if math.isfinite(period_s) else Text("–")
+            for name, period_s in periods_s.items()
+        }
+        return readouts | {"coupling": Text(number(coupling(slow_s, fast_s), ".3g"), coupling(slow_s, fast_s))}
+
+    def plotters(self) -> Plotters:
+        return {"angle-plot": self._angle_plot, "energy-plot": self._energy_plot}
+
+    def _angle_plot(self) -> Plot:
+        curves = (
+            self.curve("angle1", say("Left"), "blue", 1 / DEGREE),
+            self.curve("angle2", say("Right"), "orange", 1 / DEGREE),
+        )
+        return Plot(say("Time (s)"), say("Angle (°)"), curves, self._about_the_modes())
+
+    def _energy_plot(self) -> Plot:
+        curves = (
+            self.curve("left", say("Left"), "blue"),
+            self.curve("right", say("Right"), "orange"),
+            self.curve("spring", say("Spring"), "green"),
+            self.curve("total", say("Total"), "ink"),
+        )
+        return Plot(say("Time (s)"), say("Energy (J)"), curves, say("What one pendulum loses, the other one gains."))
+
+    def _about_the_modes(self) -> str:
+        angle1, angle2 = self._start_rad
+        in_phase, opposed = abs(angle1 + angle2), abs(angle1 - angle2)
+        if in_phase + opposed == 0:
+            return say("Both hang at rest. Drag one aside.")
+        if self._pair.stiffness_per_s2 == 0:
+            return say("The spring does nothing here, so each pendulum swings alone.")
+        if opposed <= PURE_MODE * in_phase:
+            return say("In phase: the spring never stretches, so they swing as if it were not there.")
+        if in_phase <= PURE_MODE * opposed:
+            return say("Opposed: the spring helps gravity to pull them back, so they swing faster.")
+        return say("Both modes at once. They drift in and out of step, and the swing passes from side to side.")
+
+
+class CoupledPanel(AnimatedPanel[CoupledScene]):
+    def __init__(self) -> None:
+        super().__init__("simulate/coupled", CoupledScene)
+
+
+def _spring(start: Point, end: Point) -> Line:
+    x, y = np.linspace(start, end, SPRING_ZIGZAGS + 5).T
+    y[2:-2] += SPRING_HALF_WIDTH * (-1.0) ** np.arange(SPRING_ZIGZAGS + 1)
+    return Line(tuple(zip(x.tolist(), y.tolist(), strict=True)), "green")

@@ -1,0 +1,163 @@
+"""A simulated bob in front of the true one, and how far apart they are."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from pendweb.dynamics.release import HIGHEST_RELEASE_DEG
+from pendweb.formats.figures import Curve, Disc, Drawing, Line, Plot, Point
+from pendweb.lab.double_form import DEGREE
+from pendweb.lab.language import number, say
+from pendweb.lab.simulate.animation.scene import PLAYBACK, RECENT_S, Plotters, Scene
+from pendweb.lab.simulate.animation.stage import angle_towards, hanging, link, pivot_pin, plumb_line, typed_degrees
+from pendweb.lab.simulate.forms.controls import Controls
+from pendweb.lab.simulate.forms.pendulum import PendulumForm
+from pendweb.lab.simulate.forms.solver import SolverForm
+from pendweb.lab.simulate.history import History
+from pendweb.lab.simulate.simulation import truth_cautions, truth_label
+from pendweb.lab.view import Shown, Text, View
+from pendweb.records import Caution
+from pendweb.solvers.run import Solver, Steps
+
+STRING_PX = 330
+BOB_PX = 22
+# The true bob is the larger, so that it shows as a ring behind a simulation that is right.
+TRUE_BOB_PX = 30
+BOX_PX = 2 * (STRING_PX + TRUE_BOB_PX + 5)
+PIVOT = (BOX_PX / 2, BOX_PX / 2)
+# A moving bob is hard to catch, so a touch anywhere near its circle takes hold of it.
+GRIP_PX = 80
+LEAST_DRAGGED_RAD = 0.1 * DEGREE
+DIAL = tuple(
+    Line(
+        (hanging(PIVOT, STRING_PX - reach, mark * DEGREE), hanging(PIVOT, STRING_PX + reach, mark * DEGREE)), "grey", 1
+    )
+    for mark, reach in ((mark, 4 if mark % 30 else 12) for mark in range(0, 360, 10))
+)
+UNITS = {"pixels": "px", "metres": "m", "degrees": "°"}
+ORBIT_POINTS = 200
+
+
+class LiveScene(Scene):
+    def __init__(self) -> None:
+        self.pendulum_form = PendulumForm()
+        looks = Controls({}, PLAYBACK | {"unit": tuple(UNITS), "axis": ("log", "linear")})
+        super().__init__((self.pendulum_form,), SolverForm(), looks)
+
+    def start(self, solver: Solver) -> None:
+        self.release = self.pendulum_form.release
+        self.run, self.history = self.release.start(solver), History(RECENT_S)
+        self._forget_errors()
+
+    def change_solver(self, solver: Solver) -> None:
+        self.run = self.release.resume(self.run, solver)
+        self._forget_errors()
+
+    def record(self, steps: Steps) -> None:
+        samples = self.release.samples(steps)
+        errors_rad = samples.error_rad
+        changes_rad = np.abs(np.diff(errors_rad, prepend=self._error_rad))
+        distances_rad = np.cumsum([self._distance_rad, *changes_rad])[1:]
+        self._error_rad, self._distance_rad = float(errors_rad[-1]), float(distances_rad[-1])
+        self._worst_error_rad = max(self._worst_error_rad, float(errors_rad.max()))
+        self._energy_j = float(samples.total_j[-1])
+        curves = {"error": errors_rad, "distance": distances_rad, "angle": samples.angle_rad}
+        curves |= {"velocity": samples.velocity_rad_s, "kinetic": samples.kinetic_j, "potential": samples.potential_j}
+        curves |= {"true-angle": samples.true_angle_rad, "true-velocity": samples.true_velocity_rad_s}
+        self.history.add(samples.time_s, curves | {"total": samples.total_j})
+
+    def grab(self, point: Point) -> bool:
+        return abs(math.dist(point, PIVOT) - STRING_PX) < GRIP_PX
+
+    def drag(self, point: Point) -> None:
+        angle_rad = angle_towards(PIVOT, point)
+        size_rad = min(max(abs(angle_rad), LEAST_DRAGGED_RAD), HIGHEST_RELEASE_DEG * DEGREE)
+        self.pendulum_form.type("angle", typed_degrees(math.copysign(size_rad, angle_rad)))
+
+    def drawing(self) -> Drawing:
+        true_bob = hanging(PIVOT, STRING_PX, self.release.true_state(self.run)[0])
+        shapes: tuple[Line | Disc, ...] = (
+            *DIAL,
+            plumb_line(PIVOT, STRING_PX),
+            *link(PIVOT, true_bob, TRUE_BOB_PX, "blue", width_px=4),
+            *link(PIVOT, hanging(PIVOT, STRING_PX, self.run.state[0]), BOB_PX, "ink"),
+            pivot_pin(PIVOT),
+        )
+        return Drawing(BOX_PX, BOX_PX, shapes, say("The simulated bob swings in front of the true one, which is blue."))
+
+    def readouts(self) -> View:
+        angle, velocity = self.run.state
+        _, acceleration = self.release.pendulum.rate(self.run.time, (angle, velocity))
+        digits = ".4f" if self.looks.chosen["unit"] == "metres" else ".2f"
+        return {
+            "position": self._reading(angle, digits),
+            "velocity": self._reading(velocity, digits, "/s"),
+            "acceleration": self._reading(acceleration, digits, "/s²"),
+            "error": self._reading(self._error_rad, ".2e"),
+            "distance": self._reading(self._distance_rad, ".2e"),
+            "exact-truth" if self.release.is_exact else "reference-truth": Shown(),
+        }
+
+    def plotters(self) -> Plotters:
+        return {
+            "error-plot": self._error_plot,
+            "distance-plot": self._distance_plot,
+            "energy-plot": self._energy_plot,
+            "phase-plot": self._phase_portrait,
+        }
+
+    @property
+    def natural_frequency_rad_s(self) -> float:
+        return self.release.pendulum.natural_frequency_rad_s
+
+    def cautions(self) -> Iterator[Caution]:
+        yield from super().cautions()
+        yield from truth_cautions(self.release, self.run.integration, self._worst_error_rad)
+
+    def _forget_errors(self) -> None:
+        self._error_rad = self._distance_rad = self._worst_error_rad = 0.0
+
+    @property
+    def _unit(self) -> str:
+        return UNITS[self.looks.chosen["unit"]]
+
+    @property
+    def _units_per_rad(self) -> float:
+        return {"px": STRING_PX, "m": self.release.pendulum.length_m, "°": 1 / DEGREE}[self._unit]
+
+    def _reading(self, value_rad: float, digits: str, per_time: str = "") -> Text:
+        text = number(value_rad * self._units_per_rad, digits)
+        return Text(f"{text}{'' if self._unit == '°' else ' '}{self._unit}{per_time}", value_rad)
+
+    def _error_plot(self) -> Plot:
+        worst = self._reading(self._worst_error_rad, ".2e").text
+        summary = say("How far the bob is from where it should be: at worst {worst} with this method.", worst=worst)
+        return self._plot_of_an_error("error", say("Absolute position error ({unit})", unit=self._unit), summary)
+
+    def _distance_plot(self) -> Plot:
+        summary = say("Every rise and fall of the position error, added up. It can only grow.")
+        return self._plot_of_an_error("distance", say("Total distance error ({unit})", unit=self._unit), summary)
+
+    def _plot_of_an_error(self, name: str, label: str, summary: str) -> Plot:
+        curve = self.curve(name, label, "orange", self._units_per_rad)
+        return Plot(say("Time (s)"), label, (curve,), summary, log_y=self.looks.chosen["axis"] == "log")
+
+    def _energy_plot(self) -> Plot:
+        change = 100 * (self._energy_j / self.release.energy_j - 1)
+        summary = say("The total has changed by {change:.3g} % since the release.", change=change)
+        return Plot(say("Time (s)"), say("Energy of 1 kg (J)"), self.energy_curves(), summary)
+
+    def _phase_portrait(self) -> Plot:
+        angle, velocity, *truth = (
+            np.degrees(self.history.recent(name)[1]) for name in ("angle", "velocity", "true-angle", "true-velocity")
+        )
+        if self.release.is_exact:
+            one_swing_s = np.linspace(0, self.release.period_s, ORBIT_POINTS)
+            truth = [*np.degrees(self.release.pendulum.frictionless_swing(one_swing_s, self.release.angle_rad))]
+        curves = (
+            Curve(say("Simulated"), angle, velocity, "ink"),
+            Curve(truth_label(self.release), truth[0], truth[1], "blue", "dashed"),
+        )
+        summary = say("The last {span} s. A closed loop keeps its energy; an outward spiral gains it.", span=RECENT_S)
+        return Plot(say("Angle (°)"), say("Angular velocity (°/s)"), curves, summary)
