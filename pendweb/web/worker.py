@@ -47,6 +47,10 @@ async def answer(message_json: str, data: Any) -> None:
     message = json.loads(message_json)
     heading = {"panel": message.pop("panel"), "event": message["name"]}
     await _load_what_is_needed(heading["panel"])
+    if heading == {"panel": "compare", "event": "open"}:
+        from pendweb.web.odeint import scipy_access
+
+        message["payload"] = await scipy_access()
     try:
         text, arrays = encode(heading | {"reply": _dispatch(heading["panel"], _event(message, data))})
     except MemoryError:

@@ -9,6 +9,7 @@ from pathlib import Path
 from pendweb.cli.site import packs, vendor
 from pendweb.cli.site.licences import licences
 from pendweb.cli.site.packs import Files
+from pendweb.cli.site.scipy import ON_DEMAND_PACK, odeint_packs
 from pendweb.lab.words import PendwebError
 
 INCLUDE = re.compile(r"<!-- include ([\w.-]+) -->")
@@ -29,7 +30,7 @@ def build_site(out: Path, with_scipy: bool = False) -> None:
 
 
 def site_files(with_scipy: bool) -> Files:
-    all_packs = packs.runtime_packs() | {"pendweb": packs.package_pack()}
+    all_packs = packs.runtime_packs() | {"pendweb": packs.package_pack()} | odeint_packs(with_scipy)
     pack_paths = {name: f"packs/{name}-{vendor.sha256(data)[:12]}.pack" for name, data in all_packs.items()}
     index = {name: _entry(pack_paths[name], data) for name, data in all_packs.items()}
     files = {
@@ -45,7 +46,7 @@ def site_files(with_scipy: bool) -> Files:
     }
     # The service worker names every file by its hash, so any change to the site changes the worker too.
     worker = files.pop("service-worker.js")
-    contents = _json([_entry(name, data) for name, data in sorted(files.items())])
+    contents = _json([_entry(name, data) for name, data in sorted(files.items()) if ON_DEMAND_PACK not in name])
     return files | {
         "service-worker.js": b"const FILES=" + contents + b";" + worker,
         CONTENTS: contents,

@@ -9,11 +9,11 @@ from pendweb.lab.language import say
 from pendweb.lab.simulate.comparison.entry import EntryForm
 from pendweb.lab.simulate.comparison.figures import COMPARISON_HEADER, comparison_rows, figures
 from pendweb.lab.simulate.comparison.odeint import ODEINT, Exercise, OdeintRun
-from pendweb.lab.simulate.comparison.scipy_access import LOADED, STORED, UNREACHABLE, ScipyAccess
+from pendweb.lab.simulate.comparison.scipy_access import ScipyAccess
 from pendweb.lab.simulate.comparison.trials import Comparison, compare
 from pendweb.lab.simulate.forms.controls import address, has_errors, read_query, write_query
 from pendweb.lab.simulate.forms.pendulum import PendulumForm
-from pendweb.lab.view import Button, Part, Progress, Shown, Text, View
+from pendweb.lab.view import Button, Part, Progress, Text, View
 from pendweb.lab.words import explain
 from pendweb.records import Refusal
 from pendweb.solvers.stepper import Method
@@ -23,11 +23,14 @@ SLICES_PER_TICK = 6
 
 
 class ComparePanel:
-    """Every accepted change runs the comparison again. The last figures stay until the new ones are ready."""
+    """Every accepted change runs the comparison again. The last figures stay until the new ones are ready.
+
+    The event "open" may bring a `ScipyAccess` as its payload.
+    """
 
     def __init__(self) -> None:
         self._pendulum, self._entry = PendulumForm(), EntryForm()
-        self._scipy = ScipyAccess()
+        self._scipy, self._awaits_scipy = ScipyAccess(), False
         self._csv_style = CsvStyle()
         self._job: Job[Comparison] | None = None
         self._without_odeint: Refusal | None = None
@@ -35,12 +38,16 @@ class ComparePanel:
 
     @property
     def wants_ticks(self) -> bool:
-        return self._job is not None and self._job.running
+        return self._awaits_scipy or (self._job is not None and self._job.running)
 
     def handle(self, event: Event) -> Sequence[Effect]:
         match event.name:
             case "tick" | "language":
                 self._work()
+            case "load-scipy":
+                self._scipy.load()
+                self._awaits_scipy = True
+                self._begin()
             case "cancel":
                 self._job, self._figures = None, {}
             case "csv-style":
@@ -55,12 +62,13 @@ class ComparePanel:
 
     def view(self) -> View:
         parts: dict[str, Part] = {**self._settings(), **self._figures, "status": self._status()}
+        parts["csv-style"] = self._csv_style.view()
         if self._job is None:
             parts["run"] = Button()
         elif self._job.running:
             parts |= {"progress": Progress(self._job.share), "cancel": Button()}
         elif self._figures:
-            parts |= {"downloads": Shown(), "csv-style": self._csv_style.view()}
+            parts["download"] = Button()
         if self._without_odeint:
             parts["odeint-note"] = Text(explain(self._without_odeint))
             if self._scipy.can_load:
@@ -68,11 +76,8 @@ class ComparePanel:
         return parts
 
     def _change(self, event: Event) -> Sequence[Effect]:
-        if event.name in (STORED, LOADED, UNREACHABLE):
-            self._scipy.take(event)
-            self._begin()
-            return ()
-        commands = self._scipy.load() if event.name == "load-scipy" else self._scipy.fetch()
+        if isinstance(event.payload, ScipyAccess):
+            self._scipy = event.payload
         before = self._settings()
         if event.name == "preset" or (event.name == "open" and event.text not in ("", self._query())):
             self._pendulum, self._entry = PendulumForm(), EntryForm()
@@ -82,9 +87,9 @@ class ComparePanel:
         for form in (self._pendulum, self._entry):
             if event.name in form:
                 form.type(event.name, event.text)
-        if self._job is None or commands or self._settings() != before:
+        if self._job is None or self._without_odeint or self._settings() != before:
             self._begin()
-        return (*commands, address("simulate/compare", self._query()))
+        return (address("simulate/compare", self._query()),)
 
     def _begin(self) -> None:
         if has_errors(self._settings()):
@@ -101,6 +106,9 @@ class ComparePanel:
         self._job = Job(compare(exercise, typed["epsilon"], entrants))
 
     def _work(self) -> None:
+        if self._awaits_scipy and not self._scipy.is_loading:
+            self._awaits_scipy = False
+            self._begin()
         if self._job:
             for _ in range(SLICES_PER_TICK):
                 self._job.do_a_slice()
@@ -120,7 +128,7 @@ class ComparePanel:
             return Text(say("Cancelled. Change a setting, or run it again."), state="idle")
         if self._job.refusal:
             return Text(explain(self._job.refusal), state="failed")
-        if self._job.running or self._scipy.is_waiting:
+        if self._job.running or self._awaits_scipy:
             return Text(say("Running each method…"), state="working")
         if not self._figures:
             return Text(say("Tick a method to compare."), state="idle")

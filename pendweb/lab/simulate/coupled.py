@@ -6,8 +6,9 @@ import numpy as np
 
 from pendweb.dynamics.coupled import CoupledPendulums, beat_period_s, coupling
 from pendweb.dynamics.release import RUNAWAY_ON_SCREEN
-from pendweb.formats.figures import Drawing, Line, Plot, Point
+from pendweb.formats.figures import Disc, Drawing, Line, Plot, Point
 from pendweb.lab.double_form import DEGREE, GRAM
+from pendweb.lab.events import Event
 from pendweb.lab.form import NumberRule
 from pendweb.lab.language import number, say
 from pendweb.lab.simulate.animation.panel import AnimatedPanel
@@ -22,6 +23,9 @@ from pendweb.solvers.run import Run, Solver, Steps
 
 # The model's spring stays level, which a real one does only in a modest swing.
 WIDEST_DEG = 30
+USUAL_DEG = 12
+# The right pendulum's starting angle, as a multiple of the left one's.
+MODES = {"in-phase": 1, "opposed": -1, "beating": 0}
 RULES = {
     "length": LENGTH,
     "mass": NumberRule(500, least=1, most=1e6, positive=True, si_per_unit=GRAM),
@@ -29,7 +33,7 @@ RULES = {
     "spring-at": NumberRule(50, least=0, most=100, si_per_unit=0.01),
     "damping": NumberRule(0, least=0, most=FRICTION["damping"].most),
     "gravity": GRAVITY,
-    "angle1": NumberRule(12, least=-WIDEST_DEG, most=WIDEST_DEG, si_per_unit=DEGREE),
+    "angle1": NumberRule(USUAL_DEG, least=-WIDEST_DEG, most=WIDEST_DEG, si_per_unit=DEGREE),
     "angle2": NumberRule(0, least=-WIDEST_DEG, most=WIDEST_DEG, si_per_unit=DEGREE),
 }
 WIDTH, HEIGHT, STRING, BOB = 800, 440, 370, 24
@@ -57,6 +61,11 @@ class CoupledScene(Scene):
         self.run = Run(solver.start(pair.rates, (*self._start_rad, 0.0, 0.0)), None, top_speed_rad_s)
         self.history = History(RECENT_S)
 
+    def start_in(self, mode: str) -> None:
+        angle_rad = max(self._start_rad, key=abs) or USUAL_DEG * DEGREE
+        self._form.type("angle1", typed_degrees(angle_rad))
+        self._form.type("angle2", typed_degrees(angle_rad * MODES[mode]))
+
     def record(self, steps: Steps) -> None:
         left, right, spring = self._pair.energies_j([*steps.states])
         energies = {"left": left, "right": right, "spring": spring, "total": left + right + spring}
@@ -73,7 +82,7 @@ class CoupledScene(Scene):
     def drawing(self) -> Drawing:
         (left, right), (angle1, angle2, _, _) = PIVOTS, self.run.state
         spring_at = STRING * self._pair.spring_at_m / self._pair.length_m
-        shapes = (
+        shapes: tuple[Line | Disc, ...] = (
             *(plumb_line(pivot, STRING) for pivot in PIVOTS),
             _spring(hanging(left, spring_at, angle1), hanging(right, spring_at, angle2)),
             *link(left, hanging(left, STRING, angle1), BOB, "blue", width_px=3),
@@ -127,6 +136,13 @@ class CoupledScene(Scene):
 class CoupledPanel(AnimatedPanel[CoupledScene]):
     def __init__(self) -> None:
         super().__init__("simulate/coupled", CoupledScene)
+
+    def _act(self, event: Event) -> None:
+        if event.name != "mode":
+            super()._act(event)
+        elif event.text in MODES:
+            self.scene.start_in(event.text)
+            self._restart()
 
 
 def _spring(start: Point, end: Point) -> Line:

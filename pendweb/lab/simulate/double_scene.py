@@ -17,7 +17,7 @@ from pendweb.lab.simulate.forms.controls import TICKED, Controls, without
 from pendweb.lab.simulate.forms.solver import SolverForm
 from pendweb.lab.simulate.history import History
 from pendweb.lab.simulate.spread import FORECAST_RULES
-from pendweb.lab.view import Part, Text, View
+from pendweb.lab.view import Part, Shown, Text, View
 from pendweb.solvers.dense import Follower
 from pendweb.solvers.run import Run, Solver, Steps
 from pendweb.solvers.stepper import State
@@ -110,12 +110,13 @@ class DoubleScene(Scene):
 
     def readouts(self) -> View:
         change_j = self._energy_j - self._first_energy_j
-        readouts = {
+        readouts: dict[str, Part] = {
             "energy": Text(f"{number(self._energy_j, '.4g')} J", self._energy_j),
             "energy-change": Text(f"{number(change_j, '.2e')} J", change_j),
         }
         if self.run.companion:
             rate = self._divergence.rate_per_s
+            readouts["twin-card"] = Shown()
             readouts["divergence"] = Text("–" if rate is None else f"{number(rate, '.2g')} /s", rate)
         return readouts
 

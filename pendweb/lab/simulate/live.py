@@ -33,8 +33,7 @@ class LivePanel(AnimatedPanel[LiveScene]):
         elif self._job and (event.name == "language" or (event.name == "tick" and self._job.running)):
             self._job.do_a_slice()
             self._show(self._job)
-        # The address still belongs to the panel that sent the measurement.
-        return () if event.name == "overlay" else effects
+        return effects
 
     def view(self) -> View:
         if self._job is None:

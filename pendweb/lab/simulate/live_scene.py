@@ -29,17 +29,15 @@ PIVOT = (BOX_PX / 2, BOX_PX / 2)
 # A moving bob is hard to catch, so a touch anywhere near its circle takes hold of it.
 GRIP_PX = 80
 LEAST_DRAGGED_RAD = 0.1 * DEGREE
-DIAL = tuple(
-    Line(
-        (hanging(PIVOT, STRING_PX - reach, mark * DEGREE), hanging(PIVOT, STRING_PX + reach, mark * DEGREE)), "grey", 1
-    )
-    for mark, reach in ((mark, 4 if mark % 30 else 12) for mark in range(0, 360, 10))
-)
 UNITS = {"pixels": "px", "metres": "m", "degrees": "°"}
 ORBIT_POINTS = 200
 
 
 class LiveScene(Scene):
+    _error_rad: float
+    _distance_rad: float
+    _worst_error_rad: float
+
     def __init__(self) -> None:
         self.pendulum_form = PendulumForm()
         looks = Controls({}, PLAYBACK | {"unit": tuple(UNITS), "axis": ("log", "linear")})
@@ -78,7 +76,7 @@ class LiveScene(Scene):
     def drawing(self) -> Drawing:
         true_bob = hanging(PIVOT, STRING_PX, self.release.true_state(self.run)[0])
         shapes: tuple[Line | Disc, ...] = (
-            *DIAL,
+            Disc(PIVOT, STRING_PX, "grey", filled=False, opacity=0.25),
             plumb_line(PIVOT, STRING_PX),
             *link(PIVOT, true_bob, TRUE_BOB_PX, "blue", width_px=4),
             *link(PIVOT, hanging(PIVOT, STRING_PX, self.run.state[0]), BOB_PX, "ink"),

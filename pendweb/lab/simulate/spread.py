@@ -89,7 +89,7 @@ def _figures(forecast: Forecast) -> dict[str, Part]:
 
     figures: dict[str, Part] = {
         "forecast-status": Text(_verdict(forecast), forecast.useful_until_s, "done"),
-        "forecast-download": Shown(),
+        "forecast-results": Shown(),
         "angle1-band": plot(forecast.angle1_rad, say("Upper angle (°)"), "°"),
         "angle2-band": plot(forecast.angle2_rad, say("Lower angle (°)"), "°"),
         "tip-x-band": plot(forecast.tip_x_m, say("Tip, to the right (cm)"), " cm"),

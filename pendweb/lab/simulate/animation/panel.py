@@ -28,7 +28,7 @@ class AnimatedPanel(Generic[AnyScene]):
     def __init__(self, route: str, new_scene: Callable[[], AnyScene]) -> None:
         self._route = route
         self._new_scene = new_scene
-        self._paused = self._is_dragging = self._shows_tableau = self._has_been_opened = False
+        self._is_open = self._has_been_opened = self._paused = self._is_dragging = self._shows_tableau = False
         self._turn, self._last_turn_s = 0, 0.0
         self._load("")
         self._refresh()
@@ -46,21 +46,21 @@ class AnimatedPanel(Generic[AnyScene]):
         else:
             self._act(event)
         self._refresh()
-        if event.name == "close" or self._is_dragging:
-            return ()
-        return (address(self._route, self._query()),)
+        return () if self._is_dragging else (address(self._route, self._query()),)
 
     def view(self) -> View:
         return {**self.settings, **self._readouts, **self._plots, "stage": self.scene.drawing()}
 
     @property
     def _is_playing(self) -> bool:
-        return not (self._paused or self._is_dragging or self.scene.run.is_over)
+        return self._is_open and not (self._paused or self._is_dragging or self.scene.run.is_over)
 
     def _act(self, event: Event) -> None:
         match event.name:
             case "open":
                 self._open(event)
+            case "close":
+                self._is_open = False
             case "preset":
                 self._load(event.text)
             case "pause":
@@ -80,7 +80,7 @@ class AnimatedPanel(Generic[AnyScene]):
     def _open(self, event: Event) -> None:
         if event.key == "reduced-motion" and not self._has_been_opened:
             self._paused = True
-        self._has_been_opened = True
+        self._is_open = self._has_been_opened = True
         if event.text and event.text != self._query():
             self._load(event.text)
 

@@ -9,7 +9,7 @@ from pendweb.lab.simulate.forms.controls import Controls, without
 from pendweb.lab.simulate.forms.pendulum import DURATION
 from pendweb.lab.simulate.forms.solver import DT, EPSILON
 from pendweb.lab.simulate.forms.tableau import CUSTOM, TITLES, TableauField, title
-from pendweb.lab.view import Checkbox, Field, Part, Rows, Text
+from pendweb.lab.view import Checkbox, Field, Part, Rows, Text, View
 from pendweb.lab.words import explain
 from pendweb.records import Refusal
 from pendweb.solvers.methods import METHODS
@@ -51,7 +51,9 @@ class EntryForm(Controls):
     def view(self) -> dict[str, Part]:
         adapts = {self.method(name).error_order is not None for name in self.names if name != ODEINT}
         parts = without(super().view(), () if True in adapts else ("epsilon",))
-        rows = {name: {"pick": Checkbox(name in self.names), "title": Text(title(name))} for name in TITLES}
+        rows: dict[str, View] = {
+            name: {"pick": Checkbox(name in self.names), "title": Text(title(name))} for name in TITLES
+        }
         parts["methods"] = Rows(rows)
         if CUSTOM in self.names:
             parts["tableau"] = self._own.view()

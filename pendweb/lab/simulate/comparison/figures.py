@@ -13,7 +13,7 @@ from pendweb.lab.language import number, say
 from pendweb.lab.simulate.comparison.trials import LADDER_PERIODS, Comparison, Trial
 from pendweb.lab.simulate.forms.tableau import title
 from pendweb.lab.simulate.simulation import CSV_HEADER, ENERGIES, csv_rows, truth_label
-from pendweb.lab.view import Rows, Text, View
+from pendweb.lab.view import Rows, Shown, Text, View
 from pendweb.lab.words import explain
 from pendweb.records import Floats
 
@@ -30,9 +30,11 @@ def figures(comparison: Comparison) -> View:
     trials = comparison.trials
     if not trials:
         return {}
-    each = {trial.name: {"title": Text(_label(trial)), "energies": _energy_plot(trial)} for trial in trials}
-    parts = {"angle-plot": _angle_plot(comparison), "error-plot": _error_plot(trials), "scores": _scores(trials)}
-    return {**parts, "each": Rows(each), **_ladder_plots(trials)}
+    each: dict[str, View] = {
+        trial.name: {"title": Text(_label(trial)), "energies": _energy_plot(trial)} for trial in trials
+    }
+    parts: View = {"angle-plot": _angle_plot(comparison), "error-plot": _error_plot(trials), "scores": _scores(trials)}
+    return {**parts, "results": Shown(), "each": Rows(each), **_ladder_plots(trials)}
 
 
 def comparison_rows(comparison: Comparison) -> Iterator[tuple[Cell, ...]]:
@@ -147,6 +149,7 @@ def _ladder_plots(trials: tuple[Trial, ...]) -> View:
     )
     about_cost = say("Lower and further left is better: less error for less work. Adaptive methods choose their steps.")
     return {
+        "ladders": Shown(),
         "step-plot": Plot(say("Step (s)"), error, by_step, about_steps, log_x=True, log_y=True),
         "cost-plot": Plot(say("Evaluations of the equation"), error, by_cost, about_cost, log_x=True, log_y=True),
     }

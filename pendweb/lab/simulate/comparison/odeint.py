@@ -1,5 +1,6 @@
 """SciPy's own `odeint`, which whoever has it hands in, and its stored run of the classic exercise."""
 
+import json
 import math
 from collections.abc import Callable, Generator
 from dataclasses import dataclass
@@ -14,7 +15,7 @@ from pendweb.solvers.integration import ROUNDING_SLACK
 from pendweb.solvers.run import Steps, sample_in_slices
 
 ODEINT = "odeint"
-STORED_FORMAT = 1
+STORED_FILE = "odeint.json"
 # It runs in one piece and cannot be stopped, so its steps are foretold: it takes about this many in a swing.
 STEPS_PER_PERIOD = 100
 
@@ -62,17 +63,12 @@ def run_odeint(
     return OdeintRun(time_s, states.T, int(report["nst"][-1]), int(report["nfe"][-1]))
 
 
-def write_stored(run: OdeintRun, scipy_version: str) -> dict[str, object]:
-    numbers = {"time_s": run.time_s.tolist(), "states": run.states.tolist()}
-    return {
-        "format": STORED_FORMAT,
-        "scipy": scipy_version,
-        "steps": run.steps,
-        "evaluations": run.evaluations,
-        **numbers,
-    }
+def write_stored(run: OdeintRun, scipy_version: str) -> str:
+    counts = {"scipy": scipy_version, "steps": run.steps, "evaluations": run.evaluations}
+    return json.dumps(counts | {"time_s": run.time_s.tolist(), "states": run.states.tolist()}, separators=(",", ":"))
 
 
-def read_stored(stored: dict[str, Any]) -> OdeintRun:
+def read_stored(text: str) -> OdeintRun:
+    stored = json.loads(text)
     time_s, states = (np.array(stored[name], dtype=np.float64) for name in ("time_s", "states"))
     return OdeintRun(time_s, states, stored["steps"], stored["evaluations"], stored["scipy"])

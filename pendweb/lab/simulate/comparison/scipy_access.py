@@ -1,56 +1,44 @@
-"""How the page gets at `odeint`: the stored run at once, and SciPy itself on demand where the site has it."""
+"""What the page has of `odeint`: the stored run at once, and SciPy itself on demand where the site bundles it."""
 
-import json
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
-from pendweb.lab.events import Command, Event
-from pendweb.lab.simulate.comparison.odeint import CLASSIC, Exercise, OdeintRun, read_stored, run_odeint
+from pendweb.lab.simulate.comparison.odeint import CLASSIC, Exercise, OdeintRun, run_odeint
 from pendweb.records import Refusal
 
-FETCH, LOAD = Command("odeint.fetch"), Command("odeint.load")
-# The answers: the text of odeint.json, SciPy's function as the payload, or neither.
-STORED, LOADED, UNREACHABLE = "odeint-stored", "odeint-loaded", "odeint-unreachable"
-# It cannot be sliced, so the page gives it only what takes a second or two.
+# It cannot be cut into slices, so the page gives it only what takes a second or two.
 MOST_STEPS_IN_THE_PAGE = 200_000
 
 
+@dataclass
 class ScipyAccess:
-    def __init__(self) -> None:
-        self.is_waiting = False
-        self._stored: OdeintRun | None = None
-        self._is_bundled = self._is_unreachable = False
-        self._odeint: Callable[..., Any] | None = None
+    """Whoever supplies `start_loading` also clears `is_loading`, having set `odeint` or `has_failed`."""
+
+    stored: OdeintRun | None = None
+    start_loading: Callable[[], None] | None = None
+    is_loading: bool = False
+    has_failed: bool = False
+    odeint: Callable[..., Any] | None = None
 
     @property
     def can_load(self) -> bool:
-        return self._is_bundled and self._odeint is None and not self.is_waiting
+        return self.start_loading is not None and self.odeint is None and not self.is_loading
 
-    def fetch(self) -> tuple[Command, ...]:
-        return self._ask(FETCH) if self._stored is None and not self.is_waiting else ()
-
-    def load(self) -> tuple[Command, ...]:
-        return self._ask(LOAD) if self.can_load else ()
-
-    def take(self, event: Event) -> None:
-        self.is_waiting, self._is_unreachable = False, event.name == UNREACHABLE
-        if event.name == STORED:
-            stored = json.loads(event.text)
-            self._stored, self._is_bundled = read_stored(stored), bool(stored["scipy_files"])
-        elif callable(event.payload):
-            self._odeint = event.payload
+    def load(self) -> None:
+        if self.can_load and self.start_loading:
+            self.is_loading, self.has_failed = True, False
+            self.start_loading()
 
     def run(self, exercise: Exercise) -> OdeintRun:
-        if self._odeint:
-            return run_odeint(self._odeint, exercise, most_steps=MOST_STEPS_IN_THE_PAGE)
-        if self._stored and exercise == CLASSIC:
-            return self._stored
-        if self.is_waiting:
+        if self.odeint:
+            return run_odeint(self.odeint, exercise, most_steps=MOST_STEPS_IN_THE_PAGE)
+        if self.stored and exercise == CLASSIC:
+            return self.stored
+        if self.is_loading:
             raise Refusal("odeint-on-its-way")
-        if self._is_unreachable:
+        if self.has_failed:
             raise Refusal("odeint-unreachable")
-        raise Refusal("odeint-not-loaded") if self._is_bundled else Refusal("odeint-only-stored")
-
-    def _ask(self, command: Command) -> tuple[Command]:
-        self.is_waiting = True
-        return (command,)
+        if self.start_loading:
+            raise Refusal("odeint-not-loaded")
+        raise Refusal("odeint-only-stored")
