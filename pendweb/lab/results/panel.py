@@ -11,7 +11,6 @@ from pendweb.lab.downloads import CsvStyle, file_stem, report_download
 from pendweb.lab.events import Effect, Event, Navigate, Send
 from pendweb.lab.language import say
 from pendweb.lab.results.headline import final_readouts, live_readouts, speed_notes
-from pendweb.lab.results.measurement import Measurement
 from pendweb.lab.results.plots import angle_plot, cycle_plot, live_angle_plot
 from pendweb.lab.results.report import run_report
 from pendweb.lab.results.run import MeasuredRun, Recording, measure_run
@@ -30,6 +29,7 @@ class Results:
 
     def __init__(self) -> None:
         self.run: MeasuredRun | None = None
+        self.run_to_keep: MeasuredRun | None = None
         self.notes = ""
         self.csv_style = CsvStyle()
         self._estimate: Estimate | None = None
@@ -43,17 +43,9 @@ class Results:
     def setup(self) -> Setup:
         return self._form.setup
 
-    @property
-    def span_s(self) -> Span | None:
-        """The stretch that the user chose, on the recording's own clock."""
-        return self.run.span_s if self.run else None
-
-    @property
-    def measurement(self) -> Measurement | None:
-        return self.run.measurement if self.run else None
-
     def clear(self) -> None:
-        self.run, self._estimate, self._refused_span, self.notes = None, None, None, ""
+        self.run = self.run_to_keep = self._estimate = self._refused_span = None
+        self.notes = ""
         self._kept_views.clear()
 
     def preview(self, estimate: Estimate | None) -> None:
@@ -110,6 +102,8 @@ class Results:
                 self._choose(run, None)
             case "free-swing" if event.text.isdecimal():
                 self._choose(run, run.span_s, int(event.text))
+            case "keep-length":
+                self.run_to_keep = run
             case "download":
                 return (self.csv_style.download(f"{file_stem(run.name)}-angles", *run.csv_table()),)
             case "report":
@@ -119,7 +113,8 @@ class Results:
         return ()
 
     def _use(self, run: MeasuredRun) -> None:
-        self.run, self._refused_span = run, None
+        self.run = self.run_to_keep = run
+        self._refused_span = None
         self._kept_views.clear()
 
     def _choose(self, run: MeasuredRun, span_s: Span | None, choice: int | None = None) -> None:
@@ -138,6 +133,8 @@ class Results:
             self.run = before.with_setup(self.setup)
         if self.run.swing is not before.swing:
             self._use(self.run)
+        elif not _is_for_the_next_run(self.run, self.run_to_keep):
+            self.run_to_keep = self.run
         for name, topic in TOPICS.items():
             if topic.uses_setup:
                 self._kept_views.pop(name, None)
@@ -158,6 +155,12 @@ class Results:
         }
         if warnings := (*speed_notes(run.setup), *map(explain, run.cautions)):
             view["warnings"] = Sentences(warnings)
+        if (kept := self.run_to_keep) is not run and kept and kept.setup.length_m:
+            words = say(
+                "A new length for the next run? In the notebook, this one keeps its {cm:g} cm.",
+                cm=100 * kept.setup.length_m,
+            )
+            view |= {"kept-length": Text(words), "keep-length": Button()}
         if run.has_angles:
             view["simulate-this"] = Button()
         for name in self._unfolded:
@@ -181,6 +184,11 @@ class Results:
         if name not in self._kept_views:
             self._kept_views[name] = make()
         return self._kept_views[name]
+
+
+def _is_for_the_next_run(typed: MeasuredRun, kept: MeasuredRun | None) -> bool:
+    """In a series, students type the next length while the last run is still on show. It must not spoil that run."""
+    return kept is not None and typed.setup.length_m != kept.setup.length_m and typed.length_misfit > kept.length_misfit
 
 
 def _free_swing_choice(swing: Swing) -> Choice:

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from pendweb.analysis.gravity import Gravity, doubts_about, measure_gravity
+from pendweb.analysis.gravity import Gravity, doubts_about, local_gravity, measure_gravity
 from pendweb.analysis.setup import Setup
 from pendweb.analysis.swing import Swing, measure_swing
 from pendweb.analysis.textbook import quality_factor
@@ -51,6 +51,14 @@ class MeasuredRun:
             return self.swing.cautions
         uncorrected = () if "amplitude" in self.gravity.factors else (Caution("g-without-amplitude"),)
         return (*self.swing.cautions, *uncorrected, *doubts_about(self.gravity.g_m_s2, self.setup))
+
+    @property
+    def length_misfit(self) -> float:
+        """Zero when the length gives a plausible g, and the larger the further off that is."""
+        if self.g_m_s2 is None:
+            return math.inf
+        is_far_off = bool(doubts_about(self.g_m_s2, self.setup))
+        return abs(math.log(self.g_m_s2.value / local_gravity(self.setup).value)) if is_far_off else 0
 
     @property
     def quality_factor(self) -> Quantity | None:
