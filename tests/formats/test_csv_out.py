@@ -28,8 +28,8 @@ def test_accents_get_the_mark_that_excel_needs():
     assert csv_bytes(("Pêndulo",), []).startswith(b"\xef\xbb\xbf")
 
 
-@given(st.text(st.characters(codec="utf-8")), st.floats(allow_nan=False, allow_infinity=False), st.sampled_from(".,"))
+@given(st.text(st.characters(codec="utf-8")), st.floats(-1e300, 1e300), st.sampled_from(".,"))
 def test_text_and_numbers_read_back(text, value, mark):
     _, (read_text, read_value) = cells(csv_bytes(("a", "b"), [(text, value)], mark), ";" if mark == "," else ",")
     assert read_text in (text, "'" + text)
-    assert float(read_value.replace(mark, ".")) == pytest.approx(value, rel=1e-11)
+    assert float(read_value.replace(mark, ".")) == pytest.approx(value, rel=1e-14)

@@ -11,6 +11,7 @@ from pendweb.lab.downloads import CsvStyle, file_stem, report_download
 from pendweb.lab.events import Effect, Event, Navigate, Send
 from pendweb.lab.language import say
 from pendweb.lab.results.headline import final_readouts, live_readouts, speed_notes
+from pendweb.lab.results.measurement import Measurement
 from pendweb.lab.results.plots import angle_plot, cycle_plot, live_angle_plot
 from pendweb.lab.results.report import run_report
 from pendweb.lab.results.run import MeasuredRun, Recording, measure_run
@@ -42,6 +43,10 @@ class Results:
     @property
     def setup(self) -> Setup:
         return self._form.setup
+
+    @property
+    def measurement(self) -> Measurement | None:
+        return self.run.measurement if self.run else None
 
     def clear(self) -> None:
         self.run = self.run_to_keep = self._estimate = self._refused_span = None
