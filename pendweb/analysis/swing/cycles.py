@@ -15,9 +15,10 @@ from pendweb.records import Floats
 LEAST_SHARE_OF_POINTS = 0.3
 LEAST_INDEPENDENCE = 0.2
 # A jolt stands out from the other changes between swings by so much, and is too large to be the tracker's doing.
-JOLT_DEVIATIONS = 7.0
-LEAST_PHASE_JOLT_RAD = 0.02
+JOLT_DEVIATIONS = 6.0
+LEAST_PHASE_JOLT_RAD = 0.03
 LEAST_AMPLITUDE_JOLT = 0.04
+LASTING_READINGS = np.array([[1], [2], [3]], dtype=np.intp)
 LEAST_READINGS_TO_COMPARE = 7
 # A change of period must account for this much of the phase's misfit, at one of so many trial moments.
 KINK_SHARE = 0.8
@@ -69,14 +70,19 @@ class Readings:
         return float(-slopes[best] / math.tau) if is_clear else 0.0
 
     def _jumps(self, readings: Floats, least: float) -> Floats:
-        """Changes across two readings, since a jolt spoils the one between, in units of what counts as a jolt."""
-        changes = readings[2:] - readings[:-2]
-        around = np.pad(changes, 3, mode="reflect")
-        trend = median(np.stack([around[shift : shift + len(changes)] for shift in range(7)], axis=-1))
-        steps = np.diff(readings * self.sizes, 2)
-        noise = float(robust_deviation(steps)) / math.sqrt(3) / self.sizes[2:]
+        """The lasting change across each reading but the outer two, in units of what counts as a jolt.
+
+        A jolt spoils the reading that it falls in. A slip of the tracker is undone a swing or two later.
+        """
+        last = len(readings) - 1
+        middles = np.arange(1, last, dtype=np.intp)
+        trend = median(np.diff(readings)[(middles[:, None] + np.arange(-4, 4, dtype=np.intp)).clip(0, last - 1)])
+        before, after = ((middles + side * LASTING_READINGS).clip(0, last) for side in (-1, 1))
+        changes = readings[after] - readings[before] - trend * (after - before)
+        lasting = np.maximum(changes.min(axis=0), -changes.max(axis=0))
+        noise = float(robust_deviation(changes[0] * self.sizes[2:])) / self.sizes[2:]
         noise = np.maximum(noise, np.maximum(self.lead_uncertainty_rad[2:], self.lead_uncertainty_rad[:-2]))
-        return np.asarray(np.abs(changes - trend) / np.maximum(JOLT_DEVIATIONS * noise, least))
+        return np.asarray(lasting / np.maximum(JOLT_DEVIATIONS * noise, least))
 
 
 def read_cycles(waveform: Waveform) -> Readings:

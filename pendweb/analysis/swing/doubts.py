@@ -27,7 +27,7 @@ NEIGHBOUR_PERIODS = 1.6
 # Logarithms of the ratio between a swing and its neighbour. Slow motion slows by two at least.
 OTHER_SPEED = math.log(1.7)
 OTHER_PERIOD = 0.02
-OTHER_SIZE = 0.04
+OTHER_SIZE = 0.06
 
 
 def doubts_about_timing(swing: Waveform, timing: Timing, health: Health) -> Iterator[Caution]:
@@ -45,13 +45,13 @@ def doubts_about_timing(swing: Waveform, timing: Timing, health: Health) -> Iter
 
 
 def doubts_about_shape(geometry: Geometry, period_ratio: Quantity, ellipse_share: float) -> Iterator[Caution]:
-    camera = geometry.likeliest.camera
+    off_square_rad = geometry.least_off_square_rad
     if ellipse_share > WIDE_ELLIPSE:
         yield Caution("elliptical")
     if geometry.misfit_share > LARGE_MISFIT:
         yield Caution("not-free")
-    elif camera and (off_rad := camera.off_square_rad) > OFF_SQUARE_RAD:
-        yield Caution("off-square", {"degrees": 5 * round(math.degrees(off_rad) / 5)})
+    elif off_square_rad > OFF_SQUARE_RAD:
+        yield Caution("off-square", {"degrees": 5 * round(math.degrees(off_square_rad) / 5)})
     if period_ratio.relative_uncertainty > NOTABLE_UNCERTAINTY:
         yield Caution("amplitude-unsure")
 

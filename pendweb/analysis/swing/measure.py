@@ -125,9 +125,7 @@ def _geometry(recording: Track | Signal, swing: Waveform, timing: Timing) -> Geo
 
 
 def _period_ratio(motion: Motion, end_s: float) -> float:
-    """The mean period over 2π/ω₀. Viscous friction slows the swing to √(ω₀² − γ²)."""
-    undamped_rad_s = math.hypot(motion.natural_frequency_rad_s, motion.viscous_per_s)
-    return motion.mean_period_s(motion.start_s, end_s) * undamped_rad_s / math.tau
+    return motion.mean_period_s(motion.start_s, end_s) * motion.natural_frequency_rad_s / math.tau
 
 
 def _small_angle_period(timing: Timing, ratio: Quantity, oddness: float) -> tuple[Quantity, PeriodBudget]:

@@ -24,6 +24,8 @@ LEAST_DECAY_PER_S = 1e-8
 # The amplitude is followed down to e⁻⁷, a thousandth; dry friction gets there four times sooner than viscous.
 DEEPEST_DECAY = 7.0
 DECAY_MARGIN = 4.0
+# In its last swing dry friction stops the bob dead, which no average describes.
+SLOWEST_PACE = 0.8
 AMPLITUDE_NODES = 800
 # Dry, viscous and air friction take power in proportion to these powers of the speed.
 SPEED_POWERS = np.array([1.0, 2.0, 3.0])
@@ -98,9 +100,11 @@ class Motion:
         elapsed_s = time_s - self.start_s
         decay = self._decay_nodes(-float(elapsed_s[0]), float(elapsed_s[-1]))
         amplitude = self.amplitude_rad * np.exp(-decay)
-        seconds_per_decay = 1 / (self.decay_shapes(amplitude) @ self.decays_per_s + LEAST_DECAY_PER_S)
+        decays_per_s = self.decay_shapes(amplitude) * self.decays_per_s
+        seconds_per_decay = 1 / (decays_per_s.sum(axis=1) + LEAST_DECAY_PER_S)
+        pace = _pace_against_friction(*decays_per_s.T / self.natural_frequency_rad_s) / period_ratio(amplitude)
         node_s = _integral_from_zero(seconds_per_decay, decay)
-        lost_s = _integral_from_zero(seconds_per_decay * (1 - 1 / period_ratio(amplitude)), decay)
+        lost_s = _integral_from_zero(seconds_per_decay * (1 - pace), decay)
         swung_s = elapsed_s - np.interp(elapsed_s, node_s, lost_s)
         return Progress(
             np.interp(elapsed_s, node_s, amplitude), self.phase_rad + self.natural_frequency_rad_s * swung_s
@@ -138,6 +142,15 @@ class Motion:
         rise = min(fastest_per_s * max(before_s, 0), math.log(MOST_AMPLITUDE_RAD / self.amplitude_rad))
         fall = min(fastest_per_s * max(after_s, self.period_s), DEEPEST_DECAY)
         return np.linspace(-rise, fall, AMPLITUDE_NODES, dtype=np.float64)
+
+
+def _pace_against_friction(dry: Floats, viscous: Floats, drag: Floats) -> Floats:
+    """√(1 − γ²/ω₀²) for any mix of laws, each given as its decay in a radian of phase.
+
+    It follows from balancing the harmonics of a small swing to second order in the friction.
+    """
+    slowing = (dry + viscous + drag) * (2 * dry + viscous) + dry**2 - 0.64 * dry * drag + 0.18 * drag**2
+    return np.sqrt(np.maximum(1 - slowing, SLOWEST_PACE**2))
 
 
 def running_integral(values: Floats, over: Floats) -> Floats:

@@ -15,7 +15,16 @@ import numpy as np
 
 from pendweb.analysis.least_squares import Fit, fit_linear
 from pendweb.analysis.swing.camera import Camera, on_circle
-from pendweb.analysis.swing.geometry import SETTLED_DEVIATIONS, Explanation, Geometry, Target
+from pendweb.analysis.swing.geometry import (
+    CREEP,
+    NONE,
+    SETTLED_DEVIATIONS,
+    Explanation,
+    Geometry,
+    Target,
+    log_evidence,
+    probabilities,
+)
 from pendweb.analysis.swing.motion import PARAMETERS, Motion, Progress
 from pendweb.analysis.swing.samples import median
 from pendweb.analysis.swing.waveform import MOTION_PRIORS, Waveform, fit_motion
@@ -31,7 +40,13 @@ class _Quirks(NamedTuple):
     widening: float = 0.0
     wideness: float = 0.0  # of the lens, as a share more than the usual
     exposure_squared: float = 0.0  # in frames: a blurred bob is seen at its mean place, inside the arc
-    bend: float = 0.0  # of the phase, in units of what its wandering makes likely
+    creep: float = 0.0  # of the period
+    # Shadows and light shift where the tracker sees the bob, by the square and the cube of its angle. The unit is
+    # the track's scatter: a tracker that is unsteady is likely to be biased too.
+    even_bias_along: float = 0.0
+    odd_bias_along: float = 0.0
+    even_bias_across: float = 0.0
+    odd_bias_across: float = 0.0
 
 
 class _View(NamedTuple):
@@ -39,14 +54,26 @@ class _View(NamedTuple):
     spreads: _Quirks
 
 
-NONE = 1e-5
 USUAL = _Quirks(exposure_squared=0.1)
-ANYWHERE = _View(0.45, _Quirks(math.radians(20), math.radians(8), 0.02, 0.005, 0.3, 0.3, 1))
-SET_UP_WITH_CARE = _View(0.4, ANYWHERE.spreads._replace(yaw_rad=NONE, pitch_rad=NONE, distortion=NONE, widening=NONE))
-TIPPED = _View(0.1, ANYWHERE.spreads._replace(yaw_rad=NONE))
-CROPPED_OR_STRETCHED = _View(0.05, _Quirks(math.radians(20), math.radians(20), 0.04, 0.25, 0.6, 0.3, 1))
+SLIGHT_BIAS, STRONG_BIAS = (0.1,) * 4, (1.5,) * 4
+LENS_AND_SHUTTER = (0.3, 0.3)
+TURNED = (math.radians(20), math.radians(8), 0.02, 0.005)
+TIPPED = (NONE, *TURNED[1:])
+SQUARE = (NONE,) * 4
+STRETCHED = (math.radians(20), math.radians(20), 0.04, 0.25)
+# The most forgiving comes first: its fit is where the others start.
+VIEWS = (
+    _View(0.25, _Quirks(*TURNED, *LENS_AND_SHUTTER, CREEP, *STRONG_BIAS)),
+    _View(0.25, _Quirks(*TURNED, *LENS_AND_SHUTTER, NONE, *SLIGHT_BIAS)),
+    _View(0.1, _Quirks(*TIPPED, *LENS_AND_SHUTTER, NONE, *SLIGHT_BIAS)),
+    _View(0.28, _Quirks(*SQUARE, *LENS_AND_SHUTTER, NONE, *SLIGHT_BIAS)),
+    _View(0.1, _Quirks(*SQUARE, *LENS_AND_SHUTTER, CREEP, *STRONG_BIAS)),
+    _View(0.02, _Quirks(*STRETCHED, *LENS_AND_SHUTTER, NONE, *SLIGHT_BIAS)),
+)
+# People hold a camera upright or on its side, give or take this.
+ROLL_SPREAD_RAD = math.radians(12)
 # A view is not fitted when, by the look of the first fit, it is this many times less probable, as a logarithm.
-HOPELESS = 30.0
+HOPELESS = 12.0
 LONGEST_EXPOSURE_S = 1 / 15
 # A phone's main camera sees about 65° along the picture's long side.
 FOCAL_LENGTH_IN_LONG_SIDES = 0.8
@@ -61,15 +88,17 @@ LARGEST_EXTRA = 30.0
 
 def fit_view(swing: Waveform, wander_rad: float, frame_size_px: tuple[int, int] | None) -> Geometry:
     scene = _Scene(swing, Target(swing, wander_rad), frame_size_px)
-    first = scene.fitted(ANYWHERE, scene.first_parameters)
-    fits = {ANYWHERE: first}
-    for view in (SET_UP_WITH_CARE, TIPPED, CROPPED_OR_STRETCHED):
-        foreseen = _foreseen(view, first)
-        if _log_evidence(view, foreseen) > _log_evidence(ANYWHERE, first) - HOPELESS:
+    widest, *others = (
+        _View(share, spreads._replace(creep=scene.target.creep_spread(spreads.creep))) for share, spreads in VIEWS
+    )
+    first = scene.fitted(widest, scene.first_parameters)
+    fits = {widest: first}
+    foreseen = {view: _log_odds(view, _foreseen(first, widest, view)) for view in (widest, *others)}
+    for view in others:
+        if foreseen[view] > max(foreseen.values()) - HOPELESS:
             fits[view] = scene.fitted(view, first.parameters)
-    evidence = np.array([_log_evidence(view, fit) for view, fit in fits.items()])
-    odds = np.exp(evidence - evidence.max())
-    explanations = tuple(map(scene.explanation, fits.values(), (odds / odds.sum()).tolist()))
+    log_odds = np.array([_log_odds(view, fit) for view, fit in fits.items()])
+    explanations = tuple(map(scene.explanation, fits.values(), probabilities(log_odds)))
     return Geometry(explanations, min(map(scene.target.misfit_share, fits.values())))
 
 
@@ -80,6 +109,7 @@ class _Scene:
         self.target = target
         self._start, half_length_px, roll_rad = _first_look(swing)
         self.first_parameters = np.array([*self._start.parameters, math.log(half_length_px), roll_rad, *USUAL])
+        self._upright_rad = round(roll_rad / (math.pi / 2)) * math.pi / 2
         rest_px, length_px = complex(*swing.leftover.mean(axis=1)), half_length_px / self._start.amplitude_rad
         if frame_size_px:
             corner_px = centre_px = complex(*frame_size_px) / 2
@@ -95,14 +125,17 @@ class _Scene:
         usual, spreads = np.array(USUAL), np.array(view.spreads)
 
         def misfit(motion: Motion, extras: Floats) -> Floats:
-            return np.concatenate([self.target.misfit(self._picture(motion, extras)), (extras[2:] - usual) / spreads])
+            camera = self._camera(motion, extras)
+            roll = math.remainder(camera.roll_rad - self._upright_rad, math.tau) / ROLL_SPREAD_RAD
+            errors = self.target.misfit(self._picture(motion, camera, extras))
+            return np.concatenate([errors, [roll], (extras[2:] - usual) / spreads])
 
         return fit_motion(misfit, self._start.with_parameters(start), SETTLED_DEVIATIONS, start[PARAMETERS:])
 
     def explanation(self, fit: Fit, probability: float) -> Explanation:
         motion, extras = self._start.with_parameters(fit.parameters), fit.parameters[PARAMETERS:]
         camera = self._camera(motion, extras)
-        rest_px = camera.rest_px + complex(*self.target.offset(self._picture(motion, extras)))
+        rest_px = camera.rest_px + complex(*self.target.offset(self._picture(motion, camera, extras)))
         return Explanation(motion, fit.unit_covariance(), probability, replace(camera, rest_px=rest_px))
 
     def _camera(self, motion: Motion, extras: Floats) -> Camera:
@@ -114,19 +147,22 @@ class _Scene:
         change = cmath.exp(complex(log_half_length, slope_rad)) / (motion.amplitude_rad * unit.tangent_px)
         return replace(unit, length_px=abs(change), roll_rad=slope_rad + cmath.phase(change))
 
-    def _picture(self, motion: Motion, extras: Floats) -> Floats:
+    def _picture(self, motion: Motion, camera: Camera, extras: Floats) -> Floats:
         quirks = _Quirks(*extras[2:].tolist())
-        place, acceleration = self._places(motion, quirks.bend)
+        place, acceleration, powers = self._places(motion, quirks.creep)
         right, down = place + quirks.exposure_squared * self._frame_s**2 / 24 * acceleration
-        return self._camera(motion, extras).project(right, down)
+        bias = (self.target.axes.T * self.target.scatter) @ np.reshape(quirks[-4:], (2, 2)) @ powers
+        return camera.project(right, down) + bias
 
-    def _places_in_plane(self, motion: Motion, bend: float) -> tuple[Floats, Floats]:
-        """Where the bob is and how it accelerates: gravity pulls it along the arc and the string pulls it inward."""
+    def _places_in_plane(self, motion: Motion, creep: float) -> tuple[Floats, Floats, Floats]:
+        """Where the bob is, how gravity and the string accelerate it, and the powers that bias goes by."""
         frequency = motion.natural_frequency_rad_s
-        angle, speed = self.target.progress(motion, bend).angle_and_speed(frequency)
+        angle, speed = self.target.progress(motion, creep).angle_and_speed(frequency)
         right, down = on_circle(angle)
         along, inward, cos = -(frequency**2) * right, speed**2, 1 + down
-        return np.stack([right, down]), np.stack([along * cos - inward * right, -along * right - inward * cos])
+        acceleration = np.stack([along * cos - inward * right, -along * right - inward * cos])
+        share = angle / motion.amplitude_rad
+        return np.stack([right, down]), acceleration, np.stack([share**2, share**2 * share])
 
 
 def _first_look(swing: Waveform) -> tuple[Motion, float, float]:
@@ -142,14 +178,12 @@ def _first_look(swing: Waveform) -> tuple[Motion, float, float]:
     return motion, half_length_px, cmath.phase(side * half_chord)
 
 
-def _foreseen(view: _View, first: Fit) -> Fit:
-    """The first fit with another view's priors in place of its own, to first order."""
-    scales = np.ones(len(first.residuals))
-    scales[-MOTION_PRIORS - len(USUAL) : -MOTION_PRIORS] = np.divide(ANYWHERE.spreads, view.spreads)
-    return fit_linear(first.jacobian * scales[:, None], first.residuals * scales)
+def _foreseen(fit: Fit, fitted: _View, view: _View) -> Fit:
+    """The fit with another view's priors in place of its own, to first order."""
+    scales = np.ones(len(fit.residuals))
+    scales[-MOTION_PRIORS - len(USUAL) : -MOTION_PRIORS] = np.divide(fitted.spreads, view.spreads)
+    return fit_linear(fit.jacobian * scales[:, None], fit.residuals * scales)
 
 
-def _log_evidence(view: _View, fit: Fit) -> float:
-    """By Laplace's method: a view gains by fitting well, and loses by having had freedom that it did not need."""
-    freedom = np.linalg.slogdet(fit.unit_covariance())[1] / 2 - np.log(view.spreads).sum()
-    return float(math.log(view.share) - fit.sum_of_squares / 2 + freedom)
+def _log_odds(view: _View, fit: Fit) -> float:
+    return math.log(view.share) + log_evidence(fit, view.spreads)

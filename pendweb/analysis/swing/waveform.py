@@ -22,7 +22,8 @@ from pendweb.records import Floats
 # Enough for a swing of 120° seen in perspective.
 DEGREE = 6
 # Friction, a rolling shutter and a sensor's lag make the way out differ from the way back, by these harmonics.
-LOPSIDED_HARMONICS = (2, 3)
+# Each comes with the power of the amplitude by which it grows.
+LOPSIDED_HARMONICS = ((2, 2), (3, 2), (3, 0))
 # Each term needs a few points, and a harmonic needs frames close enough to show it.
 POINTS_PER_TERM = 8
 # Where the record cannot tell the amplitude, it is held loosely near this one, which then makes no difference.
@@ -122,8 +123,8 @@ class Waveform:
         powers = [odd / first, even / first**2]
         while len(powers) < self._degree:
             powers.append(powers[-2] * powers[1])
-        envelope = (progress.amplitude_rad / first) ** 2
-        return np.stack(powers + [envelope * np.sin(order * progress.phase_rad) for order in LOPSIDED_HARMONICS])
+        envelope, phase_rad = progress.amplitude_rad / first, progress.phase_rad
+        return np.stack(powers + [envelope**power * np.sin(order * phase_rad) for order, power in LOPSIDED_HARMONICS])
 
     @property
     def _degree(self) -> int:

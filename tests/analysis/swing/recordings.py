@@ -44,6 +44,12 @@ class TrueSwing:
         """Before its release the bob is held still."""
         return CubicHermiteSpline(*self._solution)(np.clip(time_s, 0, self.duration_s))
 
+    def amplitude_rad(self, time_s):
+        """How far the energy at that time would carry the bob."""
+        times_s, angle, speed = self._solution
+        height = np.hypot(np.sin(angle / 2), speed * self.small_angle_period_s / (2 * math.tau))
+        return 2 * math.asin(np.interp(time_s, times_s, height))
+
     def mean_period_s(self, start_s, end_s):
         """From the phase of the frictionless swing that has the same angle and speed."""
         time_s, angle, speed = self._solution
