@@ -1,12 +1,11 @@
 """Following a bob of known looks from shot to shot, in a small window around where it should be."""
 
-import math
 from collections import deque
 from collections.abc import Sequence
 
 import numpy as np
 
-from pendweb.vision.looks import Looks
+from pendweb.vision.looks import Looks, window_radius
 from pendweb.vision.matte import Matte, Patch
 from pendweb.vision.shots import Box, Shot, blurred
 
@@ -51,7 +50,7 @@ class Follower:
 
     def _anywhere(self, shot: Shot) -> Patch | None:
         looks = self.looks
-        stride = max(1, int(min(looks.radius_px, looks.area_px2 / looks.extent_px / 3) / 2))
+        stride = max(1, int(looks.half_width_px / 2))
         box = Box.around(self._haunt, 2 * looks.extent_px + 0.1 * min(shot.size), shot.size, stride)
         cover, side = self._matte(shot, box).cover, 2 * round(looks.extent_px / stride) + 1
         # A bob stands alone, whereas a coat of its colour is as strong around any part of it.
@@ -62,7 +61,7 @@ class Follower:
     def _measure(self, shot: Shot, guess: complex, step_px: float, areas: tuple[float, float]) -> Patch | None:
         """The blur and the error of the guess both grow with the step from one frame to the next."""
         looks = self.looks
-        reach = 1.2 * looks.extent_px + 1.5 + 0.4 * step_px
+        reach = window_radius(looks.extent_px) + 0.4 * step_px
         for _ in range(2):
             margin = 3 + 0.2 * (step_px + looks.extent_px)
             matte = self._matte(shot, Box.around([guess], reach + margin, shot.size, looks.stride))
@@ -95,7 +94,7 @@ class Follower:
     def _inside(self, shot: Shot, place: complex) -> bool:
         (width, height), seen = shot.size, shot.pose.seen(place)
         clearance = min(seen.real, seen.imag, width - 1 - seen.real, height - 1 - seen.imag)
-        return clearance + 0.5 > 0.7 * min(self.looks.radius_px, self.looks.area_px2 / self.looks.extent_px / math.pi)
+        return clearance + 0.5 > 0.7 * self.looks.half_width_px
 
 
 def _corners(places: Sequence[complex]) -> list[complex]:

@@ -13,12 +13,16 @@ PATCH_PX = 13
 PYRAMID_LEVELS = 2
 # Mean squared slope, in grey levels a pixel, that noise and compression do not reach.
 LEAST_TEXTURE = 4.0
-FEWEST_LANDMARKS = 8
+FEWEST_LANDMARKS = 7
 # A bob with its string or rod moves rigidly too, but lies along a line. The room spreads both ways.
-LEAST_SPREAD_SHARE = 0.09
+LEAST_SPREAD_SHARE = 0.3
+DIRECTIONS = np.exp(1j * np.pi * np.arange(8) / 8)
+# A landmark that keeps disagreeing is on something that moves, and loses its voice.
+REPUTE_RATE = 0.4
 PROBES_PER_LANDMARK = 6
 # Less than this is not worth the cost and the blur of resampling.
 NOTICED_MOTION_PX = 0.08
+WITNESS_SHARE = 0.3
 AGREEMENT_PX = (6.0, 3.0, 1.5, 0.8, 0.5)
 
 
@@ -33,8 +37,8 @@ class Landmarks:
         corner = (xx * yy - xy**2) / (total + LEAST_TEXTURE)
         rows, columns = _best_of_each_cell(np.where(total > LEAST_TEXTURE, corner + 0.05 * total, 0))
         self._places = columns + 1j * rows
-        # An edge tells only of motion across itself: its structure tensor says which way that is.
-        self._tensors = np.array([[xx, xy], [xy, yy]])[..., rows, columns].T / total[rows, columns, None, None]
+        self._tensors = _telling_directions(*(product[rows, columns] for product in (xx, xy, yy)))
+        self._repute = np.ones(len(rows))
         self.usable = self._spread_out(self._places)
         if self.usable:
             self._choose_probes(slope_x + 1j * slope_y, rows, columns)
@@ -67,11 +71,17 @@ class Landmarks:
         )
         moves = np.asarray(points, np.float64).reshape(-1, 2) - _as_points(expected)
         middle, reach = complex(*grey.shape[::-1]) / 2, max(grey.shape) / 2
-        shift, twist, agree = _consensus((expected - middle) / reach, moves, self._tensors, status.ravel() == 1)
+        voices = status.ravel() * self._repute
+        arms = (expected - middle) / reach
+        shift, twist, agree = _consensus(arms, moves, self._tensors, voices)
         share = float(agree.mean())
         if share < 1 / 3 or not self._spread_out(self._places[agree]):
             return None, share
-        if abs(shift) + abs(twist) / 2 < NOTICED_MOTION_PX:
+        self._repute += REPUTE_RATE * (agree + 0.01 - self._repute)
+        # Edges agree with any motion along themselves. Only those that it would cross bear witness to it.
+        crossing = _squared_lengths(_as_points(shift + twist * arms), self._tensors)
+        witnesses = agree & (crossing > WITNESS_SHARE**2 * crossing.max())
+        if abs(shift) + abs(twist) / 2 < NOTICED_MOTION_PX or not self._spread_out(self._places[witnesses]):
             return guess, share
         turn = 1 + twist / reach
         return Pose(turn * guess.turn, turn * (guess.shift - middle) + middle + shift), share
@@ -82,9 +92,9 @@ class Landmarks:
     def _spread_out(self, places: Places) -> bool:
         if len(places) < FEWEST_LANDMARKS:
             return False
-        offsets = places - places.mean()
-        narrowest_variance = (np.mean(np.abs(offsets) ** 2) - abs(np.mean(offsets**2))) / 2
-        return bool(narrowest_variance > (LEAST_SPREAD_SHARE * min(self._grey.shape)) ** 2)
+        across = np.sort((places * DIRECTIONS[:, None]).real, axis=1)
+        outer = max(1, len(places) // 6)
+        return bool((across[:, -1 - outer] - across[:, outer]).min() > LEAST_SPREAD_SHARE * min(self._grey.shape))
 
     def _choose_probes(self, slope: Places, rows: NDArray[np.intp], columns: NDArray[np.intp]) -> None:
         steps = np.arange(-4, 5)
@@ -113,15 +123,31 @@ def _best_of_each_cell(merit: Plane) -> tuple[NDArray[np.intp], NDArray[np.intp]
     cells = tiled.reshape(down, across, side * side)
     cell_rows, cell_columns = np.nonzero(cells.max(axis=2))
     rows, columns = np.divmod(cells.argmax(axis=2)[cell_rows, cell_columns], side)
-    return border + cell_rows * side + rows, border + cell_columns * side + columns
+    rows, columns = border + cell_rows * side + rows, border + cell_columns * side + columns
+    # A feature on the line between two cells is the best of both.
+    places = columns + 1j * rows
+    repeats = np.tril(np.abs(places[:, None] - places) < PATCH_PX * 0.7, -1).any(axis=1)
+    return rows[~repeats], columns[~repeats]
+
+
+def _telling_directions(xx: Plane, xy: Plane, yy: Plane) -> Floats:
+    """Structure tensors without their noise: a corner tells of any motion, an edge only of motion across itself."""
+    strengths, axes = np.linalg.eigh(np.array([[xx, xy], [xy, yy]], np.float64).T)
+    strengths = np.maximum(strengths - 0.08 * strengths[:, 1:] - LEAST_TEXTURE / 4, 0) / strengths[:, 1:]
+    return np.asarray(axes * strengths[:, None, :] @ axes.transpose(0, 2, 1))
 
 
 def _as_points(places: Places) -> Plane:
     return places.astype(np.complex64).view(np.float32).reshape(-1, 2)
 
 
+def _squared_lengths(moves: NDArray[np.floating], tensors: Floats) -> Floats:
+    """Of each move, as far as its landmark can tell."""
+    return np.asarray(np.einsum("ni,nij,nj->n", moves, tensors, moves))
+
+
 def _consensus(
-    arms: Places, moves: Floats, tensors: Floats, found: NDArray[np.bool_]
+    arms: Places, moves: Floats, tensors: Floats, voices: Floats
 ) -> tuple[complex, complex, NDArray[np.bool_]]:
     """The shift + twist · arm that most moves agree on, by least squares that listens to ever fewer of them."""
     one, zero = np.ones(len(arms)), np.zeros(len(arms))
@@ -129,12 +155,11 @@ def _consensus(
     weighted = design.transpose(0, 2, 1) @ tensors
     normals, pulls = (weighted @ design).reshape(-1, 16), (weighted @ moves[..., None])[..., 0]
     # Holds at rest whatever the landmarks say nothing about.
-    inertia = np.diag([0.02, 0.02, 0.05, 0.2])
+    inertia = np.diag([0.1, 0.1, 0.2, 0.4])
     motion = np.array([quantile(moves[:, 0], 0.5), quantile(moves[:, 1], 0.5), 0, 0])
     weights = zero
     for tolerance in AGREEMENT_PX:
-        misses = moves - design @ motion
-        squared = np.einsum("ni,nij,nj->n", misses, tensors, misses)
-        weights = found * np.maximum(1 - squared / tolerance**2, 0) ** 2
+        squared = _squared_lengths(moves - design @ motion, tensors)
+        weights = voices * np.maximum(1 - squared / tolerance**2, 0) ** 2
         motion = np.linalg.solve((weights @ normals).reshape(4, 4) + inertia, weights @ pulls)
     return complex(*motion[:2]), complex(*motion[2:]), weights > 0

@@ -8,14 +8,12 @@ import numpy as np
 from pendweb.vision.follower import Follower
 from pendweb.vision.logbook import Logbook
 from pendweb.vision.looks import learn_looks
-from pendweb.vision.rhythm import Rhythm, find_rhythm
+from pendweb.vision.rhythm import CONVINCING_CYCLES, Rhythm, find_rhythm
 from pendweb.vision.search import SPANS_S, Candidate
 from pendweb.vision.shots import Shot
 
 LEAST_EXPLAINED = 0.9
 LEAST_FOUND_SHARE = 0.4
-# A hand may go to and fro once. Keeping it up for this many even swings takes a pendulum.
-CONFIRMING_CYCLES = 2.3
 PERIOD_CHANGES = np.linspace(0.8, 1.25, 16)
 
 
@@ -29,11 +27,11 @@ class Lock:
     confirmed_s: float | None = None
 
     @classmethod
-    def attempt(cls, candidate: Candidate, shots: Sequence[Shot]) -> "Lock | None":
+    def attempt(cls, candidate: Candidate, shots: Sequence[Shot], least_merit: float = 0.0) -> "Lock | None":
         """Learn the candidate's looks and follow it through the remembered shots: it must still swing."""
         shots = [shot for shot in shots if shot.time_s >= candidate.rhythm.start_s]
         looks = learn_looks(candidate, shots)
-        if looks is None:
+        if looks is None or looks.merit < least_merit:
             return None
         follower = Follower(looks, [blob.place for blob in candidate.blobs])
         found = [(shot, place) for shot in shots if (place := follower.follow(shot)) is not None]
@@ -57,7 +55,7 @@ class Lock:
 
     def still_swings(self, logbook: Logbook, now_s: float) -> bool:
         """Whether the latest places keep the rhythm. Once enough swings have, the lock is confirmed."""
-        start_s = now_s - max(CONFIRMING_CYCLES * self.rhythm.period_s, SPANS_S[-1])
+        start_s = now_s - max(CONVINCING_CYCLES * self.rhythm.period_s, SPANS_S[-1])
         time_s, places, share = logbook.path_since(max(start_s, self.rhythm.start_s))
         if share < LEAST_FOUND_SHARE:
             return False

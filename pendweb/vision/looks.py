@@ -5,21 +5,25 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import median
 
+import cv2
 import numpy as np
+from numpy.typing import NDArray
 
-from pendweb.vision.blobs import LEAST_CONTRAST, Blob
-from pendweb.vision.matte import LIKE, Matte, Palette
+from pendweb.vision.blobs import Blob
+from pendweb.vision.matte import Matte, Palette
+from pendweb.vision.palette import Colours, in_shadow, learn_palette, rim_colours
 from pendweb.vision.search import Candidate
-from pendweb.vision.shots import Box, Plane, Planes, Shot, as_bytes, colour_distance, median_picture, quantile
+from pendweb.vision.shots import Box, Plane, Planes, Shot, as_bytes, colour_distance, median_picture
 
 EXAMPLES = 9
-MOST_COLOURS = 3
-LEAST_COLOUR_SHARE = 0.15
-ENOUGH_PIXELS = 600
 # A larger bob is sampled more sparsely: its outline still crosses a hundred pixels.
 ENOUGH_EXTENT_PX = 16
 # Wherever the bob is for this share of the time, the median picture may show it and not the background.
-LINGERING_SHARE = 0.3
+LINGERING_SHARE = 0.4
+CORE_DEPTH_SHARE = 0.55
+# A white string may have twice the contrast of its bob.
+OTHER_COLOUR_WEIGHT = 1.5
+LEAST_AREA_PX2 = 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,32 +38,48 @@ class Looks:
         return math.sqrt(self.area_px2 / math.pi)
 
     @property
+    def half_width_px(self) -> float:
+        """A disc's radius, or about half a rod's width."""
+        return min(self.radius_px, self.radius_px**2 / self.extent_px)
+
+    @property
+    def merit(self) -> float:
+        """A bob is stronger than its shadow or reflection, and thicker than its string."""
+        return float(self.palette.contrast * self.half_width_px**0.6)
+
+    @property
     def stride(self) -> int:
-        return math.ceil(min(self.extent_px, 2 * self.radius_px) / ENOUGH_EXTENT_PX)
+        return math.ceil(min(self.extent_px / ENOUGH_EXTENT_PX, self.half_width_px / 2))
+
+
+@dataclass(frozen=True)
+class Body:
+    place: complex
+    extent_px: float
+    area_px2: float
+
+
+def window_radius(extent_px: float) -> float:
+    """Wide enough for the soft edge of a bob at rest."""
+    return 1.2 * extent_px + 1.5
 
 
 def learn_looks(candidate: Candidate, shots: Sequence[Shot]) -> Looks | None:
+    """A blob may be a crescent of the bob, or bob and string. So learn from the blobs, then again from the bob."""
     blobs, examples = _examples(candidate, shots)
     if len(examples) < EXAMPLES:
         return None
-    extent = candidate.extent_px
-    box = Box.around([blob.place for blob in blobs], 2.5 * extent + 4, examples[0].size)
-    background = median_picture([as_bytes(shot.steadied()) for shot in examples])
-    pictures = [shot.steadied(box) for shot in examples]
-    behind = box.of(background)
-    nearness = [box.distances_from(blob.place) / (extent + 1) for blob in blobs]
-    surroundings = _rim(behind)
-    palette = _palette(pictures, behind, nearness, surroundings)
-    if palette is None:
+    lesson = _Lesson(examples, [blob.place for blob in blobs], candidate.extent_px)
+    if not (rough := lesson.palette(reach=1.2)):
         return None
-    lingering = np.mean([near < 1.5 for near in nearness], axis=0) > LINGERING_SHARE
-    behind[:, lingering] = _uncovered([picture[:, lingering] for picture in pictures], palette, surroundings)
-    sizes = [
-        _size(Matte(box, picture, behind, palette), blob.place, 2 * extent + 2)
-        for picture, blob in zip(pictures, blobs, strict=True)
-    ]
-    area = median(area for area, _ in sizes)
-    return Looks(palette, background, area, sorted(extent for _, extent in sizes)[EXAMPLES // 2]) if area else None
+    lesson.clear_by_colour(rough)
+    lesson.find_bodies(rough, any_colour=True)
+    lesson.clear_by_colour(rough)
+    lesson.clear_by_distance()
+    if not (palette := lesson.palette(reach=0.85)):
+        return None
+    area = lesson.find_bodies(palette, any_colour=False)
+    return Looks(palette, lesson.background, area, lesson.extent_px) if area > LEAST_AREA_PX2 else None
 
 
 def _examples(candidate: Candidate, shots: Sequence[Shot]) -> tuple[list[Blob], list[Shot]]:
@@ -73,73 +93,77 @@ def _examples(candidate: Candidate, shots: Sequence[Shot]) -> tuple[list[Blob], 
     return blobs, [by_time[blob.time_s] for blob in blobs]
 
 
-def _rim(planes: Planes) -> Planes:
-    edges = [planes[:, 0], planes[:, -1], planes[:, :, 0], planes[:, :, -1]]
-    return _thinned(np.concatenate(edges, axis=1), 60)
+class _Lesson:
+    """A few shots, with an ever better idea of where the bob is in each and of what is behind it."""
+
+    def __init__(self, shots: list[Shot], places: list[complex], extent_px: float) -> None:
+        self._shots, self._places, self.extent_px = shots, places, extent_px
+        self._box = Box.around(places, 2.5 * extent_px + 4, shots[0].size)
+        self._pictures = [shot.steadied(self._box) for shot in shots]
+        self.background = median_picture([as_bytes(shot.steadied()) for shot in shots])
+        self._behind = self._box.of(self.background)
+        self._median = self._behind.copy()
+        self._surroundings = rim_colours(self._behind)
+        self._measure_distances()
+
+    def palette(self, reach: float) -> Palette | None:
+        """From the pixels within this many extents of the bob."""
+        return learn_palette(self._pictures, self._behind, list(self._distances < reach), self._surroundings)
+
+    def clear_by_colour(self, palette: Palette) -> None:
+        """Where the bob lingers, take each pixel when it was least like the bob, or the wall if it never was."""
+        samples = self._lingering_samples()
+        unlikeness = np.min([colour_distance(samples, colour) for colour in palette.colours], axis=0)
+        most = unlikeness.max(axis=0)
+        clear = _mean_of(samples, unlikeness >= most - palette.least_contrast / 4)
+        wall = np.sort(self._surroundings, axis=1)[:, self._surroundings.shape[1] // 2, None]
+        self._behind[:] = self._median
+        self._behind[:, self._lingering] = np.where(most < 0.6 * colour_distance(clear, wall), wall, clear)
+
+    def clear_by_distance(self) -> None:
+        """Where the bob lingers, take each pixel when the bob was furthest from it, if it ever left."""
+        distances = self._distances[:, self._lingering]
+        furthest = distances.max(axis=0)
+        clear = _mean_of(self._lingering_samples(), distances >= 0.8 * furthest)
+        self._behind[:, self._lingering] = np.where(furthest > 1.05, clear, self._behind[:, self._lingering])
+
+    def find_bodies(self, palette: Palette, any_colour: bool) -> float:
+        """Move each place to the bob itself, and return the bob's area."""
+        bodies = []
+        for shot, place in zip(self._shots, self._places, strict=True):
+            box = Box.around([place], 2 * self.extent_px + 2, shot.size)
+            picture, behind = shot.steadied(box), box.of(self.background)
+            cover = Matte(box, picture, behind, palette).cover
+            if any_colour:
+                change = colour_distance(picture, behind) * ~in_shadow(picture, behind)
+                cover = np.maximum(cover, change * (OTHER_COLOUR_WEIGHT / palette.contrast))
+            bodies.append(_body(box, cover))
+        self._places, self.extent_px = [body.place for body in bodies], median(body.extent_px for body in bodies)
+        self._measure_distances()
+        return median(body.area_px2 for body in bodies)
+
+    def _measure_distances(self) -> None:
+        """Of each pixel from the bob, in extents. The nearest pixel always counts as the bob's."""
+        distances = np.array([self._box.distances_from(place) for place in self._places])
+        self._distances = (distances - distances.min(axis=(1, 2), keepdims=True)) / (self.extent_px + 0.5)
+        self._lingering = (self._distances < 1.5).mean(axis=0) > LINGERING_SHARE
+
+    def _lingering_samples(self) -> Planes:
+        return np.stack([picture[:, self._lingering] for picture in self._pictures], axis=1)
 
 
-def _thinned(colours: Planes, count: int) -> Planes:
-    return colours[:, :: math.ceil(colours.shape[1] / count)]
+def _mean_of(samples: Planes, chosen: NDArray[np.bool_]) -> Colours:
+    return np.asarray((samples * chosen).sum(axis=1) / chosen.sum(axis=0), np.float32)
 
 
-def _rarity(colours: Planes, surroundings: Planes) -> Plane:
-    """How far each colour is from the nearest fifth of the surroundings."""
-    distances = colour_distance(colours[:, :, None], surroundings[:, None, :])
-    return np.sort(distances, axis=1)[:, surroundings.shape[1] // 5]
-
-
-def _palette(pictures: list[Planes], behind: Planes, nearness: list[Plane], surroundings: Planes) -> Palette | None:
-    """A pixel changes when the bob comes and when it goes. It is the bob when it has the rarer of its two colours."""
-    pairs = []
-    for picture, near in zip(pictures, nearness, strict=True):
-        pair = np.concatenate([picture[:, near < 1.3], behind[:, near < 1.3]])
-        change = colour_distance(pair[:3], pair[3:])
-        pairs.append(pair[:, change >= 0.35 * change.max()])
-    seen, usual = np.split(_thinned(np.concatenate(pairs, axis=1), ENOUGH_PIXELS), 2)
-    arrived = _rarity(seen, surroundings) > 0.5 * _rarity(usual, surroundings)
-    if arrived.mean() < 0.25:
-        return None
-    seen, usual = seen[:, arrived], usual[:, arrived]
-    contrast = quantile(colour_distance(seen, usual), 0.7)
-    colours = _main_colours(seen, usual)
-    return Palette(np.array(colours, np.float32).reshape(-1, 3, 1, 1), max(LEAST_CONTRAST, contrast / 3))
-
-
-def _main_colours(seen: Planes, usual: Planes) -> list[Plane]:
-    """Take the most typical of the pure pixels, set aside all that it explains as blends, and repeat."""
-    colours: list[Plane] = []
-    enough = LEAST_COLOUR_SHARE * seen.shape[1]
-    while seen.shape[1] > enough and len(colours) < MOST_COLOURS:
-        change = colour_distance(seen, usual)
-        pure = seen[:, change >= quantile(change, 0.6)]
-        distances = colour_distance(pure[:, :, None], pure[:, None, :])
-        typical = distances[distances.sum(axis=1).argmin()]
-        colour = pure[:, typical <= quantile(typical, 0.4)].mean(axis=1, keepdims=True)
-        colours.append(colour)
-        along = ((colour - usual) * (seen - usual)).sum(axis=0)
-        unexplained = along < math.sqrt(LIKE) * change * colour_distance(colour, usual)
-        seen, usual = seen[:, unexplained], usual[:, unexplained]
-    return colours
-
-
-def _uncovered(samples: list[Planes], palette: Palette, surroundings: Planes) -> Planes:
-    """Each pixel when it was least like the bob, or the surroundings' colour if the bob never left it."""
-    stack = np.stack(samples, axis=1)
-    unlikeness = np.min([colour_distance(stack, colour) for colour in palette.colours], axis=0)
-    # Noise would make the very extreme a biased choice, so all the samples near it are averaged.
-    clear = unlikeness >= unlikeness.max(axis=0) - palette.least_contrast / 4
-    uncovered = ((stack * clear).sum(axis=1) / clear.sum(axis=0)).astype(np.float32)
-    wall = np.sort(surroundings, axis=1)[:, surroundings.shape[1] // 2, None]
-    return np.where(unlikeness.max(axis=0) < 0.6 * colour_distance(uncovered, wall), wall, uncovered)
-
-
-def _size(matte: Matte, place: complex, reach_px: float) -> tuple[float, float]:
-    """The area of the cover near a place, and how far most of it extends from its centre."""
-    patch = matte.patch_near(place, reach_px, 0)
-    if patch is None:
-        return 0.0, 0.0
-    distances = matte.box.distances_from(patch.place)
-    near = distances < reach_px
-    solid = distances[near & (matte.cover >= 0.5 * min(1, matte.cover[near].max()))]
-    extent = 1.1 * quantile(solid, 0.85) + 0.5
-    return float(matte.cover[distances < 1.2 * extent + 1.5].sum()), extent
+def _body(box: Box, cover: Plane) -> Body:
+    """The thickest part of the cover: a bob without its string, or the whole of an even rod."""
+    solid = np.pad(cover >= 0.4 * min(1, float(cover.max())), 1).view(np.uint8)
+    depth = np.asarray(cv2.distanceTransform(solid, cv2.DIST_L2, 5), np.float32)[1:-1, 1:-1]
+    peeled = CORE_DEPTH_SHARE * float(depth.max())
+    _, labels = cv2.connectedComponents((depth > peeled).view(np.uint8))
+    rows, columns = np.nonzero(labels == labels.flat[depth.argmax()])
+    core = box.x[columns] + 1j * box.y[rows]
+    centre = complex(core.mean())
+    extent = float(np.abs(core - centre).max()) + peeled
+    return Body(centre, extent, float(cover[box.distances_from(centre) < window_radius(extent)].sum()))

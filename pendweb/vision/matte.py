@@ -8,12 +8,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from pendweb.vision.blobs import LEAST_CONTRAST
 from pendweb.vision.shots import Box, Plane, Planes
 
 # Squared cosines between a pixel's change and the change that the bob would make: unlike it, and like it.
 UNLIKE, LIKE = 0.55, 0.85
-# Shadows and noise stay under the first share of the bob's own cover, and its shading stays over the second.
-FAINT, SOLID = 0.15, 0.85
+# Cover this near to none is noise, and this near to full is shading.
+FAINT = 0.15
+# A small bob is mostly edge, and needs every shade of it. A large one can ignore more, and so its shadow and markings.
+AMPLE_RADIUS_PX, SHADOWY = 16, 0.4
 MOST_COVER = 1.25
 SETTLED_PX = 0.03
 MOST_ROUNDS = 6
@@ -22,7 +25,12 @@ MOST_ROUNDS = 6
 @dataclass(frozen=True, eq=False)
 class Palette:
     colours: Planes  # colours × 3 × 1 × 1, the main one first
-    least_contrast: float  # the bob cannot be told from a background nearer than this to its colour
+    contrast: float  # with its usual background
+
+    @property
+    def least_contrast(self) -> float:
+        """The bob cannot be told from a background that is nearer than this to its colour."""
+        return max(LEAST_CONTRAST, self.contrast / 3)
 
 
 @dataclass(frozen=True)
@@ -52,6 +60,7 @@ class Matte:
         """
         x, y, stride = self.box.x, self.box.y, self.box.stride
         partly_blind = self._blind.max() > 0.1
+        floor = FAINT + (SHADOWY - FAINT) * min(1, radius_px / AMPLE_RADIUS_PX) ** 2
         for _ in range(MOST_ROUNDS):
             distances = self.box.distances_from(place)
             cover = self.cover * (distances < reach_px)
@@ -60,7 +69,7 @@ class Matte:
                 return None
             if partly_blind:
                 cover += self._blind * _ramp(distances, radius_px + stride / 2, radius_px - stride / 2) * peak
-            weights = _ramp(cover, FAINT * peak, SOLID * peak)
+            weights = _ramp(cover, floor * peak, (1 - floor) * peak)
             across, down = weights.sum(axis=0), weights.sum(axis=1)
             step = complex(across @ x, down @ y) / float(across.sum()) - place
             place += step

@@ -11,6 +11,9 @@ from pendweb.vision.shots import Places, quantile
 
 # Just over one swing is the least that shows a repeat.
 CYCLES = np.arange(1.15, 5.6, 0.1)
+# A hand may go to and fro once by chance, so the fewer swings there are below this, the truer they must be.
+CONVINCING_CYCLES = 2.3
+LONGEST_GAP_CYCLES = 0.55
 SHORTEST_PERIOD_S = 0.28
 FEWEST_POINTS = 14
 FEWEST_POINTS_A_CYCLE = 4
@@ -57,7 +60,8 @@ def find_rhythm(time_s: Floats, places: Places, least_explained: float, cycles: 
     waves, places = waves[:, kept], places[kept]
     best, misses = _best_wave(waves, places.real)
     explained = 1 - float(misses @ misses) / (len(misses) * float(places.real.var()) + 1e-9)
-    if explained < least_explained:
+    leniency = min(1, (cycles[best] - 0.85) / (CONVINCING_CYCLES - 0.85))
+    if 1 - explained > leniency * (1 - least_explained) or np.diff(ago).max() * cycles[best] > LONGEST_GAP_CYCLES:
         return None
     return _along_an_arc(waves[best], places, start_s, span_s, span_s / float(cycles[best]), explained)
 

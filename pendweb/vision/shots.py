@@ -17,8 +17,8 @@ Planes = NDArray[np.float32]  # red, green and blue, each rows × columns
 Plane = NDArray[np.float32]
 Places = NDArray[np.complex128]
 
-# 48 MB of RGBA: five seconds of a 640 × 480 camera.
-REMEMBERED_PIXELS = 12_000_000
+# 64 MB of RGBA: seven seconds of a 640 × 480 camera.
+REMEMBERED_PIXELS = 16_000_000
 # Long enough to recognise a swing in slow motion.
 REMEMBERED_S = 20.0
 UNTHINNED_SHARE = 0.75

@@ -166,9 +166,13 @@ class Tracker:
         lock = self._lock
         if lock and not self._swinging:
             self._swinging = any(lock.adopts(candidate, self._logbook) for candidate in candidates)
-        least_merit = CLEARLY_BETTER * lock.merit if lock and self._swinging else 0.0
-        for candidate in [each for each in candidates if each.merit > least_merit][:2]:
-            if won := Lock.attempt(candidate, self._memory.shots):
+        least_merit = 0.0
+        contenders = candidates
+        if lock and self._swinging:
+            least_merit = CLEARLY_BETTER * lock.follower.looks.merit
+            contenders = [each for each in candidates if each.merit > CLEARLY_BETTER * lock.merit]
+        for candidate in contenders[:2]:
+            if won := Lock.attempt(candidate, self._memory.shots, least_merit):
                 self._take(won, now_s)
                 break
             self._review_s = now_s + FAILED_ATTEMPT_PAUSE_S

@@ -17,6 +17,7 @@ Array = NDArray[Any]
 
 CONSTANTS = (
     "BORDER_REPLICATE",
+    "DIST_L2",
     "INTER_AREA",
     "INTER_LINEAR",
     "WARP_INVERSE_MAP",
@@ -50,6 +51,11 @@ class OpenCV:
         with self._mats(source, None, kernel) as mats:
             self._cv.dilate(*mats)
             return _copied(mats[1], source.shape, source.dtype)
+
+    def distanceTransform(self, mask: Array, metric: int, mask_size: int) -> Array:
+        with self._mats(mask, None) as (given, result):
+            self._cv.distanceTransform(given, result, metric, mask_size)
+            return _copied(result, mask.shape, np.dtype(np.float32))
 
     def resize(self, source: Array, size: tuple[int, int], *, interpolation: int) -> Array:
         with self._mats(source, None) as (given, result):
