@@ -2,7 +2,7 @@
 import { frameReader } from "./frames.js";
 
 // Enough to tell a video from a table.
-const HEAD_BYTES = 4096;
+const HEAD_BYTES = 16;
 // Decoding runs this far ahead of tracking, so that the two overlap.
 const FRAMES_AHEAD = 3;
 
@@ -20,7 +20,7 @@ export async function read({ index }, emit) {
   try {
     emit("file-read", { text: files[index].name, data: await files[index].arrayBuffer() });
   } catch {
-    emit("file-failed", { text: "unreadable" });
+    emit("file-failed", { text: "gone" });
   }
 }
 
@@ -39,32 +39,40 @@ export async function open({ index }, emit) {
   }
 }
 
-export async function play({ width, height }, emit) {
+export async function play(size, emit) {
   const playing = film;
-  playing.read = frameReader(width, height);
-  const sent = [];
+  if (!playing?.video) return;
+  const pass = (playing.pass = {});
+  const isWanted = () => film === playing && playing.pass === pass;
+  const read = frameReader(size, playing.video.width, playing.video.height);
+  const sent = [emit("video-started")];
   let ending = "whole";
   try {
     for await (const picture of playing.video.pictures()) {
-      const sendFrame = playing.read("frame", picture.seconds, picture.draw);
+      const sendFrame = read("frame", picture.seconds, picture.draw);
       picture.close();
-      if (film !== playing) return;
+      if (!isWanted()) return;
       sent.push(sendFrame());
       if (sent.length >= FRAMES_AHEAD && !(await sent.shift())) return;
     }
   } catch {
     ending = "damaged";
   }
-  if (film === playing) emit("video-ended", { text: ending });
+  if (isWanted()) emit("video-ended", { text: ending });
+}
+
+export function pause() {
+  if (film) film.pass = null;
 }
 
 /** Show one moment. While a picture is being decoded, only the latest wish is kept. */
-export async function scrub({ seconds }) {
+export async function scrub({ seconds, ...size }) {
   const shown = film;
-  if (!shown?.read) return;
+  if (!shown?.video) return;
   const busy = shown.wanted !== undefined;
   shown.wanted = seconds;
   if (busy) return;
+  shown.read ??= frameReader(size, shown.video.width, shown.video.height);
   try {
     for (let done; film === shown && done !== shown.wanted; ) {
       done = shown.wanted;

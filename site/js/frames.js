@@ -1,15 +1,16 @@
 // Camera frames on their way to the engine, each with its true time.
 import { send } from "./engine.js";
 
-/** Reads pictures at one size, and sends them to the Measure panel. */
-export function frameReader(width, height) {
+/** Reads a source's pictures at one size. Each reading gives a function that sends it to the Measure panel. */
+export function frameReader({ width, height }, fullWidth, fullHeight) {
   const canvas = Object.assign(document.createElement("canvas"), { width, height });
   const pen = canvas.getContext("2d", { willReadFrequently: true, alpha: false });
   pen.imageSmoothingQuality = "high";
   return (name, seconds, draw) => {
     draw(pen, width, height);
     const { buffer } = pen.getImageData(0, 0, width, height).data;
-    return () => send({ panel: "measure", name, numbers: [seconds, width, height] }, buffer);
+    const numbers = [seconds, width, height, fullWidth, fullHeight];
+    return (dropped = 0) => send({ panel: "measure", name, numbers: [...numbers, dropped] }, buffer);
   };
 }
 
@@ -38,17 +39,18 @@ let stopPump = () => {};
 export const stopFrames = () => stopPump();
 
 /** While the engine is busy, only the newest frame waits for it: late frames are dropped, never queued. */
-export function pumpFrames(video, clock, width, height, leastGapSeconds) {
+export function pumpFrames(video, clock, order) {
   stopPump();
-  const read = frameReader(width, height);
+  const read = frameReader(order, video.videoWidth, video.videoHeight);
   let [running, busy, newest, lastSeconds] = [true, false, null, -Infinity];
+  let [offered, lastSent] = [0, null];
   stopPump = () => (running = false);
 
   async function deliver() {
     for (busy = true; running && newest; ) {
-      const sendFrame = newest;
-      newest = null;
-      if (!(await sendFrame())) running = false;
+      const [sendFrame, dropped] = [newest, offered - (lastSent ?? offered - 1) - 1];
+      [newest, lastSent] = [null, offered];
+      if (!(await sendFrame(dropped))) running = false;
     }
     busy = false;
   }
@@ -57,9 +59,16 @@ export function pumpFrames(video, clock, width, height, leastGapSeconds) {
     if (!running) return;
     onNextFrame(video, take);
     const seconds = CLOCKS[clock](now, frame);
-    if (!(seconds > lastSeconds + leastGapSeconds)) return;
+    if (!(seconds > lastSeconds + order.least_gap_s)) return;
     lastSeconds = seconds;
-    newest = read("frame", seconds, (pen) => pen.drawImage(video, 0, 0, width, height));
+    offered = frame.presentedFrames || offered + 1; // The browser's count includes frames that we never saw.
+    newest = read("frame", seconds, (pen, width, height) => pen.drawImage(video, 0, 0, width, height));
     if (!busy) deliver();
   });
+}
+
+/** Leave the camera's last picture on a canvas. */
+export function keepPicture(video, canvas) {
+  if (!video.videoWidth) return;
+  Object.assign(canvas, { width: video.videoWidth, height: video.videoHeight }).getContext("2d").drawImage(video, 0, 0);
 }

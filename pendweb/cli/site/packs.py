@@ -18,7 +18,7 @@ Files = Mapping[str, bytes]
 
 UNUSED_STANDARD_LIBRARY = """
     _pydatetime _pyio _pyrepl _pydecimal bdb cProfile cmd compileall configparser dbm difflib doctest email filecmp
-    fileinput ftplib http imaplib ipaddress mailbox mimetypes modulefinder multiprocessing netrc optparse pdb
+    fileinput ftplib http imaplib mailbox mimetypes modulefinder multiprocessing netrc optparse pdb
     pickletools plistlib poplib profile pstats pyclbr pydoc shelve smtplib socketserver sqlite3 symtable tabnanny
     timeit trace unittest wave wsgiref xmlrpc zipapp zoneinfo
 """.split()  # noqa: SIM905

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 
 from pendweb.lab.language import say
-from pendweb.lab.words import fields, gravity, notebook, pairs, simulator, swing, tables, tracking
+from pendweb.lab.words import fields, gravity, notebook, pairs, simulator, sources, swing, tables, tracking
 from pendweb.records import Caution, Refusal
 
 WORDS = {
     code: sentence
-    for topic in (fields, gravity, notebook, pairs, simulator, swing, tables, tracking)
+    for topic in (fields, gravity, notebook, pairs, simulator, sources, swing, tables, tracking)
     for code, sentence in topic.WORDS.items()
 }
 

@@ -43,6 +43,7 @@ class Camera:
         self._attempt += 1
         scripts.frames.stopFrames()
         if self._stream:
+            scripts.frames.keepPicture(self._video, find(".stage .picture"))
             _release(self._stream)
         if self._wake_lock:
             self._wake_lock.release()
@@ -52,7 +53,7 @@ class Camera:
 
     def feed(self, order: Js) -> None:
         if self._clock:
-            scripts.frames.pumpFrames(self._video, self._clock, order.width, order.height, order.least_gap_s)
+            scripts.frames.pumpFrames(self._video, self._clock, order)
 
     async def _turn_on(self, attempt: int) -> None:
         if not hasattr(window.navigator, "mediaDevices") or not window.navigator.mediaDevices:

@@ -1,0 +1,1 @@
+"""The Measure panel: from a camera, a file or the sample to a result."""

@@ -1,0 +1,63 @@
+"""The camera as the engine knows it: advice while aiming, the countdown, and a pace that the device can keep."""
+
+import math
+from dataclasses import replace
+
+from pendweb.lab.events import Command
+from pendweb.records import Caution, Clock, Frame
+from pendweb.vision import Coach
+from pendweb.vision.size import working_size
+
+# Advice needs fewer frames than a measurement, and aiming should not heat the phone.
+AIMING_GAP_S = 0.06
+# A device that drops this share of frames for this long gets smaller pictures.
+MOST_DROPPED_SHARE, PACE_WINDOW_S = 0.15, 3.0
+REDUCTIONS = (1, 1.5, 2)
+
+
+class LiveCamera:
+    def __init__(self, size_px: tuple[int, int], clock: Clock) -> None:
+        self.size_px, self.clock = size_px, clock
+        self.advice: tuple[Caution, ...] = ()
+        self.run_time_s = -math.inf  # negative until the run begins
+        self._coach: Coach | None = Coach()
+        self._countdown_s: float | None = None
+        self._zero_s: float | None = None
+        self._reduction = 0
+        self._window_start_s = 0.0
+        self._frames = self._dropped = 0
+
+    def order(self) -> Command:
+        """What to ask of the page: how large the frames should be, and how often."""
+        width, height = (round(side / REDUCTIONS[self._reduction]) for side in working_size(*self.size_px))
+        least_gap_s = AIMING_GAP_S if self._countdown_s is None else 0
+        return Command("camera.feed", {"width": width, "height": height, "least_gap_s": least_gap_s})
+
+    def start(self, countdown_s: float) -> Command:
+        self._countdown_s, self.run_time_s = countdown_s, -countdown_s
+        self._coach, self.advice = None, ()
+        return self.order()
+
+    def take(self, frame: Frame) -> Frame | None:
+        """The frame on the run's own clock, or None before the run."""
+        if self._coach:
+            self.advice = self._coach.look(frame)
+        if self._countdown_s is None:
+            return None
+        if self._zero_s is None:
+            self._zero_s = frame.time_s + self._countdown_s
+        self.run_time_s = frame.time_s - self._zero_s
+        return replace(frame, time_s=self.run_time_s) if self.run_time_s >= 0 else None
+
+    def keep_pace(self, dropped_frames: int) -> tuple[Command, ...]:
+        """Call once for each frame of the run, with the number that were dropped before it."""
+        self._frames += 1 + dropped_frames
+        self._dropped += dropped_frames
+        if self.run_time_s < self._window_start_s + PACE_WINDOW_S:
+            return ()
+        is_behind = self._dropped > MOST_DROPPED_SHARE * self._frames
+        self._window_start_s, self._frames, self._dropped = self.run_time_s, 0, 0
+        if not is_behind or self._reduction + 1 == len(REDUCTIONS):
+            return ()
+        self._reduction += 1
+        return (self.order(),)

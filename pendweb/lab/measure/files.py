@@ -1,0 +1,77 @@
+"""Files that the page holds for us, taken one at a time."""
+
+from dataclasses import dataclass
+
+from pendweb.formats.file_kinds import VIDEO_BOXES, VIDEO_STARTS, is_video
+from pendweb.formats.tables.sheet import check_size, naming
+from pendweb.lab.events import Command
+from pendweb.records import Caution, Refusal
+from pendweb.vision.size import TOLERATED_SHORTFALL_S, check_limits, working_size
+
+MATROSKA = b"\x1aE\xdf\xa3"
+# Sharp enough on any screen, and quick enough to follow a finger on the slider.
+LONGEST_SHOWN_SIDE_PX = 960
+
+
+@dataclass(frozen=True)
+class OfferedFile:
+    index: int
+    name: str
+    size_bytes: int
+    first_bytes: bytes
+
+    def request(self) -> Command:
+        """How the page should open it. What cannot be read at all is refused before it is fetched."""
+        if not is_video(self.name, self.first_bytes):
+            with naming(self.name):
+                check_size(self.size_bytes)
+            return Command("film.read", {"index": self.index})
+        if self.size_bytes == 0:
+            raise Refusal("video-empty")
+        is_for_browsers = self.first_bytes[4:8] in VIDEO_BOXES or self.first_bytes.startswith(MATROSKA)
+        if not is_for_browsers and self.first_bytes.startswith(VIDEO_STARTS):
+            raise Refusal("video-container-not-in-browser")
+        return Command("film.open", {"index": self.index})
+
+
+def failure(cause: str, codec: str) -> Refusal:
+    """Why the page could not open a file."""
+    match cause:
+        case "codec" if codec == "hevc":
+            return Refusal("video-hevc-not-in-browser")
+        case "codec":
+            return Refusal("video-codec-not-in-browser", codec=codec)
+        case "no-picture":
+            return Refusal("video-without-pictures")
+        case "download":
+            return Refusal("video-reader-not-downloaded")
+        case "gone":
+            return Refusal("file-gone")
+    return Refusal("video-damaged")
+
+
+class OpenVideo:
+    def __init__(self, width: int, height: int, duration_s: float) -> None:
+        check_limits(width, height, duration_s)
+        self._size_px, self.duration_s = (width, height), duration_s
+        self.time_s = 0.0
+
+    @property
+    def share(self) -> float:
+        return min(1, self.time_s / self.duration_s) if self.duration_s > 0 else 0
+
+    def play(self) -> Command:
+        self.time_s = 0
+        width, height = working_size(*self._size_px)
+        return Command("film.play", {"width": width, "height": height})
+
+    def show(self, time_s: float) -> Command:
+        self.time_s = time_s
+        scale = min(1, LONGEST_SHOWN_SIDE_PX / max(self._size_px))
+        width, height = (max(1, round(side * scale)) for side in self._size_px)
+        return Command("film.scrub", {"seconds": time_s, "width": width, "height": height})
+
+    def cautions(self, ending: str) -> tuple[Caution, ...]:
+        if ending == "whole" and self.time_s > self.duration_s - TOLERATED_SHORTFALL_S:
+            return ()
+        return (Caution("video-partly-damaged", {"seconds": self.time_s}),)

@@ -1,0 +1,55 @@
+"""The picture, and what lies on it."""
+
+import math
+
+from pendweb.formats.figures import Disc, Drawing, Point
+from pendweb.lab.language import say
+from pendweb.lab.measure.overlay import Shapes
+from pendweb.lab.view import Part, Picture, Shown, View
+from pendweb.records import Frame
+
+# A finger that moves further than this share of the picture is scrolling, not tapping.
+LONGEST_TAP_SHARE = 0.05
+TAP_MARK_SHARE = 0.012
+
+
+class Stage:
+    def __init__(self) -> None:
+        self.time_s = 0.0
+        self._size_px: tuple[int, int] | None = None
+        self._picture: Picture | Shown | None = None
+        self._shapes: Shapes = ()
+        self._pressed_px: Point | None = None
+        self._taps_px: list[Point] = []
+
+    def show(self, frame: Frame, shapes: Shapes, is_camera: bool = False) -> None:
+        """The page shows the camera's picture itself, and leaves its last frame on the stage."""
+        self.time_s, self._size_px, self._shapes = frame.time_s, frame.size_px, shapes
+        self._picture = Shown() if is_camera else Picture(frame.pixels)
+
+    def draw(self, shapes: Shapes) -> None:
+        self._shapes = shapes
+
+    def touch(self, phase: str, point_px: Point, taps_needed: int) -> tuple[Point, ...]:
+        """The taps, once there are enough of them."""
+        pressed_px = self._pressed_px
+        if phase != "move":
+            self._pressed_px = point_px if phase == "down" else None
+        if phase != "up" or pressed_px is None or self._size_px is None:
+            return ()
+        is_inside = all(0 <= place <= side for place, side in zip(point_px, self._size_px, strict=True))
+        if is_inside and math.dist(pressed_px, point_px) < LONGEST_TAP_SHARE * max(self._size_px):
+            self._taps_px.append(point_px)
+        if len(self._taps_px) < taps_needed:
+            return ()
+        taps_px, self._taps_px = tuple(self._taps_px), []
+        return taps_px
+
+    def view(self) -> View:
+        if self._size_px is None or self._picture is None:
+            return {}
+        marks = tuple(Disc(tap, TAP_MARK_SHARE * max(self._size_px), "orange") for tap in self._taps_px)
+        summary = say("The picture, with the bob, its trail and its arc. Tap the right bob if the wrong one is ringed.")
+        view: dict[str, Part] = {"picture": self._picture}
+        view["overlay"] = Drawing(*self._size_px, self._shapes + marks, summary)
+        return view

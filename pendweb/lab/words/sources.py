@@ -1,0 +1,21 @@
+"""What can go wrong with the page's camera and files."""
+
+from pendweb.lab.language import phrase
+
+WORDS = {
+    "run-hidden": phrase("The run ended when the page was hidden. What was measured until then is kept."),
+    "run-camera-lost": phrase("The run ended when the camera was lost. What was measured until then is kept."),
+    "run-camera-turned": phrase("The run ended when the phone was turned. What was measured until then is kept."),
+    "video-hevc-not-in-browser": phrase(
+        "This browser cannot decode HEVC video. Open the file in Safari, or film again with the iPhone set to "
+        "Settings → Camera → Formats → Most Compatible."
+    ),
+    "video-codec-not-in-browser": phrase(
+        "This browser cannot decode this video's format ({codec}). Save it as MP4 (H.264), or try another browser."
+    ),
+    "video-container-not-in-browser": phrase(
+        "The page reads MP4, MOV, WebM and MKV videos. Save this one as MP4, or measure it in the terminal."
+    ),
+    "video-reader-not-downloaded": phrase("The video reader could not be downloaded. Reconnect, then reload the page."),
+    "file-gone": phrase("This file could not be opened. Copy it to this device, then choose it again."),
+}
