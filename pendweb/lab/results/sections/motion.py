@@ -9,16 +9,23 @@ from pendweb.lab.results.run import MeasuredRun
 from pendweb.lab.view import Part, Text, View
 from pendweb.records import Floats
 
+# With fewer frames a swing, a line through them looks like a polygon, not a loop.
+FEWEST_CORNERS = 15
+
 
 def motion_view(run: MeasuredRun) -> View:
     swing, scale = run.swing, Scale.of(run.has_angles)
     time_s, angle_rad = swing.time_s[swing.used], swing.angle_rad[swing.used]
     # Differences of the angle itself would cut its corners and read slow; those of the residual do not.
     velocity_rad_s = swing.fitted_rad_s[swing.used] + np.gradient(swing.residual_rad[swing.used], time_s)
+    curves = [Curve(say("Measured"), angle_rad * scale.factor, velocity_rad_s * scale.factor, style="points")]
+    if swing.health.frame_rate_hz * swing.period_s.value >= FEWEST_CORNERS:
+        fitted = Curve(say("Full fit"), swing.fitted_rad * scale.factor, swing.fitted_rad_s * scale.factor, "sky")
+        curves.insert(0, fitted)
     portrait = Plot(
         scale.label,
         say("Angular velocity (°/s)") if run.has_angles else say("Its change each second"),
-        (Curve(say("Measured"), angle_rad * scale.factor, velocity_rad_s * scale.factor, style="points"),),
+        tuple(curves),
         say("The phase portrait: each swing is one loop, and friction winds the loops inward."),
     )
     view: dict[str, Part] = {
