@@ -112,10 +112,11 @@ class Release:
         return [float(value) for value in self.pendulum.frictionless_swing(run.time, self.angle_rad)]
 
     def samples(self, steps: Steps) -> Samples:
-        truth = (
-            self.pendulum.frictionless_swing(steps.time, self.angle_rad) if self.is_exact else steps.companion_states
-        )
-        return Samples(self.pendulum, steps.time, *steps.states, *truth)
+        if not self.is_exact:
+            return Samples(self.pendulum, steps.time, *steps.states, *steps.companion_states)
+        angle_rad, velocity_rad_s = self.pendulum.frictionless_swing(steps.time, self.angle_rad)
+        angle_rad[steps.time == 0] = self.angle_rad  # the formula's rounding would show as an error before any step
+        return Samples(self.pendulum, steps.time, *steps.states, angle_rad, velocity_rad_s)
 
     def slices(self, run: Run) -> Iterator[Samples | None]:
         """Drive a run to its end, pausing after each slice of work. Raises the reason if it cannot get there."""

@@ -62,7 +62,9 @@ def write_tableau(tableau: Tableau) -> str:
 
 
 def _written(coefficient: Fraction) -> str:
-    return min(str(coefficient), repr(float(coefficient)), key=lambda text: (Fraction(text) != coefficient, len(text)))
+    """As a fraction, unless it was surely written with three or more decimals."""
+    decimal = repr(float(coefficient))
+    return decimal if coefficient.denominator >= 1000 and Fraction(decimal) == coefficient else str(coefficient)
 
 
 def _plain_lines(text: str) -> list[str]:

@@ -1,6 +1,7 @@
 """A double pendulum, and its twin that started a hair apart."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from pendweb.lab.language import number, say
 from pendweb.lab.simulate.animation.scene import PLAYBACK, RECENT_S, Plotters, Scene
 from pendweb.lab.simulate.animation.stage import Trail, angle_towards, hanging, link, pivot_pin, typed_degrees
 from pendweb.lab.simulate.forms.controls import TICKED, Controls, without
-from pendweb.lab.simulate.forms.solver import SolverForm
+from pendweb.lab.simulate.forms.solver import DT, EPSILON, SolverForm
 from pendweb.lab.simulate.history import History
 from pendweb.lab.simulate.spread import FORECAST_RULES
 from pendweb.lab.view import Part, Shown, Text, View
@@ -26,7 +27,9 @@ REACH = 330
 BOX = 2 * REACH + 50
 PIVOT = (BOX / 2, BOX / 2)
 # The lower link whips round many times faster than anything swings, and needs far shorter steps then.
-MIN_DT = NumberRule(1e-5, least=1e-9, most=1000, positive=True)
+MIN_DT = replace(DT, default=1e-5)
+# Tight enough to keep the energy to nine digits for a minute, and loose enough for a phone to keep up.
+DOUBLE_EPSILON = replace(EPSILON, default=5e-10)
 # The light end of a whip moves this many times faster than a fall from the top would make it.
 WHIP_FACTOR = 10
 
@@ -34,7 +37,7 @@ WHIP_FACTOR = 10
 class StartForm(Controls):
     def __init__(self) -> None:
         angle = NumberRule(120, least=-180, most=180, si_per_unit=DEGREE)
-        gap = NumberRule(1e-6, least=1e-9, most=1, positive=True, si_per_unit=DEGREE)
+        gap = NumberRule(1e-4, least=1e-9, most=1, positive=True, si_per_unit=DEGREE)
         super().__init__({"angle1": angle, "angle2": angle, "twin-gap": gap}, {"twin": TICKED})
 
     @property
@@ -49,7 +52,7 @@ class DoubleScene(Scene):
     def __init__(self) -> None:
         self.body_form, self.start_form = DoubleForm(), StartForm()
         looks = Controls(FORECAST_RULES, PLAYBACK | {"span": ("recent", "whole")})
-        super().__init__((self.body_form, self.start_form), SolverForm(MIN_DT), looks)
+        super().__init__((self.body_form, self.start_form), SolverForm(MIN_DT, DOUBLE_EPSILON), looks)
         self._holds_elbow = False
 
     def start(self, solver: Solver) -> None:
@@ -112,7 +115,7 @@ class DoubleScene(Scene):
         change_j = self._energy_j - self._first_energy_j
         readouts: dict[str, Part] = {
             "energy": Text(f"{number(self._energy_j, '.4g')} J", self._energy_j),
-            "energy-change": Text(f"{number(change_j, '.2e')} J", change_j),
+            "energy-change": Text(f"{number(change_j, '.2g')} J", change_j),
         }
         if self.run.companion:
             rate = self._divergence.rate_per_s

@@ -24,8 +24,10 @@ STRING_PX = 330
 BOB_PX = 22
 # The true bob is the larger, so that it shows as a ring behind a simulation that is right.
 TRUE_BOB_PX = 30
-BOX_PX = 2 * (STRING_PX + TRUE_BOB_PX + 5)
-PIVOT = (BOX_PX / 2, BOX_PX / 2)
+REACH_PX = STRING_PX + TRUE_BOB_PX + 5
+FOOTPRINTS = 8
+# Steps that take less of a swing than this leave footprints that the bob would cover.
+VISIBLE_STEP_PERIODS = 0.008
 # A moving bob is hard to catch, so a touch anywhere near its circle takes hold of it.
 GRIP_PX = 80
 LEAST_DRAGGED_RAD = 0.1 * DEGREE
@@ -46,6 +48,8 @@ class LiveScene(Scene):
     def start(self, solver: Solver) -> None:
         self.release = self.pendulum_form.release
         self.run, self.history = self.release.start(solver), History(RECENT_S)
+        self._highest_rad = abs(self.release.angle_rad)
+        self._footprints_rad: list[float] = []
         self._forget_errors()
 
     def change_solver(self, solver: Solver) -> None:
@@ -60,29 +64,34 @@ class LiveScene(Scene):
         self._error_rad, self._distance_rad = float(errors_rad[-1]), float(distances_rad[-1])
         self._worst_error_rad = max(self._worst_error_rad, float(errors_rad.max()))
         self._energy_j = float(samples.total_j[-1])
+        self._highest_rad = min(max(self._highest_rad, float(np.abs(samples.angle_rad).max())), math.pi)
+        self._footprints_rad = [*self._footprints_rad, *samples.angle_rad[-FOOTPRINTS:].tolist()][-FOOTPRINTS:]
         curves = {"error": errors_rad, "distance": distances_rad, "angle": samples.angle_rad}
         curves |= {"velocity": samples.velocity_rad_s, "kinetic": samples.kinetic_j, "potential": samples.potential_j}
         curves |= {"true-angle": samples.true_angle_rad, "true-velocity": samples.true_velocity_rad_s}
         self.history.add(samples.time_s, curves | {"total": samples.total_j})
 
     def grab(self, point: Point) -> bool:
-        return abs(math.dist(point, PIVOT) - STRING_PX) < GRIP_PX
+        return abs(math.dist(point, self._pivot) - STRING_PX) < GRIP_PX
 
     def drag(self, point: Point) -> None:
-        angle_rad = angle_towards(PIVOT, point)
+        angle_rad = angle_towards(self._pivot, point)
         size_rad = min(max(abs(angle_rad), LEAST_DRAGGED_RAD), HIGHEST_RELEASE_DEG * DEGREE)
         self.pendulum_form.type("angle", typed_degrees(math.copysign(size_rad, angle_rad)))
 
     def drawing(self) -> Drawing:
-        true_bob = hanging(PIVOT, STRING_PX, self.release.true_state(self.run)[0])
+        pivot = self._pivot
+        true_bob = hanging(pivot, STRING_PX, self.release.true_state(self.run)[0])
         shapes: tuple[Line | Disc, ...] = (
-            Disc(PIVOT, STRING_PX, "grey", filled=False, opacity=0.25),
-            plumb_line(PIVOT, STRING_PX),
-            *link(PIVOT, true_bob, TRUE_BOB_PX, "blue", width_px=4),
-            *link(PIVOT, hanging(PIVOT, STRING_PX, self.run.state[0]), BOB_PX, "ink"),
-            pivot_pin(PIVOT),
+            Disc(pivot, STRING_PX, "grey", filled=False, opacity=0.2),
+            plumb_line(pivot, STRING_PX),
+            *self._footprints(),
+            *link(pivot, true_bob, TRUE_BOB_PX, "blue", width_px=4),
+            *link(pivot, hanging(pivot, STRING_PX, self.run.state[0]), BOB_PX, "ink"),
+            pivot_pin(pivot),
         )
-        return Drawing(BOX_PX, BOX_PX, shapes, say("The simulated bob swings in front of the true one, which is blue."))
+        summary = say("The simulated bob swings in front of the true one, which is blue.")
+        return Drawing(2 * REACH_PX, pivot[1] + REACH_PX, shapes, summary)
 
     def readouts(self) -> View:
         angle, velocity = self.run.state
@@ -92,8 +101,8 @@ class LiveScene(Scene):
             "position": self._reading(angle, digits),
             "velocity": self._reading(velocity, digits, "/s"),
             "acceleration": self._reading(acceleration, digits, "/s²"),
-            "error": self._reading(self._error_rad, ".2e"),
-            "distance": self._reading(self._distance_rad, ".2e"),
+            "error": self._reading(self._error_rad, ".3g"),
+            "distance": self._reading(self._distance_rad, ".3g"),
             "exact-truth" if self.release.is_exact else "reference-truth": Shown(),
         }
 
@@ -113,6 +122,17 @@ class LiveScene(Scene):
         yield from super().cautions()
         yield from truth_cautions(self.release, self.run.integration, self._worst_error_rad)
 
+    @property
+    def _pivot(self) -> Point:
+        """The picture leaves only as much room above the pivot as the bob has needed."""
+        return REACH_PX, REACH_PX - STRING_PX * min(1 + math.cos(self._highest_rad), 1)
+
+    def _footprints(self) -> Iterator[Disc]:
+        """Where the last steps ended."""
+        if self.run.integration.dt * self.natural_frequency_rad_s / math.tau > VISIBLE_STEP_PERIODS:
+            for age, angle_rad in enumerate(reversed(self._footprints_rad)):
+                yield Disc(hanging(self._pivot, STRING_PX, angle_rad), 6, "orange", opacity=1 - age / FOOTPRINTS)
+
     def _forget_errors(self) -> None:
         self._error_rad = self._distance_rad = self._worst_error_rad = 0.0
 
@@ -129,13 +149,13 @@ class LiveScene(Scene):
         return Text(f"{text}{'' if self._unit == '°' else ' '}{self._unit}{per_time}", value_rad)
 
     def _error_plot(self) -> Plot:
-        worst = self._reading(self._worst_error_rad, ".2e").text
+        worst = self._reading(self._worst_error_rad, ".3g").text
         summary = say("How far the bob is from where it should be: at worst {worst} with this method.", worst=worst)
-        return self._plot_of_an_error("error", say("Absolute position error ({unit})", unit=self._unit), summary)
+        return self._plot_of_an_error("error", say("Error ({unit})", unit=self._unit), summary)
 
     def _distance_plot(self) -> Plot:
         summary = say("Every rise and fall of the position error, added up. It can only grow.")
-        return self._plot_of_an_error("distance", say("Total distance error ({unit})", unit=self._unit), summary)
+        return self._plot_of_an_error("distance", say("Total ({unit})", unit=self._unit), summary)
 
     def _plot_of_an_error(self, name: str, label: str, summary: str) -> Plot:
         curve = self.curve(name, label, "orange", self._units_per_rad)

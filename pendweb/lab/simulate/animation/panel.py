@@ -10,6 +10,7 @@ from pendweb.lab.simulate.animation.clock import Clock
 from pendweb.lab.simulate.animation.scene import Scene
 from pendweb.lab.simulate.forms.controls import address, read_query, write_query
 from pendweb.lab.simulate.forms.tableau import describe_tableau
+from pendweb.lab.simulate.method_words import note
 from pendweb.lab.view import Button, Field, Part, Sentences, Shown, Text, View
 from pendweb.lab.words import explain
 from pendweb.solvers.notation import write_tableau
@@ -141,6 +142,7 @@ class AnimatedPanel(Generic[AnyScene]):
 
     def _refresh(self) -> None:
         self._record()
+        self._awaits_update = self.scene.solver_form.solver not in (None, self.solver)
         self.settings = self._show_settings()
         self._readouts = self._read_out()
         self._plots: dict[str, Plot] = {name: plotter() for name, plotter in self.scene.plotters().items()}
@@ -152,10 +154,9 @@ class AnimatedPanel(Generic[AnyScene]):
         parts = {name: part for form in self.scene.forms for name, part in form.view().items()}
         solver, is_over = self.scene.solver_form.solver, self.scene.run.is_over
         parts["pause"] = Button(say("Play") if self._paused else say("Pause"), enabled=not is_over)
+        parts["method-note"] = Text(note(self.scene.solver_form.method.name))
         parts["step"] = Button(enabled=not is_over)
         parts["update"] = Button(enabled=solver is not None)
-        if solver not in (None, self.solver):
-            parts["update-hint"] = Shown()
         return self._show_tableau() | parts
 
     def _show_tableau(self) -> dict[str, Part]:
@@ -185,10 +186,12 @@ class AnimatedPanel(Generic[AnyScene]):
     def _status(self) -> Text:
         if failure := self.scene.run.failure:
             return Text(explain(failure), state="failed")
+        if self._awaits_update:
+            return Text(say("Press Update to use the new settings."), state="waiting")
         if self._paused:
             return Text(say("Paused. Press Step to take one step at a time."), state="paused")
         if (pace := self._clock.slowed_to) is not None:
             rough = float(format(pace, ".1g"))
-            slow = say("This device cannot take so many steps in time, so the clock runs at {pace}×.", pace=rough)
+            slow = say("Too many steps for this device: the clock is slowed to {pace}×.", pace=rough)
             return Text(slow, pace, "slowed")
         return Text(say("Running. Drag a bob to let it go from somewhere else."), state="running")

@@ -7,8 +7,8 @@ from pendweb.lab.language import number
 from pendweb.lab.simulate.history import Recent
 
 PIVOT_RADIUS = 6
-TRAIL_S = 2.0
-TRAIL_POINTS = 240
+TRAIL_S = 1.2
+TRAIL_POINTS = 180
 TRAIL_SHADES = 6
 
 

@@ -8,7 +8,8 @@ from pendweb.lab.simulate.comparison.odeint import CLASSIC, ODEINT
 from pendweb.lab.simulate.forms.controls import Controls, without
 from pendweb.lab.simulate.forms.pendulum import DURATION
 from pendweb.lab.simulate.forms.solver import DT, EPSILON
-from pendweb.lab.simulate.forms.tableau import CUSTOM, TITLES, TableauField, title
+from pendweb.lab.simulate.forms.tableau import TableauField
+from pendweb.lab.simulate.method_words import CUSTOM, TITLES, title
 from pendweb.lab.view import Checkbox, Field, Part, Rows, Text, View
 from pendweb.lab.words import explain
 from pendweb.records import Refusal

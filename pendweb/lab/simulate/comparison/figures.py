@@ -1,6 +1,6 @@
 """What a comparison shows: the methods together in each plot, and then each one's energies."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from pendweb.formats.figures import Colour, Curve, Plot, Table
 from pendweb.lab.double_form import DEGREE
 from pendweb.lab.language import number, say
 from pendweb.lab.simulate.comparison.trials import LADDER_PERIODS, Comparison, Trial
-from pendweb.lab.simulate.forms.tableau import title
+from pendweb.lab.simulate.method_words import title
 from pendweb.lab.simulate.simulation import CSV_HEADER, ENERGIES, csv_rows, truth_label
 from pendweb.lab.view import Rows, Shown, Text, View
 from pendweb.lab.words import explain
@@ -80,7 +80,7 @@ def _returns(changes: Floats) -> bool:
 
 def _label(trial: Trial) -> str:
     if trial.stored_version:
-        return say("odeint, run by SciPy {version} when this site was built", version=trial.stored_version)
+        return say("odeint {version}, run at build time", version=trial.stored_version)
     return title(trial.name)
 
 
@@ -139,8 +139,14 @@ def _scores(trials: tuple[Trial, ...]) -> Table:
 
 
 def _ladder_plots(trials: tuple[Trial, ...]) -> View:
-    by_step = (*_ladder_curves(trials, lambda trial: trial.by_step, lambda ladder: ladder.dt_s),)
-    by_cost = (*_ladder_curves(trials, lambda trial: trial.by_cost, lambda ladder: ladder.evaluations),)
+    by_step: tuple[Curve, ...] = ()
+    by_cost: tuple[Curve, ...] = ()
+    for trial, colour in zip(trials, COLOURS, strict=False):
+        if trial.by_step and trial.by_cost:
+            name, order = title(trial.name), trial.by_step.observed_order
+            with_order = say("{method}: order {order:.2f}", method=name, order=order) if order else name
+            by_step += _ladder_curves(with_order, trial.by_step.dt_s, trial.by_step, colour)
+            by_cost += _ladder_curves(name, trial.by_cost.evaluations, trial.by_cost, colour)
     if not by_step:
         return {}
     error = say("Largest error in {periods} swings (°)", periods=LADDER_PERIODS)
@@ -155,12 +161,7 @@ def _ladder_plots(trials: tuple[Trial, ...]) -> View:
     }
 
 
-def _ladder_curves(
-    trials: tuple[Trial, ...], ladder_of: Callable[[Trial], Ladder | None], x_of: Callable[[Ladder], Floats]
-) -> Iterator[Curve]:
-    for trial, colour in zip(trials, COLOURS, strict=False):
-        if ladder := ladder_of(trial):
-            rising = np.argsort(x_of(ladder))
-            x, errors_deg = x_of(ladder)[rising], ladder.error_rad[rising] / DEGREE
-            yield Curve(title(trial.name), x, errors_deg, colour)
-            yield Curve("", x, errors_deg, colour, "points")
+def _ladder_curves(label: str, x: Floats, ladder: Ladder, colour: Colour) -> tuple[Curve, Curve]:
+    rising = np.argsort(x)
+    x, errors_deg = x[rising], ladder.error_rad[rising] / DEGREE
+    return Curve(label, x, errors_deg, colour), Curve("", x, errors_deg, colour, "points")

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from pendweb.lab.form import NumberRule
 from pendweb.lab.simulate.forms.controls import Controls, has_errors, without
-from pendweb.lab.simulate.forms.tableau import CUSTOM, TableauField, title
+from pendweb.lab.simulate.forms.tableau import TableauField
+from pendweb.lab.simulate.method_words import CUSTOM, title
 from pendweb.lab.view import Choice, Field, Part
 from pendweb.lab.words import explain
 from pendweb.records import Refusal
@@ -18,12 +19,14 @@ DT = NumberRule(0.001, least=1e-9, most=1000, positive=True)
 # The last digit of a float is 1e-16 of it, so a smaller error cannot be told from rounding.
 EPSILON = NumberRule(1e-12, least=1e-15, most=10, positive=True)
 SAFETY = NumberRule(0.9, least=0.1, most=1, positive=True)
-ADAPTIVE_ONLY = {"max-dt": replace(DT, default=0.1), "epsilon": EPSILON, "safety": SAFETY}
+MAX_DT = replace(DT, default=0.1)
+ADAPTIVE_ONLY = ("max-dt", "epsilon", "safety")
 
 
 class SolverForm(Controls):
-    def __init__(self, min_dt: NumberRule = DT) -> None:
-        super().__init__({"min-dt": min_dt, **ADAPTIVE_ONLY}, {"method": (DEFAULT_METHOD, *METHODS, CUSTOM)})
+    def __init__(self, min_dt: NumberRule = DT, epsilon: NumberRule = EPSILON) -> None:
+        rules = {"min-dt": min_dt, "max-dt": MAX_DT, "epsilon": epsilon, "safety": SAFETY}
+        super().__init__(rules, {"method": (DEFAULT_METHOD, *METHODS, CUSTOM)})
         self._own = TableauField()
 
     def __contains__(self, name: str) -> bool:

@@ -1,11 +1,12 @@
-"""A method's name, its tableau as text that can be edited, and what the tableau says about the method."""
+"""A tableau as text that can be edited, and what it says about its method."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
 from pendweb.formats.figures import Curve, Plot
-from pendweb.lab.language import phrase, say
+from pendweb.lab.language import say
+from pendweb.lab.simulate.method_words import CUSTOM
 from pendweb.lab.view import Field, Part, Sentences
 from pendweb.lab.words import explain
 from pendweb.records import Caution, Refusal
@@ -14,31 +15,6 @@ from pendweb.solvers.notation import read_tableau, write_tableau
 from pendweb.solvers.stability import stability_boundary, stability_polynomial, stable_reach
 from pendweb.solvers.stepper import RungeKutta
 from pendweb.solvers.tableau import Tableau
-
-CUSTOM = "custom"
-TITLES = {
-    "euler": phrase("Euler"),
-    "midpoint": phrase("Midpoint"),
-    "heun": phrase("Heun"),
-    "ralston": phrase("Ralston"),
-    "kutta3": phrase("Kutta's third order"),
-    "rk4": phrase("Classical RK4"),
-    "rk38": phrase("The 3/8 rule"),
-    "heun-euler": phrase("Heun-Euler 2(1)"),
-    "bogacki-shampine": phrase("Bogacki-Shampine 3(2)"),
-    "fehlberg": phrase("Fehlberg 5(4)"),
-    "cash-karp": phrase("Cash-Karp 5(4)"),
-    "dopri5": phrase("Dormand-Prince 5(4)"),
-    "tsit5": phrase("Tsitouras 5(4)"),
-    "semi-implicit-euler": phrase("Semi-implicit Euler"),
-    "verlet": phrase("Velocity Verlet"),
-    "odeint": phrase("SciPy's odeint"),
-    CUSTOM: phrase("Your own tableau"),
-}
-
-
-def title(method_name: str) -> str:
-    return say(TITLES[method_name])
 
 
 class TableauField:
