@@ -41,11 +41,15 @@ class Background:
         slope[:, 1:-1] += colour_distance(planes[:, :, 2:], planes[:, :, :-2])
         self._slip = blurred(slope, 3) * (EDGE_SLIP_PX / 2)
 
-    def blobs(self, picture: Planes, time_s: float) -> list[Blob]:
-        """The most salient first."""
+    def change(self, picture: Planes) -> tuple[Plane, float]:
+        """How far each pixel is from the background, and the least change that is more than noise."""
         change = blurred(colour_distance(picture, self._planes), 3)
         threshold = max(LEAST_CONTRAST, NOISE_MARGIN * quantile(change[::8, ::8], 0.5))
-        change -= self._slip
+        return change - self._slip, threshold
+
+    def blobs(self, picture: Planes, time_s: float) -> list[Blob]:
+        """The most salient first."""
+        change, threshold = self.change(picture)
         if change.max() < threshold:
             return []
         levels = np.clip(change, 0, 255).astype(np.uint8)
