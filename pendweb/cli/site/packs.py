@@ -23,7 +23,7 @@ UNUSED_STANDARD_LIBRARY = """
     timeit trace unittest wave wsgiref xmlrpc zipapp zoneinfo
 """.split()  # noqa: SIM905
 UNUSED_NUMPY = """
-    _pyinstaller char conftest core ctypeslib doc f2py ma matlib polynomial testing
+    _pyinstaller char conftest core ctypeslib doc f2py matlib polynomial testing
 """.split()  # noqa: SIM905
 NEVER_RUN = ("*/tests/*", "*_tests.cpython*", "*/_examples/*", "*/lapack_lite.cpython*")
 NOT_IN_THE_WORKER = ("cli/*", "site/*", "web/page/*", "__main__.py")

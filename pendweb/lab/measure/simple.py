@@ -51,7 +51,7 @@ class SimpleExperiment:
     @property
     def kept(self) -> Kept | None:
         following = self._following
-        state = following.track if following and following.estimate else self.results.run
+        state = following.track if following and following.estimate else self.results.run_to_keep
         if state is None:
             return None
         if self._kept is None or self._kept[0] is not state:
