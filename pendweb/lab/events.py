@@ -9,7 +9,8 @@ from pendweb.lab.view import View
 
 @dataclass(frozen=True)
 class Event:
-    """Named after the control that sent it, or "open", "close", "tick" or "language".
+    """Named after the control that sent it, or "open", "close", "tick" or "language". After a panel has
+    raised an error, it gets "fault".
 
     | From | Carries |
     |---|---|

@@ -39,6 +39,10 @@ class FileSource:
         """A file that has its outcome is concluded at the next tick, when its run has been saved."""
         return self._file is not None and self._bench.phase == "ended" and not self._bench.experiment.wants_ticks
 
+    @property
+    def is_reading(self) -> bool:
+        return self._file is not None
+
     def handle(self, event: Event) -> Sequence[Effect]:
         try:
             return self._handle_video(self._video, event) if self._video else self._handle_file(event)

@@ -14,7 +14,7 @@ from pendweb.lab.measure.saving import Autosave
 from pendweb.lab.measure.simple import SimpleExperiment
 from pendweb.lab.measure.sources import Source
 from pendweb.lab.view import Button, Choice, Part, Shown, Text, View
-from pendweb.records import Refusal
+from pendweb.records import Caution, Refusal
 
 
 def new_experiment(kind: str) -> Experiment:
@@ -79,6 +79,8 @@ class MeasurePanel:
                 return self._end_run(event.now_s) + self._use(FileSource(self._bench, int(event.numbers[1])))
             case "open-run", Run() as run:
                 return self._end_run(event.now_s) + self._use(None) + self._restore(run)
+            case "fault", _:
+                return self._recover()
             case "kind", _ if event.text != self._kind:
                 keeps_aiming = isinstance(self._source, CameraSource) and self._bench.phase != "running"
                 effects = self._end_run(event.now_s) + ([] if keeps_aiming else self._use(None))
@@ -98,6 +100,20 @@ class MeasurePanel:
             if taps_px := self._bench.stage.touch(event.text, point_px, self._bench.experiment.taps_needed):
                 return self._source.point_out(taps_px)
         return ()
+
+    def _recover(self) -> list[Effect]:
+        """After an error in our own code: fit what a live run has, and let a class's other files go on."""
+        bench, source = self._bench, self._source
+        if bench.phase == "running" and isinstance(source, CameraSource):
+            bench.stop([Caution("run-fault")])
+            return self._use(None)
+        if isinstance(source, FileSource) and source.is_reading:
+            bench.fail(Refusal("fault"))
+            return list(source.close())
+        if bench.phase in ("running", "fitting"):
+            bench.fail(Refusal("fault"))
+            return self._use(None)
+        return []
 
     def _end_run(self, now_s: float) -> list[Effect]:
         """A run that something else cuts short still reaches the notebook with its result."""

@@ -6,6 +6,8 @@ WORDS = {
     "run-hidden": phrase("The run ended when the page was hidden. What was measured until then is kept."),
     "run-camera-lost": phrase("The run ended when the camera was lost. What was measured until then is kept."),
     "run-camera-turned": phrase("The run ended when the phone was turned. What was measured until then is kept."),
+    "run-fault": phrase("The run ended because of a fault in pendweb. What was measured until then is kept."),
+    "fault": phrase("A fault in pendweb stopped this measurement. Try again, or try another recording."),
     "video-hevc-not-in-browser": phrase(
         "This browser cannot decode HEVC video. Open the file in Safari, or film again with the iPhone set to "
         "Settings → Camera → Formats → Most Compatible."

@@ -5,7 +5,7 @@ from pendweb.web.page.camera import Camera
 from pendweb.web.page.controls import repeat_early_input
 from pendweb.web.page.language import speaker
 from pendweb.web.page.offline import keep_offline_copy
-from pendweb.web.page.painter import paint_changes
+from pendweb.web.page.painter import paint_changes, restore_first_looks
 from pendweb.web.page.router import HOME, Router
 
 # A hidden tab has no screen refreshes, yet a fit that is under way should finish.
@@ -49,6 +49,7 @@ class Engine:
         self._ticking, self._ticks_underway = [], 0
         document.body.removeAttribute("data-can-measure")
         document.body.dataset.engine = "failed"
+        restore_first_looks()
         if kind == "crash" and self._has_worked:
             find("#engine-restarted").hidden = False
             self.start()
@@ -60,8 +61,7 @@ class Engine:
         if answer.event == "tick":
             self._ticks_underway -= 1
         if not reply:
-            find("#fault").hidden = False
-            self._ticking = []
+            self._report_fault(answer)
         else:
             self._ticking = list(reply.ticking)
             for panel, changes in window.Object.entries(reply.changes):
@@ -71,6 +71,13 @@ class Engine:
         if answer.event == "open":
             self._note_ready(answer.panel)
         self._ask_for_tick()
+
+    def _report_fault(self, answer: Js) -> None:
+        """The panel is told, so that it can end what it was doing instead of failing at every frame."""
+        find("#fault").hidden = False
+        self._ticking = []
+        if answer.panel and answer.event != "fault":
+            send(answer.panel, "fault")
 
     def _note_ready(self, panel: str) -> None:
         self._has_worked = True

@@ -4,6 +4,7 @@ from pendweb.web.page.browser import Js, document, find, find_all, scripts, wind
 from pendweb.web.page.controls import send_from
 
 _elements: dict[tuple[str, str], list[Js]] = {}
+_hidden_at_first: list[Js] = []
 
 
 def paint_changes(panel: str, changes: Js) -> None:
@@ -11,8 +12,15 @@ def paint_changes(panel: str, changes: Js) -> None:
         if (panel, name) not in _elements:
             found = find_all(f'[data-panel="{panel}"] [data-view="{name}"]')
             _elements[panel, name] = [element for element in found if not element.closest("[data-key]")]
+            _hidden_at_first.extend([element for element in _elements[panel, name] if element.hidden])
         for element in _elements[panel, name]:
             paint(element, part)
+
+
+def restore_first_looks() -> None:
+    """A new engine knows nothing of what the last one showed, and would never hide it."""
+    for element in _hidden_at_first:
+        paint(element, None)
 
 
 def paint(element: Js, part: Js) -> None:
