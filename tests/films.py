@@ -6,9 +6,11 @@ from pathlib import Path
 import av
 import numpy as np
 
+# The quickest preset, but with the smoothing of block edges that every camera's encoder has.
+H264 = ("libx264", {"crf": "22", "preset": "ultrafast", "x264-params": "deblock=1:subme=1"})
 CODECS = {
-    ".mp4": ("libx264", {"crf": "20", "preset": "superfast"}),
-    ".mov": ("libx264", {"crf": "20", "preset": "superfast"}),
+    ".mp4": H264,
+    ".mov": H264,
     ".webm": ("libvpx-vp9", {"crf": "28", "b": "0", "deadline": "realtime", "cpu-used": "8"}),
     ".y4m": ("rawvideo", {}),
 }

@@ -8,9 +8,10 @@ from pathlib import Path
 import av
 import numpy as np
 from av.container import InputContainer
-from av.video.reformatter import Interpolation, VideoReformatter
+from av.video.reformatter import VideoReformatter
 
 from pendweb.records import Caution, Frame, Refusal
+from pendweb.vision.shots import resized
 from pendweb.vision.size import working_size
 
 Sizing = Callable[[int, int], tuple[int, int]]
@@ -19,8 +20,6 @@ LONGEST_S = 2 * 3600
 MOST_PIXELS = 8192 * 4320
 # Containers round their duration, and sound often runs on a little after the last picture.
 TOLERATED_SHORTFALL_S = 1.0
-# Average over each new pixel's area, and keep all the colour detail that the file has.
-SCALING = Interpolation.AREA.value | 0x2000
 
 
 class Video:
@@ -108,8 +107,8 @@ class Video:
         square_width = round(picture.width * (self._stream.sample_aspect_ratio or 1))
         full_width, full_height = (square_width, picture.height)[::order]
         width, height = self._sizing(full_width, full_height)[::order]
-        scaled = self._reformatter.reformat(picture, width, height, "rgb24", interpolation=SCALING)
-        pixels = np.asarray(scaled.to_ndarray(), np.uint8)
+        whole = np.asarray(self._reformatter.reformat(picture, format="rgb24", threads=1).to_ndarray(), np.uint8)
+        pixels = resized(whole, (width, height))
         return Frame(time_s, np.rot90(pixels, quarter_turns) if quarter_turns else pixels, (full_width, full_height))
 
 

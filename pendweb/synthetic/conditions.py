@@ -198,7 +198,9 @@ def _rod(film: Film, random: Random) -> Film:
 
 def _slow_motion(film: Film, random: Random, span_s: tuple[float, float] = (0.0, math.inf)) -> Film:
     """Filmed at a high rate, so with a short exposure, and slowed as far as leaves a period of 6 s at most."""
-    slowed = 4.0 if film.pendulum.small_angle_period_s < 1.2 else 2.0
+    period_s = min(film.pendulum.small_angle_period_s, 2.2)
+    slowed = 4.0 if period_s < 1.2 else 2.0
+    film = _with(film, "pendulum", small_angle_period_s=period_s)
     return _with(_with(film, "camera", exposure_s=0.003), "timing", slowed=slowed, slowed_span_s=span_s)
 
 
