@@ -5,7 +5,8 @@ import json
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, TypeAlias, TypeVar
 
-from pendweb.formats.figures import Table
+from pendweb.formats.figures import Point, Table
+from pendweb.formats.report import Block, Warnings
 from pendweb.lab.form import NumberRule
 from pendweb.lab.words import Notice, explain
 from pendweb.records import Refusal
@@ -34,6 +35,27 @@ POSITIVE = number_argument(NumberRule(default=1, positive=True))
 NOT_NEGATIVE = number_argument(NumberRule(default=0, least=0))
 
 
+def point_argument(text: str) -> Point:
+    coordinates = text.split(",")
+    if len(coordinates) != 2:
+        raise argparse.ArgumentTypeError(f"{text!r}: Give pixels from the left and from the top, such as 320,240.")
+    x_px, y_px = (NOT_NEGATIVE(coordinate) or 0 for coordinate in coordinates)
+    return x_px, y_px
+
+
+def check_call(arguments: argparse.Namespace) -> None:
+    """For a command that reads recordings and saves results: before the long work, not after it."""
+    if arguments.end is not None and arguments.end <= (arguments.start or 0):
+        arguments.wrong_call("--end must come after --start")
+    taken = {path.resolve() for path in (*arguments.files, arguments.setup) if path}
+    for output in filter(None, (arguments.csv, arguments.report)):
+        if output.resolve() in taken:
+            arguments.wrong_call(f"{output} is named twice, and would be overwritten")
+        if output.is_dir() or not output.parent.is_dir():
+            arguments.wrong_call(f"cannot save to {output}: name a file in a folder that exists")
+        taken.add(output.resolve())
+
+
 def with_progress(items: Iterable[Item], total: int | None, unit: str) -> Iterator[Item]:
     """Show a bar on standard error once the work has proved long, if a person is watching."""
     from tqdm import tqdm
@@ -55,3 +77,17 @@ def print_table(table: Table) -> None:
 def print_warnings(warnings: Iterable[Notice]) -> None:
     for warning in warnings:
         print(f"Warning: {warning.message}")
+
+
+def print_blocks(*blocks: Block) -> None:
+    """Figures are left to the report."""
+    for block in blocks:
+        match block:
+            case str():
+                print(block)
+            case Table():
+                print_table(block)
+                print()
+            case Warnings(texts):
+                for text in texts:
+                    print(f"Warning: {text}")

@@ -8,10 +8,18 @@ from pathlib import Path
 from pendweb.analysis.setup import Setup
 from pendweb.cli.measuring import FileOptions, measure_file, setup_with
 from pendweb.cli.table_options import add_table_options, table_options
-from pendweb.cli.terminal import NOT_NEGATIVE, Commands, number_argument, print_json, print_table
+from pendweb.cli.terminal import (
+    NOT_NEGATIVE,
+    Commands,
+    check_call,
+    number_argument,
+    point_argument,
+    print_blocks,
+    print_json,
+    print_table,
+)
 from pendweb.formats.csv_out import csv_bytes
-from pendweb.formats.figures import Point, Table
-from pendweb.formats.report import Block, Warnings, report_html
+from pendweb.formats.report import report_html
 from pendweb.lab.results import MeasuredRun, Measurement
 from pendweb.lab.results.batch import Outcome, batch_csv_table, batch_report, batch_table
 from pendweb.lab.results.report import result_blocks, run_report, topic_section
@@ -40,7 +48,7 @@ def add_to(commands: Commands) -> None:
     group = parser.add_argument_group("what to measure")
     group.add_argument("--start", type=NOT_NEGATIVE, metavar="S", help="from this time in the file")
     group.add_argument("--end", type=NOT_NEGATIVE, metavar="S", help="up to this time in the file")
-    group.add_argument("--point", type=_point, metavar="X,Y", help="a pixel on the path of the right bob")
+    group.add_argument("--point", type=point_argument, metavar="X,Y", help="a pixel on the path of the right bob")
     add_table_options(parser)
     group = parser.add_argument_group("output")
     group.add_argument("--details", action="store_true", help="also print the spectrum, the models and the friction")
@@ -52,7 +60,7 @@ def add_to(commands: Commands) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    _check_call(arguments)
+    check_call(arguments)
     setup = setup_with(
         arguments.setup,
         length_m=arguments.length,
@@ -64,27 +72,6 @@ def run(arguments: argparse.Namespace) -> int:
     return (_measure_one if len(arguments.files) == 1 else _measure_many)(arguments, setup, options)
 
 
-def _point(text: str) -> Point:
-    coordinates = text.split(",")
-    if len(coordinates) != 2:
-        raise argparse.ArgumentTypeError(f"{text!r}: Give pixels from the left and from the top, such as 320,240.")
-    x_px, y_px = (NOT_NEGATIVE(coordinate) or 0 for coordinate in coordinates)
-    return x_px, y_px
-
-
-def _check_call(arguments: argparse.Namespace) -> None:
-    """Before the long work, not after it."""
-    if arguments.end is not None and arguments.end <= (arguments.start or 0):
-        arguments.wrong_call("--end must come after --start")
-    taken = {path.resolve() for path in (*arguments.files, arguments.setup) if path}
-    for output in filter(None, (arguments.csv, arguments.report)):
-        if output.resolve() in taken:
-            arguments.wrong_call(f"{output} is named twice, and would be overwritten")
-        if output.is_dir() or not output.parent.is_dir():
-            arguments.wrong_call(f"cannot save to {output}: name a file in a folder that exists")
-        taken.add(output.resolve())
-
-
 def _measure_one(arguments: argparse.Namespace, setup: Setup, options: FileOptions) -> int:
     measured, how_read = measure_file(arguments.files[0], setup, options)
     if arguments.csv:
@@ -94,10 +81,10 @@ def _measure_one(arguments: argparse.Namespace, setup: Setup, options: FileOptio
     if arguments.json:
         print_json(asdict(measured.measurement))
         return 0
-    _print_blocks(*result_blocks(measured), health_line(measured).text, *_stretch_lines(measured), *how_read)
+    print_blocks(*result_blocks(measured), health_line(measured).text, *_stretch_lines(measured), *how_read)
     for name in TOPICS if arguments.details else ["budget"] if measured.gravity else []:
         section = topic_section(measured, name)
-        _print_blocks(f"\n{section.title}\n{'-' * len(section.title)}", *section.blocks)
+        print_blocks(f"\n{section.title}\n{'-' * len(section.title)}", *section.blocks)
     return 0
 
 
@@ -141,17 +128,3 @@ def _stretch_lines(measured: MeasuredRun) -> list[str]:
         if stretch.end_s <= swing.start_s or stretch.start_s >= swing.end_s
     ]
     return [f"Measured from {swing.start_s * slowed:.1f} to {swing.end_s * slowed:.1f} s of the file.", *others]
-
-
-def _print_blocks(*blocks: Block) -> None:
-    """Figures are left to the report."""
-    for block in blocks:
-        match block:
-            case str():
-                print(block)
-            case Table():
-                print_table(block)
-                print()
-            case Warnings(texts):
-                for text in texts:
-                    print(f"Warning: {text}")
