@@ -1,0 +1,96 @@
+import math
+from dataclasses import replace
+
+import pytest
+from pytest import approx
+
+from pendweb.lab.words import WORDS
+from tests.lab.measure.rig import FILM, SIZE_PX, Rig, frames
+
+TRUTH = FILM.truth()
+
+
+def test_a_live_run_shows_a_shrinking_uncertainty_and_ends_with_g():
+    rig = Rig().start_camera().feed(frames()[:100])
+    assert rig["status"].state == "running"
+    assert rig["period"].value == approx(TRUTH.period_s, rel=2e-3)
+    assert rig["g"].value is None
+    early = rig["period"].text
+
+    rig.send("length", "24,85").feed(frames()[100:])
+    assert uncertainty(rig["period"].text) < uncertainty(early)
+    rig.send("stop").settle()
+    assert rig["status"].state == "done"
+    assert rig["g"].value == approx(4 * math.pi**2 * 0.2485, rel=2e-3)
+    assert len(rig.commands("camera.off")) == 1
+
+
+def uncertainty(text):
+    return float(text.split("±")[1].split()[0])
+
+
+def test_smoothing_changes_no_result():
+    rig = Rig().start_camera().feed(frames()).send("stop").settle()
+    period, plot = rig["period"], rig["angle-plot"]
+    rig.send("smooth", "on")
+    assert rig["angle-plot"] is not plot
+    assert rig["period"] == period
+
+
+def test_the_countdown_keeps_the_tap_out_of_the_run_and_the_timer_ends_it():
+    rig = Rig().send("countdown", "3").send("stop-after", "5").start_camera().feed(frames()[:30])
+    assert (rig["status"].state, rig["countdown-left"].text) == ("countdown", "2")
+    rig.feed(frames()[30:]).settle()
+    assert rig["status"].state == "done"
+    assert rig.saved_runs()[-1].recording.time_s[[0, -1]] == approx([0, 5], abs=0.06)
+
+
+@pytest.mark.parametrize(
+    ("event", "code"),
+    [
+        ({"name": "camera-off", "text": "hidden"}, "run-hidden"),
+        ({"name": "camera-off", "text": "lost"}, "run-camera-lost"),
+        ({"name": "camera-on", "text": "capture", "numbers": SIZE_PX[::-1]}, "run-camera-turned"),
+        ({"name": "fault"}, "run-fault"),
+    ],
+)
+def test_an_interrupted_run_keeps_what_was_measured_and_says_why(event, code):
+    rig = Rig().start_camera().feed(frames()[:120]).send(**event).settle()
+    assert rig["period"].value == approx(TRUTH.period_s, rel=1e-3)
+    assert WORDS[code] in rig["warnings"].texts
+    assert rig.saved_runs()[-1].details.finished
+
+
+def test_a_crash_would_lose_at_most_five_seconds():
+    rig = Rig().start_camera()
+    for frame in frames():
+        saved = rig.feed([frame]).saved_runs()
+        assert frame.time_s - (saved[-1].recording.time_s[-1] if saved else 0) < 5
+
+
+@pytest.mark.parametrize("shown", ["a still scene", "one swing"])
+def test_too_little_swinging_gives_advice_and_no_number(shown):
+    still = [replace(frame, pixels=frames()[0].pixels) for frame in frames()[:80]]
+    rig = Rig().start_camera().feed(still if shown == "a still scene" else frames()[:24]).send("stop").settle()
+    assert rig["status"].state == "failed"
+    assert rig["period"].value is None
+    assert rig.saved_runs() == []
+
+
+def test_a_device_that_drops_frames_is_asked_for_smaller_pictures():
+    assert len(Rig().start_camera().feed(frames()[:70]).commands("camera.feed")) == 2
+    orders = Rig().start_camera().feed(frames()[:70], dropped=1).commands("camera.feed")
+    assert orders[-1]["width"] < orders[-2]["width"]
+
+
+def test_the_coach_speaks_before_start():
+    rig = Rig().send("camera-on", "capture", numbers=SIZE_PX)
+    rig.feed([replace(frame, pixels=frame.pixels // 16) for frame in frames()[:40]])
+    assert WORDS["coach-too-dark"] in rig["coach"].texts
+
+
+def test_start_again_turns_the_camera_back_on_and_begins_a_new_run():
+    rig = Rig().start_camera().feed(frames()[:120]).send("stop").settle().send("start")
+    assert len(rig.commands("camera.on")) == 1
+    rig.send("camera-on", "capture", numbers=SIZE_PX)
+    assert (rig["status"].state, rig["period"].value) == ("running", None)

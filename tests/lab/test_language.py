@@ -1,0 +1,35 @@
+import pytest
+
+from pendweb.lab.language import Language, measured, number, say, use_language
+from pendweb.records import Quantity
+
+
+@pytest.fixture
+def portuguese():
+    use_language(Language("pt", ",", {"{name} took {seconds:.2f} s.": "{name} levou {seconds:.2f} s."}))
+    yield
+    use_language(Language())
+
+
+@pytest.mark.parametrize(
+    ("value", "uncertainty", "unit", "shown"),
+    [
+        (1.418503, 0.00042, "s", "1.4185 ± 0.0004 s"),
+        (1.418503, 0.00017, "s", "1.41850 ± 0.00017 s"),
+        (19.04, 0.6, "°", "19.0 ± 0.6°"),
+        (-0.00001, 0.004, "", "0.000 ± 0.004"),
+        (1234.5, 56, "", "1234 ± 56"),
+    ],
+)
+def test_a_value_is_rounded_to_its_uncertainty(value, uncertainty, unit, shown):
+    assert " ".join(measured(Quantity(value, uncertainty), unit).split()) == shown
+
+
+@pytest.mark.usefixtures("portuguese")
+def test_numbers_take_the_languages_decimal_mark_and_names_do_not():
+    assert say("{name} took {seconds:.2f} s.", name="run-1.mp4", seconds=1.5) == "run-1.mp4 levou 1,50 s."
+    assert number(-0.25) == "−0,25"
+
+
+def test_braces_in_a_users_text_are_only_text():
+    assert say("Reading {name}…", name="{0.__class__}") == "Reading {0.__class__}…"
