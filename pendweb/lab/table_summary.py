@@ -56,5 +56,11 @@ def _about_the_swing(reading: Reading) -> str:
             )
         case "angle":
             return say("The angle is “{column}”, in {unit}.", column=first, unit=unit)
+        case "other" if len(reading.value_columns) > 1:
+            return say(
+                "The sensor's axes, “{first}” to “{last}”, are combined. They give a period but no amplitude.",
+                first=first,
+                last=last,
+            )
         case "other":
             return say("The swing is timed from “{column}”, which gives a period but no amplitude.", column=first)

@@ -78,7 +78,8 @@ Contents = tuple[list[Entry], tuple[str, ...], tuple[Caution, ...]]
 def _read_table(name: str, data: bytes, arguments: argparse.Namespace) -> Contents:
     sheet = read_sheet(name, data, table_options(arguments))
     reading = series_in(sheet, arguments.swings, unit_named(arguments.length_unit or ""))
-    entries = [Entry(str(row), 0, str(row), timing=timing) for row, timing in enumerate(reading.timings, start=1)]
+    rows = enumerate(zip(reading.timings, reading.left_out, strict=True), start=1)
+    entries = [Entry(str(row), 0, str(row), left_out=left_out, timing=timing) for row, (timing, left_out) in rows]
     return entries, (*about_the_sheet(sheet), *how_the_series_was_read(reading)), reading.cautions
 
 

@@ -12,10 +12,14 @@ from pendweb.formats.tables.units import SECOND, Unit, unit_named
 from pendweb.records import Floats, Refusal
 
 NUMBER = re.compile(r"([+-]?(?:\d{1,3}(?:[ ']\d{3})+(?:[.,]\d+)?|[.,]?\d[\d.,]*)(?:[eE][+-]?\d+)?) ?(\D.{0,11})?")
-TIME_CODE = re.compile(r"(?:\d{4}-\d\d-\d\d[T ])?(-?)(\d{1,4}(?::\d{1,3}){1,3}(?:[.,]\d+)?)Z?")
+TIME_CODE = re.compile(
+    r"(?:\d{1,4}[-/.]\d\d?[-/.]\d{1,4}[T ])?(-?)(\d{1,4}(?::\d{1,3}){1,3}(?:[.,]\d+)?)(?:Z| [AP]M|[+-]\d\d:?\d\d)?"
+)
 NO_VALUE = re.compile(r"|[-–—?*]+|[+-]?(nan|inf|infinity|∞)|n/?a|null|none|#[\w/]+[!?]?", re.IGNORECASE)
 # The apostrophe that keeps a cell text in a spreadsheet, and an uncertainty typed after the value.
 NOT_OF_THE_VALUE = re.compile(r"^'|(?<=\d) ?(±|\+/-) ?[\d.,]+", re.MULTILINE)
+# How accountants' formats write a negative number: (1.5) or 1.5-.
+NEGATIVE = re.compile(r"^(?:\((\d[\d.,]*(?:[eE][+-]?\d+)?)\)|(\d[\d.,]*(?:[eE][+-]?\d+)?)-)$", re.MULTILINE)
 GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(?P<mark>[.,])\d{3}(?:(?P=mark)\d{3})*(?:(?!(?P=mark))[.,]\d*)?")
 
 # Searched in a whole column, one cell a line. Only a number shaped like 1,234 leaves its mark in doubt.
@@ -39,6 +43,8 @@ def tidied(text: str) -> str:
     """Cells with plain digits, spaces and minus signs, and nothing around the value."""
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text).replace("−", "-").replace("–", "-").replace("’", "'")
+    if ")" in text or "-\n" in text + "\n":
+        text = NEGATIVE.sub(r"-\1\2", text)
     return NOT_OF_THE_VALUE.sub("", text) if "'" in text or "±" in text or "+/-" in text else text
 
 

@@ -25,6 +25,7 @@ CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 # Random bytes hold 10 % of control characters. Text has a stray one at most.
 MOST_CONTROL_SHARE = 0.02
 INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00\x1a\u200b\u200e\u200f\ufeff]")
+LINE_OF_NUMBERS = re.compile(r'\n(?=[ \t"+-]{0,20}\d)')
 COMMA_NUMBER = re.compile(r"(-?\d+),(\d+(?:[eE][+-]?\d+)?)")
 # From the surest sign of a new heading to the weakest: wide gaps, the end of a unit, any space.
 HEADING_GAPS = (r"\s{2,}", r"(?<=[)\]])\s+", r"\s+(?![\s(\[])")
@@ -35,10 +36,9 @@ def read_text(data: bytes, options: TableOptions) -> Sheet:
     text = INVISIBLE.sub("", text).replace("\r\n", "\n").replace("\r", "\n")
     if not text.strip():
         raise Refusal("file-empty")
-    if text.count("\n") > MOST_ROWS + SAMPLE_ROWS:
-        check_shape(rows=text.count("\n"))
-    lines = [line for line in text[:SAMPLE_CHARACTERS].split("\n") if line.strip()][:SAMPLE_ROWS]
-    body = [line for line in lines[len(lines) // 3 :] if re.search(r"\d", line)] or lines
+    _check_length(text)
+    text = _unwrapped(text)
+    body = _sample_lines(text)
     separator = options.separator or _likeliest_separator(body)
     uses_commas_twice = separator == "," and options.decimal_mark != "." and _uses_commas_twice(body)
     if uses_commas_twice:
@@ -47,6 +47,14 @@ def read_text(data: bytes, options: TableOptions) -> Sheet:
     rows = _split_at_spaces(text, body) if separator == " " else _split(text, separator)
     sheet = sheet_from_rows(rows, options.decimal_mark, likely_marks={","} if separator == ";" else set())
     return replace(sheet, encoding=encoding, separator=separator, cautions=sheet.cautions + cautions)
+
+
+def _check_length(text: str) -> None:
+    """Count the rows before they are parsed, which takes seconds. Titles and blank lines are no rows."""
+    lines = text.count("\n") + 1
+    if lines > MOST_ROWS:
+        check_shape(rows=lines // 3)
+        check_shape(rows=len(LINE_OF_NUMBERS.findall("\n" + text)))
 
 
 def decoded(data: bytes) -> tuple[str, str]:
@@ -70,6 +78,22 @@ def _unmarked(data: bytes) -> str:
         if 2 * high.count(0) > len(high) and not low.count(0):
             return name
     return "UTF-8"
+
+
+def _sample_lines(text: str) -> list[str]:
+    """Some lines of numbers, from below any titles."""
+    lines = [line for line in text[:SAMPLE_CHARACTERS].split("\n") if line.strip()][:SAMPLE_ROWS]
+    return [line for line in lines[len(lines) // 3 :] if re.search(r"\d", line)] or lines
+
+
+def _unwrapped(text: str) -> str:
+    """A spreadsheet that missed the separator keeps each line in one cell, and saves it quoted or padded."""
+    sample = _sample_lines(text)
+    for separator in ";\t,":
+        one_cell = re.compile(rf'("(?:[^"]|"")+"|[^"{separator}]+(?={separator})){separator}*')
+        if sample and all((cell := one_cell.fullmatch(line)) and is_words(cell[1].strip('"')) for line in sample):
+            return "".join(" ".join(row).rstrip() + "\n" for row in _split(text, separator))
+    return text
 
 
 def _likeliest_separator(lines: list[str]) -> str:

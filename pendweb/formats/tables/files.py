@@ -15,6 +15,8 @@ from pendweb.records import Refusal
 ZIP_START = b"PK\x03\x04"
 OLD_OFFICE_START = b"\xd0\xcf\x11\xe0"
 TABLE_ENDINGS = (".csv", ".tsv", ".txt", ".dat", ".trk", ".xlsx")
+# phyphox keeps its measurements under "Raw Data", or else by sensor, of which the gyroscope sees a swing best.
+BEST_PARTS = ("raw data", "rohdaten", "brutos", "brutes", "gyro", "giro", "accel", "acele", "beschl")
 AUTOMATIC = TableOptions()
 
 
@@ -65,8 +67,8 @@ def _read_workbook(archive: Archive, options: TableOptions) -> Sheet:
 
 
 def _first_table(names: Sequence[str], read: Callable[[str], Sheet], wanted: str | None) -> Sheet:
-    """The wanted part, or the first with numbers. phyphox keeps its measurements under "Raw Data"."""
-    parts = sorted((name for name in names if not name.lower().startswith(("meta/", "metadata"))), key=_is_not_raw)
+    """The wanted part, or the first with numbers."""
+    parts = sorted((name for name in names if not name.lower().startswith(("meta/", "metadata"))), key=_rank)
     if wanted is not None and wanted not in parts:
         raise Refusal("table-no-such-part", wanted=wanted, known="; ".join(parts))
     for part in parts if wanted is None else [wanted]:
@@ -78,5 +80,5 @@ def _first_table(names: Sequence[str], read: Callable[[str], Sheet], wanted: str
     raise Refusal("table-no-numbers")
 
 
-def _is_not_raw(name: str) -> bool:
-    return not any(word in name.lower() for word in ("raw data", "rohdaten", "brutos", "brutes"))
+def _rank(name: str) -> int:
+    return next((rank for rank, word in enumerate(BEST_PARTS) if word in name.lower()), len(BEST_PARTS))

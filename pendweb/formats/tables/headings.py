@@ -5,11 +5,11 @@ import unicodedata
 from dataclasses import dataclass
 from typing import Literal
 
-from pendweb.formats.tables.units import Dimension, Unit, simplified, unit_named
+from pendweb.formats.tables.units import PIXEL, Dimension, Unit, simplified, unit_named
 
 Role = Literal[
     "uncertainty", "spin", "acceleration", "velocity", "magnitude", "period", "amplitude", "length", "mass",
-    "swings", "time", "frame", "angle", "x", "y", "radius", "trial", "unknown",
+    "swings", "time", "frame", "angle", "x", "y", "z", "axis", "position", "radius", "trial", "unknown",
 ]  # fmt: skip
 
 # The first role with a matching word wins, so "X Velocity" is a velocity and "period error" an uncertainty.
@@ -17,18 +17,20 @@ ROLE_WORDS: dict[Role, str] = {
     "uncertainty": r"unc\w*|err\w*|incert\w*|\w*fehler|unsicherheit|sigma|std\w*|sd|sem|[δσ][ltxyθ]?|[du][lt]|delta|±",
     "magnitude": r"abs|absolut\w*|magnitude|betrag|total acceleration",
     "spin": r"ω\w?|omega|gyr\w*|rotation [xyz]|angular (velocity|speed)|veloci\w+ angular|winkelgeschw\w+|w[xyz]",
-    "acceleration": r"acc\w*|acel\w*|\w*beschleunigung|a[xyz]|gf[xyz]|α",
+    "acceleration": r"acc\w*|acel\w*|\w*beschleunigung|a[xyz]|g ?f[xyz]|α",
     "velocity": r"vel\w*|speed|vitesse|geschw\w*|[vp][xy]|v|θ[vap]",
-    "period": r"period\w*|schwingungsdauer",
+    "period": r"period\w*|schwingungsdauer|trillingstijd",
     "amplitude": r"amplitud\w*|ampiezza",
-    "length": r"l|len|length\w*|comprimento|longitud|largo|longueur|\w*lange|\w*laenge|lunghezza",
+    "length": r"l|len|length\w*|comprimento|longitud|largo|longueur|\w*lange|\w*laenge|lunghezza|lengte",
     "mass": r"mass[ae]?$|masa$|^m$|^mass of|weight",
-    "time": r"t|times?|timestamp|tempos?|tiempos?|temps|zeit|tijd|czas|время|时间|時間|seconds|millis",
+    "time": r"t|times?|timestamp|tempos?|tiempos?|temps|duree|zeit|tijd|czas|время|时间|時間|seconds|millis",
     "swings": r"^n$|swings|oscillations|oscila\w+|cycles|schwingungen",
     "frame": r"frames?|step|index|sample|quadro|cuadro|fotograma|bild",
-    "angle": r"θr?|thetar?|φ|phi|angles?|angulo|angolo|winkel|angular (position|displacement)|degrees|radians",
+    "angle": r"θr?|thetar?|φ|phi|angles?|angulo|angolo|winkel|hoek|угол|角度|angular (position|displacement)|degrees|radians",
     "x": r"(pixel|pos)?x(pos)?|horizontal",
     "y": r"(pixel|pos)?y(pos)?|vertical",
+    "z": r"(pos)?z(pos)?",
+    "position": r"posi[tcz]\w+|dista\w+|displacement|desl\w+|despl\w+|auslenkung|abstand",
     "radius": r"^r$|radius",
     "trial": r"trials?|runs?|piece|try|attempt|ensaio|tentativa|medi[dc]\w+|intento|essai|versuch|messung",
 }
@@ -66,11 +68,22 @@ class Heading:
 
 def read_heading(text: str, unit_text: str = "") -> Heading:
     """Understand a heading, and the cell below it if the table has a row of units."""
-    text = " ".join(unicodedata.normalize("NFKC", text[:LONGEST_HEADING].replace("²", "^2")).lstrip("#% ").split())
+    text = " ".join(
+        unicodedata.normalize("NFKC", _unscrambled(text[:LONGEST_HEADING]).replace("²", "^2")).lstrip("#% ").split()
+    )
     owner, named = _split_owner(text)
     name, unit = _split_unit(named)
-    unit = unit_named(unit_text) or unit
+    unit = unit_named(unit_text) or unit or (PIXEL if name.lower().startswith("pixel") else None)
     return Heading(text, name, owner, unit, _role(name, unit))
+
+
+def _unscrambled(text: str) -> str:
+    """A spreadsheet that opens UTF-8 as Windows text saves θ as Î¸. Tracker's θr is ?r where there is no Greek."""
+    text = re.sub(r"^[?\ufffd]+(?=r\b|_\{r\})", "θ", text)
+    try:
+        return text.encode("cp1252").decode()
+    except UnicodeError:
+        return text
 
 
 def _split_owner(text: str) -> tuple[str, str]:
@@ -84,10 +97,11 @@ def _split_unit(text: str) -> tuple[str, Unit | None]:
     for bracket in BRACKETS.finditer(text):
         if unit := unit_named(bracket[1]):
             return text[: bracket.start()].strip(), unit
+    text = BRACKETS.sub("", text).strip()
     for gap in UNIT_AT_END.finditer(text):
         if gap.start() and (unit := unit_named(gap[1].replace("_", "/"))) and not gap[1][0].isdigit():
             return text[: gap.start()], unit
-    return BRACKETS.sub("", text).strip(), None
+    return text, None
 
 
 def _role(name: str, unit: Unit | None) -> Role:
@@ -97,6 +111,8 @@ def _role(name: str, unit: Unit | None) -> Role:
     role: Role = next((role for role, pattern in ROLE_PATTERNS.items() if pattern.search(words)), "unknown")
     if unit is None or role in ("uncertainty", "magnitude", "period", "amplitude"):
         return role
-    if unit.dimension == "other" and role in ("time", "angle", "x", "y"):
+    if role in ("x", "y", "z") and unit.dimension in ("mass", "other"):
+        return "acceleration" if unit.dimension == "mass" else "axis"  # a sensor's g is no gram
+    if unit.dimension == "other" and role in ("time", "angle", "position"):
         return "unknown"
     return ROLE_OF_DIMENSION.get(unit.dimension, role)

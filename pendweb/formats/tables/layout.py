@@ -119,8 +119,10 @@ def _headings(above: list[Row], numeric: list[int], width: int) -> tuple[list[He
 
     chosen = max(near, key=merit)
     units = next((row for row in above[chosen + 1 :] if _is_units(row)), [""] * width)
-    headings = [read_heading(name, unit) for name, unit in zip(above[chosen], units, strict=True)]
     owners = above[chosen - 1] if chosen else []
+    # A heading merged over two rows stands in the upper one.
+    upper = owners if chosen - 1 in near else [""] * width
+    headings = [read_heading(name or over, unit) for name, over, unit in zip(above[chosen], upper, units, strict=True)]
     return _with_owners(headings, owners), tuple(map(_joined, above[:chosen]))
 
 

@@ -43,6 +43,9 @@ def from_rest(angle_rad: Floats) -> Floats:
 def upright(x: Floats, y: Floats) -> tuple[Floats, Floats]:
     """Positions with y down, whichever way the table's axes pointed: the arc's centre is above the bob."""
     known = np.isfinite(x + y)
+    at_origin = (x == 0) & (y == 0)
+    if np.any(known & ~at_origin):
+        known &= ~at_origin  # what home-made trackers write when they lose the bob
     if np.std(y[known]) > 2 * np.std(x[known]):
         x, y = y, x
     across, along = x[known] - x[known].mean(), y[known] - y[known].mean()

@@ -9,16 +9,19 @@ import numpy as np
 from pendweb.formats.tables.files import AUTOMATIC, read_sheet
 from pendweb.formats.tables.headings import Role
 from pendweb.formats.tables.motion import angle_unit, from_rest, lie_on_an_arc, upright
-from pendweb.formats.tables.sensor_axes import swinging_axis
-from pendweb.formats.tables.sheet import Column, Sheet, TableOptions, naming
+from pendweb.formats.tables.sensor_axes import along_the_swing
+from pendweb.formats.tables.sheet import Column, Sheet, TableOptions, about_unreadable_cells, naming
 from pendweb.formats.tables.times import FEWEST_ROWS, Times, read_times, time_column
-from pendweb.formats.tables.units import Unit
+from pendweb.formats.tables.units import NEWTON, Unit
 from pendweb.records import Caution, Refusal, Signal, Track
 
 Meaning = Literal["position", "polar", "angle", "other"]
 
+SENSOR_ROLES: tuple[Role, ...] = ("spin", "acceleration", "axis")
 # What to follow when there is neither a position nor an angle, best first.
-FALLBACK_ROLES: tuple[Role, ...] = ("x", "y", "spin", "acceleration", "velocity", "amplitude", "unknown", "length")
+FALLBACK_ROLES: tuple[Role, ...] = (
+    "x", "position", "z", "y", *SENSOR_ROLES, "velocity", "amplitude", "unknown", "length",
+)  # fmt: skip
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,8 +52,8 @@ def recording_in(sheet: Sheet, options: TableOptions) -> tuple[Track | Signal, R
     complete_rows = int(np.isfinite(sum(column.values for column in columns)).sum())
     if complete_rows < FEWEST_ROWS:
         raise Refusal("table-too-short", rows=complete_rows, fewest=FEWEST_ROWS)
-    cautions = sheet.cautions + times.cautions + cautions + _unreadable([*columns, *filter(None, [clock])])
-    recording, meaning, unit = _motion(columns, times, options.value_unit)
+    cautions = sheet.cautions + times.cautions + cautions + about_unreadable_cells([*columns, *filter(None, [clock])])
+    recording, meaning, unit = _motion(columns, times, options)
     reading = Reading(sheet, clock, times.unit, options.rate_hz, tuple(columns), unit, meaning)
     return replace(recording, cautions=cautions + recording.cautions), reading
 
@@ -70,14 +73,15 @@ def _chosen_columns(sheet: Sheet, options: TableOptions) -> tuple[list[Column], 
     # Of several objects the bob moves most, and of several runs the fullest is the best guess.
     columns = max(candidates, key=lambda columns: (columns[0].role in ("x", "angle", "radius"), _spread(columns)))
     cautions: tuple[Caution, ...] = ()
-    if columns[0].role in ("spin", "acceleration"):
-        axis, cautions = swinging_axis(columns, read_times(sheet, time_column(sheet, options, columns[0]), options))
-        columns = [axis]
     labels = ", ".join(column.label for column in columns)
-    if any(other is not columns[0] and other.role == columns[0].role in ("x", "angle", "radius") for other in moving):
+    first = columns[0]
+    alike = [other for other in moving if (other.role, other.unit) == (first.role, first.unit)]
+    if len(alike) > 1 and first.role in ("x", "angle", "radius", "position"):
         cautions += (Caution("table-several-swings", {"columns": labels}),)
-    if columns[0].role == "unknown" and len(columns) == 2:
+    if first.role == "unknown" and len(columns) == 2:
         cautions += (Caution("table-assumed-positions", {"columns": labels}),)
+    if len(columns) == 1 and _may_beat_twice(first):
+        cautions += (Caution("table-may-beat-twice", {"column": labels}),)
     return columns, cautions
 
 
@@ -87,6 +91,8 @@ def _best_columns(columns: list[Column]) -> list[Column]:
     def having(role: Role) -> list[Column]:
         return [column for column in columns if column.role == role]
 
+    if having("x") and having("y") and having("z") and having("x")[0].unit is None:
+        return [having(axis)[0] for axis in ("x", "y", "z")]  # bare axes are a sensor's, and hold no amplitude
     if pairs := list(zip(having("x"), having("y"), strict=False)):
         return list(max(pairs, key=lambda pair: _spread(pair) if pair[0].unit == pairs[0][0].unit else 0))
     if having("angle"):
@@ -95,9 +101,16 @@ def _best_columns(columns: list[Column]) -> list[Column]:
     if role is None:
         return []
     found = having(role)
-    if role == "unknown" and len(found) > 1 and lie_on_an_arc(found[0].values, found[1].values):
+    are_lengths = all(column.unit is None or column.unit.dimension in ("length", "pixels") for column in found[:2])
+    if role == "unknown" and len(found) > 1 and are_lengths and lie_on_an_arc(found[0].values, found[1].values):
         return found[:2]
-    return found if role in ("spin", "acceleration") else found[:1]
+    return [axis for axis in found if axis.unit == found[0].unit][:3] if role in SENSOR_ROLES else found[:1]
+
+
+def _may_beat_twice(column: Column) -> bool:
+    """The bob's height, its speed and the string's tension are the same on both sides of the swing."""
+    is_speed = column.role == "velocity" and np.nanmin(column.values) >= 0
+    return column.role == "y" or is_speed or column.unit == NEWTON
 
 
 def _spread(columns: Sequence[Column]) -> float:
@@ -105,25 +118,18 @@ def _spread(columns: Sequence[Column]) -> float:
     return sum(float(values.var()) * len(values) for values in known if len(values) and np.ptp(values) > 0)
 
 
-def _unreadable(columns: Sequence[Column]) -> tuple[Caution, ...]:
-    return tuple(
-        Caution("table-unreadable-cells", {"count": column.unreadable_cells, "column": column.label})
-        for column in columns
-        if column.unreadable_cells
-    )
-
-
-def _motion(
-    columns: list[Column], times: Times, chosen_unit: Unit | None
-) -> tuple[Track | Signal, Meaning, Unit | None]:
+def _motion(columns: list[Column], times: Times, options: TableOptions) -> tuple[Track | Signal, Meaning, Unit | None]:
     first, last = columns[0], columns[-1]
+    if (first.role in SENSOR_ROLES or len(columns) == 3) and not options.value_columns:
+        values, doubts = along_the_swing(columns, times.time_s)
+        return Signal(times.time_s, values, "other", doubts), "other", first.unit
     if len(columns) == 2 and (first.role, last.role) != ("radius", "angle"):
         y_in_unit_of_x = last.unit.si_per_unit / first.unit.si_per_unit if first.unit and last.unit else 1
         x, y = upright(first.values, last.values * y_in_unit_of_x)
         return Track(times.time_s, x, y, clock="table"), "position", first.unit
-    unit = chosen_unit or last.unit
+    unit = options.value_unit or last.unit
     cautions: tuple[Caution, ...] = ()
-    if last.role == "angle" and chosen_unit is None:
+    if last.role == "angle" and options.value_unit is None:
         unit, cautions = angle_unit(last)
     if unit is None or unit.dimension != "angle":
         return Signal(times.time_s, last.values, "other", cautions), "other", unit

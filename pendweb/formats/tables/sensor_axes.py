@@ -1,6 +1,6 @@
-"""Which axis of a phone's sensor swings with the pendulum.
+"""The swing in the three axes of a phone's sensor, however the phone hangs.
 
-The pull along the string peaks each time the bob passes the bottom, so that axis beats twice a period,
+The pull along the string peaks each time the bob passes the bottom, so that direction beats twice a period,
 and it is often the strongest.
 """
 
@@ -10,7 +10,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pendweb.formats.tables.sheet import Column
-from pendweb.formats.tables.times import Times
 from pendweb.records import Caution, Floats, Refusal
 
 # Slower changes than this many cycles a run are drift.
@@ -21,38 +20,39 @@ LEAST_PROMINENCE = 8
 MOST_OVALNESS = 0.3
 
 
-def swinging_axis(axes: Sequence[Column], times: Times) -> tuple[Column, tuple[Caution, ...]]:
-    even_times = np.linspace(times.time_s[0], times.time_s[-1], len(times.time_s))
-    samples = np.array([_resampled(axis, times, even_times) for axis in axes])
+def along_the_swing(axes: Sequence[Column], time_s: Floats) -> tuple[Floats, tuple[Caution, ...]]:
+    """The reading in the direction that swings most at the pendulum's own frequency."""
+    readings = np.array([axis.values for axis in axes])
+    known = np.isfinite(readings).all(axis=0)
+    even_times = np.linspace(time_s[known][0], time_s[known][-1], known.sum())
+    samples = np.array([np.interp(even_times, time_s[known], values[known]) for values in readings])
     means = samples.mean(axis=1)
     # The window also hides the handling at both ends of a run.
     spectra = np.fft.rfft((samples - means[:, None]) * np.hanning(len(even_times)))
     spectra[:, :FEWEST_CYCLES] = 0
-    heights = np.abs(spectra)
-    chosen, peak = map(int, np.unravel_index(np.argmax(heights), heights.shape))
-    if axes[chosen].role != "acceleration":
-        return axes[chosen], ()
-    half = slice(round(peak / 2 * 0.97) - 1, round(peak / 2 * 1.03) + 2)
-    if half.start >= FEWEST_CYCLES:
-        slower = int(np.argmax(heights[:, half].max(axis=1)))
-        floor = np.median(heights[slower, peak // 4 : peak])
-        if heights[slower, half].max() > LEAST_PROMINENCE * floor:
-            return axes[slower], _oval(spectra[:, half.start + int(np.argmax(heights[slower, half]))])
+    heights = np.linalg.norm(spectra, axis=0)
+    peak = int(np.argmax(heights))
+    slower = None if axes[0].role == "spin" else _line_at_half(heights, peak)
+    direction, ovalness = _oval(spectra[:, slower or peak])
     # Along the string the pull never changes sign, with gravity or without.
-    if abs(means[chosen]) > max(0.9 * float(np.linalg.norm(means)), samples[chosen].std()):
-        raise Refusal("table-only-string-axis", column=axes[chosen].label)
-    return axes[chosen], _oval(spectra[:, peak])
+    steady_pull = abs(float(direction @ means))
+    is_along_the_string = steady_pull > max(0.9 * np.linalg.norm(means), (direction @ samples).std())
+    if axes[0].role == "acceleration" and is_along_the_string and not slower:
+        raise Refusal("table-only-string-axis", column=axes[int(np.argmax(np.abs(direction)))].label)
+    return direction @ readings, (Caution("table-not-in-a-plane"),) if ovalness > MOST_OVALNESS else ()
 
 
-def _resampled(axis: Column, times: Times, even_times: Floats) -> Floats:
-    values = axis.values[times.rows]
-    known = np.isfinite(values)
-    return np.interp(even_times, times.time_s[known], values[known]) if known.any() else np.zeros_like(even_times)
+def _line_at_half(heights: Floats, peak: int) -> int | None:
+    """The bin of a clear line at half the peak's frequency."""
+    first, last = round(peak / 2 * 0.97) - 1, round(peak / 2 * 1.03) + 1
+    if first < FEWEST_CYCLES:
+        return None
+    line = first + int(np.argmax(heights[first : last + 1]))
+    return line if heights[line] > LEAST_PROMINENCE * np.median(heights[peak // 4 : peak]) else None
 
 
-def _oval(line: NDArray[np.complex128]) -> tuple[Caution, ...]:
-    """In one plane all axes peak together; out of step, they trace an oval."""
-    half_axes = np.linalg.svd(np.column_stack([line.real, line.imag]), compute_uv=False)
-    return (
-        (Caution("table-not-in-a-plane"),) if half_axes[-1] > MOST_OVALNESS * half_axes[0] > 0 and len(line) > 1 else ()
-    )
+def _oval(line: NDArray[np.complex128]) -> tuple[Floats, float]:
+    """Axes that are out of step trace an oval: its long direction, and its width over its length."""
+    directions, half_axes, _ = np.linalg.svd(np.column_stack([line.real, line.imag]))
+    direction = directions[:, 0] * np.sign(directions[np.argmax(np.abs(directions[:, 0])), 0])
+    return direction, float(half_axes[1] / half_axes[0]) if len(half_axes) > 1 and half_axes[0] else 0.0

@@ -9,8 +9,8 @@ import numpy as np
 
 from pendweb.analysis.gravity import STANDARD_GRAVITY_M_S2
 from pendweb.analysis.stopwatch import Timing
-from pendweb.formats.tables.series_columns import SeriesColumns, series_columns
-from pendweb.formats.tables.sheet import Column, Sheet
+from pendweb.formats.tables.series_columns import LEFT_OUT, SeriesColumns, series_columns
+from pendweb.formats.tables.sheet import Column, Sheet, about_unreadable_cells
 from pendweb.formats.tables.units import CENTIMETRE, DEGREE, GRAM, KILOGRAM, METRE, MILLIMETRE, RADIAN, Unit, simplified
 from pendweb.records import Caution, Floats, Refusal
 
@@ -25,6 +25,7 @@ COUNTED_SWINGS = re.compile(
     rf"(?<![\w.])(\d+|{'|'.join(NUMBER_WORDS)})[ _*×·x-]*(?:full |complete |a )?"
     r"(?:swing|osc|cycle|ciclo|period|schwing|t(?![a-z]))"
 )
+MULTIPLIED_SWINGS = re.compile(r"(?:(?<![a-z])n ?=|(?:\bt|period\w*) ?[x×*]) ?(\d+)")
 SUBSCRIPT_SWINGS = re.compile(r"t(?:ime)?_?(5|[1-9][05])")
 
 
@@ -33,6 +34,7 @@ class SeriesReading:
     """The timings, and how they were taken from the sheet."""
 
     timings: tuple[Timing, ...]
+    left_out: tuple[bool, ...]  # as marked in a CSV file of ours
     length_column: Column | None
     length_unit: Unit | None
     time_columns: tuple[Column, ...]
@@ -66,18 +68,18 @@ def series_in(sheet: Sheet, swings: float | None = None, length_unit: Unit | Non
         trials, length_unit, cautions = _plausible_reading(candidates, columns.length, length_unit)
     else:
         trials = next((found for found in candidates if found.swings is not None), None) or _periods(candidates)
-    timings = _timings(columns, trials, length_unit)
+    by_row = _timings(columns, trials, length_unit)
+    timings = tuple(by_row.values())
+    marks = [column.values for column in sheet.columns if column.heading.name == LEFT_OUT]
+    left_out = tuple(any(values[row] == 1 for values in marks) for row in by_row)
     used = [column for column in (columns.length, *trials.columns) if column]
-    cautions += tuple(
-        Caution("table-unreadable-cells", {"count": column.unreadable_cells, "column": column.label})
-        for column in used
-        if column.unreadable_cells
-    )
+    cautions += about_unreadable_cells(used)
     if len(timings) < sheet.row_count:
         cautions += (Caution("series-rows-skipped", {"count": sheet.row_count - len(timings)}),)
     counts = {timing.swings for timing in timings}
     shared_count = counts.pop() if len(counts) == 1 else None
-    return SeriesReading(timings, columns.length, length_unit, trials.columns, shared_count, sheet.cautions + cautions)
+    cautions = sheet.cautions + cautions
+    return SeriesReading(timings, left_out, columns.length, length_unit, trials.columns, shared_count, cautions)
 
 
 def _trials(trials: tuple[Column, ...], sheet: Sheet, columns: SeriesColumns, swings: float | None) -> _Trials:
@@ -92,9 +94,9 @@ def _trials(trials: tuple[Column, ...], sheet: Sheet, columns: SeriesColumns, sw
 
 
 def _swings_named(trials: Sequence[Column], titles: Sequence[str]) -> float | None:
-    """The count in a heading or title such as "time for 10 swings", "10T" or "t10"."""
+    """The count in a heading or title such as "time for 10 swings", "10T", "n = 10" or "t10"."""
     for text in (*(column.heading.text for column in trials), *reversed(titles)):
-        if counted := COUNTED_SWINGS.search(simplified(text)):
+        if counted := COUNTED_SWINGS.search(simplified(text)) or MULTIPLIED_SWINGS.search(simplified(text)):
             return float(NUMBER_WORDS.get(counted[1], counted[1]))
     subscript = SUBSCRIPT_SWINGS.fullmatch(simplified(trials[0].heading.name)) if len(trials) == 1 else None
     return float(subscript[1]) if subscript else None
@@ -156,7 +158,7 @@ def _gives_plausible_g(length: Column, unit: Unit, periods_s: Floats) -> bool:
     return bool(1 / PLAUSIBLE_G_RATIO < g_m_s2 / STANDARD_GRAVITY_M_S2 < PLAUSIBLE_G_RATIO)
 
 
-def _timings(columns: SeriesColumns, trials: _Trials, length_unit: Unit | None) -> tuple[Timing, ...]:
+def _timings(columns: SeriesColumns, trials: _Trials, length_unit: Unit | None) -> dict[int, Timing]:
     length, length_error, amplitude, mass = columns.length, columns.length_uncertainty, columns.amplitude, columns.mass
     # An uncertainty under the same wrong unit as its length is wrong in the same way.
     has_own_unit = length and length_error and length_error.unit not in (None, length.unit)
@@ -170,16 +172,16 @@ def _timings(columns: SeriesColumns, trials: _Trials, length_unit: Unit | None) 
         "amplitude_rad": _in_si(amplitude, _unit_by_size(amplitude, 2, RADIAN, DEGREE)),
         "mass_kg": _in_si(mass, _unit_by_size(mass, 5, KILOGRAM, GRAM)),
     }
-    timings = []
+    timings = {}
     for row in np.flatnonzero(np.isfinite(trials.periods_s())):
         known = {name: float(values[row]) for name, values in in_si.items() if values is not None}
         known = {name: value for name, value in known.items() if math.isfinite(value)}
         if known.get("length_m") if length else known.keys() & {"amplitude_rad", "mass_kg"}:
             times_s = tuple(time_s for time_s in trials.times_s[:, row].tolist() if time_s > 0)
-            timings.append(Timing(times_s, 1.0 if trials.swings is None else float(trials.swings[row]), **known))
+            timings[int(row)] = Timing(times_s, 1.0 if trials.swings is None else float(trials.swings[row]), **known)
     if not timings:
         raise Refusal("series-no-rows")
-    return tuple(timings)
+    return timings
 
 
 def _in_si(column: Column | None, unit: Unit | None) -> Floats | None:

@@ -1,7 +1,7 @@
 """Which columns of a stopwatch table hold what was varied, the times, and their uncertainties."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -11,9 +11,14 @@ from pendweb.records import Refusal
 
 # Columns that a student computed from the others.
 DERIVED = re.compile(
-    r"\^|\*\*|√|squared|quadr|cuadr|(?<![a-z])(sqrt|log|ln|g|f|freq\w*|theor\w*|teor\w*|predicted|expected)(?![a-z])"
+    r"\^|\*\*|√|squared|quadr|cuadr|(?<![a-z])(sqrt|log|ln|g|f|freq\w*|theor\w*|teor\w*|predicted|expected|name)(?![a-z])"
 )
-AVERAGE = re.compile(r"(?<![a-z])(mean|avg|av|average|medi[ao]|promedio|moyenne|mittel\w*)(?![a-z])")
+NO_TRIAL = re.compile(
+    r"(?<![a-z])(mean|avg|av|average|medi[ao]|promedio|moyenne|mittel\w*|calc\w*|model\w*|small.angle)(?![a-z])"
+)
+# Where a table has the string's length too, these words mark the one that reaches the bob's centre.
+WHOLE_LENGTH = re.compile(r"eff|efe|total|gesamt|corr|cent(re|er|ro)\b")
+LEFT_OUT = "left_out"
 ABOUT_LENGTH = re.compile(r"(?<![a-z])[δσdu]?[lx](?![a-z])|len|long|compr|lang")
 ABOUT_TIME = re.compile(r"(?<![a-z])[δσdu]?[ty](?![a-z])|period|time|temp|zeit")
 # Trials of one timing agree to within this factor, while a column of uncertainties is far smaller than the times.
@@ -37,7 +42,8 @@ class SeriesColumns:
 def series_columns(sheet: Sheet) -> SeriesColumns:
     columns = [column for column in sheet.columns if not _is_derived(column) and not _numbers_the_rows(column)]
     errors = [column for column in columns if column.role == "uncertainty"]
-    free = [column for column in columns if column.role != "uncertainty"]
+    free = [column for column in columns if column.role != "uncertainty" and column.heading.name != LEFT_OUT]
+    free.sort(key=lambda column: not (column.role == "length" and WHOLE_LENGTH.search(simplified(column.heading.name))))
 
     def take(roles: tuple[str, ...], dimension: str) -> Column | None:
         fitting = [column for column in free if _dimension(column) in (dimension, "")]
@@ -45,7 +51,7 @@ def series_columns(sheet: Sheet) -> SeriesColumns:
         found = next(iter(named + [column for column in fitting if _dimension(column)]), None)
         if found:
             free.remove(found)
-        return found
+        return found and _filled_down(found)
 
     length, mass = take(("length", "x"), "length"), take(("mass",), "mass")
     amplitude, swings = take(("amplitude", "angle"), "angle"), take(("swings",), "count")
@@ -63,6 +69,14 @@ def series_columns(sheet: Sheet) -> SeriesColumns:
     of_length = [column for column in errors if _is_about_length(column, length)] + small[:-1]
     of_time = [column for column in errors if _is_about_time(column, times)] + small[-1:]
     return SeriesColumns(_sets(times), length, amplitude, mass, swings, next(iter(of_length), None), tuple(of_time))
+
+
+def _filled_down(column: Column) -> Column:
+    """A value merged over the rows of its trials stands only in the first. One gap alone is a missing value."""
+    known = np.flatnonzero(np.isfinite(column.values))
+    spans = np.diff([*known, len(column.values)])
+    is_merged = known[0] == 0 and spans.min() > 1
+    return replace(column, values=np.repeat(column.values[known], spans)) if is_merged else column
 
 
 def _dimension(column: Column) -> str:
@@ -112,7 +126,7 @@ def _is_about_time(error: Column, times: list[Column]) -> bool:
 
 
 def _sets(times: list[Column]) -> tuple[tuple[Column, ...], ...]:
-    """Columns of like size are trials. Their average, if the table has it too, is no trial of its own."""
+    """Columns of like size are trials. Their average, or a value worked out from them, is no trial of its own."""
     sets: list[list[Column]] = []
     for column in times:
         alike = next((trials for trials in sets if _agree(trials[0], column)), None)
@@ -133,7 +147,7 @@ def _agree(first: Column, second: Column) -> bool:
 
 
 def _without_average(trials: list[Column]) -> list[Column]:
-    raw = [column for column in trials if not AVERAGE.search(simplified(column.heading.name))] or trials[:1]
+    raw = [column for column in trials if not NO_TRIAL.search(simplified(column.heading.name))] or trials[:1]
     if len(raw) > 2:
         others = np.array([column.values for column in raw[:-1]])
         if np.all(np.abs(others.mean(axis=0) - raw[-1].values) <= 0.1 * others.std(axis=0).mean()):

@@ -1,6 +1,6 @@
 """A table as named columns of numbers, the user's corrections to how it is read, and its limits."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Literal
@@ -13,6 +13,7 @@ MOST_BYTES = 100_000_000
 MOST_ROWS = 2_000_000
 MOST_COLUMNS = 500
 MOST_CELLS = 30_000_000
+LONGEST_LABEL = 50
 
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "space": " ", "bar": "|"}
 
@@ -56,7 +57,9 @@ class Column:
     @property
     def label(self) -> str:
         text = self.heading.text or f"#{self.number}"
-        return text if self.owner in text else f"{self.owner}: {text}"
+        if len(text) > LONGEST_LABEL:
+            text = text[: LONGEST_LABEL - 1].rstrip() + "…"
+        return text if self.owner in self.heading.text else f"{self.owner}: {text}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,6 +95,14 @@ class Sheet:
                 return column
         known = "; ".join(f"{column.number} = {column.label}" for column in self.columns)
         raise Refusal("table-no-such-column", wanted=wanted, known=known)
+
+
+def about_unreadable_cells(columns: Sequence[Column]) -> tuple[Caution, ...]:
+    return tuple(
+        Caution("table-unreadable-cells", {"count": column.unreadable_cells, "column": column.label})
+        for column in columns
+        if column.unreadable_cells
+    )
 
 
 @contextmanager

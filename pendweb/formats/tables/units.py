@@ -25,9 +25,10 @@ RADIAN = Unit("rad", "angle")
 PIXEL = Unit("px", "pixels")
 GRAM = Unit("g", "mass", 1e-3)
 KILOGRAM = Unit("kg", "mass")
+NEWTON = Unit("N", "other")
 
 SPELLINGS = {
-    SECOND: "sec secs second seconds seg segundo segundos sek sekunden secondes secondi",
+    SECOND: "sec secs second seconds seg segundo segundos sek sekunden secondes secondi с",
     MILLISECOND: "msec millis millisecond milliseconds",
     Unit("us", "time", 1e-6): "μs usec micros microseconds",
     Unit("ns", "time", 1e-9): "nanos nanoseconds",
@@ -37,7 +38,7 @@ SPELLINGS = {
     MILLIMETRE: "millimeter millimeters millimetre millimetres milimetros",
     Unit("in", "length", 0.0254): "inch inches",
     Unit("ft", "length", 0.3048): "foot feet",
-    DEGREE: "° o degs degree degrees grad grado grados grau graus gradi degre degres",
+    DEGREE: "° o degs degree degrees grad grado grados grau graus gradi degre degres град",
     RADIAN: "rads radian radians radianes radianos radianti",
     Unit("mrad", "angle", 1e-3): "",
     Unit("rev", "angle", math.tau): "turns",
@@ -54,7 +55,8 @@ SPELLINGS = {
     Unit("rad/s²", "other"): "rad/s2 rad/s^2",
     Unit("Hz", "other"): "",
     Unit("V", "other"): "volt volts",
-    Unit("N", "other"): "",
+    Unit("μT", "other"): "ut",
+    NEWTON: "newton newtons",
     Unit("J", "other"): "",
 }
 

@@ -46,8 +46,8 @@ class SeriesImport:
         self._read()
 
     def entries(self, series: str, now_s: float) -> list[Entry]:
-        timings = self._reading.timings if self._reading else ()
-        return [Entry(new_id(), now_s, series=series, timing=timing) for timing in timings]
+        rows = zip(self._reading.timings, self._reading.left_out, strict=True) if self._reading else ()
+        return [Entry(new_id(), now_s, series=series, left_out=left_out, timing=timing) for timing, left_out in rows]
 
     def view(self) -> View:
         reading, sheet = self._reading, self._sheet

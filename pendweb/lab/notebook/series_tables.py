@@ -60,7 +60,7 @@ def csv_rows(series: Series) -> list[list[Cell]]:
             None if point.amplitude_rad is None else math.degrees(point.amplitude_rad),
             point.mass_kg,
             point.small_angle_period_s.value,
-            "yes" if row.left_out else "",
+            int(row.left_out),
         ]
         for row in series.rows
         for point in (row.point,)

@@ -65,6 +65,10 @@ WORDS = {
     "table-assumed-positions": phrase(
         "Columns {columns} lie on an arc and were read as x and y. If that is wrong, choose others (--column)."
     ),
+    "table-may-beat-twice": phrase(
+        "If “{column}” is a height, a speed or the pull on the string, it repeats twice in each swing, "
+        "and the true period is double. Export the sideways position or the angle."
+    ),
     "table-several-swings": phrase(
         "The table holds several objects or runs. This one was used: {columns}. You can choose another (--column)."
     ),

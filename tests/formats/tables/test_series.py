@@ -1,0 +1,111 @@
+"""From a stopwatch table to timings."""
+
+import math
+
+import numpy as np
+import pytest
+from pytest import approx
+
+from pendweb.formats.tables import read_sheet
+from pendweb.formats.tables.series import series_in
+from pendweb.formats.tables.units import CENTIMETRE, MILLIMETRE
+from pendweb.records import Refusal
+from tests.formats.tables.made_up import text
+
+M = np.array([0.2, 0.4, 0.6, 0.8, 1.0])
+CM, T = 100 * M, math.tau * np.sqrt(M / 9.8)
+ONES = np.ones(5)
+
+
+def read(table, swings=None, unit=None):
+    return series_in(read_sheet("data", table.encode()), swings, unit)
+
+
+def codes(reading):
+    return [caution.code for caution in reading.cautions]
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        text("Length (cm),Period (s)", CM, T),
+        text("T (s);L (m)", T, M, separator=";", mark=","),
+        text("L,T\ncm,ms", CM, 1000 * T),
+        text("Trial,l/cm,time for 10 oscillations (s)", np.arange(1, 6), CM, 10 * T),
+        text("L (mm),20T (s)", 1000 * M, 20 * T),
+        text("L (cm),t10 (s),T (s),T² (s²),g (m/s²)", CM, 10 * T, T, T**2, 9.8 * ONES),
+        text("L (m),T^2,T", M, T**2, T),
+        text("L (cm),t1,t2,t3,mean,T", CM, 10 * T - 0.1, 10 * T + 0.1, 10 * T, 10 * T, T),
+        text(",Time of five swings,,\nLength (cm),1,2,3", CM, 5 * T - 0.1, 5 * T + 0.1, 5 * T),
+        text("length (m),swings,time (s)", M, [20, 20, 10, 10, 5], T * [20, 20, 10, 10, 5]),
+        text("Comprimento (cm),Tempo de 10 oscilações (s)", CM, 10 * T),
+        text("Length (in),half period (s)", CM / 2.54, T / 2),
+        text("Mass (g),Length (cm),Period (s)", 50 * ONES, CM, T),
+        text("Fadenlänge l in cm;Zeit für 10 Schwingungen in s", CM, 10 * T, separator=";", mark=","),
+        text("Longueur (cm);Durée de 10 oscillations (s)", CM, 10 * T, separator=";", mark=","),
+        text("Length / cm (±0.1),Period x10 / s (±0.2)", CM, 10 * T),
+        text("L (cm),t (s) n=20", CM, 20 * T),
+        text("Length (m),Time for 20 swings (s),\n,Trial 1,Trial 2", M, 20 * T + 0.1, 20 * T - 0.1),
+        text("Thread length (cm),Radius (cm),Effective length (cm),Period (s)", CM - 1, ONES, CM, T),
+        text("L (m),T_exp (s),T_calc (s),T theory (s)", M, T, 1.01 * T, 1.02 * T),
+        "Length (cm)," + ",".join(map(str, CM)) + "\nPeriod (s)," + ",".join(map(str, T)),
+    ],
+)
+def test_a_table_that_says_what_it_holds_needs_no_options(table):
+    reading = read(table)
+    assert [timing.length_m for timing in reading.timings] == approx(M, rel=1e-5)
+    assert [timing.period_s for timing in reading.timings] == approx(T, rel=1e-5)
+    assert codes(reading) == []
+
+
+@pytest.mark.parametrize("table", [text("length,period", CM, T), text("", CM, T), text("", T, CM), text("X,Y", CM, T)])
+def test_a_missing_unit_is_found_from_the_size_of_g_and_told(table):
+    assert [timing.length_m for timing in read(table).timings] == approx(M)
+    assert codes(read(table)) == ["series-assumed-unit"]
+
+
+def test_an_impossible_unit_is_overruled_and_told_unless_the_user_insists():
+    table = text("L (mm),L error (mm),T (s),T error (s)", M, 0.0005 * ONES, T, 0.002 * ONES)
+    first = read(table).timings[0]
+    assert (first.length_m, first.length_uncertainty_m, first.time_uncertainty_s) == approx((0.2, 0.0005, 0.002))
+    assert codes(read(table)) == ["series-wrong-unit"]
+    assert read(table, 1, MILLIMETRE).timings[0].length_m == approx(0.0002)
+
+
+@pytest.mark.parametrize("swings", [0.5, 5, 10, 20])
+@pytest.mark.parametrize("header", ["length,time", "length (cm),time (s)"])
+def test_an_unstated_count_of_swings_is_asked_for_and_never_guessed(swings, header):
+    table = text(header, CM, swings * T)
+    with pytest.raises(Refusal, match="series-swings") as refused:
+        read(table)
+    assert refused.value.facts["swings"] == swings
+    assert [timing.period_s for timing in read(table, swings, CENTIMETRE).timings] == approx(T)
+
+
+def test_small_bare_columns_are_uncertainties_and_like_ones_are_trials():
+    errors = read(text("", M, T, 0.002 * ONES, 0.03 * ONES)).timings[0]
+    assert (len(errors.times_s), errors.length_uncertainty_m, errors.time_uncertainty_s) == (1, 0.002, 0.03)
+    assert len(read(text("", M, T, T + 0.02, T - 0.03, T - 0.01 / 3)).timings[0].times_s) == 3
+
+
+def test_a_table_may_vary_the_amplitude_or_the_mass():
+    assert read("angle,period\n10,2.0\n30,2.03\n").timings[1].amplitude_rad == approx(math.pi / 6)
+    assert read("mass (g),time for 10 swings\n50,20.1\n100,20.0\n").timings[1].mass_kg == approx(0.1)
+
+
+def test_rows_without_a_time_are_left_out_and_counted():
+    reading = read("L (m),T (s)\n0.25,1.0\n0.5,\n0.75,0\n1,2.0\n")
+    assert [timing.length_m for timing in reading.timings] == [0.25, 1]
+    assert [(caution.code, caution.facts["count"]) for caution in reading.cautions] == [("series-rows-skipped", 2)]
+
+
+def test_a_length_merged_over_its_trials_counts_for_each_but_a_missing_one_is_not_made_up():
+    merged = read("L (m),T (s)\n0.25,1.0\n,1.01\n1,2.0\n,2.01\n")
+    assert [timing.length_m for timing in merged.timings] == [0.25, 0.25, 1, 1]
+    gap = read("L (m),T (s)\n0.25,1.0\n,1.4\n1,2.0\n")
+    assert [timing.length_m for timing in gap.timings] == [0.25, 1]
+
+
+def test_a_recording_is_not_taken_for_a_series():
+    with pytest.raises(Refusal, match="series-is-a-recording"):
+        read(text("t,x,y", T, M, M))
