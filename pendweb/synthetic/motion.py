@@ -56,11 +56,12 @@ class Motion:
         return np.asarray(np.arccos(np.clip(np.cos(angle) - kinetic, -1, 1)))
 
     def period_s(self, time_s: Floats) -> Floats:
-        """T₀ / AGM(1, cos(θ₀/2)) at the amplitude of that time."""
+        """T₀ / AGM(1, cos(θ₀/2)) at the amplitude of that time, lengthened a little by the damping."""
         arithmetic, geometric = np.ones_like(time_s), np.cos(self.amplitude_rad(time_s) / 2)
         for _ in range(6):
             arithmetic, geometric = (arithmetic + geometric) / 2, np.sqrt(arithmetic * geometric)
-        return self.pendulum.small_angle_period_s / arithmetic
+        slowed_by_damping = math.sqrt(1 - (self.pendulum.damping_per_s / self._omega) ** 2)
+        return self.pendulum.small_angle_period_s / (arithmetic * slowed_by_damping)
 
     def _swing(self, release: Release, end_s: float) -> list[tuple[float, float, float]]:
         """Classical Runge-Kutta, written out."""

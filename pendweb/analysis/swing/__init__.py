@@ -5,7 +5,7 @@
 """
 
 from pendweb.analysis.swing.live import estimate, smoothed
-from pendweb.analysis.swing.measure import measure_swing
+from pendweb.analysis.swing.measure import measure_in_slices, measure_swing
 from pendweb.analysis.swing.results import Estimate, Swing
 
-__all__ = ["Estimate", "Swing", "estimate", "measure_swing", "smoothed"]
+__all__ = ["Estimate", "Swing", "estimate", "measure_in_slices", "measure_swing", "smoothed"]

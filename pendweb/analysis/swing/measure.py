@@ -9,9 +9,8 @@ from pendweb.analysis.swing import doubts
 from pendweb.analysis.swing.cycles import Readings, read_cycles
 from pendweb.analysis.swing.friction import equivalent_damping_per_s, judge_friction
 from pendweb.analysis.swing.geometry import Geometry, fit_angles
-from pendweb.analysis.swing.view import fit_view
 from pendweb.analysis.swing.motion import MOST_AMPLITUDE_RAD, Motion
-from pendweb.analysis.swing.results import Cycles, Health, PeriodBudget, Swing
+from pendweb.analysis.swing.results import Cycles, Health, PeriodBudget, Slices, Swing
 from pendweb.analysis.swing.rhythm import swings_briefly
 from pendweb.analysis.swing.samples import Samples, found_in, median, values_of, without_repeats
 from pendweb.analysis.swing.stretches import (
@@ -22,6 +21,7 @@ from pendweb.analysis.swing.stretches import (
     without_strays,
 )
 from pendweb.analysis.swing.timing import Timing, time_swing
+from pendweb.analysis.swing.view import fit_view
 from pendweb.analysis.swing.waveform import CLOSELY, Waveform
 from pendweb.records import Floats, Quantity, Refusal, Signal, Track
 
@@ -37,9 +37,21 @@ def measure_swing(
     recording: Track | Signal, span_s: tuple[float, float] | None = None, choice: int | None = None
 ) -> Swing:
     """Measure a free swing within the span: the one that gives the best period, or the chosen one of `stretches`."""
+    slices = measure_in_slices(recording, span_s, choice)
+    while True:
+        try:
+            next(slices)
+        except StopIteration as finished:
+            swing: Swing = finished.value
+            return swing
+
+
+def measure_in_slices(
+    recording: Track | Signal, span_s: tuple[float, float] | None = None, choice: int | None = None
+) -> Slices[Swing]:
     found = found_in(recording)
     samples = without_repeats(found.between(*span_s) if span_s else found)
-    candidates = _free_swings(samples)
+    candidates = yield from _free_swings(samples)
     if choice is None:
         choice = max(range(len(candidates)), key=lambda index: _promise(candidates[index]))
     elif not 0 <= choice < len(candidates):
@@ -48,10 +60,13 @@ def measure_swing(
     points = without_strays(candidates[choice], samples.between(*candidates[choice].samples.span_s))
     swing, fit = Waveform(points.thinned(MOST_POINTS), candidates[choice].motion).refitted(CLOSELY)
     candidates[choice] = swing
+    yield
     start_s, end_s = swing.samples.span_s
     readings = read_cycles(swing)
     timing = time_swing(swing, fit, readings)
-    geometry = _geometry(recording, swing, timing)
+    yield
+    geometry = yield from _geometry(recording, swing, timing)
+    yield
     motion = geometry.likeliest.motion if geometry else swing.motion
     camera = geometry.likeliest.camera if geometry else None
     health = _health(recording, found, swing)
@@ -99,10 +114,10 @@ def measure_swing(
     )
 
 
-def _free_swings(samples: Samples) -> list[Waveform]:
+def _free_swings(samples: Samples) -> Slices[list[Waveform]]:
     if len(samples) < LEAST_POINTS:
         raise Refusal("too-few-points", points=len(samples))
-    swings = find_free_swings(samples)
+    swings = yield from find_free_swings(samples)
     if not swings:
         raise Refusal("too-few-swings") if swings_briefly(samples) else Refusal("no-free-swing")
     flat = [swing for swing in swings if doubts.ellipse_share(swing) < ROUND_PATH]
@@ -116,9 +131,9 @@ def _promise(swing: Waveform) -> float:
     return stretch_of(swing).swings * math.sqrt(len(swing.samples)) / math.hypot(misfit_share(swing), 0.01)
 
 
-def _geometry(recording: Track | Signal, swing: Waveform, timing: Timing) -> Geometry | None:
+def _geometry(recording: Track | Signal, swing: Waveform, timing: Timing) -> Slices[Geometry | None]:
     if isinstance(recording, Track):
-        return fit_view(swing, timing.wander_rad, recording.frame_size_px)
+        return (yield from fit_view(swing, timing.wander_rad, recording.frame_size_px))
     if recording.kind == "angle" and swing.size < MOST_AMPLITUDE_RAD:
         return fit_angles(swing, timing.wander_rad)
     return None

@@ -1,7 +1,8 @@
 """What is known of a swing once it has been measured."""
 
+from collections.abc import Generator
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +12,9 @@ from pendweb.records import Caution, Clock, Floats, Quantity
 
 Mask = NDArray[np.bool_]
 FrictionLaw = Literal["dry", "viscous", "drag"]
+Result = TypeVar("Result")
+# Work that pauses after each fit, so that a page can answer its user meanwhile.
+Slices = Generator[None, None, Result]
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pendweb.analysis.swing.cycles import read_cycles
-from pendweb.analysis.swing.results import Mask, Stretch
+from pendweb.analysis.swing.results import Mask, Slices, Stretch
 from pendweb.analysis.swing.rhythm import Rhythm, find_rhythms
 from pendweb.analysis.swing.samples import Samples, median, robust_deviation
 from pendweb.analysis.swing.waveform import ROUGHLY, Waveform, first_guess
@@ -49,7 +49,7 @@ class _Candidate:
         return [_Candidate(rhythm, *side) for side in sides if (rhythm := self.rhythm.between(*side))]
 
 
-def find_free_swings(samples: Samples) -> list[Waveform]:
+def find_free_swings(samples: Samples) -> Slices[list[Waveform]]:
     """In order of time, each fitted to some of its points."""
     candidates = [_Candidate(rhythm) for rhythm in find_rhythms(samples)]
     swings: list[Waveform] = []
@@ -59,7 +59,7 @@ def find_free_swings(samples: Samples) -> list[Waveform]:
         if not candidates:
             break
         best = max(candidates, key=lambda candidate: candidate.rhythm.travel)
-        swing = _followed(samples.between(best.earliest_s, best.latest_s), best.rhythm)
+        swing = yield from _followed(samples.between(best.earliest_s, best.latest_s), best.rhythm)
         if swing and (jolt_s := read_cycles(swing).jolt_s()) is not None:
             taken = jolt_s - swing.motion.period_s / 2, jolt_s + swing.motion.period_s / 2
         elif swing and _is_convincing(swing, samples):
@@ -89,7 +89,7 @@ def without_strays(swing: Waveform, points: Samples) -> Samples:
     return points[np.all(is_near, axis=0)]
 
 
-def _followed(samples: Samples, rhythm: Rhythm) -> Waveform | None:
+def _followed(samples: Samples, rhythm: Rhythm) -> Slices[Waveform | None]:
     points, motion = samples.between(*rhythm.span_s), first_guess(rhythm)
     swing = None
     for _ in range(MOST_ROUNDS):
@@ -101,6 +101,7 @@ def _followed(samples: Samples, rhythm: Rhythm) -> Waveform | None:
         if not _is_enough(kept):
             return None
         swing, _ = Waveform(kept, swing.motion).refitted(ROUGHLY)
+        yield
         earlier_span_s, points = points.span_s, _agreeing_points(swing, samples)
         if len(points) and np.allclose(points.span_s, earlier_span_s, rtol=0, atol=swing.motion.period_s / 10):
             break

@@ -26,6 +26,7 @@ from pendweb.analysis.swing.geometry import (
     probabilities,
 )
 from pendweb.analysis.swing.motion import PARAMETERS, Motion, Progress
+from pendweb.analysis.swing.results import Slices
 from pendweb.analysis.swing.samples import median
 from pendweb.analysis.swing.waveform import MOTION_PRIORS, Waveform, fit_motion
 from pendweb.records import Floats
@@ -86,7 +87,7 @@ CLEAR_SAG = 0.03
 LARGEST_EXTRA = 30.0
 
 
-def fit_view(swing: Waveform, wander_rad: float, frame_size_px: tuple[int, int] | None) -> Geometry:
+def fit_view(swing: Waveform, wander_rad: float, frame_size_px: tuple[int, int] | None) -> Slices[Geometry]:
     scene = _Scene(swing, Target(swing, wander_rad), frame_size_px)
     widest, *others = (
         _View(share, spreads._replace(creep=scene.target.creep_spread(spreads.creep))) for share, spreads in VIEWS
@@ -96,6 +97,7 @@ def fit_view(swing: Waveform, wander_rad: float, frame_size_px: tuple[int, int] 
     foreseen = {view: _log_odds(view, _foreseen(first, widest, view)) for view in (widest, *others)}
     for view in others:
         if foreseen[view] > max(foreseen.values()) - HOPELESS:
+            yield
             fits[view] = scene.fitted(view, first.parameters)
     log_odds = np.array([_log_odds(view, fit) for view, fit in fits.items()])
     explanations = tuple(map(scene.explanation, fits.values(), probabilities(log_odds)))
