@@ -70,7 +70,9 @@ def measure_spectrum(time_s: Floats, values: Floats, fitted: Floats, mean_period
 
 def window(time_s: Floats) -> Floats:
     middle_s, width_s = (time_s[0] + time_s[-1]) / 2, (time_s[-1] - time_s[0]) / WINDOW_WIDTHS_PER_RUN
-    weights: Floats = np.exp(-(((time_s - middle_s) / width_s) ** 2) / 2)
+    bell: Floats = np.exp(-(((time_s - middle_s) / width_s) ** 2) / 2)
+    # A step at the window's ends would leak into all frequencies, and bury the harmonics.
+    weights: Floats = bell - bell.min()
     return weights / float(weights.sum())
 
 

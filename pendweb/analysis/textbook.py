@@ -109,4 +109,4 @@ def fit_decay(law: FrictionLaw, time_s: Floats, amplitude: Floats) -> Floats:
 def _amplitude_and_phase(elapsed_s: Floats, values: Floats, omega: float, damping: float) -> tuple[float, float]:
     waves = np.exp(-damping * elapsed_s) * np.stack([np.cos(omega * elapsed_s), np.sin(omega * elapsed_s)])
     cosine, sine = fit_linear(waves.T, values).parameters
-    return math.hypot(cosine, sine), math.atan2(sine, cosine) % (2 * math.pi)
+    return math.hypot(cosine, sine), math.atan2(sine, cosine)

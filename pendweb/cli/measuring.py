@@ -11,7 +11,7 @@ from pendweb.formats.figures import Point
 from pendweb.formats.file_kinds import is_video
 from pendweb.formats.setup_file import LARGEST_FILE_BYTES, read_setup
 from pendweb.formats.tables import TableOptions, read_recording
-from pendweb.formats.tables.sheet import check_size, naming
+from pendweb.formats.tables.sheet import MOST_BYTES
 from pendweb.lab.results import MeasuredRun, Measurement, Recording, measure_run
 from pendweb.lab.table_summary import how_it_was_read
 from pendweb.lab.words import worded
@@ -78,11 +78,11 @@ def measure_file(path: Path, setup: Setup, options: FileOptions) -> tuple[Measur
     """The run, and for a table the sentences that say how it was read."""
     with path.open("rb") as file:
         first_bytes = file.read(16)
-    if is_video(path.name, first_bytes):
-        return measure_run(_track_video(path, options), path.name, setup), ()
-    with naming(path.name):
-        check_size(path.stat().st_size)
-    recording, reading = read_recording(path.name, path.read_bytes(), options.table)
+        if is_video(path.name, first_bytes):
+            return measure_run(_track_video(path, options), path.name, setup), ()
+        # From the open file and only up to the limit, since a pipe gives its bytes once and may never end.
+        data = first_bytes + file.read(MOST_BYTES)
+    recording, reading = read_recording(path.name, data, options.table)
     if options.point_px:
         recording = replace(recording, cautions=(*recording.cautions, Caution("point-is-for-videos")))
     return measure_run(recording, path.name, setup, _span_s(recording, options)), how_it_was_read(reading)

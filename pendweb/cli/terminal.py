@@ -2,11 +2,13 @@
 
 import argparse
 import json
+import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias, TypeVar
 
 from pendweb.formats.figures import Point, Table
-from pendweb.formats.report import Block, Warnings
+from pendweb.formats.report import Block, Readouts, Warnings
 from pendweb.lab.form import NumberRule
 from pendweb.lab.words import Notice, explain
 from pendweb.records import Refusal
@@ -47,13 +49,22 @@ def check_call(arguments: argparse.Namespace) -> None:
     """For a command that reads recordings and saves results: before the long work, not after it."""
     if arguments.end is not None and arguments.end <= (arguments.start or 0):
         arguments.wrong_call("--end must come after --start")
-    taken = {path.resolve() for path in (*arguments.files, arguments.setup) if path}
+    taken = [path for path in (*arguments.files, arguments.setup) if path]
     for output in filter(None, (arguments.csv, arguments.report)):
-        if output.resolve() in taken:
+        if any(_is_same_file(output, path) for path in taken):
             arguments.wrong_call(f"{output} is named twice, and would be overwritten")
         if output.is_dir() or not output.parent.is_dir():
             arguments.wrong_call(f"cannot save to {output}: name a file in a folder that exists")
-        taken.add(output.resolve())
+        if not os.access(output if output.exists() else output.parent, os.W_OK):
+            arguments.wrong_call(f"cannot save to {output}: it is write-protected")
+        taken.append(output)
+
+
+def _is_same_file(one: Path, other: Path) -> bool:
+    """Also under another name: through a link, or in other letter case where the disk ignores that."""
+    if one.exists() and other.exists():
+        return one.samefile(other)
+    return os.path.realpath(one) == os.path.realpath(other)
 
 
 def with_progress(items: Iterable[Item], total: int | None, unit: str) -> Iterator[Item]:
@@ -83,8 +94,10 @@ def print_blocks(*blocks: Block) -> None:
     """Figures are left to the report."""
     for block in blocks:
         match block:
-            case str():
+            case str() if block:
                 print(block)
+            case Readouts(rows):
+                print_blocks(Table(("", ""), rows))
             case Table():
                 print_table(block)
                 print()

@@ -10,7 +10,7 @@ from pendweb.formats.figures import Span
 from pendweb.records import Floats
 
 MARGIN_SHARE = 0.04
-WANTED_TICKS = 7
+FEWEST_STEPS, MOST_STEPS = 5, 9
 
 
 @dataclass(frozen=True)
@@ -51,16 +51,17 @@ class Axis:
         share = np.where(np.isfinite(share), np.clip(share, -100, 100), np.nan)
         return self.pixels[0] + share * (self.pixels[1] - self.pixels[0])
 
-    def ticks(self) -> list[tuple[float, str]]:
-        """The pixel and the label of each round value."""
-        values = self._logarithmic_ticks() if self.logarithmic else _round_values(self.low, self.high)
+    def ticks(self, room_px: float) -> list[tuple[float, str]]:
+        """The pixel and the label of each round value, at least so far apart."""
+        steps = min(max(abs(self.pixels[1] - self.pixels[0]) / room_px, FEWEST_STEPS), MOST_STEPS)
+        values = self._logarithmic_ticks(steps) if self.logarithmic else _round_values(self.low, self.high, steps)
         return list(zip(self.place(np.array(values)).tolist(), _labels(values, self.logarithmic), strict=True))
 
-    def _logarithmic_ticks(self) -> list[float]:
+    def _logarithmic_ticks(self, steps: float) -> list[float]:
         decades = self.high - self.low
         if decades < 1:
-            return _round_values(10**self.low, 10**self.high)
-        powers = range(math.floor(self.low), min(math.ceil(self.high), 307) + 1, math.ceil(decades / WANTED_TICKS))
+            return _round_values(10**self.low, 10**self.high, steps)
+        powers = range(math.floor(self.low), min(math.ceil(self.high), 307) + 1, math.ceil(decades / steps))
         values = [digit * 10.0**power for power in powers for digit in ((1, 2, 5) if decades < 3 else (1,))]
         return [value for value in values if value and self.low <= math.log10(value) <= self.high]
 
@@ -69,8 +70,8 @@ def _log10(values: Floats) -> Floats:
     return np.log10(np.where(values > 0, values, np.nan))
 
 
-def _round_values(low: float, high: float) -> list[float]:
-    least_step = (high - low) / WANTED_TICKS
+def _round_values(low: float, high: float, steps: float) -> list[float]:
+    least_step = (high - low) / steps
     power = 10.0 ** math.floor(math.log10(least_step))
     step = next(digit * power for digit in (1, 2, 5, 10, 20) if digit * power >= least_step)
     return [index * step for index in range(math.ceil(low / step), math.floor(high / step) + 1)]

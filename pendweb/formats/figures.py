@@ -44,6 +44,7 @@ class Plot:
 class Table:
     header: tuple[str, ...]
     rows: tuple[tuple[str, ...], ...]
+    ends_in_total: bool = False
 
 
 @dataclass(frozen=True)

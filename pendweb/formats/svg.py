@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element, SubElement
 import numpy as np
 
 from pendweb.formats.axes import Axis
-from pendweb.formats.figures import Colour, Curve, Disc, Drawing, Plot
+from pendweb.formats.figures import Colour, Curve, Disc, Drawing, Plot, Span
 from pendweb.records import Floats
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
@@ -20,23 +20,24 @@ INKS: dict[Colour, str] = {
     "grey": "#8a8a8a",
 }
 GRID_INK = "#e4e4e4"
-WIDTH, PLOT_HEIGHT = 680, 176
-LEFT, RIGHT, BELOW = 76, 664, 44
-FONT_SIZE, LETTER_WIDTH, LEGEND_ROW, SWATCH_WIDTH = 12, 6.6, 18, 22
+FULL_WIDTH, PLOT_HEIGHT = 720, 160
+LEFT, RIGHT_MARGIN, BELOW = 70, 14, 42
+FONT_SIZE, LETTER_WIDTH, LEGEND_ROW, SWATCH_WIDTH = 12, 6.0, 16, 16
+LABEL_WIDTH = 8 * LETTER_WIDTH
 # Beyond this many, points are drawn small so that they do not hide the curve through them.
 CROWD = 100
 
 
-def plot_svg(plot: Plot, decimal_mark: str = ".") -> Element:
-    legend = list(_legend_places(plot.curves))
+def plot_svg(plot: Plot, decimal_mark: str = ".", width: int = FULL_WIDTH) -> Element:
+    legend = list(_legend_places(plot.curves, width))
     top = 10 + (legend[-1][2] if legend else 0)
-    bottom = top + PLOT_HEIGHT
-    x_axis, y_axis = _axes(plot, top, bottom)
-    svg = _canvas(WIDTH, bottom + BELOW, plot.summary)
+    right, bottom = width - RIGHT_MARGIN, top + PLOT_HEIGHT
+    x_axis, y_axis = _axes(plot, (LEFT, right), (bottom, top))
+    svg = _canvas(width, bottom + BELOW, plot.summary)
     _draw_grid(svg, x_axis, y_axis, decimal_mark)
-    _add(svg, "text", plot.x_label, x=(LEFT + RIGHT) / 2, y=bottom + BELOW - 6, text_anchor="middle")
+    _add(svg, "text", plot.x_label, x=(LEFT + right) / 2, y=bottom + BELOW - 6, text_anchor="middle")
     _add(svg, "text", plot.y_label, transform=f"translate(13 {(top + bottom) / 2}) rotate(-90)", text_anchor="middle")
-    frame = {"x": LEFT, "y": top, "width": RIGHT - LEFT, "height": PLOT_HEIGHT}
+    frame = {"x": LEFT, "y": top, "width": right - LEFT, "height": PLOT_HEIGHT}
     # An inner <svg> clips its content, and needs no id that could clash with another plot's.
     area = _add(svg, "svg", "", viewBox=" ".join(map(str, frame.values())), **frame)
     if plot.selection:
@@ -84,10 +85,10 @@ def _stroke(parent: Element, path: str, ink: str, width: float, dashed: bool = F
     return element
 
 
-def _axes(plot: Plot, top: float, bottom: float) -> tuple[Axis, Axis]:
+def _axes(plot: Plot, across: Span, upward: Span) -> tuple[Axis, Axis]:
     heights = [column for curve in plot.curves for column in (curve.y, curve.low, curve.high) if column is not None]
-    x_axis = Axis.around((curve.x for curve in plot.curves), plot.x_range, plot.log_x, (LEFT, RIGHT))
-    y_axis = Axis.around(heights, plot.y_range, plot.log_y, (bottom, top))
+    x_axis = Axis.around((curve.x for curve in plot.curves), plot.x_range, plot.log_x, across)
+    y_axis = Axis.around(heights, plot.y_range, plot.log_y, upward)
     if not plot.equal_scales:
         return x_axis, y_axis
     scale = max(x_axis.units_per_pixel, y_axis.units_per_pixel)
@@ -97,11 +98,11 @@ def _axes(plot: Plot, top: float, bottom: float) -> tuple[Axis, Axis]:
 def _draw_grid(svg: Element, x_axis: Axis, y_axis: Axis, decimal_mark: str) -> None:
     local = str.maketrans({".": decimal_mark, "-": "−"})
     bottom, top = y_axis.pixels
-    for x, label in x_axis.ticks():
+    for x, label in x_axis.ticks(LABEL_WIDTH):
         _stroke(svg, f"M{x:.1f} {top}V{bottom}", GRID_INK, 1)
         _add(svg, "text", label.translate(local), x=x, y=bottom + 17, text_anchor="middle")
-    for y, label in y_axis.ticks():
-        _stroke(svg, f"M{LEFT} {y:.1f}H{RIGHT}", GRID_INK, 1)
+    for y, label in y_axis.ticks(2 * FONT_SIZE):
+        _stroke(svg, f"M{LEFT} {y:.1f}H{x_axis.pixels[1]}", GRID_INK, 1)
         _add(svg, "text", label.translate(local), x=LEFT - 6, y=y + 4, text_anchor="end")
 
 
@@ -118,18 +119,18 @@ def _draw_curve(area: Element, curve: Curve, x_axis: Axis, y_axis: Axis) -> None
         else:
             _stroke(area, "".join(f"M{at:g} {start:g}V{end:g}" for at, start, end in bars.tolist()), ink, 1)
     if curve.style == "points":
-        known = np.isfinite(y) & (x > 0) & (x < WIDTH)
+        known = np.isfinite(y) & (x > 0) & (x < FULL_WIDTH)
         spots = dict.fromkeys(zip(*(np.round(2 * np.stack([x[known], y[known]])) / 2).tolist(), strict=True))
-        _stroke(area, "".join(f"M{at:g} {height:g}h0" for at, height in spots), ink, 6 if len(spots) <= CROWD else 2.5)
+        _stroke(area, "".join(f"M{at:g} {height:g}h0" for at, height in spots), ink, 5 if len(spots) <= CROWD else 2.5)
     elif curve.style != "band":
         _stroke(area, _polyline(*np.round(_visible_corners(x, y), 1)), ink, 1.3, curve.style == "dashed")
 
 
 def _visible_corners(x: Floats, y: Floats) -> Floats:
     """Of each run of points within half a pixel's width, or off the page, keep the first, lowest, highest and last."""
-    if len(x) < WIDTH:
+    if len(x) < FULL_WIDTH:
         return np.stack([x, y])
-    column = np.where(np.isfinite(x + y), np.floor(2 * np.clip(x, 0, WIDTH)), np.inf)
+    column = np.where(np.isfinite(x + y), np.floor(2 * np.clip(x, 0, FULL_WIDTH)), np.inf)
     firsts = np.flatnonzero(np.concatenate([[True], column[1:] != column[:-1]]))
     lasts = np.append(firsts[1:], len(x)) - 1
     by_height = np.lexsort((y, np.repeat(firsts, lasts - firsts + 1)))
@@ -145,12 +146,12 @@ def _polyline(x: Floats, y: Floats) -> str:
     return "".join(f"{'L' if joined else 'M'}{at:.5g} {height:.5g}" for joined, at, height in points)
 
 
-def _legend_places(curves: tuple[Curve, ...]) -> Iterator[tuple[Curve, float, int]]:
+def _legend_places(curves: tuple[Curve, ...], plot_width: int) -> Iterator[tuple[Curve, float, int]]:
     x, y = float(LEFT), LEGEND_ROW
     for curve in curves if len(curves) > 1 else ():
         width = SWATCH_WIDTH + LETTER_WIDTH * (len(curve.label) + 3)
         if curve.label:
-            if x > LEFT and x + width > WIDTH:
+            if x > LEFT and x + width > plot_width:
                 x, y = LEFT, y + LEGEND_ROW
             yield curve, x, y
             x += width

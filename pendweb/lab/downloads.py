@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from pendweb.formats.csv_out import Cell, csv_bytes
 from pendweb.formats.report import Report, report_html
 from pendweb.lab.events import Download
-from pendweb.lab.language import current_language
+from pendweb.lab.language import current_language, say
 from pendweb.lab.view import Choice
 
 LONGEST_FILE_STEM = 60
@@ -26,7 +26,7 @@ class CsvStyle:
         self._chosen = "," if decimal_mark == "," else "."
 
     def view(self) -> Choice:
-        return Choice(self.decimal_mark, ((".", "1.5"), (",", "1,5")))
+        return Choice(self.decimal_mark, ((".", say("Decimal point")), (",", say("Decimal comma"))))
 
     def download(self, name: str, header: Sequence[str], rows: Iterable[Iterable[Cell]]) -> Download:
         return Download(f"{file_stem(name)}.csv", "text/csv", csv_bytes(header, rows, self.decimal_mark))

@@ -16,17 +16,17 @@ from pendweb.cli.terminal import (
     point_argument,
     print_blocks,
     print_json,
-    print_table,
 )
 from pendweb.formats.csv_out import csv_bytes
+from pendweb.formats.figures import Plot
 from pendweb.formats.report import report_html
-from pendweb.lab.results import MeasuredRun, Measurement
-from pendweb.lab.results.batch import Outcome, batch_csv_table, batch_report, batch_table
-from pendweb.lab.results.report import result_blocks, run_report, topic_section
-from pendweb.lab.results.sections import TOPICS
+from pendweb.lab.results import MeasuredRun
+from pendweb.lab.results.batch import Batch, Outcome
+from pendweb.lab.results.report import result_blocks, run_report, topic_blocks
+from pendweb.lab.results.sections import TOPICS, Topic
 from pendweb.lab.results.sections.health import health_line
 from pendweb.lab.results.setup_form import FIELDS, setup_rule
-from pendweb.lab.words import PendwebError, worded
+from pendweb.lab.words import explain
 from pendweb.records import Refusal
 
 
@@ -82,23 +82,25 @@ def _measure_one(arguments: argparse.Namespace, setup: Setup, options: FileOptio
         print_json(asdict(measured.measurement))
         return 0
     print_blocks(*result_blocks(measured), health_line(measured).text, *_stretch_lines(measured), *how_read)
-    for name in TOPICS if arguments.details else ["budget"] if measured.gravity else []:
-        section = topic_section(measured, name)
-        print_blocks(f"\n{section.title}\n{'-' * len(section.title)}", *section.blocks)
+    if arguments.details:
+        for topic in TOPICS.values():
+            _print_topic(topic, measured)
+    elif measured.gravity:
+        _print_topic(TOPICS["budget"], measured)
     return 0
 
 
 def _measure_many(arguments: argparse.Namespace, setup: Setup, options: FileOptions) -> int:
-    batch = [(str(path), _outcome(path, setup, options)) for path in arguments.files]
+    batch = Batch(setup, tuple((str(path), _outcome(path, setup, options)) for path in arguments.files))
     if arguments.csv:
-        arguments.csv.write_bytes(csv_bytes(*batch_csv_table(batch), "," if arguments.decimal_comma else "."))
+        arguments.csv.write_bytes(csv_bytes(*batch.csv_table(), "," if arguments.decimal_comma else "."))
     if arguments.report:
-        arguments.report.write_bytes(report_html(batch_report(batch)))
+        arguments.report.write_bytes(report_html(batch.report()))
     if arguments.json:
-        print_json([{"file": name, **_as_json(outcome)} for name, outcome in batch])
+        print_json([{"file": name, **_as_json(outcome)} for name, outcome in batch.outcomes])
     else:
-        print_table(batch_table(batch))
-    if any(isinstance(outcome, Measurement) for _, outcome in batch):
+        print_blocks(batch.table(), batch.note if batch.measured_count else "")
+    if batch.measured_count:
         return 0
     print("pendweb: None of the files gave a result.", file=sys.stderr)
     return 1
@@ -106,17 +108,26 @@ def _measure_many(arguments: argparse.Namespace, setup: Setup, options: FileOpti
 
 def _outcome(path: Path, setup: Setup, options: FileOptions) -> Outcome:
     try:
-        return measure_file(path, setup, options)[0].measurement
+        return measure_file(path, setup, options)[0]
     except Refusal as refusal:
-        return worded(refusal)
+        return refusal
     except OSError as error:
-        return PendwebError("file-unreadable", f"{error.strerror}.")
+        return Refusal("file-unreadable", cause=error.strerror or str(error))
+    except Exception:  # even a fault of ours must not cost the class its other results
+        return Refusal("fault")
 
 
 def _as_json(outcome: Outcome) -> dict[str, object]:
-    if isinstance(outcome, Measurement):
-        return asdict(outcome)
-    return {"error": {"code": outcome.code, "message": outcome.message}, "warnings": []}
+    if isinstance(outcome, MeasuredRun):
+        return asdict(outcome.measurement)
+    return {"error": {"code": outcome.code, "message": explain(outcome)}, "warnings": []}
+
+
+def _print_topic(topic: Topic, measured: MeasuredRun) -> None:
+    """One that has only plots to show is left to the report."""
+    meaning, *findings = (block for block in topic_blocks(topic, measured) if not isinstance(block, Plot))
+    if findings:
+        print_blocks(f"\n{topic.title}\n{'-' * len(topic.title)}", meaning, *findings)
 
 
 def _stretch_lines(measured: MeasuredRun) -> list[str]:

@@ -2,18 +2,20 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
+from pendweb.analysis.setup import Setup
 from pendweb.formats.figures import Point
 from pendweb.formats.file_kinds import kind_of_data
+from pendweb.lab.downloads import report_download
 from pendweb.lab.events import Command, Effect, Event, Navigate, Send
 from pendweb.lab.language import say
 from pendweb.lab.measure.bench import Bench
 from pendweb.lab.measure.files import OfferedFile, OpenVideo, failure
 from pendweb.lab.measure.saving import Autosave
 from pendweb.lab.measure.simple import SimpleExperiment
-from pendweb.lab.results.batch import Outcome, batch_csv_table, batch_table
+from pendweb.lab.results.batch import Batch
 from pendweb.lab.view import Button, Field, Part, Progress, Shown, Text, View
-from pendweb.lab.words import worded
 from pendweb.records import Frame, Refusal
 
 # Showing every frame of a file would take as long as tracking it.
@@ -28,7 +30,7 @@ class FileSource:
         self._file: OfferedFile | None = None  # the one being measured
         self._concluded: OfferedFile | None = None
         self._video: OpenVideo | None = None
-        self._outcomes: list[tuple[str, Outcome]] = []
+        self._batch = Batch(Setup())
         self._is_playing = False
         self._shown_s = -math.inf
         self._batch_view: View = {}
@@ -73,7 +75,7 @@ class FileSource:
             view["scrub"] = Field(str(self._video.share))
         elif self._bench.autosave:
             view["bench"] = Shown("table")
-        if self._outcomes and self._count > 1 and not self._file:
+        if self._batch_view and not self._file:
             view["status"] = self._batch_status()
         return view
 
@@ -121,8 +123,13 @@ class FileSource:
                 self._bench.clear()
                 return self.close()
             case "batch-download" if isinstance(experiment, SimpleExperiment):
-                return (experiment.results.csv_style.download("pendulums", *batch_csv_table(self._outcomes)),)
+                return (experiment.results.csv_style.download("pendulums", *self._batch.csv_table()),)
+            case "batch-report":
+                return (report_download("pendulums", self._batch.report()),)
             case "language":
+                self._tabulate()
+            case _ if isinstance(experiment, SimpleExperiment) and experiment.results.setup != self._batch.setup:
+                self._batch = replace(self._batch, setup=experiment.results.setup)
                 self._tabulate()
         return ()
 
@@ -158,19 +165,19 @@ class FileSource:
         self._file, self._concluded = None, file
         outcome, experiment = self._bench.outcome, self._bench.experiment
         if isinstance(outcome, Refusal):
-            self._outcomes.append((file.name, worded(outcome)))
-        elif isinstance(experiment, SimpleExperiment) and experiment.results.measurement:
-            self._outcomes.append((file.name, experiment.results.measurement))
+            self._batch = self._batch.plus(file.name, outcome)
+        elif isinstance(experiment, SimpleExperiment) and experiment.results.run:
+            self._batch = replace(self._batch, setup=experiment.results.setup).plus(file.name, experiment.results.run)
         self._tabulate()
         if self._waiting:
             return self._next_file()
         return (self._video.show(self._video.time_s / 2),) if self._video else ()
 
     def _tabulate(self) -> None:
-        if self._count > 1 and self._outcomes:
-            self._batch_view = {"batch-card": Shown(), "batch": batch_table(self._outcomes)}
+        if self._count > 1 and self._batch.files:
+            self._batch_view = {"batch-card": Shown(), "batch": self._batch.table()}
             if isinstance(self._bench.experiment, SimpleExperiment):
-                self._batch_view = {**self._batch_view, "batch-download": Button()}
+                self._batch_view = {**self._batch_view, "batch-actions": Shown(), "batch-note": Text(self._batch.note)}
 
     def _reading_words(self, file: OfferedFile) -> str:
         if self._count == 1:
@@ -180,7 +187,7 @@ class FileSource:
         )
 
     def _batch_status(self) -> Text:
-        measured = self._count - sum(isinstance(outcome, Exception) for _, outcome in self._outcomes)
+        measured = self._count - len(self._batch.files) + self._batch.measured_count
         words = say(
             "{measured} of {count} files gave a result. The table is below.", measured=measured, count=self._count
         )

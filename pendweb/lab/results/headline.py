@@ -1,11 +1,12 @@
 """The main numbers of a run, shown alike while it is measured and when it is done."""
 
 import math
+from dataclasses import replace
 
 from pendweb.analysis.gravity import implied_length, measure_gravity, predicted_period
 from pendweb.analysis.setup import Setup
 from pendweb.analysis.swing.results import Estimate
-from pendweb.formats.figures import Table
+from pendweb.formats.report import Readouts
 from pendweb.lab.language import measured, number, say
 from pendweb.lab.results.run import MeasuredRun
 from pendweb.lab.view import Text
@@ -17,33 +18,33 @@ UNKNOWN = Text("—")
 def final_readouts(run: MeasuredRun) -> dict[str, Text]:
     swing = run.swing
     return {
-        "period": readout(swing.period_s, "s"),
-        "small-angle-period": readout(swing.small_angle_period_s, "s"),
-        "amplitude": readout(swing.amplitude_rad, "°", units_per_si=math.degrees(1)),
-        "damping": readout(swing.damping_per_s, "s⁻¹"),
-        "g": readout(run.g_m_s2, "m/s²"),
-        "theory": theory(run.setup, swing.small_angle_period_s or swing.period_s),
+        "period": _readout(swing.period_s, "s"),
+        "small-angle-period": _readout(swing.small_angle_period_s, "s"),
+        "amplitude": _readout(swing.amplitude_rad, "°", units_per_si=math.degrees(1)),
+        "damping": _readout(swing.damping_per_s, "s⁻¹"),
+        "g": _readout(run.g_m_s2, "m/s²"),
     }
 
 
-def live_readouts(estimate: Estimate, setup: Setup) -> dict[str, Text]:
+def final_headline(run: MeasuredRun) -> dict[str, Text]:
+    return _headline(final_readouts(run), run.setup, run.best_period_s)
+
+
+def live_headline(estimate: Estimate, setup: Setup) -> dict[str, Text]:
     period_s, small_angle_s = estimate.period_s, estimate.small_angle_period_s
     gravity = measure_gravity(setup, period_s, small_angle_s) if period_s else None
-    recent_s, amplitude_rad = estimate.recent_period_s, estimate.amplitude_rad
-    return {
-        "period": readout(period_s, "s"),
-        "small-angle-period": readout(small_angle_s, "s"),
-        "recent-period": Text(f"{number(recent_s, '.3f')} s", recent_s) if recent_s else UNKNOWN,
-        "amplitude": Text(f"{number(math.degrees(amplitude_rad), '.1f')}°", amplitude_rad)
-        if amplitude_rad
-        else UNKNOWN,
-        "g": readout(gravity.g_m_s2 if gravity else None, "m/s²"),
-        "theory": theory(setup, small_angle_s or period_s),
+    readouts = {
+        "period": _readout(period_s, "s"),
+        "small-angle-period": _readout(small_angle_s, "s"),
+        "g": _readout(gravity.g_m_s2 if gravity else None, "m/s²"),
+        "recent-period": UNKNOWN,
+        "amplitude": UNKNOWN,
     }
-
-
-def readout(quantity: Quantity | None, unit: str, units_per_si: float = 1) -> Text:
-    return Text(measured(quantity.scaled(units_per_si), unit), quantity.value) if quantity else UNKNOWN
+    if recent_s := estimate.recent_period_s:
+        readouts["recent-period"] = Text(f"{number(recent_s, '.3f')} s", recent_s)
+    if amplitude_rad := estimate.amplitude_rad:
+        readouts["amplitude"] = Text(f"{number(math.degrees(amplitude_rad), '.1f')}°", amplitude_rad)
+    return _headline(readouts, setup, small_angle_s or period_s)
 
 
 def theory(setup: Setup, period_s: Quantity | None) -> Text:
@@ -63,17 +64,17 @@ def theory(setup: Setup, period_s: Quantity | None) -> Text:
     return Text(words, length.value)
 
 
-def results_table(run: MeasuredRun) -> Table:
-    """The readouts with their labels, for paper and the terminal."""
+def labelled_readouts(run: MeasuredRun) -> Readouts:
+    """What is known, for paper and the terminal."""
     readouts = final_readouts(run)
     labels = {
         "period": say("Period"),
         "small-angle-period": say("Small-angle period"),
+        "g": say("Gravity, g"),
         "amplitude": say("Amplitude"),
-        "damping": say("Damping"),
-        "g": "g",
+        "damping": say("Damping, γ"),
     }
-    return Table(("", ""), tuple((label, readouts[name].text) for name, label in labels.items()))
+    return Readouts(tuple((label, readouts[name].text) for name, label in labels.items() if readouts[name] != UNKNOWN))
 
 
 def speed_notes(setup: Setup) -> tuple[str, ...]:
@@ -81,3 +82,13 @@ def speed_notes(setup: Setup) -> tuple[str, ...]:
     if setup.slowed in (None, 1):
         return ()
     return (say("Taken as slow motion: all times are divided by {factor:g}.", factor=setup.slowed),)
+
+
+def _readout(quantity: Quantity | None, unit: str, units_per_si: float = 1) -> Text:
+    return Text(measured(quantity.scaled(units_per_si), unit), quantity.value) if quantity else UNKNOWN
+
+
+def _headline(readouts: dict[str, Text], setup: Setup, period_s: Quantity | None) -> dict[str, Text]:
+    """Each uncertainty goes on a line of its own, so that the page can set the value above it in large digits."""
+    stacked = {name: replace(text, text=text.text.replace(" ±", "\n±")) for name, text in readouts.items()}
+    return {**stacked, "theory": theory(setup, period_s)}

@@ -18,6 +18,7 @@ class Measurement:
     quality_factor: Quantity | None
     friction: str  # "dry", "viscous", "drag", "mix" or "unknown"
     length_m: Quantity | None  # as given, with the uncertainty that went into g
+    implied_length_m: Quantity  # the one that would give this period at this place
     g_m_s2: Quantity | None
     frames: int
     tracked: int

@@ -10,8 +10,7 @@ from pendweb.formats.figures import Span
 from pendweb.lab.downloads import CsvStyle, file_stem, report_download
 from pendweb.lab.events import Effect, Event, Navigate, Send
 from pendweb.lab.language import say
-from pendweb.lab.results.headline import final_readouts, live_readouts, speed_notes
-from pendweb.lab.results.measurement import Measurement
+from pendweb.lab.results.headline import final_headline, live_headline, speed_notes
 from pendweb.lab.results.plots import angle_plot, cycle_plot, live_angle_plot
 from pendweb.lab.results.report import run_report
 from pendweb.lab.results.run import MeasuredRun, Recording, measure_run
@@ -43,10 +42,6 @@ class Results:
     @property
     def setup(self) -> Setup:
         return self._form.setup
-
-    @property
-    def measurement(self) -> Measurement | None:
-        return self.run.measurement if self.run else None
 
     def clear(self) -> None:
         self.run = self.run_to_keep = self._estimate = self._refused_span = None
@@ -88,7 +83,7 @@ class Results:
         if self.run:
             view |= self._run_view(self.run)
         elif estimate := self._estimate:
-            view |= live_readouts(estimate, self.setup)
+            view |= live_headline(estimate, self.setup)
             view |= self._kept(
                 "plots",
                 lambda: {
@@ -146,7 +141,7 @@ class Results:
 
     def _run_view(self, run: MeasuredRun) -> View:
         view: dict[str, Part] = {
-            **final_readouts(run),
+            **final_headline(run),
             **assumption_view(run.setup),
             **self._stretch_view(run),
             **self._kept(

@@ -23,10 +23,14 @@ class Scale:
     factor: float
     unit: str
     label: str
+    amplitude_label: str
+    residual_label: str
 
     @classmethod
     def of(cls, has_angles: bool) -> "Scale":
-        return cls(math.degrees(1), "°", say("Angle (°)")) if has_angles else cls(1, "", say("Signal (its own unit)"))
+        if has_angles:
+            return cls(math.degrees(1), "°", say("Angle (°)"), say("Amplitude (°)"), say("Residual (°)"))
+        return cls(1, "", say("Signal (file's unit)"), say("Amplitude (file's unit)"), say("Residual (file's unit)"))
 
 
 def live_angle_plot(estimate: Estimate, smooth: bool) -> Plot:
@@ -40,7 +44,7 @@ def live_angle_plot(estimate: Estimate, smooth: bool) -> Plot:
 def angle_plot(run: MeasuredRun, smooth: bool = False) -> Plot:
     swing, scale = run.swing, Scale.of(run.has_angles)
     summary = say(
-        "The whole recording. The shaded stretch from {start:.1f} to {end:.1f} s, {swings:.0f} swings, is measured.",
+        "The shaded stretch is measured: {swings:.0f} swings, from {start:.1f} to {end:.1f} s.",
         start=swing.start_s,
         end=swing.end_s,
         swings=(swing.end_s - swing.start_s) / swing.period_s.value,

@@ -6,12 +6,12 @@ import numpy as np
 
 from pendweb.analysis.setup import Setup
 from pendweb.formats.figures import Disc, Drawing, Line, Plot, Table
-from pendweb.formats.report import Block, Report, Section, Warnings
+from pendweb.formats.report import Block, Report, Section, Warnings, in_pairs
 from pendweb.lab.language import measured, number, say
-from pendweb.lab.results.headline import final_readouts, results_table, speed_notes
+from pendweb.lab.results.headline import labelled_readouts, speed_notes, theory
 from pendweb.lab.results.plots import angle_plot, cycle_plot
 from pendweb.lab.results.run import MeasuredRun
-from pendweb.lab.results.sections import TOPICS
+from pendweb.lab.results.sections import TOPICS, Topic
 from pendweb.lab.view import Text
 from pendweb.lab.words import explain
 from pendweb.records import Track
@@ -24,23 +24,22 @@ FURTHEST_DRAWN_PIVOT = 8
 def run_report(run: MeasuredRun, notes: str = "") -> Report:
     sections = (
         Section(say("Results"), (*result_blocks(run), notes)),
-        Section(say("Set-up"), (_setup_table(run.setup), *_track_drawings(run))),
+        Section(say("Set-up"), in_pairs((_setup_table(run.setup), *_track_drawings(run)))),
         Section(say("The swing"), (angle_plot(run), cycle_plot(run.swing.cycles))),
-        *(topic_section(run, name) for name in TOPICS),
+        *(Section(say(topic.title), in_pairs(topic_blocks(topic, run))) for topic in TOPICS.values()),
         Section(say("Method"), _method(run)),
     )
     return Report(say("Pendulum report"), run.name, sections)
 
 
 def result_blocks(run: MeasuredRun) -> tuple[Block, ...]:
-    theory = final_readouts(run)["theory"].text
-    return results_table(run), theory, *speed_notes(run.setup), Warnings(tuple(map(explain, run.cautions)))
+    warnings = Warnings((*speed_notes(run.setup), *map(explain, run.cautions)))
+    return labelled_readouts(run), theory(run.setup, run.best_period_s).text, warnings
 
 
-def topic_section(run: MeasuredRun, name: str) -> Section:
-    parts = TOPICS[name].view(run).values()
-    blocks = (part.text if isinstance(part, Text) else part for part in parts if isinstance(part, Text | Table | Plot))
-    return Section(say(TOPICS[name].title), tuple(blocks))
+def topic_blocks(topic: Topic, run: MeasuredRun) -> tuple[Block, ...]:
+    shown = (part for part in topic.view(run).values() if isinstance(part, Text | Table | Plot))
+    return tuple(part.text if isinstance(part, Text) else part for part in shown)
 
 
 def _setup_table(setup: Setup) -> Table:

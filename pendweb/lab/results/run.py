@@ -8,7 +8,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from pendweb.analysis.gravity import Gravity, doubts_about, local_gravity, measure_gravity
+from pendweb.analysis.gravity import Gravity, doubts_about, implied_length, local_gravity, measure_gravity
 from pendweb.analysis.setup import Setup
 from pendweb.analysis.swing import Swing, measure_swing
 from pendweb.analysis.textbook import quality_factor
@@ -37,6 +37,11 @@ class MeasuredRun:
     def has_angles(self) -> bool:
         return self.swing.amplitude_rad is not None
 
+    @property
+    def best_period_s(self) -> Quantity:
+        """The one to hold against theory: the small-angle period, where the data give it."""
+        return self.swing.small_angle_period_s or self.swing.period_s
+
     @cached_property
     def gravity(self) -> Gravity | None:
         return measure_gravity(self.setup, self.swing.period_s, self.swing.small_angle_period_s, self.swing.budget)
@@ -62,8 +67,8 @@ class MeasuredRun:
 
     @property
     def quality_factor(self) -> Quantity | None:
-        period_s, damping = self.swing.small_angle_period_s or self.swing.period_s, self.swing.damping_per_s
-        return damping and quality_factor(period_s.value, damping)
+        damping = self.swing.damping_per_s
+        return damping and quality_factor(self.best_period_s.value, damping)
 
     @property
     def measurement(self) -> Measurement:
@@ -76,6 +81,7 @@ class MeasuredRun:
             quality_factor=self.quality_factor,
             friction=swing.friction.verdict,
             length_m=self.setup.length,
+            implied_length_m=implied_length(self.best_period_s, self.setup),
             g_m_s2=self.g_m_s2,
             frames=swing.frames,
             tracked=swing.tracked,

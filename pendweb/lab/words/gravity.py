@@ -10,6 +10,7 @@ WORDS = {
     "setup-unknown-key": phrase("The set-up file has the unknown key {key!r}. The keys are: {known}."),
     "setup-shape": phrase('The shape must be "ball" or "rod".'),
     "setup-out-of-range": phrase("{name} must be a number from {least} to {most}."),
+    "file-unreadable": phrase("The file cannot be opened: {cause}."),
     "rate-is-for-tables": phrase("The rate was not used: a video is timed by its own timestamps."),
     "point-is-for-videos": phrase("The point was not used: a table has no picture to point at."),
     "bob-too-large": phrase("A ball this wide would reach past the pivot. Check its diameter and the length."),

@@ -100,6 +100,7 @@ def _progress(element: Js, part: Js) -> None:
 
 
 def _table(element: Js, part: Js) -> None:
+    element.classList.toggle("ends-in-total", part.ends_in_total)
     element.deleteTHead()
     if any(part.header):
         head = element.createTHead().insertRow()

@@ -188,17 +188,18 @@ def test_every_part_has_its_place_in_the_page():
 def test_the_budget_adds_up_from_the_naive_g_to_the_final_one():
     typed = {"bob_diameter": "40", "bob_mass": "23.46", "string_mass": "0.1", "latitude": "45", "height": "0"}
     view = showing(unfolded=["budget"], length="50", **typed).view()
-    (_, _, naive), *corrections, _ = view["budget-corrections"].rows
+    (_, _, naive), *corrections, (_, _, final) = view["budget-corrections"].rows
     assert float(naive) == approx(4 * math.pi**2 * 0.5 / view["period"].value ** 2, abs=1e-5)
     assert len(corrections) == 5
     changes = sum(float(change.replace("−", "-")) for _, change, _ in corrections)
     assert float(naive) + changes == approx(view["g"].value, abs=3e-5)
+    assert float(final) == approx(view["g"].value, abs=1e-5)
     assert "The length is the largest" in view["budget-advice"].text
     assert "+0.31 %, or 1.5 standard deviations" in view["budget-comparison"].text
 
 
 def test_the_energy_falls_twice_as_fast_as_the_amplitude_and_is_split_evenly():
-    kinetic, potential, total = showing(unfolded=["motion"]).view()["energy-plot"].curves
+    kinetic, potential, total = showing(unfolded=["motion"]).view()["energy-trade-plot"].curves
     assert total.y == approx(100 * np.exp(-2 * 0.02 * total.x), abs=2)
     assert np.mean(kinetic.y) == approx(np.mean(potential.y), rel=0.02)
 
@@ -242,7 +243,7 @@ def test_the_report_holds_every_section_folded_or_not():
     [download] = results.handle(Event("report"))
     report = download.data.decode()
     assert download.file_name == "run-report.html"
-    assert results.view()["g"].text in report
+    assert "9.807 ± 0.020 m/s²" in report
     assert "Ana &amp; Rui, &lt;group 2&gt;" in report
     assert all(topic.title in report for topic in TOPICS.values())
     assert 'class="drawing"' in report

@@ -41,6 +41,7 @@ def budget_view(run: MeasuredRun) -> View:
         "budget-meaning": Text(meaning),
         "budget-corrections": _corrections(gravity),
         "budget-uncertainties": _uncertainties(gravity),
+        "budget-result": Text(say("Rounded to its uncertainty, g is {g}.", g=measured(gravity.g_m_s2, "m/s²"))),
         "budget-advice": Text(say(ADVICE[gravity.largest_source])),
         **assumption_view(run.setup),
         "budget-comparison": _comparison(gravity, run.setup),
@@ -56,12 +57,12 @@ def assumption_view(setup: Setup) -> dict[str, Text]:
 
 def _corrections(gravity: Gravity) -> Table:
     g = gravity.naive_m_s2
-    rows = [(say("4π²L/T², with the mean period"), "", number(g, ".5f"))]
+    rows = [(say("None: 4π²L/T²"), "", number(g, ".5f"))]
     for effect, factor in gravity.factors.items():
         rows.append((say(EFFECTS[effect]), number(g * (factor - 1), "+.5f"), number(g * factor, ".5f")))
         g *= factor
-    rows.append((say("Final value"), "", measured(gravity.g_m_s2)))
-    return Table((say("Correction"), say("Change (m/s²)"), "g (m/s²)"), tuple(rows))
+    rows.append((say("All together"), number(g - gravity.naive_m_s2, "+.5f"), number(g, ".5f")))
+    return Table((say("Correction"), say("Change (m/s²)"), "g (m/s²)"), tuple(rows), ends_in_total=True)
 
 
 def _uncertainties(gravity: Gravity) -> Table:
@@ -71,16 +72,19 @@ def _uncertainties(gravity: Gravity) -> Table:
         (label, number(share * gravity.g_m_s2.value, ".5f"), number(100 * share, ".4f"))
         for label, share in shares.items()
     )
-    return Table((say("Uncertainty"), "± m/s²", say("% of g")), rows)
+    return Table((say("Uncertainty"), "± m/s²", say("% of g")), rows, ends_in_total=True)
 
 
 def _comparison(gravity: Gravity, setup: Setup) -> Text:
     expected = local_gravity(setup)
     off = compare(gravity.g_m_s2, expected)
+    g = measured(expected, "m/s²")
     if setup.latitude_rad is None:
-        place = say("With no latitude given, gravity is taken as {g}.", g=measured(expected, "m/s²"))
+        place = say("With no latitude given, gravity is taken as {g}.", g=g)
+    elif setup.height_m is None:
+        place = say("Gravity at this latitude, near sea level, is {g}.", g=g)
     else:
-        place = say("Gravity at this latitude and height is {g}.", g=measured(expected, "m/s²"))
+        place = say("Gravity at this latitude and height is {g}.", g=g)
     difference = say(
         "Your g differs by {percent:+.2f} %, or {deviations:.1f} standard deviations.",
         percent=100 * off.share,

@@ -1,6 +1,7 @@
 """As the swing dies down: which friction takes its energy, and how its period follows its amplitude."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -12,7 +13,10 @@ from pendweb.lab.language import number, phrase, say
 from pendweb.lab.results.plots import Scale, cycle_points
 from pendweb.lab.results.run import MeasuredRun
 from pendweb.lab.view import Part, Text, View
+from pendweb.records import Floats
 
+# Any law passes through two points.
+FEWEST_CYCLES = 3
 LAWS: dict[FrictionLaw, tuple[str, Colour]] = {
     "dry": (phrase("Dry friction"), "orange"),
     "viscous": (phrase("Viscous friction"), "green"),
@@ -28,7 +32,7 @@ VERDICTS = {
 
 
 def friction_view(run: MeasuredRun) -> View:
-    friction = run.swing.friction
+    friction, cycles, scale = run.swing.friction, run.swing.cycles, Scale.of(run.has_angles)
     meaning = say(
         "Dry friction makes the amplitude fall in a straight line, and viscous friction exponentially. "
         "Air drag bites hardest at the start."
@@ -36,8 +40,9 @@ def friction_view(run: MeasuredRun) -> View:
     view: dict[str, Part] = {
         "friction-meaning": Text(meaning),
         "friction-verdict": Text(say(VERDICTS[friction.verdict]), state=friction.verdict),
-        "friction-plot": _decay_plot(run),
     }
+    if len(cycles.time_s) >= FEWEST_CYCLES:
+        view |= _decay_plots(cycles.time_s, cycles.amplitude_rad * scale.factor, scale)
     if friction.verdict == "mix":
         shares = friction.dry_share, friction.viscous_share, friction.drag_share
         rows = ((say(name), number(100 * share, ".0f")) for (name, _), share in zip(LAWS.values(), shares, strict=True))
@@ -68,15 +73,22 @@ def amplitude_view(run: MeasuredRun) -> View:
     }
 
 
-def _decay_plot(run: MeasuredRun) -> Plot:
-    cycles, scale = run.swing.cycles, Scale.of(run.has_angles)
-    amplitude = cycles.amplitude_rad * scale.factor
-    curves = (
-        Curve(say("Each cycle"), cycles.time_s, amplitude, style="points"),
-        *(
-            Curve(say(name), cycles.time_s, fit_decay(law, cycles.time_s, amplitude), colour)
-            for law, (name, colour) in LAWS.items()
+def _decay_plots(time_s: Floats, amplitude: Floats, scale: Scale) -> View:
+    """The laws lie close together, so their residuals get a plot too."""
+    laws = [Curve(say(name), time_s, fit_decay(law, time_s, amplitude), colour) for law, (name, colour) in LAWS.items()]
+    return {
+        "friction-plot": Plot(
+            say("Time (s)"),
+            scale.amplitude_label,
+            (Curve(say("Each cycle"), time_s, amplitude, style="points"), *laws),
+            say("The amplitude of each cycle, with the best curve of each law by itself."),
         ),
-    )
-    summary = say("The amplitude of each cycle, with the best curve of each law by itself.")
-    return Plot(say("Time (s)"), say("Amplitude (°)") if run.has_angles else scale.label, curves, summary)
+        "friction-residual-plot": Plot(
+            say("Time (s)"),
+            scale.residual_label,
+            tuple(replace(law, y=amplitude - law.y) for law in laws),
+            say(
+                "Each cycle's amplitude, less each law's. A law that fits stays near zero, and one that does not bends."
+            ),
+        ),
+    }

@@ -13,6 +13,7 @@ from pendweb.lab.language import measured, number, say
 from pendweb.lab.results.plots import Scale
 from pendweb.lab.results.run import MeasuredRun
 from pendweb.lab.view import Text, View
+from pendweb.records import Quantity
 
 # Few enough to see whether the curves are in step.
 SHOWN_SWINGS = 4
@@ -31,9 +32,9 @@ def models_view(run: MeasuredRun) -> View:
     ]
     if predicted_s := predicted_period(run.setup):
         predicted = with_predicted_period(fitted, predicted_s, elapsed_s, values)
-        models.insert(0, Curve(say("Textbook, ω from the length"), time_s, predicted.at(elapsed_s), "orange"))
+        models.insert(0, Curve(say("Textbook, ω from L"), time_s, predicted.at(elapsed_s), "orange"))
     meaning = say(
-        "The textbook's θ₀ e^(−γt) cos(ωt − δ) keeps one period. The full fit lets it shorten as the swing dies down."
+        "The textbook's θ₀ exp(−γt) cos(ωt − δ) keeps one period. The full fit lets it shorten as the swing dies down."
     )
     shown_s = min(SHOWN_SWINGS * swing.period_s.value, float(elapsed_s[-1]))
     first, last = elapsed_s <= shown_s, elapsed_s >= elapsed_s[-1] - shown_s
@@ -50,18 +51,29 @@ def models_view(run: MeasuredRun) -> View:
             data, [full], scale, say("The full fit's residuals. A good model leaves only noise.")
         ),
         "models-residuals": _residuals(data, models, scale),
-        "models-parameters": _parameters(run, fitted, scale),
+        "models-parameters": _parameters(fitted, scale),
+        "quality-factor": _quality(run.quality_factor),
     }
 
 
-def _parameters(run: MeasuredRun, fitted: DampedCosine, scale: Scale) -> Table:
-    quality = run.quality_factor
+def _quality(quality: Quantity | None) -> Text:
+    if quality is None:
+        return Text(say("The swing dies down too little to give its quality factor, Q."))
+    words = say(
+        "The full fit gives the quality factor Q = ω₀/2γ = {q}. "
+        "At that rate the amplitude halves in {swings:.0f} swings.",
+        q=measured(quality),
+        swings=quality.value * math.log(2) / math.pi,
+    )
+    return Text(words, quality.value)
+
+
+def _parameters(fitted: DampedCosine, scale: Scale) -> Table:
     rows = (
         ("θ₀", measured(fitted.amplitude, scale.unit)),
         ("γ", measured(fitted.damping_per_s, "s⁻¹")),
         ("ω", measured(fitted.omega_rad_s, "rad/s")),
         ("δ", measured(fitted.phase_rad, "rad")),
-        (say("Q = ω₀/2γ, from the full fit"), measured(quality) if quality else say("too little decay to tell")),
     )
     return Table((say("Textbook, ω fitted"), say("Value")), rows)
 
@@ -75,7 +87,7 @@ def _close_up(data: Curve, models: list[Curve], shown: Mask, scale: Scale, summa
 
 def _residual_plot(data: Curve, models: list[Curve], scale: Scale, summary: str) -> Plot:
     curves = tuple(replace(model, y=data.y - model.y) for model in models)
-    return Plot(say("Time (s)"), say("Residual (°)") if scale.unit else scale.label, curves, summary)
+    return Plot(say("Time (s)"), scale.residual_label, curves, summary)
 
 
 def _residuals(data: Curve, models: list[Curve], scale: Scale) -> Table:
@@ -84,23 +96,22 @@ def _residuals(data: Curve, models: list[Curve], scale: Scale) -> Table:
 
 
 def _drift(run: MeasuredRun, duration_s: float) -> Text:
-    mean_s, small_angle_s = run.swing.period_s, run.swing.small_angle_period_s
     if (predicted_s := predicted_period(run.setup)) is None:
         return Text(say("Give the length to see the textbook model with ω from g and L."))
-    drift = phase_drift(duration_s, mean_s.value, (small_angle_s or mean_s).value, predicted_s.value)
-    total = say(
-        "After {duration:.0f} s the model with ω from the length is {total:+.2f} rad ahead of the pendulum.",
-        duration=duration_s,
-        total=drift.total_rad,
-    )
-    if small_angle_s is None:
-        split = say("These data hold no angle, so the amplitude's part cannot be told from the length's.")
+    drift = phase_drift(duration_s, run.swing.period_s.value, run.best_period_s.value, predicted_s.value)
+    facts = {"duration": duration_s, "phase": abs(drift.total_rad)}
+    if drift.total_rad >= 0:
+        total = say("After {duration:.0f} s the model with ω from L is {phase:.2f} rad ahead of the pendulum.", **facts)
     else:
+        total = say("After {duration:.0f} s the model with ω from L is {phase:.2f} rad behind the pendulum.", **facts)
+    if run.has_angles:
         split = say(
-            "The amplitude accounts for {amplitude:+.2f} rad and the length for {length:+.2f} rad, "
-            "as if it were {implied_cm:.2f} cm.",
+            "The amplitude gives it a lead of {amplitude:.2f} rad. The length adds {length:+.2f} rad, "
+            "and would add none if it were {implied}.",
             amplitude=drift.from_amplitude_rad,
             length=drift.from_length_rad,
-            implied_cm=100 * implied_length(small_angle_s, run.setup).value,
+            implied=measured(implied_length(run.best_period_s, run.setup).scaled(100), "cm"),
         )
+    else:
+        split = say("These data hold no angle, so the amplitude's part cannot be told from the length's.")
     return Text(f"{total} {split}", drift.total_rad)

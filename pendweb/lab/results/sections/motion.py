@@ -1,5 +1,8 @@
 """The motion as a path through angle and speed, and the energy that it trades and loses."""
 
+import math
+from dataclasses import replace
+
 import numpy as np
 
 from pendweb.formats.figures import Curve, Plot
@@ -9,45 +12,59 @@ from pendweb.lab.results.run import MeasuredRun
 from pendweb.lab.view import Part, Text, View
 from pendweb.records import Floats
 
-# With fewer frames a swing, a line through them looks like a polygon, not a loop.
-FEWEST_CORNERS = 15
+# Few enough for the trade between the two energies to show.
+SHOWN_SWINGS = 2
 
 
 def motion_view(run: MeasuredRun) -> View:
-    swing, scale = run.swing, Scale.of(run.has_angles)
-    time_s, angle_rad = swing.time_s[swing.used], swing.angle_rad[swing.used]
+    swing = run.swing
     # Differences of the angle itself would cut its corners and read slow; those of the residual do not.
-    velocity_rad_s = swing.fitted_rad_s[swing.used] + np.gradient(swing.residual_rad[swing.used], time_s)
-    curves = [Curve(say("Measured"), angle_rad * scale.factor, velocity_rad_s * scale.factor, style="points")]
-    if swing.health.frame_rate_hz * swing.period_s.value >= FEWEST_CORNERS:
-        fitted = Curve(say("Full fit"), swing.fitted_rad * scale.factor, swing.fitted_rad_s * scale.factor, "sky")
-        curves.insert(0, fitted)
-    portrait = Plot(
-        scale.label,
-        say("Angular velocity (°/s)") if run.has_angles else say("Its change each second"),
-        tuple(curves),
-        say("The phase portrait: each swing is one loop, and friction winds the loops inward."),
-    )
+    jitter_rad_s = np.gradient(swing.residual_rad[swing.used], swing.time_s[swing.used])
+    velocity_rad_s = swing.fitted_rad_s[swing.used] + jitter_rad_s
     view: dict[str, Part] = {
         "motion-meaning": Text(say("The bob trades height for speed and back, while friction drains their sum.")),
-        "portrait-plot": portrait,
+        "portrait-plot": _portrait(run, velocity_rad_s),
     }
-    if swing.small_angle_period_s:
-        view["energy-plot"] = _energy_plot(run, time_s, angle_rad, velocity_rad_s, swing.small_angle_period_s.value)
-    return view
+    return view | _energy_plots(run, velocity_rad_s) if run.has_angles else view
 
 
-def _energy_plot(run: MeasuredRun, time_s: Floats, angle_rad: Floats, velocity_rad_s: Floats, period_s: float) -> Plot:
-    def energies(angle_rad: Floats, velocity_rad_s: Floats) -> tuple[Floats, Floats]:
-        """In units of weight times the distance to the centre of mass, which holds for any shape."""
-        return (velocity_rad_s * period_s / (2 * np.pi)) ** 2 / 2, 2 * np.sin(angle_rad / 2) ** 2
-
-    fitted = np.add(*energies(run.swing.fitted_rad[run.swing.used], run.swing.fitted_rad_s[run.swing.used]))
-    kinetic, potential = (100 * energy / fitted[0] for energy in energies(angle_rad, velocity_rad_s))
+def _portrait(run: MeasuredRun, velocity_rad_s: Floats) -> Plot:
+    """A line through all the swings would fill the picture, so only the first and the last get one."""
+    swing, scale = run.swing, Scale.of(run.has_angles)
+    time_s, x, y = swing.time_s[swing.used], swing.angle_rad[swing.used] * scale.factor, velocity_rad_s * scale.factor
+    loop_s = swing.period_s.value + 1 / swing.health.frame_rate_hz
+    first, last = time_s <= time_s[0] + loop_s, time_s >= time_s[-1] - loop_s
     curves = (
-        Curve(say("Kinetic"), time_s, kinetic, "orange"),
-        Curve(say("Potential"), time_s, potential, "sky"),
-        Curve(say("Total"), time_s, kinetic + potential, "ink"),
+        Curve(say("Each frame"), x, y, "sky", "points"),
+        Curve(say("First swing"), x[first], y[first]),
+        Curve(say("Last swing"), x[last], y[last], "orange"),
     )
-    summary = say("By the end, {percent:.0f} % of the energy is left.", percent=float(100 * fitted[-1] / fitted[0]))
-    return Plot(say("Time (s)"), say("Energy (% of the start)"), curves, summary)
+    return Plot(
+        scale.label,
+        say("Angular velocity (°/s)") if run.has_angles else say("Its change each second"),
+        curves,
+        say("The phase portrait: each swing is one loop, and friction winds the loops inward."),
+    )
+
+
+def _energy_plots(run: MeasuredRun, velocity_rad_s: Floats) -> dict[str, Plot]:
+    swing, used = run.swing, run.swing.used
+    time_s, omega_rad_s = swing.time_s[used], math.tau / run.best_period_s.value
+
+    def energies(angle_rad: Floats, velocity_rad_s: Floats) -> Floats:
+        """Kinetic and potential, over weight times the distance to the centre of mass, which holds for any shape."""
+        return np.stack([(velocity_rad_s / omega_rad_s) ** 2 / 2, 2 * np.sin(angle_rad / 2) ** 2])
+
+    fitted = energies(swing.fitted_rad[used], swing.fitted_rad_s[used]).sum(axis=0)
+    kinetic, potential = 100 * energies(swing.angle_rad[used], velocity_rad_s) / fitted[0]
+    total = Curve(say("Total"), time_s, kinetic + potential, "ink")
+    parts = Curve(say("Kinetic"), time_s, kinetic, "orange"), Curve(say("Potential"), time_s, potential), total
+    drain = replace(total, colour="grey"), Curve(say("Full fit"), time_s, 100 * fitted / fitted[0])
+    axes = say("Time (s)"), say("Energy (% of the start)")
+    first_s = float(time_s[0]), min(float(time_s[-1]), float(time_s[0]) + SHOWN_SWINGS * swing.period_s.value)
+    trade = say("Over the first swings: kinetic and potential energy take turns, twice in each swing.")
+    left = say("By the end, {percent:.0f} % of the energy is left.", percent=float(100 * fitted[-1] / fitted[0]))
+    return {
+        "energy-trade-plot": Plot(*axes, parts, trade, x_range=first_s),
+        "energy-plot": Plot(*axes, drain, left),
+    }

@@ -19,7 +19,7 @@ def spectrum_view(run: MeasuredRun) -> View:
     frequency_hz, amplitude, peak = spectrum.frequency_hz, spectrum.amplitude * scale.factor, spectrum.peak
     near = np.abs(frequency_hz - peak.centre_hz) < SHOWN_PEAK_WIDTHS * peak.width_hz
     fine_hz = np.linspace(frequency_hz[near][0], frequency_hz[near][-1], 200)
-    axes = say("Frequency (Hz)"), say("Amplitude (°)") if run.has_angles else scale.label
+    axes = say("Frequency (Hz)"), scale.amplitude_label
     around_peak = (
         Curve(say("Spectrum"), frequency_hz[near], amplitude[near], style="points"),
         Curve(say("Gaussian"), fine_hz, peak.at(fine_hz) * scale.factor, "orange"),
@@ -30,8 +30,12 @@ def spectrum_view(run: MeasuredRun) -> View:
         period=measured(spectrum.period_s, "s"),
     )
     whole = say("The whole spectrum, on a logarithmic scale that shows harmonics and noise.")
+    meaning = say(
+        "The spectrum shows how much of each frequency the motion holds. "
+        "It weighs the middle of the run most, so its period can differ a little from the mean."
+    )
     return {
-        "spectrum-meaning": Text(say("The spectrum shows how much of each frequency the motion holds.")),
+        "spectrum-meaning": Text(meaning),
         "spectrum-result": Text(result, spectrum.period_s.value),
         "spectrum-peak-plot": Plot(*axes, around_peak, say("One peak, at {hz:.4f} Hz.", hz=peak.centre_hz)),
         "spectrum-plot": Plot(*axes, (Curve(say("Spectrum"), frequency_hz, amplitude),), whole, log_y=True),
