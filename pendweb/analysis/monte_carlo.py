@@ -9,15 +9,16 @@ import numpy as np
 from pendweb.dynamics.double import DoublePendulum, joint_positions
 from pendweb.records import Floats, Refusal
 from pendweb.solvers.dense import Follower
-from pendweb.solvers.integration import Integration, StepControl, longest_length
+from pendweb.solvers.integration import Integration, Knot, StepControl, longest_length
 from pendweb.solvers.methods import TSITOURAS
 
 # Fewer runs cannot place the ends of a 95 % band, each of which leaves out one run in forty.
 FEWEST_RUNS = 40
 MOST_RUNS = 20_000
 MOST_STEPS = 500_000
-# Chaos magnifies the solver's errors like any other, so they need only be far below those of a measurement.
-CONTROL = StepControl(epsilon=1e-6)
+# The error allowed in a step, as a share of how far the runs have spread, and its limits.
+ERROR_PER_SPREAD = 1e-6
+TIGHTEST_EPSILON, LOOSEST_EPSILON = 1e-10, 1e-4
 QUANTILES = (0.025, 0.16, 0.5, 0.84, 0.975)
 # Together these keep every drawn mass and length above zero.
 LARGEST_RELATIVE_UNCERTAINTY = 0.2
@@ -67,6 +68,25 @@ class Forecast:
     shares: dict[str, float]  # of the angles' variance until then, by source and largest first; empty if there is none
 
 
+class EnsembleRun(Integration):
+    """Chaos magnifies a solver's errors as it does a measurement's, so the early steps matter most.
+
+    Keeping each step's error far below the spread of the runs spends the work there, and not once they have scattered.
+    """
+
+    def __init__(self, ensemble: DoublePendulum, states: Sequence[Floats], start_s: float) -> None:
+        super().__init__(TSITOURAS, ensemble.balance.rates, states, self._control(states), start_s, longest_length)
+
+    def step(self, end: float = math.inf) -> Knot:
+        self.control = self._control(self.knot.state)
+        return super().step(end)
+
+    @staticmethod
+    def _control(states: Sequence[Floats]) -> StepControl:
+        spread_rad = float(np.ptp(states[0]) + np.ptp(states[1]))
+        return StepControl(epsilon=min(max(ERROR_PER_SPREAD * spread_rad, TIGHTEST_EPSILON), LOOSEST_EPSILON))
+
+
 def monte_carlo(
     pendulum: DoublePendulum,
     uncertainties: Uncertainties,
@@ -83,7 +103,7 @@ def monte_carlo(
         raise Refusal("runs-out-of-range", least=FEWEST_RUNS, most=MOST_RUNS)
     errors = np.hstack([draw_errors(runs, seed), _one_error_at_a_time()])
     ensemble, states = perturbed(pendulum, uncertainties, start, errors)
-    integration = Integration(TSITOURAS, ensemble.balance.rates, states, CONTROL, float(time_s[0]), longest_length)
+    integration = EnsembleRun(ensemble, states, float(time_s[0]))
     follower = Follower(integration)
     quantiles = np.empty((4, len(QUANTILES), len(time_s)))
     variances = np.empty((len(SOURCES), len(time_s)))
