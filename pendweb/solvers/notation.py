@@ -18,6 +18,7 @@ DECIMAL_WITH_COMMA = re.compile(r"[+-]?\d+,\d+([eE][+-]?\d+)?")
 RULE_STROKES = str.maketrans("_=─━—", "-----")
 LATEX_FRACTION = re.compile(r"\\[dt]?frac\s?\{([^{}]*)\}\s?\{([^{}]*)\}")
 LATEX_LAYOUT = re.compile(r"\\begin\{\w+\}(\{[lcr| ]*\})?|\\end\{\w+\}|\$")
+NESTED_ROW_END = re.compile(r"\]\s?,?\s?\[")
 PLAIN_SIGNS = str.maketrans(
     {"−": "-", "–": "-", "⁄": "/", "│": "|", "\ufeff": ""}
     | {"½": "1/2", "⅓": "1/3", "⅔": "2/3", "¼": "1/4", "¾": "3/4", "⅙": "1/6", "⅛": "1/8", "⅜": "3/8"}
@@ -43,7 +44,9 @@ def read_tableau(text: str) -> Tableau:
         raise Refusal("tableau-without-weights")
     nodes = tuple(row[0] for row in rows[:stages])
     matrix = tuple(_below_diagonal(row[1:], stage, stages) for stage, row in enumerate(rows[:stages]))
-    return Tableau(nodes, matrix, *rows[stages:])
+    # A full matrix has a zero in the corner under the nodes.
+    weights = (row[1:] if len(row) == stages + 1 and row[0] == 0 else row for row in rows[stages:])
+    return Tableau(nodes, matrix, *weights)
 
 
 def write_tableau(tableau: Tableau) -> str:
@@ -69,6 +72,8 @@ def _written(coefficient: Fraction) -> str:
 
 def _plain_lines(text: str) -> list[str]:
     text = LATEX_FRACTION.sub(r"\1/\2", LATEX_LAYOUT.sub("", text))
+    if text.lstrip().startswith("["):  # a matrix from Python or MATLAB
+        text = NESTED_ROW_END.sub("\n", text).replace(";", "\n")
     text = text.replace("\\\\", "\n").replace("\\hline", "\n--\n").translate(PLAIN_SIGNS)
     lines = [" ".join(line.partition("#")[0].split()) for line in text.splitlines()]
     words = " ".join(lines).replace("|", " ").split()
@@ -105,6 +110,8 @@ def _count_stages(lines: list[str], rows: list[Row]) -> int:
         if stages and (_is_rule(line) or (line.startswith("|") and not line.endswith("|"))):
             return stages
         stages += _holds_numbers(line)
+    if len(rows) > 1 and rows[-1][0] == 0 and len(rows[0]) > 1 and len({len(row) for row in rows}) == 1:
+        return len(rows[-1]) - 1
     if len(rows) < 2 or len(rows) - len(rows[-1]) in (1, 2):
         return len(rows[-1]) if rows else 0
     return len(rows) - 1
