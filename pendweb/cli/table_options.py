@@ -11,7 +11,12 @@ from pendweb.formats.tables.units import unit_named
 DECIMAL_MARKS = {"point": ".", "comma": ","}
 
 
-def add_table_options(parser: argparse.ArgumentParser, *, of_a_swing: bool = True) -> None:
+def add_table_options(
+    parser: argparse.ArgumentParser,
+    *,
+    of_a_swing: bool = True,
+    columns_help: str = "the column that swings; twice for x and y",
+) -> None:
     """Without `of_a_swing`, only the options that apply to every table."""
     group = parser.add_argument_group("reading a table", "Needed only where the file cannot say, or is misread.")
     group.add_argument("--separator", choices=SEPARATORS, help="what stands between cells")
@@ -22,7 +27,7 @@ def add_table_options(parser: argparse.ArgumentParser, *, of_a_swing: bool = Tru
     group.add_argument("--rate", type=POSITIVE, metavar="HZ", help="rows or frames per second, if there are no times")
     group.add_argument("--time-column", metavar="NAME", help="the column of times, by heading or by number from 1")
     group.add_argument("--time-unit", choices=("s", "ms", "us", "ns", "min"), help="the unit of the times")
-    group.add_argument("--column", metavar="NAME", action="append", help="the column that swings; twice for x and y")
+    group.add_argument("--column", metavar="NAME", action="append", help=columns_help)
     group.add_argument("--unit", choices=("deg", "rad"), help="that column is an angle in this unit")
 
 

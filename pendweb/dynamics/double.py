@@ -74,6 +74,9 @@ class Link:
         return Link(mass_kg, length_m, self.centre_m * longer, self.inertia_kg_m2 * heavier * longer**2)
 
 
+LINK_PRESETS = {"bar": Link.uniform_bar, "point": Link.point_mass}
+
+
 @dataclass(frozen=True)
 class Bearing:
     """Resists turning with a constant (dry) moment and one that grows with the speed (viscous)."""

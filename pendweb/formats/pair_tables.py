@@ -14,7 +14,7 @@ from pendweb.analysis.pairs.double_law import (
     second_angle_is_the_bend,
     turned,
 )
-from pendweb.analysis.pairs.markers import bob_angles, link_angles
+from pendweb.dynamics.markers import bob_angles, link_angles
 from pendweb.formats.tables import Column, Sheet, TableOptions, Unit, read_sheet
 from pendweb.formats.tables.motion import angle_unit, from_rest
 from pendweb.formats.tables.sheet import naming
@@ -24,7 +24,6 @@ from pendweb.records import AnglePair, Caution, Floats, Refusal
 
 Kind = Literal["double", "coupled"]
 
-CSV_HEADER = ("t_s", "angle1_deg", "angle2_deg")
 # A double pendulum's angle that never jumps by this much between rows is followed as radians.
 LARGEST_STEP_RAD = 2.0
 
@@ -33,6 +32,7 @@ LARGEST_STEP_RAD = 2.0
 class PairTable:
     """The trials in a table, and how they were read. Without a time column, rows were counted at the given rate."""
 
+    sheet: Sheet
     trials: tuple[AnglePair, ...]
     time_label: str | None
     value_labels: tuple[str, ...]
@@ -44,29 +44,25 @@ class PairTable:
 def read_pair_table(name: str, data: bytes, kind: Kind, options: TableOptions) -> PairTable:
     sheet = read_sheet(name, data, options)
     with naming(name):
-        clock = time_column(sheet, options)
-        groups = _value_columns(sheet, clock, options)
-        unit, cautions = (None, ()) if len(groups[0]) > 2 else _unit_of(groups[0], kind, options)
-        trials = [
-            _trial(
-                times, [part.columns[sheet.columns.index(column)].values[times.rows] for column in group], unit, kind
-            )
-            for group in groups
-            for part, times in _timed_parts(sheet, time_column(sheet, options, beside=group[0]), options)
-        ]
-        trials = [trial for trial in trials if np.isfinite(trial.angle1_rad + trial.angle2_rad).sum() >= FEWEST_ROWS]
-        if not trials:
-            raise Refusal("pair-too-short")
+        return pair_table_in(sheet, kind, options)
+
+
+def pair_table_in(sheet: Sheet, kind: Kind, options: TableOptions) -> PairTable:
+    clock = time_column(sheet, options)
+    groups = _value_columns(sheet, clock, options)
+    unit, cautions = (None, ()) if len(groups[0]) > 2 else _unit_of(groups[0], kind, options)
+    trials = [
+        _trial(times, [part.columns[sheet.columns.index(column)].values[times.rows] for column in group], unit, kind)
+        for group in groups
+        for part, times in _timed_parts(sheet, time_column(sheet, options, beside=group[0]), options)
+    ]
+    trials = [trial for trial in trials if np.isfinite(trial.angle1_rad + trial.angle2_rad).sum() >= FEWEST_ROWS]
+    if not trials:
+        raise Refusal("pair-too-short")
     trials[0] = replace(trials[0], cautions=sheet.cautions + cautions + trials[0].cautions)
     time_label = clock.label if clock and not options.rate_hz else None
-    table = PairTable(tuple(trials), time_label, tuple(column.label for column in groups[0]), unit)
+    table = PairTable(sheet, tuple(trials), time_label, tuple(column.label for column in groups[0]), unit)
     return _from_straight_down(table) if kind == "double" else table
-
-
-def csv_rows(trials: Sequence[AnglePair]) -> Iterator[list[float]]:
-    """Trials follow one another, each on its own clock, which is how they are read back."""
-    for trial in trials:
-        yield from np.column_stack([trial.time_s, *np.degrees([trial.angle1_rad, trial.angle2_rad])]).tolist()
 
 
 def _value_columns(sheet: Sheet, clock: Column | None, options: TableOptions) -> list[list[Column]]:

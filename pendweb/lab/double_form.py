@@ -1,9 +1,9 @@
 """The fields that describe a double pendulum and how well it is known, for simulating and for comparing."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
-from pendweb.dynamics.double import STANDARD_GRAVITY_M_S2, Bearing, DoublePendulum, Link
+from pendweb.dynamics.double import LINK_PRESETS, STANDARD_GRAVITY_M_S2, Bearing, DoublePendulum, Link
 from pendweb.lab.form import Form, NumberRule
 from pendweb.lab.view import Choice, Field, Part
 from pendweb.lab.words import explain
@@ -11,8 +11,7 @@ from pendweb.records import Refusal
 
 GRAM, CENTIMETRE, DEGREE, MILLI = 1e-3, 1e-2, math.pi / 180, 1e-3
 LINKS = ("upper", "lower")
-PRESETS: Mapping[str, Callable[[float, float], Link]] = {"bar": Link.uniform_bar, "point": Link.point_mass}
-SHAPES = (*PRESETS, "custom")
+SHAPES = (*LINK_PRESETS, "custom")
 
 LINK_RULES = {
     "mass": NumberRule(100, least=0.1, most=1e6, positive=True, si_per_unit=GRAM),
@@ -77,7 +76,7 @@ class DoubleForm:
         fields = self._form.view()
         for name, refusal in self._impossible.items():
             fields[name] = Field(fields[name].text, fields[name].error or explain(refusal))
-        if self.shape in PRESETS:
+        if self.shape in LINK_PRESETS:
             fields = {name: field for name, field in fields.items() if not name.endswith(("centre", "inertia"))}
         parts: dict[str, Part] = {"shape": Choice(self.shape), **fields}
         return {self._prefix + name: part for name, part in parts.items()}
@@ -96,9 +95,9 @@ class DoubleForm:
     def _link(self, name: str) -> Link:
         form = self._form
         mass_kg, length_m = form[f"{name}-mass"], form[f"{name}-length"]
-        if self.shape not in PRESETS:
+        if self.shape not in LINK_PRESETS:
             return Link(mass_kg, length_m, form[f"{name}-centre"], form[f"{name}-inertia"])
-        link = PRESETS[self.shape](mass_kg, length_m)
+        link = LINK_PRESETS[self.shape](mass_kg, length_m)
         # Choosing "custom" next then starts from the preset.
         form.set(f"{name}-centre", link.centre_m)
         form.set(f"{name}-inertia", link.inertia_kg_m2)

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from pendweb.analysis.monte_carlo import Forecast, Uncertainties, monte_carlo
+from pendweb.analysis.monte_carlo import Forecast, Uncertainties, draw_errors, monte_carlo, perturbed
 from pendweb.analysis.pairs.double_fit import DoubleFit, FittedModel, follow_pieces
 from pendweb.analysis.pairs.free_motion import Flags
 from pendweb.analysis.pairs.samples import Samples, wrapped
-from pendweb.analysis.pairs.trials import Experiment, Trial, averaged, motion_of, starting_alike, trials_of
+from pendweb.analysis.pairs.trials import Repeats, Trial, averaged, motion_of, starting_alike, trials_of
 from pendweb.dynamics.double import DoublePendulum, MomentBalance
 from pendweb.records import Caution, Floats
 
@@ -33,6 +33,10 @@ class Rig:
     pendulum: DoublePendulum
     uncertainties: Uncertainties
 
+    def __post_init__(self) -> None:
+        """Drawing a single run refuses impossible uncertainties now, and not after the long work."""
+        perturbed(self.pendulum, self.uncertainties, (0, 0, 0, 0), draw_errors(runs=1, seed=0))
+
 
 @dataclass(frozen=True, eq=False)
 class Prediction:
@@ -47,7 +51,7 @@ class Prediction:
 class Comparison:
     fit: DoubleFit
     trials: tuple[Trial, ...]
-    experiment: Experiment
+    repeats: Repeats
     fitted: Prediction
     frictionless: Prediction
     shown_until_s: float
@@ -65,17 +69,17 @@ class Comparison:
     @property
     def horizon_s(self) -> float:
         """If the model never fails, the time for which it is known to hold."""
-        return float(self.experiment.mean.time_s[-1]) if self.fails_at_s is None else self.fails_at_s
+        return float(self.repeats.mean.time_s[-1]) if self.fails_at_s is None else self.fails_at_s
 
     @property
     def trials_part_at_s(self) -> float | None:
         """No model can be expected to outlast the experiment's own repeatability."""
-        deviation_rad = self.experiment.deviation_rad
-        return None if deviation_rad is None else _first_failure_s(self.experiment.mean, deviation_rad > STRAY_RAD)
+        deviation_rad = self.repeats.deviation_rad
+        return None if deviation_rad is None else _first_failure_s(self.repeats.mean, deviation_rad > STRAY_RAD)
 
     def cautions(self) -> Iterator[Caution]:
         yield from self.fit.cautions
-        if unlike := len(self.trials) - len(self.experiment.trials):
+        if unlike := len(self.trials) - len(self.repeats.trials):
             yield Caution("double-trials-differ", {"count": unlike, "total": len(self.trials)})
         if self.fails_at_s is None:
             yield Caution("double-horizon-not-reached", {"seconds": self.horizon_s})
@@ -97,33 +101,34 @@ def compare(fit: DoubleFit, rig: Rig | None, chosen: int | None = None) -> Gener
     """Follow the chosen trial and those that start like it; by default, the release that was repeated most."""
     trials, swing_s = trials_of(fit), fit.motion.swing_s
     groups = [starting_alike(trial, trials, swing_s) for trial in trials]
-    group = max(groups, key=lambda group: (len(group), group[0].from_rest)) if chosen is None else groups[chosen]
-    experiment = averaged(group, swing_s)
+    most_repeated = max(groups, key=lambda group: (len(group), group[0].from_rest))
+    group = dict(enumerate(groups)).get(-1 if chosen is None else chosen, most_repeated)
+    repeats = averaged(group, swing_s)
     models = [fit.fitted, fit.frictionless]
     if rig:
         models.append((yield from follow_pieces(rig.pendulum.balance, fit.fitted.zero_rad, fit.pieces, fit.kept)))
     predictions = []
     for model in models:
         yield None
-        predictions.append(_predicted(model, experiment))
-    time_s = experiment.mean.time_s
+        predictions.append(_predicted(model, repeats))
+    time_s = repeats.mean.time_s
     last_horizon_s = max(math.inf if each.strays_at_s is None else each.strays_at_s for each in predictions)
     until_s = min(float(time_s[-1]), last_horizon_s + SHOWN_PAST_HORIZON_SWINGS * swing_s)
-    comparison = Comparison(fit, trials, experiment, predictions[0], predictions[1], until_s)
+    comparison = Comparison(fit, trials, repeats, predictions[0], predictions[1], until_s)
     if rig is None:
         return comparison
-    shown = experiment.mean.during(0, until_s)
+    shown = repeats.mean.during(0, until_s)
     forecast = yield from monte_carlo(
-        rig.pendulum, rig.uncertainties, experiment.start.tolist(), np.append(0, shown.time_s), BAND_RUNS
+        rig.pendulum, rig.uncertainties, repeats.start.tolist(), np.append(0, shown.time_s), BAND_RUNS
     )
     leaves_s = _first_failure_s(shown, _outside(forecast, shown, BAND_MARGIN_RMS * fit.fitted.rms_rad))
     return replace(comparison, rig=rig, of_rig=predictions[2], forecast=forecast, leaves_band_at_s=leaves_s)
 
 
-def _predicted(model: FittedModel, experiment: Experiment) -> Prediction:
-    states = motion_of(model.balance, experiment.start, experiment.mean.time_s)
-    has_strayed = np.abs(wrapped(states[:2] - experiment.mean.angles_rad)) > STRAY_RAD
-    return Prediction(states, model.rms_rad, _first_failure_s(experiment.mean, has_strayed))
+def _predicted(model: FittedModel, repeats: Repeats) -> Prediction:
+    states = motion_of(model.balance, repeats.start, repeats.mean.time_s)
+    has_strayed = np.abs(wrapped(states[:2] - repeats.mean.angles_rad)) > STRAY_RAD
+    return Prediction(states, model.rms_rad, _first_failure_s(repeats.mean, has_strayed))
 
 
 def _outside(forecast: Forecast, measured: Samples, margin_rad: float) -> Flags:

@@ -56,6 +56,7 @@ class Mode:
 class CoupledSwing:
     """Modes come longest first. `samples` is the measured stretch, about each pendulum's own rest."""
 
+    recording: Samples
     samples: Samples
     modes: tuple[Mode, ...]
     rms_rad: float
@@ -94,7 +95,7 @@ def measure_coupled(trials: Sequence[AnglePair]) -> CoupledSwing:
     swing = _with_second_mode(samples, fit, highest_hz) or single
     if swing.rms_rad > NO_FIT * float(np.std(swing.samples.angles_rad)):
         raise Refusal("coupled-no-steady-swing")
-    return replace(swing, cautions=tuple(_doubts(swing)))
+    return replace(swing, recording=motion.recordings[motion.stretches.index(stretch)], cautions=tuple(_doubts(swing)))
 
 
 def _linear_terms(samples: Samples) -> Floats:
@@ -131,7 +132,9 @@ def _fitted(samples: Samples, start: Sequence[float]) -> tuple[CoupledSwing, Fit
         for rate, damping, amplitudes in zip(found[::2], found[1::2], real + 1j * imaginary, strict=True)
     ]
     about_rest = Samples(samples.time_s, samples.angles_rad - (drift @ weights[:3]).T)
-    return CoupledSwing(about_rest, tuple(sorted(modes, key=lambda mode: -mode.period_s.value)), fit.scatter), fit
+    return CoupledSwing(
+        samples, about_rest, tuple(sorted(modes, key=lambda mode: -mode.period_s.value)), fit.scatter
+    ), fit
 
 
 def _with_second_mode(samples: Samples, fit: Fit, highest_hz: float) -> CoupledSwing | None:

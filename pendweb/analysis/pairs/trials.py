@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -35,10 +35,11 @@ class Trial:
     start: Floats
     released_s: float
     from_rest: bool
+    recording: Samples  # the whole that this is a part of, as it was measured
 
 
 @dataclass(frozen=True, eq=False)
-class Experiment:
+class Repeats:
     """The mean of trials that start alike. Their standard deviation is None for a single one."""
 
     trials: tuple[Trial, ...]
@@ -72,16 +73,16 @@ def starting_alike(chosen: Trial, trials: Sequence[Trial], swing_s: float) -> tu
     return (chosen, *(trial for trial in trials if trial is not chosen and is_alike(trial)))
 
 
-def averaged(trials: Sequence[Trial], swing_s: float) -> Experiment:
+def averaged(trials: Sequence[Trial], swing_s: float) -> Repeats:
     """At the first trial's times, for as long as all of them last."""
     end_s = min(LONGEST_COMPARISON_SWINGS * swing_s, *(float(trial.samples.time_s[-1]) for trial in trials))
     first = trials[0].samples.during(0, end_s).thinned(swing_s / COMPARED_SAMPLES_PER_SWING)
     if len(trials) == 1:
-        return Experiment(tuple(trials), first, None)
+        return Repeats(tuple(trials), first, None)
     angles = np.array([_on_the_turn_of(trials[0], trial).samples.at(first.time_s) for trial in trials])
     shared = np.isfinite(angles).sum(axis=0)[0] >= 2
     mean = Samples(first.time_s[shared], np.nanmean(angles[..., shared], axis=0))
-    return Experiment(tuple(trials), mean, np.nanstd(angles[..., shared], axis=0, ddof=1))
+    return Repeats(tuple(trials), mean, np.nanstd(angles[..., shared], axis=0, ddof=1))
 
 
 def _trial(fit: DoubleFit, piece: int) -> Trial:
@@ -104,7 +105,7 @@ def _trial(fit: DoubleFit, piece: int) -> Trial:
     angles_rad = free.angles_rad - fit.fitted.zero_rad[:, None]
     start[:2] = wrapped(start[:2])
     angles_rad -= _whole_turns(angles_rad[:, 0] - start[:2])[:, None]
-    return Trial(Samples(free.time_s - released_s, angles_rad), start, released_s, from_rest)
+    return Trial(Samples(free.time_s - released_s, angles_rad), start, released_s, from_rest, recording)
 
 
 def _motion_before(balance: MomentBalance, state: Floats, earlier_s: Floats) -> Floats:
@@ -121,7 +122,7 @@ def _on_the_turn_of(reference: Trial, trial: Trial) -> Trial:
     """Releases at 179° and −179° are alike, but must not average to zero."""
     turns_rad = _whole_turns(trial.start[:2] - reference.start[:2])
     samples = Samples(trial.samples.time_s, trial.samples.angles_rad - turns_rad[:, None])
-    return Trial(samples, trial.start - [*turns_rad, 0, 0], trial.released_s, trial.from_rest)
+    return replace(trial, samples=samples, start=trial.start - [*turns_rad, 0, 0])
 
 
 def _whole_turns(angle_rad: Floats) -> Floats:

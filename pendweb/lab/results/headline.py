@@ -1,6 +1,7 @@
 """The main numbers of a run, shown alike while it is measured and when it is done."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import replace
 
 from pendweb.analysis.gravity import implied_length, measure_gravity, predicted_period
@@ -18,11 +19,11 @@ UNKNOWN = Text("—")
 def final_readouts(run: MeasuredRun) -> dict[str, Text]:
     swing = run.swing
     return {
-        "period": _readout(swing.period_s, "s"),
-        "small-angle-period": _readout(swing.small_angle_period_s, "s"),
-        "amplitude": _readout(swing.amplitude_rad, "°", units_per_si=math.degrees(1)),
-        "damping": _readout(swing.damping_per_s, "s⁻¹"),
-        "g": _readout(run.g_m_s2, "m/s²"),
+        "period": readout(swing.period_s, "s"),
+        "small-angle-period": readout(swing.small_angle_period_s, "s"),
+        "amplitude": readout(swing.amplitude_rad, "°", units_per_si=math.degrees(1)),
+        "damping": readout(swing.damping_per_s, "s⁻¹"),
+        "g": readout(run.g_m_s2, "m/s²"),
     }
 
 
@@ -34,9 +35,9 @@ def live_headline(estimate: Estimate, setup: Setup) -> dict[str, Text]:
     period_s, small_angle_s = estimate.period_s, estimate.small_angle_period_s
     gravity = measure_gravity(setup, period_s, small_angle_s) if period_s else None
     readouts = {
-        "period": _readout(period_s, "s"),
-        "small-angle-period": _readout(small_angle_s, "s"),
-        "g": _readout(gravity.g_m_s2 if gravity else None, "m/s²"),
+        "period": readout(period_s, "s"),
+        "small-angle-period": readout(small_angle_s, "s"),
+        "g": readout(gravity.g_m_s2 if gravity else None, "m/s²"),
         "recent-period": UNKNOWN,
         "amplitude": UNKNOWN,
     }
@@ -84,11 +85,14 @@ def speed_notes(setup: Setup) -> tuple[str, ...]:
     return (say("Taken as slow motion: all times are divided by {factor:g}.", factor=setup.slowed),)
 
 
-def _readout(quantity: Quantity | None, unit: str, units_per_si: float = 1) -> Text:
+def readout(quantity: Quantity | None, unit: str, units_per_si: float = 1) -> Text:
     return Text(measured(quantity.scaled(units_per_si), unit), quantity.value) if quantity else UNKNOWN
 
 
-def _headline(readouts: dict[str, Text], setup: Setup, period_s: Quantity | None) -> dict[str, Text]:
+def stacked(readouts: Mapping[str, Text]) -> dict[str, Text]:
     """Each uncertainty goes on a line of its own, so that the page can set the value above it in large digits."""
-    stacked = {name: replace(text, text=text.text.replace(" ±", "\n±")) for name, text in readouts.items()}
-    return {**stacked, "theory": theory(setup, period_s)}
+    return {name: replace(text, text=text.text.replace(" ±", "\n±")) for name, text in readouts.items()}
+
+
+def _headline(readouts: dict[str, Text], setup: Setup, period_s: Quantity | None) -> dict[str, Text]:
+    return {**stacked(readouts), "theory": theory(setup, period_s)}

@@ -12,7 +12,7 @@ from pendweb.lab.results.headline import labelled_readouts, speed_notes, theory
 from pendweb.lab.results.plots import angle_plot, cycle_plot
 from pendweb.lab.results.run import MeasuredRun
 from pendweb.lab.results.sections import TOPICS, Topic
-from pendweb.lab.view import Text
+from pendweb.lab.view import Text, View
 from pendweb.lab.words import explain
 from pendweb.records import Track
 
@@ -38,7 +38,11 @@ def result_blocks(run: MeasuredRun) -> tuple[Block, ...]:
 
 
 def topic_blocks(topic: Topic, run: MeasuredRun) -> tuple[Block, ...]:
-    shown = (part for part in topic.view(run).values() if isinstance(part, Text | Table | Plot))
+    return view_blocks(topic.view(run))
+
+
+def view_blocks(view: View) -> tuple[Block, ...]:
+    shown = (part for part in view.values() if isinstance(part, Text | Table | Plot))
     return tuple(part.text if isinstance(part, Text) else part for part in shown)
 
 

@@ -11,6 +11,12 @@ WORDS = {
         "No link of this mass and length has such a moment of inertia. Give it about the centre of mass, "
         "and check its unit."
     ),
+    "rig-incomplete": phrase(
+        "A double pendulum's set-up needs the tables [upper] and [lower], each with at least mass_kg and length_m."
+    ),
+    "rig-shape": phrase(
+        'The shape of a link must be "bar" or "point". For another body, give centre_m and inertia_kg_m2.'
+    ),
     "spring-impossible": phrase("The spring must be fixed between the pivot and the bob, and pull rather than push."),
     "pair-too-short": phrase("Both angles are known in too few frames. Record a few seconds with both parts in view."),
     "pair-not-moving": phrase("Nothing swings in this recording. Release the pendulums and record a few seconds."),
@@ -25,6 +31,14 @@ WORDS = {
     "pair-assumed-degrees": phrase("The table names no unit for its angles, so they were read as degrees."),
     "pair-assumed-radians": phrase("The table names no unit for its angles, so they were read as radians."),
     "double-is-simple": phrase("This moves as one body, with no bend at an elbow. Measure it as a simple pendulum."),
+    "double-not-found": phrase(
+        "No double pendulum was found. Keep its whole reach in view and let it swing for five seconds, "
+        "or tap the elbow and then the tip on the picture (--point twice in the terminal)."
+    ),
+    "coupled-not-found": phrase(
+        "Two swinging bobs were not found. Film both from the front for five swings or more, "
+        "or tap each bob on the picture (--point twice in the terminal)."
+    ),
     "double-markers-not-linked": phrase(
         "The markers do not keep their distances as two rigid links would. Mark the elbow and the tip, "
         "and film square on with a still camera."

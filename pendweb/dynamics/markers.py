@@ -8,7 +8,6 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from pendweb.analysis.least_squares import fit_linear
 from pendweb.records import Floats, Refusal
 
 Positions = NDArray[np.complexfloating]
@@ -19,6 +18,8 @@ MOST_STRETCH = 0.15
 MOST_TYPICAL_STRETCH = 0.04
 # A marker that moves less than this share of the liveliest one is a fixed point.
 STILL_SHARE = 0.05
+# An arc so flat that it suggests a swing under about 1° is taken to be one of 1°.
+LONGEST_STRING_REACHES = 60
 
 
 def link_angles(markers: Sequence[Positions]) -> tuple[Floats, Floats]:
@@ -40,16 +41,14 @@ def link_angles(markers: Sequence[Positions]) -> tuple[Floats, Floats]:
 
 
 def bob_angles(markers: Sequence[Positions]) -> tuple[Floats, Floats]:
-    """Like pendulums have one length, which the wider of the two arcs tells best."""
+    """The left bob first, each from its mean. Like pendulums have one length, which the wider arc tells best."""
     bobs = sorted(markers, key=_spread)[-2:]
     if np.nanstd(bobs[1].imag) > np.nanstd(bobs[1].real):  # the table gives (down, across)
         bobs = [1j * bob for bob in bobs]
-    radius = abs(_centre(bobs[1]) - _mean(bobs[1]))
-    reach = max(radius, *(float(np.nanmax(np.abs(bob.real - _mean(bob).real))) for bob in bobs))
-    left, right = (
-        np.arcsin((bob.real - _mean(bob).real) / reach) for bob in sorted(bobs, key=lambda bob: _mean(bob).real)
-    )
-    return left, right
+    sideways = [bob.real - _mean(bob).real for bob in sorted(bobs, key=lambda bob: _mean(bob).real)]
+    reach = float(np.nanmax(np.abs(sideways))) + 1e-100
+    length = min(max(abs(_centre(bobs[1]) - _mean(bobs[1])), reach), LONGEST_STRING_REACHES * reach)
+    return np.arcsin(sideways[0] / length), np.arcsin(sideways[1] / length)
 
 
 def _moving(markers: Sequence[Positions]) -> list[Positions]:
@@ -76,9 +75,10 @@ def _centre(marker: Positions) -> complex:
     """Of the circle |z|² = 2 z·c + constant, fitted again without the positions that lie far from it."""
     known = _known(marker) - _mean(marker)
     design = np.column_stack([2 * known.real, 2 * known.imag, np.ones(len(known))])
-    errors = np.abs(fit_linear(design, np.abs(known) ** 2).residuals)
+    squares = np.abs(known) ** 2
+    errors = np.abs(design @ np.linalg.lstsq(design, squares, rcond=None)[0] - squares)
     near = errors <= 4 * np.median(errors)
-    x, y, _ = fit_linear(design[near], np.abs(known[near]) ** 2).parameters
+    x, y, _ = np.linalg.lstsq(design[near], squares[near], rcond=None)[0]
     return _mean(marker) + complex(x, y)
 
 

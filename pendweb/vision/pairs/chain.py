@@ -1,0 +1,190 @@
+"""Two links from a fixed pivot, fitted to the pixels that move.
+
+Each moving pixel belongs to one of four parts, or to clutter: the upper shaft, the lower shaft, a knob at the elbow
+and a knob at the tip. Bars are all shaft, lamps all knob, and balls on strings mostly knob. Expectation-maximisation
+shares the pixels among the parts and moves the parts to their pixels in turn. Blur spreads a part evenly to both
+sides, so it widens the part without moving it.
+
+A point is the complex number x + iy, with y down. A pose is the two links' directions, as angles of such numbers.
+"""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pendweb.records import Floats
+
+Points = NDArray[np.complex128]
+
+# The share of pixels that each part, and clutter, is always allowed.
+LEAST_SHARE = 0.03
+NARROWEST_PX = 0.7
+# No part is wider than this share of the shorter link.
+WIDEST_SHARE = 0.3
+# Pixels that are shared among parts pull too weakly, so each step goes this much further.
+OVERSHOOT = 1.3
+LARGEST_TURN_RAD = 0.3
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """The moving pixels of some frames, a row a frame. Weights are areas, in pixels; padding weighs nothing."""
+
+    points: Points
+    weights: Floats
+
+    def __len__(self) -> int:
+        return len(self.points)
+
+    def repeated(self, count: int) -> "Evidence":
+        return Evidence(np.repeat(self.points, count, axis=0), np.repeat(self.weights, count, axis=0))
+
+
+@dataclass(frozen=True, eq=False)
+class Chain:
+    """The parts are in the order upper shaft, lower shaft, elbow, tip. `shares` ends with that of clutter."""
+
+    pivot: complex
+    lengths_px: Floats
+    widths_px: Floats
+    shares: Floats
+
+    @classmethod
+    def sketched(cls, pivot: complex, upper_px: float, lower_px: float) -> "Chain":
+        return cls(pivot, np.array([upper_px, lower_px]), np.full(4, 0.07 * (upper_px + lower_px)), np.full(5, 0.2))
+
+    @property
+    def reach_px(self) -> float:
+        return float(self.lengths_px.sum())
+
+    def may_have_its_elbow_at(self, place: complex) -> bool:
+        """To within a finger's aim."""
+        return bool(abs(abs(place - self.pivot) - self.lengths_px[0]) < 0.12 * self.reach_px)
+
+    def differs_from(self, other: "Chain") -> float:
+        """In what decides the angles, as a share of the upper link."""
+        return float(
+            (abs(self.pivot - other.pivot) + abs(self.lengths_px[0] - other.lengths_px[0])) / self.lengths_px[0]
+        )
+
+    def joints(self, poses: Floats) -> Points:
+        """The pivot, the elbow and the tip, along the last axis."""
+        links = self.lengths_px * np.exp(1j * poses)
+        return np.cumsum(np.concatenate([np.full_like(links[..., :1], self.pivot), links], axis=-1), axis=-1)
+
+
+@dataclass(frozen=True, eq=False)
+class Sharing:
+    """How the pixels of each frame fall to the parts. Arrays are frames × parts, or frames × parts × points."""
+
+    poses: Floats
+    widths_px: Floats
+    # From the joint where a shaft begins, or from a knob's centre: along the link + i · across it.
+    offsets: Points
+    claims: Floats
+    likelihoods: Floats  # the mean log of the density, over that of clutter, for each frame
+    totals: Floats
+
+    @property
+    def masses(self) -> Floats:
+        return np.array(self.claims.sum(axis=2))
+
+    @property
+    def explained(self) -> Floats:
+        return np.array(self.masses.sum(axis=1) / self.totals)
+
+    def link_masses(self, chain: Chain) -> Floats:
+        """On the outer half of each link and the knob at its end, which is where a link shows its direction."""
+        is_outer = self.offsets[:, :2].real > chain.lengths_px[:, None] / 2
+        return np.asarray(np.sum(self.claims[:, :2] * is_outer, axis=2) + self.masses[:, 2:])
+
+    def in_the_core(self) -> Floats:
+        """For each point, how much of its weight lies well inside a part and not at its fringe."""
+        return np.asarray(np.sum(self.claims * (np.abs(self.offsets.imag) < self.widths_px[..., None]), axis=1))
+
+    def mean(self, values: Floats) -> Floats:
+        return np.array(np.sum(self.claims * values, axis=2) / (self.masses + 1e-9))
+
+    def measured_widths_px(self) -> Floats:
+        squares = self.offsets.imag**2
+        squares[:, 2:] = np.abs(self.offsets[:, 2:]) ** 2 / 2
+        return np.sqrt(self.mean(squares))
+
+
+def share_out(chain: Chain, evidence: Evidence, poses: Floats, widths_px: Floats) -> Sharing:
+    origins = chain.joints(poses)[:, [0, 1, 1, 2], None]
+    offsets = (evidence.points[:, None] - origins) * np.exp(-1j * poses)[:, [0, 1, 0, 1], None]
+    lengths = np.append(chain.lengths_px, [0, 0])
+    beyond = offsets.real - offsets.real.clip(0, lengths[:, None])
+    areas = math.tau * widths_px**2 + math.sqrt(math.tau) * widths_px * lengths
+    densities = np.exp((beyond**2 + offsets.imag**2) * (-0.5 / widths_px**2)[..., None])
+    densities *= (chain.shares[:4] * math.pi * chain.reach_px**2 / areas)[..., None]
+    density = densities.sum(axis=1) + chain.shares[4]
+    totals = evidence.weights.sum(axis=1) + 1e-9
+    likelihoods = np.sum(evidence.weights * np.log(density), axis=1) / totals
+    return Sharing(poses, widths_px, offsets, densities * (evidence.weights / density)[:, None], likelihoods, totals)
+
+
+def settle(chain: Chain, evidence: Evidence, poses: Floats, steps: int) -> Sharing:
+    """Move each frame's pose to its pixels. Parts start wide, to reach them, and stay as wide as blur makes them."""
+    widest_px = np.maximum(WIDEST_SHARE * chain.lengths_px.min(), chain.widths_px)
+    widths_px = np.maximum(chain.widths_px, 0.05 * chain.reach_px) * np.ones((len(poses), 1))
+    for _ in range(steps):
+        sharing = share_out(chain, evidence, poses, widths_px)
+        curvature, pull = _normal_equations(chain, sharing)
+        poses = poses + _limited(np.linalg.solve(curvature[:, :2, :2], pull[:, :2, None])[..., 0])
+        widths_px = sharing.measured_widths_px().clip(chain.widths_px, widest_px)
+    return share_out(chain, evidence, poses, widths_px)
+
+
+def reshape(chain: Chain, evidence: Evidence, sharing: Sharing) -> tuple[Chain, Sharing]:
+    """One step that moves the pivot and the lengths too, and learns how wide and how heavy the parts are."""
+    curvature, pull = _normal_equations(chain, sharing)
+    trust = sharing.explained**2  # a frame with a hand in it should have little say
+    mixed = curvature[:, :2, 2:]
+    followed = np.linalg.solve(curvature[:, :2, :2], np.concatenate([mixed, pull[:, :2, None]], axis=2))
+    reduced = np.concatenate([curvature[:, 2:, 2:], pull[:, 2:, None]], axis=2) - mixed.mT @ followed
+    reduced = np.tensordot(trust, reduced, axes=1)
+    change = OVERSHOOT * np.linalg.solve(reduced[:, :4] + 1e-9 * np.eye(4), reduced[:, 4])
+    change *= min(1, 0.1 * chain.reach_px / (np.abs(change).max() + 1e-9))
+    lengths_px = np.maximum(chain.lengths_px + change[2:], 0.05 * chain.reach_px)
+    widths_px = sharing.measured_widths_px().clip(NARROWEST_PX, max(WIDEST_SHARE * lengths_px.min(), NARROWEST_PX))
+    usual_px = np.median(widths_px, axis=0)
+    shares = np.median(sharing.masses / sharing.totals[:, None], axis=0)
+    shares = np.maximum(np.append(shares, 1 - shares.sum()), LEAST_SHARE)
+    chain = replace(chain, pivot=chain.pivot + complex(*change[:2]), lengths_px=lengths_px)
+    chain = replace(chain, widths_px=usual_px, shares=shares / shares.sum())
+    poses = sharing.poses + _limited(followed[..., 4] - followed[..., :4] @ change)
+    return chain, share_out(chain, evidence, poses, np.maximum(widths_px, usual_px))
+
+
+def _normal_equations(chain: Chain, sharing: Sharing) -> tuple[Floats, Floats]:
+    """For each frame, over its two directions, the pivot's x and y and the two lengths.
+
+    A part's pixels act through their mean, which pulls a shaft sideways and a knob any way, and a shaft's pixels
+    also through their slant, which turns it.
+    """
+    offsets, frames = sharing.offsets, len(sharing.poses)
+    along, across = sharing.mean(offsets.real), sharing.mean(offsets.imag)
+    stiffness = sharing.masses / sharing.totals[:, None] / sharing.widths_px**2
+    directions = np.exp(1j * sharing.poses)
+    levers = np.zeros((frames, 4, 2))  # how far along each link each part lies
+    levers[:, 1:, 0], levers[:, 3, 1] = chain.lengths_px
+    levers[:, [0, 1], [0, 1]] = along[:, :2]
+    moves = np.empty((frames, 4, 6), dtype=np.complex128)
+    moves[..., :2], moves[..., 2:4] = 1j * levers * directions[:, None], [1, 1j]
+    moves[..., 4:] = np.array([[0, 0], [1, 0], [1, 0], [1, 1]]) * directions[:, None]
+    moves *= directions.conj()[:, [0, 1, 0, 1], None]
+    centred = offsets.real - along[..., None]
+    spread = sharing.mean(centred**2)[:, :2] + 1e-9
+    slant = sharing.mean(centred * offsets.imag)[:, :2] / spread
+    rows = np.concatenate([moves.imag, moves.real[:, 2:], np.broadcast_to(np.eye(2, 6), (frames, 2, 6))], axis=1)
+    weighted = rows * np.hstack([stiffness, stiffness[:, 2:], stiffness[:, :2] * spread])[..., None]
+    pull = np.einsum("frk,fr->fk", weighted, np.hstack([across, along[:, 2:], slant]))
+    return weighted.mT @ rows + 1e-6 * np.eye(6), pull
+
+
+def _limited(turns_rad: NDArray[np.floating]) -> Floats:
+    return np.asarray(turns_rad, dtype=np.float64).clip(-LARGEST_TURN_RAD, LARGEST_TURN_RAD)

@@ -1,0 +1,169 @@
+"""From a few frames of motion to a known double pendulum: its room, its colours, its pivot and its links."""
+
+import math
+from collections.abc import Generator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pendweb.records import Floats, Refusal
+from pendweb.vision.pairs.backdrop import (
+    COLOURS,
+    Backdrop,
+    Moving,
+    box_of,
+    learnt_palette,
+    room_behind,
+)
+from pendweb.vision.pairs.chain import Chain, Evidence, Sharing, reshape, share_out
+from pendweb.vision.pairs.poses import find_poses
+from pendweb.vision.pairs.sketches import sketch_chains
+from pendweb.vision.shots import Box, Shot, as_bytes, median_picture
+
+FRAMES_TO_LEARN_FROM = 21
+ROUGH_POINTS, FINE_POINTS = 100, 400
+ROUGH_STEPS, FINE_STEPS = 8, 15
+FINALISTS = 2
+ANY_COLOUR = np.ones(COLOURS)
+# From a tapped elbow, the search reaches this many lower links' lengths.
+TAPPED_REACH_LINKS = 4
+# A link is lost when the pixels on it fall below, or a hand swells them above, these shares of the usual.
+LINK_MASS_RANGE = (0.25, 3.0)
+LEAST_EXPLAINED = 0.55
+# To be believed, a chain must explain this much of what moves in most frames, and find both links in this many.
+LEAST_USUAL_EXPLAINED, LEAST_FOUND_SHARE = 0.85, 0.8
+# The links must have swung and bent this far, and be this much longer than they are wide.
+LEAST_SWING_RAD = math.radians(12)
+LEAST_SLENDERNESS = 3.5
+MOST_LENGTH_RATIO = 4
+LEAST_LINK_SHARE = 0.1
+# Within this of lying on the upper link, a lower link looks like one that is hidden. Only its past can tell.
+FOLDED_RAD = math.radians(20)
+
+
+@dataclass(frozen=True, eq=False)
+class KnownPendulum:
+    chain: Chain
+    backdrop: Backdrop
+    palette: Floats
+    contrast: float
+    link_masses: Floats
+
+    def pose_in(self, shot: Shot, expected: Floats | None) -> Floats:
+        """The direction of each link, or NaN for one that is not there to be seen."""
+        evidence, _ = self.backdrop.moving(shot, self.contrast)[0].evidence(self.palette, FINE_POINTS)
+        sharing = find_poses(self.chain, evidence, None if expected is None else expected[None])
+        pose: Floats = _trusted(self.chain, sharing, self.link_masses)[0]
+        if _is_folded(pose) and (expected is None or math.cos(pose[1] - expected[1]) < math.cos(2 * FOLDED_RAD)):
+            pose[1] = np.nan
+        return pose
+
+
+def learn_pendulum(
+    shots: Sequence[Shot], taps: Sequence[complex], earlier: Sequence[Chain]
+) -> Generator[None, None, KnownPendulum]:
+    """Pauses often, so that a camera's frames keep coming. Taps are the elbow and the tip at any one moment."""
+    pictures = [as_bytes(shot.steadied()) for shot in shots]
+    median, size = median_picture(pictures), shots[0].size
+    around = Box.around(taps[:1], TAPPED_REACH_LINKS * abs(taps[1] - taps[0]), size) if taps else Box(0, 0, *size)
+    backdrop = Backdrop(median, around)
+    yield
+    frames, _ = yield from _what_moves(backdrop, shots)
+    alone = [index for index, frame in enumerate(frames) if not frame.has_a_visitor]
+    if len(alone) > len(frames) / 2:
+        shots, pictures, frames = [shots[i] for i in alone], [pictures[i] for i in alone], [frames[i] for i in alone]
+    sketches = [*earlier, *sketch_chains([backdrop.corners(frame) for frame in frames], taps)]
+    chain, sharing = yield from _best_chain(sketches, _drawn(frames, ANY_COLOUR, ROUGH_POINTS)[0], taps)
+    backdrop = Backdrop(room_behind(chain, sharing.poses, pictures, median), box_of(chain, size))
+    yield
+    frames, contrast = yield from _what_moves(backdrop, shots)
+    everything, colours = _drawn(frames, ANY_COLOUR, FINE_POINTS)
+    for _ in range(2):
+        on_links = share_out(chain, everything, sharing.poses, sharing.widths_px).in_the_core()
+        palette = learnt_palette(colours, on_links / (everything.weights + 1e-9))
+        chain, sharing = yield from _refined(chain, _drawn(frames, palette, FINE_POINTS)[0], FINE_STEPS)
+    link_masses = np.median(sharing.link_masses(chain), axis=0)
+    _require_a_double_pendulum(chain, sharing, link_masses, LEAST_EXPLAINED if taps else LEAST_USUAL_EXPLAINED)
+    return KnownPendulum(chain, backdrop, palette, contrast, link_masses)
+
+
+def _what_moves(backdrop: Backdrop, shots: Sequence[Shot]) -> Generator[None, None, tuple[list[Moving], float]]:
+    contrast = float(np.median([backdrop.moving(shot)[1] for shot in shots[::3]]))
+    frames = []
+    for shot in shots:
+        frames.append(backdrop.moving(shot, contrast)[0])
+        if len(frames) % 7 == 0:
+            yield
+    return frames, contrast
+
+
+def _drawn(frames: Sequence[Moving], palette: Floats, count: int) -> tuple[Evidence, NDArray[np.intp]]:
+    drawn, colours = zip(*(frame.evidence(palette, count) for frame in frames), strict=True)
+    points, weights = np.vstack([each.points for each in drawn]), np.vstack([each.weights for each in drawn])
+    return Evidence(points, weights), np.array(colours)
+
+
+def _best_chain(
+    chains: Sequence[Chain], evidence: Evidence, taps: Sequence[complex]
+) -> Generator[None, None, tuple[Chain, Sharing]]:
+    """Every sketch gets a few steps, and the most likely ones get more."""
+    for steps in (ROUGH_STEPS, FINE_STEPS):
+        tried = []
+        for chain in chains:
+            tried.append((yield from _refined(chain, evidence, steps)))
+        tried = [(chain, sharing) for chain, sharing in tried if not taps or chain.may_have_its_elbow_at(taps[0])]
+        tried.sort(key=lambda each: -_merit(each[1]))
+        chains = [chain for chain, _ in tried[:FINALISTS]]
+    if not tried:
+        raise Refusal("double-not-found")
+    return tried[0]
+
+
+def _refined(chain: Chain, evidence: Evidence, steps: int) -> Generator[None, None, tuple[Chain, Sharing]]:
+    sharing = find_poses(chain, evidence)
+    yield
+    for _ in range(steps):
+        chain, sharing = reshape(chain, evidence, sharing)
+    yield
+    return chain, sharing
+
+
+def _trusted(chain: Chain, sharing: Sharing, usual_masses: Floats) -> Floats:
+    """The lower link's direction means nothing without the elbow."""
+    masses = sharing.link_masses(chain) / (usual_masses + 1e-9)
+    is_seen = (masses > LINK_MASS_RANGE[0]) & (masses < LINK_MASS_RANGE[1])
+    is_seen[:, 0] &= sharing.explained > LEAST_EXPLAINED
+    return np.where(np.logical_and.accumulate(is_seen, axis=1), sharing.poses, np.nan)
+
+
+def _is_folded(poses: Floats) -> NDArray[np.bool_]:
+    return np.asarray(np.cos(poses[..., 1] - poses[..., 0]) < -math.cos(FOLDED_RAD))
+
+
+def _merit(sharing: Sharing) -> float:
+    """Laying both links over one shape doubles their density there, and must not be rewarded for it."""
+    return float(np.mean(sharing.likelihoods - math.log(2) * _is_folded(sharing.poses)))
+
+
+def _require_a_double_pendulum(chain: Chain, sharing: Sharing, link_masses: Floats, least_explained: float) -> None:
+    poses = _trusted(chain, sharing, link_masses)
+    poses = poses[np.isfinite(poses[:, 1])]
+    is_convincing = (
+        np.median(sharing.explained) >= least_explained
+        and len(poses) >= LEAST_FOUND_SHARE * len(sharing.poses)
+        and link_masses.min() >= LEAST_LINK_SHARE * link_masses.sum()
+        and _swing_rad(poses[:, 0]) >= LEAST_SWING_RAD
+    )
+    if not is_convincing:
+        raise Refusal("double-not-found")
+    shorter_px, longer_px = np.sort(chain.lengths_px)
+    has_two_links = shorter_px > max(LEAST_SLENDERNESS * chain.widths_px.max(), longer_px / MOST_LENGTH_RATIO)
+    if not has_two_links or _is_folded(poses).mean() > 0.5 or _swing_rad(poses[:, 1] - poses[:, 0]) < LEAST_SWING_RAD:
+        raise Refusal("double-is-simple")
+
+
+def _swing_rad(directions_rad: Floats) -> float:
+    """From side to side, for a direction that swings like a sine; a few strays do not count."""
+    turns = np.exp(1j * directions_rad)
+    return float(2 * math.sqrt(2) * np.median(np.abs(np.angle(turns * turns.mean().conjugate()))))

@@ -1,0 +1,100 @@
+"""What the two trackers share: steadied frames in, two places a frame kept, and two angles out."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Generator, Sequence
+
+import numpy as np
+
+from pendweb.records import AnglePair, Floats, Frame, Refusal
+from pendweb.vision.logbook import Logbook
+from pendweb.vision.shots import Memory, Shot, working_pixels
+from pendweb.vision.size import SMALLEST_SIDE_PX
+from pendweb.vision.steadying import Steadier
+
+Point = tuple[float, float]
+
+# The view may move by this share of the picture before it counts as a new one.
+MOST_DRIFT = 0.3
+
+
+class PairTracker(ABC):
+    """Each logbook holds the places of one thing: the elbow and the tip, or the two bobs."""
+
+    def __init__(self, taps_px: Sequence[Point] = ()) -> None:
+        self._logbooks = Logbook(), Logbook()
+        self._memory = Memory()
+        self._steadier: Steadier | None = None
+        self._taps_px = taps_px
+        self._scale = 1 + 1j  # the video's pixels to one of ours, across and down
+        self.frame_size_px: tuple[int, int] | None = None
+        self._start_search()
+
+    @property
+    def is_behind(self) -> bool:
+        """Whether frames that it has been fed still wait to be looked at."""
+        return False
+
+    def feed(self, frame: Frame) -> None:
+        """A frame that is no later than the last one is ignored."""
+        if self._memory.shots and not frame.time_s > self._memory.shots[-1].time_s:
+            return
+        shot = self._shoot(frame)
+        self._memory.add(shot)
+        for logbook in self._logbooks:
+            logbook.add(shot)
+        self._look(shot)
+
+    def point_out(self, taps_px: Sequence[Point]) -> None:
+        """Follow the two things that were tapped instead, from as far back as is remembered."""
+        self._taps_px = taps_px
+        for logbook in self._logbooks:
+            logbook.erase_from(-math.inf)
+        self._start_search()
+
+    def angles(self) -> AnglePair:
+        """So far: one row for every frame."""
+        return AnglePair(self._logbooks[0].time_s.copy(), *self._angles_rad())
+
+    @abstractmethod
+    def finish(self) -> Generator[None, None, AnglePair]:
+        """Pauses often, since it may have to make a last attempt at finding them."""
+
+    def paths_px(self, start_s: float, end_s: float) -> list[list[Point | None]]:
+        """Where each thing is in the pictures of those frames. The last is the frame nearest the end."""
+        return [self._path_px(logbook, start_s, end_s) for logbook in self._logbooks]
+
+    @abstractmethod
+    def _start_search(self) -> None: ...
+
+    @abstractmethod
+    def _look(self, shot: Shot) -> None: ...
+
+    @abstractmethod
+    def _angles_rad(self) -> tuple[Floats, Floats]: ...
+
+    def _shoot(self, frame: Frame) -> Shot:
+        pixels = working_pixels(frame)
+        resized = self.frame_size_px != frame.size_px or pixels.shape != self._memory.shots[-1].pixels.shape
+        if self._steadier is None or resized or self._steadier.has_strayed(MOST_DRIFT):
+            width, height = self.frame_size_px = frame.size_px
+            if min(width, height) < SMALLEST_SIDE_PX:
+                raise Refusal("video-too-small", width=width, height=height)
+            if not all(0 <= x <= width and 0 <= y <= height for x, y in self._taps_px):
+                raise Refusal("point-outside-picture", width=width, height=height)
+            self._scale = complex(width / pixels.shape[1], height / pixels.shape[0])
+            self._steadier, self._memory = Steadier(pixels), Memory()
+            self._start_search()
+        return self._steadier.steady(len(self._logbooks[0]), frame.time_s, pixels)
+
+    def _tapped_places(self, shot: Shot) -> list[complex]:
+        seen = [
+            complex((x + 0.5) / self._scale.real - 0.5, (y + 0.5) / self._scale.imag - 0.5) for x, y in self._taps_px
+        ]
+        return [(place - shot.pose.shift) / shot.pose.turn for place in seen]
+
+    def _path_px(self, logbook: Logbook, start_s: float, end_s: float) -> list[Point | None]:
+        last = int(np.argmin(np.abs(logbook.time_s - end_s)))
+        places = logbook.places_as_seen[min(int(np.searchsorted(logbook.time_s, start_s)), last) : last + 1]
+        across, down = (places.real + 0.5) * self._scale.real - 0.5, (places.imag + 0.5) * self._scale.imag - 0.5
+        return [(x, y) if math.isfinite(x + y) else None for x, y in zip(across.tolist(), down.tolist(), strict=True)]
