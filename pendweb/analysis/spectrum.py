@@ -13,6 +13,8 @@ Complexes = NDArray[np.complex128]
 
 # A Gaussian window makes the peak a true Gaussian, even as the swing decays. At three widths it is down to 1 %.
 WINDOW_WIDTHS_PER_RUN = 6
+# A frame stands in for its lost neighbours, but not for a whole gap.
+MOST_FRAMES_STOOD_FOR = 2
 # A wide swing has a third harmonic, and a hand-held sensor a second.
 HIGHEST_HARMONIC = 4
 POINTS_PER_RESOLUTION = 4
@@ -71,8 +73,9 @@ def measure_spectrum(time_s: Floats, values: Floats, fitted: Floats, mean_period
 def window(time_s: Floats) -> Floats:
     middle_s, width_s = (time_s[0] + time_s[-1]) / 2, (time_s[-1] - time_s[0]) / WINDOW_WIDTHS_PER_RUN
     bell: Floats = np.exp(-(((time_s - middle_s) / width_s) ** 2) / 2)
-    # A step at the window's ends would leak into all frequencies, and bury the harmonics.
-    weights: Floats = bell - bell.min()
+    # A step at the window's ends, or the hole of a lost frame, would leak into all frequencies and bury the harmonics.
+    spacing_s = np.gradient(time_s)
+    weights: Floats = (bell - bell.min()) * np.minimum(spacing_s, MOST_FRAMES_STOOD_FOR * np.median(spacing_s))
     return weights / float(weights.sum())
 
 

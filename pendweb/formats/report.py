@@ -14,7 +14,7 @@ body { max-width: 180mm; margin: 0 auto; padding: 1.5rem 1rem; overflow-wrap: br
 h1 { font-size: 1.9rem; line-height: 1.2; margin: 0 }
 h2 { font-size: 1.2rem; margin: 1.4rem 0 .5rem; border-bottom: 1.5px solid #0072b2; break-after: avoid }
 p { margin: .5rem 0; white-space: pre-line; break-inside: avoid }
-h2 + p, p:has(+ figure, + .pair) { break-after: avoid }
+h2 + p { break-after: avoid }
 header p, figcaption, dt { color: #555 }
 dl { display: grid; grid-template-columns: repeat(auto-fill, minmax(52mm, 1fr)); gap: .6rem; margin: .7rem 0 }
 dd { margin: 0; font-size: 1.15rem; font-weight: 600 }

@@ -21,7 +21,7 @@ INKS: dict[Colour, str] = {
 }
 GRID_INK = "#e4e4e4"
 FULL_WIDTH, PLOT_HEIGHT = 720, 160
-LEFT, RIGHT_MARGIN, BELOW = 70, 14, 42
+LEGEND_LEFT, LEFT, RIGHT_MARGIN, BELOW = 36, 70, 14, 42
 FONT_SIZE, LETTER_WIDTH, LEGEND_ROW, SWATCH_WIDTH = 12, 6.0, 16, 16
 LABEL_WIDTH = 8 * LETTER_WIDTH
 # Beyond this many, points are drawn small so that they do not hide the curve through them.
@@ -30,7 +30,7 @@ CROWD = 100
 
 def plot_svg(plot: Plot, decimal_mark: str = ".", width: int = FULL_WIDTH) -> Element:
     legend = list(_legend_places(plot.curves, width))
-    top = 10 + (legend[-1][2] if legend else 0)
+    top = 8 + (legend[-1][2] if legend else 0)
     right, bottom = width - RIGHT_MARGIN, top + PLOT_HEIGHT
     x_axis, y_axis = _axes(plot, (LEFT, right), (bottom, top))
     svg = _canvas(width, bottom + BELOW, plot.summary)
@@ -147,12 +147,12 @@ def _polyline(x: Floats, y: Floats) -> str:
 
 
 def _legend_places(curves: tuple[Curve, ...], plot_width: int) -> Iterator[tuple[Curve, float, int]]:
-    x, y = float(LEFT), LEGEND_ROW
+    x, y = float(LEGEND_LEFT), LEGEND_ROW
     for curve in curves if len(curves) > 1 else ():
         width = SWATCH_WIDTH + LETTER_WIDTH * (len(curve.label) + 3)
         if curve.label:
-            if x > LEFT and x + width > plot_width:
-                x, y = LEFT, y + LEGEND_ROW
+            if x > LEGEND_LEFT and x + width > plot_width:
+                x, y = LEGEND_LEFT, y + LEGEND_ROW
             yield curve, x, y
             x += width
 

@@ -72,3 +72,12 @@ def test_two_swings_of_five_frames_each_still_give_their_period():
     time_s = np.linspace(0, 2 * PERIOD_S, 11)
     spectrum = measure_spectrum(time_s, swing(time_s), swing(time_s), Quantity(PERIOD_S, 0.001))
     assert spectrum.period_s.value == approx(PERIOD_S, abs=2 * spectrum.period_s.uncertainty)
+
+
+def test_a_harmonic_of_a_thousandth_shows_though_frames_are_lost():
+    time_s = np.delete(np.arange(0, 60, 1 / 30), [700, 820, 1100])
+    values = np.cos(2 * np.pi * time_s / PERIOD_S) + 1e-3 * np.cos(6 * np.pi * time_s / PERIOD_S)
+    frequency_hz, [amplitude] = periodograms(time_s, (values,), 3)
+    beyond = frequency_hz > 2 / PERIOD_S
+    assert frequency_hz[beyond][np.argmax(amplitude[beyond])] == approx(3 / PERIOD_S, abs=0.01)
+    assert amplitude[beyond].max() == approx(1e-3, rel=0.3)

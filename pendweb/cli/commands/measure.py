@@ -132,7 +132,7 @@ def _print_topic(topic: Topic, measured: MeasuredRun) -> None:
 
 def _stretch_lines(measured: MeasuredRun) -> list[str]:
     """Times to pass to --start and --end, and so on the file's own clock."""
-    swing, slowed = measured.swing, measured.setup.slowed or 1
+    swing, slowed = measured.swing, measured.slowed
     others = [
         f"Another free swing: --start {stretch.start_s * slowed:.1f} --end {stretch.end_s * slowed:.1f}"
         for stretch in swing.stretches

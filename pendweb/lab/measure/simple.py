@@ -24,7 +24,6 @@ SAMPLE_SETUP = Setup(length_m=SAMPLE_LENGTH_M)
 
 class SimpleExperiment:
     taps_needed = 1
-    wants_ticks = False
 
     def __init__(self) -> None:
         self.results = Results()
@@ -35,6 +34,10 @@ class SimpleExperiment:
         self._setup_before_sample = Setup()
         self._refusal: Refusal | None = None
         self._kept: tuple[MeasuredRun | Track, Kept] | None = None
+
+    @property
+    def wants_ticks(self) -> bool:
+        return self.results.wants_ticks
 
     @property
     def outcome(self) -> str | Refusal | None:

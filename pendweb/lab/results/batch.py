@@ -38,11 +38,7 @@ class Batch:
 
     @cached_property
     def outcomes(self) -> list[tuple[str, Outcome]]:
-        """Each run keeps the speed at which it was fitted."""
-        return [
-            (name, run if isinstance(run, Refusal) else run.with_setup(replace(self.setup, slowed=run.setup.slowed)))
-            for name, run in self.files
-        ]
+        return [(name, run if isinstance(run, Refusal) else run.with_apparatus(self.setup)) for name, run in self.files]
 
     @property
     def measured_count(self) -> int:
@@ -85,7 +81,7 @@ class Batch:
 
 def _quantities(outcome: Outcome) -> list[Quantity | None]:
     measurement = outcome.measurement if isinstance(outcome, MeasuredRun) else None
-    return [measurement and getattr(measurement, name) for name in COLUMNS]
+    return [getattr(measurement, name) if measurement else None for name in COLUMNS]
 
 
 def _rounded(outcome: Outcome) -> list[str]:

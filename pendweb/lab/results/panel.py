@@ -1,6 +1,7 @@
 """The part of the Measure panel that holds the set-up and shows a run's results."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -9,11 +10,12 @@ from pendweb.analysis.swing.results import Estimate, Swing
 from pendweb.formats.figures import Span
 from pendweb.lab.downloads import CsvStyle, file_stem, report_download
 from pendweb.lab.events import Effect, Event, Navigate, Send
+from pendweb.lab.job import Job
 from pendweb.lab.language import say
 from pendweb.lab.results.headline import final_headline, live_headline, speed_notes
 from pendweb.lab.results.plots import angle_plot, cycle_plot, live_angle_plot
 from pendweb.lab.results.report import run_report
-from pendweb.lab.results.run import MeasuredRun, Recording, measure_run
+from pendweb.lab.results.run import MeasuredRun, Recording, Request, measure_run
 from pendweb.lab.results.sections import TOPICS
 from pendweb.lab.results.sections.budget import assumption_view
 from pendweb.lab.results.sections.health import health_line
@@ -36,6 +38,7 @@ class Results:
         self._form = SetupForm()
         self._smooth = False
         self._refused_span: Refusal | None = None
+        self._refitting: tuple[Request, Job[MeasuredRun]] | None = None
         self._unfolded: set[str] = set()
         self._kept_views: dict[str, View] = {}
 
@@ -43,8 +46,12 @@ class Results:
     def setup(self) -> Setup:
         return self._form.setup
 
+    @property
+    def wants_ticks(self) -> bool:
+        return self._refitting is not None
+
     def clear(self) -> None:
-        self.run = self.run_to_keep = self._estimate = self._refused_span = None
+        self.run = self.run_to_keep = self._estimate = self._refused_span = self._refitting = None
         self.notes = ""
         self._kept_views.clear()
 
@@ -95,13 +102,15 @@ class Results:
 
     def _handle_with(self, run: MeasuredRun, event: Event) -> Sequence[Effect]:
         match event.name:
+            case "tick" if self._refitting:
+                self._work_on(run, *self._refitting)
             case "angle-plot" if len(event.numbers) == 2:
-                slowed = run.setup.slowed or 1
-                self._choose(run, (min(event.numbers) * slowed, max(event.numbers) * slowed))
+                span_s = min(event.numbers) * run.slowed, max(event.numbers) * run.slowed
+                self._refit(replace(run, setup=self.setup, span_s=span_s, choice=None))
             case "whole-run":
-                self._choose(run, None)
+                self._refit(replace(run, setup=self.setup, span_s=None, choice=None))
             case "free-swing" if event.text.isdecimal():
-                self._choose(run, run.span_s, int(event.text))
+                self._refit(replace(run, setup=self.setup, choice=int(event.text)))
             case "keep-length":
                 self.run_to_keep = run
             case "download":
@@ -117,23 +126,30 @@ class Results:
         self._refused_span = None
         self._kept_views.clear()
 
-    def _choose(self, run: MeasuredRun, span_s: Span | None, choice: int | None = None) -> None:
-        try:
-            self._use(measure_run(run.recording, run.name, run.setup, span_s, choice))
-        except Refusal as refusal:
-            self._refused_span = refusal
+    def _refit(self, request: Request) -> None:
+        """The last result stays on show meanwhile, and a newer request takes this one's place."""
+        self._refitting = request, Job(request.measure_in_slices())
+
+    def _work_on(self, run: MeasuredRun, request: Request, job: Job[MeasuredRun]) -> None:
+        self._refitting = None  # so that a fault in the slice ends the job
+        job.do_a_slice()
+        if job.running:
+            self._refitting = request, job
+        elif job.result:
+            self._use(job.result.with_apparatus(self.setup))
+        elif job.refusal and request.slowed != run.slowed:
+            self._form.refuse_speed(job.refusal, run.setup.slowed)
+        else:
+            self._refused_span = job.refusal
 
     def _follow_setup(self) -> None:
-        if (before := self.run) is None:
+        if self.run is None:
             return
-        try:
-            self.run = before.with_setup(self.setup)
-        except Refusal as refusal:
-            self._form.refuse_speed(refusal, before.setup.slowed)
-            self.run = before.with_setup(self.setup)
-        if self.run.swing is not before.swing:
-            self._use(self.run)
-        elif not _is_for_the_next_run(self.run, self.run_to_keep):
+        asked = self._refitting[0] if self._refitting else self.run
+        if asked.slowed != (self.setup.slowed or 1):
+            self._refit(replace(asked, setup=self.setup))
+        self.run = self.run.with_apparatus(self.setup)
+        if not _is_for_the_next_run(self.run, self.run_to_keep):
             self.run_to_keep = self.run
         for name, topic in TOPICS.items():
             if topic.uses_setup:

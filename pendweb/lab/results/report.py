@@ -81,7 +81,7 @@ def _track_drawings(run: MeasuredRun) -> tuple[Drawing, ...]:
         *(Disc((x, y), margin / 12, "blue", opacity=0.4) for x, y in (spots - corner).tolist()),
     )
     width, height = (extent + 2 * margin).tolist()
-    return (Drawing(width, height, shapes, say("Where the bob was seen, and the arc fitted to those places.")),)
+    return (Drawing(width, height, shapes, say("Where the bob was seen, and the fitted arc.")),)
 
 
 def _method(run: MeasuredRun) -> tuple[str, ...]:

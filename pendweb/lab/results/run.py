@@ -1,7 +1,7 @@
 """One measured run: the swing, the set-up, and what follows from the two together."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Generator, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TypeVar
@@ -10,10 +10,11 @@ import numpy as np
 
 from pendweb.analysis.gravity import Gravity, doubts_about, implied_length, local_gravity, measure_gravity
 from pendweb.analysis.setup import Setup
-from pendweb.analysis.swing import Swing, measure_swing
+from pendweb.analysis.swing import Swing, measure_in_slices
 from pendweb.analysis.textbook import quality_factor
 from pendweb.formats.csv_out import Cell
 from pendweb.formats.figures import Span
+from pendweb.lab.job import finish
 from pendweb.lab.results.measurement import Measurement
 from pendweb.lab.words import notice
 from pendweb.records import Caution, Quantity, Signal, Track
@@ -23,14 +24,29 @@ AnyRecording = TypeVar("AnyRecording", Track, Signal, Recording)
 
 
 @dataclass(frozen=True, eq=False)
-class MeasuredRun:
-    """The recording and the chosen span keep the file's clock. The swing is in real time, slow motion undone."""
+class Request:
+    """What to measure. The recording and the chosen span keep the file's clock."""
 
     name: str
     recording: Recording
     setup: Setup
     span_s: Span | None
     choice: int | None  # which free swing, if not the best
+
+    @property
+    def slowed(self) -> float:
+        return self.setup.slowed or 1
+
+    def measure_in_slices(self) -> Generator[None, None, "MeasuredRun"]:
+        real_span_s = self.span_s and (self.span_s[0] / self.slowed, self.span_s[1] / self.slowed)
+        swing = yield from measure_in_slices(in_real_time(self.recording, self.setup), real_span_s, self.choice)
+        return MeasuredRun(self.name, self.recording, self.setup, self.span_s, self.choice, swing)
+
+
+@dataclass(frozen=True, eq=False)
+class MeasuredRun(Request):
+    """The swing is in real time, with any slow motion undone."""
+
     swing: Swing
 
     @property
@@ -92,11 +108,9 @@ class MeasuredRun:
             warnings=tuple(map(notice, self.cautions)),
         )
 
-    def with_setup(self, setup: Setup) -> "MeasuredRun":
-        """Only a change of speed calls for a new fit."""
-        if (setup.slowed or 1) == (self.setup.slowed or 1):
-            return replace(self, setup=setup)
-        return measure_run(self.recording, self.name, setup, self.span_s, self.choice)
+    def with_apparatus(self, setup: Setup) -> "MeasuredRun":
+        """All of a set-up but its speed, which alone would call for a new fit."""
+        return replace(self, setup=replace(setup, slowed=self.setup.slowed))
 
     def csv_table(self) -> tuple[tuple[str, ...], Iterable[Iterable[Cell]]]:
         """A row for each frame in which the bob was found. What is no angle gets a column of its own."""
@@ -111,10 +125,7 @@ class MeasuredRun:
 def measure_run(
     recording: Recording, name: str, setup: Setup, span_s: Span | None = None, choice: int | None = None
 ) -> MeasuredRun:
-    slowed = setup.slowed or 1
-    real_span_s = span_s and (span_s[0] / slowed, span_s[1] / slowed)
-    swing = measure_swing(in_real_time(recording, setup), real_span_s, choice)
-    return MeasuredRun(name, recording, setup, span_s, choice, swing)
+    return finish(Request(name, recording, setup, span_s, choice).measure_in_slices())
 
 
 def in_real_time(recording: AnyRecording, setup: Setup) -> AnyRecording:

@@ -35,9 +35,16 @@ def showing(recording=TRACK, unfolded=(), **typed):
     return results
 
 
-def drag(results, start_s, end_s):
-    results.handle(Event("angle-plot", numbers=(start_s, end_s)))
+def after(results, *events):
+    for event in events:
+        results.handle(event)
+    while results.wants_ticks:
+        results.handle(Event("tick"))
     return results.view()
+
+
+def drag(results, start_s, end_s):
+    return after(results, Event("angle-plot", numbers=(start_s, end_s)))
 
 
 def test_without_a_length_there_is_no_g_but_the_length_that_the_period_implies():
@@ -49,9 +56,7 @@ def test_without_a_length_there_is_no_g_but_the_length_that_the_period_implies()
 
 
 def test_a_length_typed_before_or_after_gives_the_same_g_and_says_what_it_assumes():
-    after = showing()
-    after.handle(Event("length", "50,0"))
-    view = after.view()
+    view = after(showing(), Event("length", "50,0"))
     assert view["g"] == showing(length="50").view()["g"]
     assert view["g"].value == approx(G_M_S2, rel=1e-4)
     assert view["g"].text.endswith("± 0.020 m/s²")
@@ -101,10 +106,9 @@ def test_typing_the_next_runs_length_does_not_spoil_the_saved_run_but_a_correcti
 def test_smoothing_changes_the_curve_and_no_number():
     results = showing(tracked(FILM, noise_px=1), length="50")
     before = results.view()
-    results.handle(Event("smooth", "on"))
-    after = results.view()
-    assert all(after[name] == before[name] for name in ("period", "small-angle-period", "g", "amplitude", "damping"))
-    rough, smooth = (np.nanstd(np.diff(view["angle-plot"].curves[0].y, 4)) for view in (before, after))
+    smoothed = after(results, Event("smooth", "on"))
+    assert all(smoothed[name] == before[name] for name in ("period", "small-angle-period", "g", "amplitude", "damping"))
+    rough, smooth = (np.nanstd(np.diff(view["angle-plot"].curves[0].y, 4)) for view in (before, smoothed))
     assert smooth < rough / 2
 
 
@@ -117,9 +121,20 @@ def test_everything_follows_a_dragged_stretch_and_there_is_a_way_back():
     assert late["amplitude"].value == approx(truth.amplitude_rad, rel=0.02)
     assert late["angle-plot"].selection == approx((15, 29), abs=0.1)
     assert "whole-run" in late
-    results.handle(Event("whole-run"))
-    assert results.view()["period"] == whole["period"]
+    assert after(results, Event("whole-run"))["period"] == whole["period"]
     assert results.run.span_s is None
+
+
+def test_what_is_typed_during_a_new_fit_counts_and_the_old_result_stays_until_it_is_done():
+    results = showing()
+    period = results.view()["period"]
+    for event in (Event("angle-plot", numbers=(15, 29)), Event("tick"), Event("slowed", "20"), Event("tick")):
+        results.handle(event)
+        assert results.view()["period"] == period
+    view = after(results, Event("slowed", "2"), Event("tick"), Event("length", "12.5"))
+    assert view["period"].value == approx(FILM.truth(15, 29).period_s / 2, rel=1e-4)
+    assert view["g"].value == approx(G_M_S2, rel=3e-4)
+    assert results.run_to_keep is results.run
 
 
 def test_too_short_a_stretch_is_explained_and_the_result_stays():
@@ -135,8 +150,7 @@ def test_another_free_swing_can_be_chosen():
     releases = (Release(0, math.radians(10), catch_s=20), Release(25, math.radians(30)))
     results = showing(tracked(film_of(duration_s=35, releases=releases)))
     assert results.view()["free-swing"].chosen == "0"
-    results.handle(Event("free-swing", "1"))
-    view = results.view()
+    view = after(results, Event("free-swing", "1"))
     assert (view["free-swing"].chosen, len(view["free-swing"].options)) == ("1", 2)
     assert view["amplitude"].value == approx(math.radians(30), rel=0.03)
 
@@ -145,8 +159,7 @@ def test_slow_motion_is_suggested_and_once_typed_gives_g_over_the_same_frames():
     results = showing(tracked(film_of(duration_s=60, slowed=4)), length="50")
     assert "4 times slower" in " ".join(results.view()["warnings"].texts)
     drag(results, 20, 60)
-    results.handle(Event("slowed", "4"))
-    view = results.view()
+    view = after(results, Event("slowed", "4"))
     assert view["g"].value == approx(G_M_S2, rel=3e-4)
     assert view["angle-plot"].selection == approx((5, 15), abs=0.1)
     assert view["warnings"].texts == ("Taken as slow motion: all times are divided by 4.",)

@@ -87,8 +87,6 @@ def _decay_plots(time_s: Floats, amplitude: Floats, scale: Scale) -> View:
             say("Time (s)"),
             scale.residual_label,
             tuple(replace(law, y=amplitude - law.y) for law in laws),
-            say(
-                "Each cycle's amplitude, less each law's. A law that fits stays near zero, and one that does not bends."
-            ),
+            say("Each cycle's amplitude, less each law's. A law that fits stays near zero."),
         ),
     }
