@@ -35,7 +35,7 @@ def learn_palette(
     unshaded = arrived & ~in_shadow(seen, usual)
     kept = unshaded if unshaded.sum() > LEAST_COLOUR_SHARE * arrived.sum() else arrived
     seen, usual = seen[:, kept], usual[:, kept]
-    contrast = quantile(colour_distance(seen, usual), 0.6)
+    contrast = max(1.0, quantile(colour_distance(seen, usual), 0.6))
     colours = np.array(_main_colours(seen, usual), np.float32)
     return Palette(colours.reshape(-1, 3, 1, 1), contrast)
 
