@@ -17,15 +17,16 @@ def add_table_options(
     of_a_swing: bool = True,
     columns_help: str = "the column that swings; twice for x and y",
 ) -> None:
-    """Without `of_a_swing`, only the options that apply to every table."""
+    """Without `of_a_swing`, those for a series."""
     group = parser.add_argument_group("reading a table", "Needed only where the file cannot say, or is misread.")
     group.add_argument("--separator", choices=SEPARATORS, help="what stands between cells")
     group.add_argument("--decimal", choices=DECIMAL_MARKS, help="the decimal mark")
     group.add_argument("--sheet", metavar="NAME", help="a workbook's sheet, or a file in a zip")
+    group.add_argument("--time-column", metavar="NAME", help="the column of times, by heading or by number from 1")
     if not of_a_swing:
+        group.add_argument("--length-column", metavar="NAME", help="the column of lengths")
         return
     group.add_argument("--rate", type=POSITIVE, metavar="HZ", help="rows or frames per second, if there are no times")
-    group.add_argument("--time-column", metavar="NAME", help="the column of times, by heading or by number from 1")
     group.add_argument("--time-unit", choices=("s", "ms", "us", "ns", "min"), help="the unit of the times")
     group.add_argument("--column", metavar="NAME", action="append", help=columns_help)
     group.add_argument("--unit", choices=("deg", "rad"), help="that column is an angle in this unit")
@@ -42,6 +43,9 @@ def table_options(arguments: argparse.Namespace) -> TableOptions:
         rate_hz=given.get("rate"),
         value_columns=tuple(given.get("column", ())),
         value_unit=unit_named(given.get("unit", "")),
+        length_column=given.get("length_column"),
+        length_unit=unit_named(given.get("length_unit", "")),
+        swings=given.get("swings"),
     )
 
 

@@ -1,6 +1,7 @@
 """Words and numbers in the reader's language. The English sentence is the key to its translations."""
 
 import math
+import re
 import string
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -13,6 +14,7 @@ class Language:
     code: str = "en"
     decimal_mark: str = "."
     translations: Mapping[str, str] = field(default_factory=dict)
+    names_options: bool = True  # whether a hint for the terminal, such as "(--rate)", stays in a sentence
 
 
 _language = Language()
@@ -34,7 +36,10 @@ def phrase(english: str) -> str:
 
 def say(english: str, /, **facts: object) -> str:
     """Translate a sentence and fill its {fields}, which take format specifications."""
-    return _LocalFormatter().vformat(_language.translations.get(english, english), (), facts)
+    sentence = _language.translations.get(english, english)
+    if not _language.names_options:
+        sentence = re.sub(r" \(--[^)]*\)", "", sentence)
+    return _LocalFormatter().vformat(sentence, (), facts)
 
 
 def number(value: float, specification: str = "g") -> str:

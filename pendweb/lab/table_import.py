@@ -15,7 +15,7 @@ from pendweb.lab.events import Effect, Event
 from pendweb.lab.form import Form, NumberRule
 from pendweb.lab.language import number, say
 from pendweb.lab.table_summary import about_the_sheet, how_it_was_read
-from pendweb.lab.view import Choice, Part, Sentences, Shown, View
+from pendweb.lab.view import Button, Choice, Part, Sentences, Shown, View
 from pendweb.records import Refusal, Signal, Track
 
 Found = TypeVar("Found")
@@ -43,8 +43,12 @@ class SheetImport(ABC, Generic[Found]):
         self._chosen = dict.fromkeys(SHEET_CHOICES + COLUMN_CHOICES + self.value_choices, "")
         self._form = Form({"table-rate": NumberRule(positive=True, most=1e6)})
         self._read()
+        self._is_unfolded = self.refusal is not None
 
     def handle(self, event: Event) -> Sequence[Effect]:
+        if event.name == "table-correct":
+            self._is_unfolded = True
+            return ()
         if event.name in SHEET_CHOICES:
             self._chosen |= {**dict.fromkeys(COLUMN_CHOICES + self.value_choices, ""), event.name: event.text}
             self._sheet = None
@@ -60,6 +64,7 @@ class SheetImport(ABC, Generic[Found]):
             return {}
         sheet = self._sheet
         view: dict[str, Part] = {"table-import": Shown("asking" if self.refusal else "read")}
+        view |= {"table-corrections": Shown()} if self._is_unfolded else {"table-correct": Button()}
         if sheet is None or sheet.source == "text":
             view |= {name: Choice(self._chosen[name]) for name in ("table-separator", "table-decimal")}
         if sheet is None:
@@ -108,8 +113,7 @@ class SheetImport(ABC, Generic[Found]):
         )
 
     def _column_choices(self, sheet: Sheet) -> View:
-        columns = tuple((str(column.number), column.label) for column in sheet.columns)
-        automatic = ("", say("Automatic"))
+        automatic, columns = ("", say("Automatic")), column_options(sheet)
         options = {"table-time": (automatic, *columns), "table-time-unit": None}
         options |= self._value_options(automatic, columns)
         if len(sheet.parts) > 1:
@@ -139,6 +143,10 @@ class TableImport(SheetImport[tuple[Track | Signal, Reading]]):
         if not self.found or self.found[1].meaning != "position":
             options["table-unit"] = None
         return options
+
+
+def column_options(sheet: Sheet) -> Options:
+    return tuple((str(column.number), column.label) for column in sheet.columns)
 
 
 def preview(sheet: Sheet) -> Table:

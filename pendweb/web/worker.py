@@ -73,7 +73,8 @@ def _dispatch(panel: str, event: Event) -> Reply:
     if event.name != "language":
         return laboratory.dispatch(panel, event)
     catalogue = json.loads(event.text)
-    return laboratory.speak(Language(event.key, catalogue["decimal_mark"], catalogue["translations"]), event.now_s)
+    language = Language(event.key, catalogue["decimal_mark"], catalogue["translations"], names_options=False)
+    return laboratory.speak(language, event.now_s)
 
 
 def _event(message: dict[str, Any], data: Any) -> Event:

@@ -3,6 +3,8 @@
 
 const NAME = "pendweb-notebook";
 const otherTabs = globalThis.BroadcastChannel ? new BroadcastChannel(NAME) : null;
+// Some browsers never answer when they will not open a store.
+const PATIENCE_MS = 15_000;
 let connection = null;
 
 /** Report every record now, and each one again whenever another tab changes it. */
@@ -72,7 +74,7 @@ async function connect() {
     request.result.createObjectStore("records", { keyPath: "id" });
     request.result.createObjectStore("pieces");
   };
-  const database = await answer(request);
+  const database = await Promise.race([answer(request), new Promise((_, reject) => setTimeout(reject, PATIENCE_MS))]);
   database.onversionchange = database.onclose = () => abandon();
   return database;
 }

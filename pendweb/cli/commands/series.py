@@ -13,7 +13,6 @@ from pendweb.formats.report import report_html
 from pendweb.formats.tables import read_sheet
 from pendweb.formats.tables.series import series_in
 from pendweb.formats.tables.sheet import naming
-from pendweb.formats.tables.units import unit_named
 from pendweb.lab.notebook.series import VARIABLES, Series, Variable, series_of
 from pendweb.lab.notebook.series_plots import series_plots
 from pendweb.lab.notebook.series_tables import (
@@ -76,8 +75,9 @@ Contents = tuple[list[Entry], tuple[str, ...], tuple[Caution, ...]]
 
 
 def _read_table(name: str, data: bytes, arguments: argparse.Namespace) -> Contents:
-    sheet = read_sheet(name, data, table_options(arguments))
-    reading = series_in(sheet, arguments.swings, unit_named(arguments.length_unit or ""))
+    options = table_options(arguments)
+    sheet = read_sheet(name, data, options)
+    reading = series_in(sheet, options)
     rows = enumerate(zip(reading.timings, reading.left_out, strict=True), start=1)
     entries = [Entry(str(row), 0, str(row), left_out=left_out, timing=timing) for row, (timing, left_out) in rows]
     return entries, (*about_the_sheet(sheet), *how_the_series_was_read(reading)), reading.cautions

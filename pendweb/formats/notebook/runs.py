@@ -9,7 +9,9 @@ from typing import Literal
 import numpy as np
 
 from pendweb.analysis.setup import Setup
+from pendweb.analysis.stopwatch import TIME_LIMITS_S
 from pendweb.analysis.swing.results import Swing
+from pendweb.formats.notebook.plain import WrongShape
 from pendweb.records import AnglePair, Quantity, Signal, Track
 
 Recording = Track | Signal | tuple[AnglePair, ...]
@@ -23,6 +25,15 @@ class Summary:
     small_angle_period_s: Quantity | None = None
     mean_amplitude_rad: float | None = None
     g_m_s2: Quantity | None = None
+    warning_count: int = 0
+
+    def __post_init__(self) -> None:
+        shortest_s, longest_s = TIME_LIMITS_S
+        for period_s in filter(None, (self.period_s, self.small_angle_period_s)):
+            if not (shortest_s <= period_s.value <= longest_s and 0 <= period_s.uncertainty <= longest_s):
+                raise WrongShape
+        if not 0 <= (self.mean_amplitude_rad or 0) <= math.tau:
+            raise WrongShape
 
 
 @dataclass(frozen=True)
@@ -46,6 +57,7 @@ class Run:
     recording: Recording
     details: RunDetails = field(default_factory=RunDetails)
     notes: str = ""
+    is_synthetic: bool = False
 
 
 def new_id() -> str:
@@ -57,9 +69,13 @@ def summary_of(swing: Swing, g_m_s2: Quantity | None) -> Summary | None:
     amplitudes = swing.cycles.amplitude_rad[np.isfinite(swing.cycles.amplitude_rad)]
     has_amplitude = swing.amplitude_rad is not None and len(amplitudes) > 0
     mean_amplitude_rad = math.sqrt(np.mean(amplitudes**2)) if has_amplitude else None
-    if _if_finite(swing.period_s) is None:
+    small_angle_period_s = _if_finite(swing.small_angle_period_s)
+    try:
+        return Summary(
+            swing.period_s, small_angle_period_s, mean_amplitude_rad, _if_finite(g_m_s2), len(swing.cautions)
+        )
+    except WrongShape:
         return None
-    return Summary(swing.period_s, _if_finite(swing.small_angle_period_s), mean_amplitude_rad, _if_finite(g_m_s2))
 
 
 def _if_finite(quantity: Quantity | None) -> Quantity | None:

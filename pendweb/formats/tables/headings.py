@@ -26,7 +26,8 @@ ROLE_WORDS: dict[Role, str] = {
     "time": r"t|times?|timestamp|tempos?|tiempos?|temps|duree|zeit|tijd|czas|время|时间|時間|seconds|millis",
     "swings": r"^n$|swings|oscillations|oscila\w+|cycles|schwingungen",
     "frame": r"frames?|step|index|sample|quadro|cuadro|fotograma|bild",
-    "angle": r"θr?|thetar?|φ|phi|angles?|angulo|angolo|winkel|hoek|угол|角度|angular (position|displacement)|degrees|radians",
+    "angle": r"θr?|thetar?|φ|phi|angles?|angulo|angolo|winkel|hoek|угол|角度|degrees|radians"
+    r"|angular (position|displacement)",
     "x": r"(pixel|pos)?x(pos)?|horizontal",
     "y": r"(pixel|pos)?y(pos)?|vertical",
     "z": r"(pos)?z(pos)?",

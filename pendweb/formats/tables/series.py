@@ -9,8 +9,9 @@ import numpy as np
 
 from pendweb.analysis.gravity import STANDARD_GRAVITY_M_S2
 from pendweb.analysis.stopwatch import Timing
+from pendweb.formats.tables.files import AUTOMATIC
 from pendweb.formats.tables.series_columns import LEFT_OUT, SeriesColumns, series_columns
-from pendweb.formats.tables.sheet import Column, Sheet, about_unreadable_cells
+from pendweb.formats.tables.sheet import Column, Sheet, TableOptions, about_unreadable_cells
 from pendweb.formats.tables.units import CENTIMETRE, DEGREE, GRAM, KILOGRAM, METRE, MILLIMETRE, RADIAN, Unit, simplified
 from pendweb.records import Caution, Floats, Refusal
 
@@ -56,13 +57,11 @@ class _Trials:
         return np.asarray(mean_s / (assumed_swings if self.swings is None else self.swings), dtype=np.float64)
 
 
-def series_in(sheet: Sheet, swings: float | None = None, length_unit: Unit | None = None) -> SeriesReading:
-    if sheet.row_count > MOST_SERIES_ROWS or (
-        sheet.with_role("time") and sheet.with_role("x") and sheet.with_role("y")
-    ):
+def series_in(sheet: Sheet, options: TableOptions = AUTOMATIC) -> SeriesReading:
+    if sheet.row_count > MOST_SERIES_ROWS or all(map(sheet.with_role, ("time", "x", "y"))):
         raise Refusal("series-is-a-recording", most=MOST_SERIES_ROWS)
-    columns = series_columns(sheet)
-    candidates = [_trials(trials, sheet, columns, swings) for trials in columns.time_sets]
+    columns, length_unit = series_columns(sheet, options), options.length_unit
+    candidates = [_trials(trials, sheet, columns, options.swings) for trials in columns.time_sets]
     cautions: tuple[Caution, ...] = ()
     if columns.length:
         trials, length_unit, cautions = _plausible_reading(candidates, columns.length, length_unit)

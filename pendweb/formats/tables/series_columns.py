@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from pendweb.formats.tables.sheet import Column, Sheet
+from pendweb.formats.tables.sheet import Column, Sheet, TableOptions
 from pendweb.formats.tables.units import simplified
 from pendweb.records import Refusal
 
@@ -39,8 +39,15 @@ class SeriesColumns:
     time_uncertainties: tuple[Column, ...]
 
 
-def series_columns(sheet: Sheet) -> SeriesColumns:
-    columns = [column for column in sheet.columns if not _is_derived(column) and not _numbers_the_rows(column)]
+def series_columns(sheet: Sheet, options: TableOptions) -> SeriesColumns:
+    chosen_length, chosen_time = (
+        sheet.column(wanted) if wanted else None for wanted in (options.length_column, options.time_column)
+    )
+    columns = [
+        column
+        for column in sheet.columns
+        if column not in (chosen_length, chosen_time) and not _is_derived(column) and not _numbers_the_rows(column)
+    ]
     errors = [column for column in columns if column.role == "uncertainty"]
     free = [column for column in columns if column.role != "uncertainty" and column.heading.name != LEFT_OUT]
     free.sort(key=lambda column: not (column.role == "length" and WHOLE_LENGTH.search(simplified(column.heading.name))))
@@ -53,22 +60,28 @@ def series_columns(sheet: Sheet) -> SeriesColumns:
             free.remove(found)
         return found and _filled_down(found)
 
-    length, mass = take(("length", "x"), "length"), take(("mass",), "mass")
+    length, mass = chosen_length or take(("length", "x"), "length"), take(("mass",), "mass")
     amplitude, swings = take(("amplitude", "angle"), "angle"), take(("swings",), "count")
     free = [column for column in free if _dimension(column) in ("time", "") and column.role not in ("length", "mass")]
-    if not (length or mass or amplitude) and (length := _unnamed_length(free)):
+    if not (length or mass or amplitude) and (length := _unnamed_length(free, beside=chosen_time)):
         free.remove(length)
+    free = [chosen_time] if chosen_time else free
     if not free or not (length or mass or amplitude):
         raise Refusal("series-columns", known="; ".join(column.label for column in sheet.columns))
+    times, small = _times_and_small(free)
+    of_length = [column for column in errors if _is_about_length(column, length)] + small[:-1]
+    of_time = [column for column in errors if _is_about_time(column, times)] + small[-1:]
+    return SeriesColumns(_sets(times), length, amplitude, mass, swings, next(iter(of_length), None), tuple(of_time))
+
+
+def _times_and_small(free: list[Column]) -> tuple[list[Column], list[Column]]:
+    """The columns of times, named ones first, and the bare ones that are small enough to be uncertainties."""
     named = [column for column in free if column.role != "unknown" or column.unit]
     largest = max(map(_size, named or free))
     small = [
         column for column in free if not column.heading.text and _size(column) < LARGEST_UNCERTAINTY_SHARE * largest
     ]
-    times = [column for column in named + [other for other in free if other not in named] if column not in small]
-    of_length = [column for column in errors if _is_about_length(column, length)] + small[:-1]
-    of_time = [column for column in errors if _is_about_time(column, times)] + small[-1:]
-    return SeriesColumns(_sets(times), length, amplitude, mass, swings, next(iter(of_length), None), tuple(of_time))
+    return [column for column in named + [other for other in free if other not in named] if column not in small], small
 
 
 def _filled_down(column: Column) -> Column:
@@ -102,10 +115,10 @@ def _numbers_the_rows(column: Column) -> bool:
     )
 
 
-def _unnamed_length(columns: list[Column]) -> Column | None:
+def _unnamed_length(columns: list[Column], beside: Column | None) -> Column | None:
     """Lengths go with the square of the times, so they vary most. Rounded uncertainties can vary too, but are small."""
     unnamed = [column for column in columns if column.role == "unknown" and not column.unit]
-    if len(columns) < 2 or not unnamed:
+    if not unnamed or (len(columns) < 2 and beside is None):
         return None
     ends = [column for column in (unnamed[0], unnamed[-1]) if np.nanmin(column.values) > 0]
     return max(ends, key=lambda column: np.nanmax(column.values) / np.nanmin(column.values), default=None)

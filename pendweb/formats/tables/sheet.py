@@ -30,6 +30,9 @@ class TableOptions:
     rate_hz: float | None = None
     value_columns: tuple[str, ...] = ()  # one that swings, or x and y
     value_unit: Unit | None = None
+    length_column: str | None = None  # these three are for a series
+    length_unit: Unit | None = None
+    swings: float | None = None
 
 
 @dataclass(frozen=True, eq=False)

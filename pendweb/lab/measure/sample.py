@@ -19,7 +19,9 @@ class SampleSource:
         self._bench, self._zero_s = bench, now_s
         self._frames = bench.experiment.begin_sample(name)
         self._next = next(self._frames, None)
-        bench.reset("running", Autosave(name, now_s))
+        autosave = Autosave(name, now_s)
+        autosave.is_synthetic = True
+        bench.reset("running", autosave)
 
     @property
     def wants_ticks(self) -> bool:

@@ -15,6 +15,7 @@ class Autosave:
         self.name, self._created_s, self._id = name, created_s, run_id or new_id()
         self._kept = already_kept
         self._saved_s = -math.inf
+        self.is_synthetic = False
 
     def save(self, kept: Kept | None, now_s: float) -> tuple[Effect, ...]:
         if kept is None or kept is self._kept:
@@ -22,7 +23,7 @@ class Autosave:
         if not kept.details.finished and now_s < self._saved_s + SAVE_EVERY_S:
             return ()
         self._kept, self._saved_s = kept, now_s
-        run = Run(self._id, self.name, self._created_s, kept.recording, kept.details)
+        run = Run(self._id, self.name, self._created_s, kept.recording, kept.details, is_synthetic=self.is_synthetic)
         return Send("notebook", Event("save-run", payload=run)), self.remember()
 
     def remember(self) -> Command:

@@ -19,10 +19,12 @@ class Autosave:
         self._in_measure[entry.id] = entry
 
     def save(self, run: Run) -> None:
+        """The name only starts a new entry off: from then on, all that is written beside a run is the notebook's."""
         layout, _ = packed(run.recording)
-        sent = Entry(run.id, run.created_s, run.name, run.notes, run=run.details, layout=layout)
+        # A sample is no measurement, so it must not move the g of the student's series.
+        sent = Entry(run.id, run.created_s, run.name, left_out=run.is_synthetic, run=run.details, layout=layout)
         before, self._in_measure[run.id] = self._in_measure.get(run.id), sent
-        if before and (before.content, before.name, before.notes) == (sent.content, sent.name, sent.notes):
+        if before and before.content == sent.content:
             return
         entry_id = run.id
         while entry_id in self._shelf.moved:
@@ -31,6 +33,4 @@ class Autosave:
         if before and kept.content not in (before.content, sent.content):  # another tab has changed it meanwhile
             self._shelf.moved[entry_id] = new_id()
             kept = replace(kept, id=self._shelf.moved[entry_id])
-        name = sent.name if before and sent.name != before.name else kept.name
-        notes = sent.notes if before and sent.notes != before.notes else kept.notes
-        self._shelf.put(replace(kept, name=name, notes=notes, run=sent.run, layout=layout), run.recording)
+        self._shelf.put(replace(kept, run=sent.run, layout=layout), run.recording)

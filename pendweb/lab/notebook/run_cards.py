@@ -14,7 +14,7 @@ def run_card(entry: Entry, details: RunDetails) -> View:
     facts = [when, f"{number(duration_s, '.0f')} s", *_setup_facts(details)]
     return {
         "run-title": Text(title_of(entry)),
-        "run-result": _result(details),
+        **_result(details),
         "run-facts": Text(" · ".join(facts)),
         **({"run-notes-shown": Text(entry.notes)} if entry.notes else {}),
         "run-name": Field(entry.name),
@@ -29,18 +29,20 @@ def title_of(entry: Entry) -> str:
     return say("Stopwatch") if entry.timing else say("Unnamed run")
 
 
-def _result(details: RunDetails) -> Text:
+def _result(details: RunDetails) -> View:
     summary = details.summary
     if not details.finished:
-        return Text(say("Not finished. Open it to analyse what was saved."), state="unfinished")
+        return {"run-warning": Text(say("Not finished. Open it to analyse what was saved."))}
     if details.kind != "simple":
-        return Text(say("Double pendulum") if details.kind == "double" else say("Coupled pendulums"))
+        return {"run-period": Text(say("Double pendulum") if details.kind == "double" else say("Coupled pendulums"))}
     if summary is None:
-        return Text(say("No result yet. Open it to analyse it."))
-    results = [f"T = {measured(summary.period_s, 's')}"]
+        return {"run-warning": Text(say("No result yet. Open it to analyse it."))}
+    view = {"run-period": Text(f"T = {measured(summary.period_s, 's')}", summary.period_s.value)}
     if summary.g_m_s2:
-        results.append(f"g = {measured(summary.g_m_s2, 'm/s²')}")
-    return Text(" · ".join(results), summary.period_s.value)
+        view["run-g"] = Text(f"g = {measured(summary.g_m_s2, 'm/s²')}", summary.g_m_s2.value)
+    if summary.warning_count:
+        view["run-warning"] = Text(say("This run has warnings. Open it to read them."))
+    return view
 
 
 def _setup_facts(details: RunDetails) -> list[str]:

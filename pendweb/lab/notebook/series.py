@@ -21,6 +21,7 @@ SAME_SHARE = 0.02
 class Row:
     id: str
     name: str
+    notes: str
     point: Point
     left_out: bool
     is_timed_by_hand: bool
@@ -71,7 +72,10 @@ def series_of(name: str, entries: Sequence[Entry]) -> Series:
         if entry.run and entry.run.kind == "simple" and (summary := entry.run.summary):
             periods = summary.period_s, summary.small_angle_period_s
             points.append((entry, point_of_run(*periods, summary.mean_amplitude_rad, entry.run.setup)))
-    rows = [Row(entry.id, title_of(entry), point, entry.left_out, bool(entry.timing)) for entry, point in points]
+    rows = [
+        Row(entry.id, title_of(entry), entry.notes, point, entry.left_out, bool(entry.timing))
+        for entry, point in points
+    ]
     rows.sort(key=lambda row: [row.value_of(variable) or 0 for variable in ("length", "mass", "amplitude")])
     is_assumed = any(not timing.time_uncertainty_s for _, timing in timed)
     return Series(name, tuple(rows), scatter_s if is_assumed else None)

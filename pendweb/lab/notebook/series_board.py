@@ -89,12 +89,14 @@ class SeriesBoard:
             "series-method": Text(" ".join(method(series, against))),
             **{f"series-has-{variable}": Shown() for variable in _known_variables(series)},
             **plots,
-            "series-figures" if plots else "series-nothing-to-plot": Shown(),
+            **{f"{name}-card": Shown() for name in ("series-squares", "series-log") if name in plots},
         }
+        if not plots:
+            view["series-nothing-to-plot"] = Shown()
         if any(row.is_timed_by_hand for row in series.rows):
             view["series-clear"] = Button()
         if against == "length" and (law := series.law):
-            view["series-results"] = results_table(law)
+            view |= {"series-fits": Shown(), "series-results": results_table(law)}
             view["series-g"] = Text(measured(law.g_m_s2, "m/s²"), law.g_m_s2.value)
             view |= {"series-exponent": Text(measured(law.exponent), law.exponent.value)} if law.exponent else {}
         return view

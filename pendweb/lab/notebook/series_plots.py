@@ -30,7 +30,7 @@ def series_plots(series: Series, against: Variable) -> dict[str, Plot]:
 
 
 def _length_plots(series: Series, law: LengthLaw) -> dict[str, Plot]:
-    lengths_m = np.linspace(0, 1.05 * max(row.value_of("length") or 0 for row in series.rows), CURVE_POINTS)
+    lengths_m = 1.05 * max(row.value_of("length") or 0 for row in series.rows) * np.linspace(0, 1, CURVE_POINTS) ** 2
     length_label = say("Length (m)")
     theory_s = 2 * np.pi * np.sqrt(lengths_m / STANDARD_GRAVITY_M_S2)
     theory = Curve(say("Theory"), lengths_m, theory_s, "grey", "dashed")

@@ -68,7 +68,7 @@ def csv_rows(series: Series) -> list[list[Cell]]:
 
 
 def how_the_series_was_read(reading: SeriesReading) -> tuple[str, ...]:
-    columns = ", ".join(column.label for column in reading.time_columns)
+    columns = ", ".join(f"“{column.label}”" for column in reading.time_columns)
     if reading.swings is None:
         times = say("The times are in {columns}, and each row has its own number of swings.", columns=columns)
     else:
@@ -77,9 +77,8 @@ def how_the_series_was_read(reading: SeriesReading) -> tuple[str, ...]:
         )
     if reading.length_column is None or reading.length_unit is None:
         return (times,)
-    return say(
-        "The length is “{column}”, in {unit}.", column=reading.length_column.label, unit=reading.length_unit.symbol
-    ), times
+    label, unit = reading.length_column.label, reading.length_unit.symbol
+    return say("The length is “{column}”, in {unit}.", column=label, unit=unit), times
 
 
 def method(series: Series, against: Variable) -> tuple[str, ...]:
@@ -105,9 +104,16 @@ def method(series: Series, against: Variable) -> tuple[str, ...]:
 def series_report(series: Series, against: Variable, remarks: Sequence[str] = ()) -> Report:
     results = (results_table(series.law),) if series.law and against == "length" else ()
     warnings = Warnings((*remarks, *map(explain, series.cautions(against))))
+    plots = series_plots(series, against)
+    figures = {
+        say("Results"): (*results, warnings, plots.get("series-plot"), plots.get("series-residuals")),
+        say("T² against L"): (plots.get("series-squares"), plots.get("series-square-residuals")),
+        say("log T against log L"): (plots.get("series-log"), plots.get("series-log-residuals")),
+    }
+    notes = tuple(f"{row.name}: {row.notes}" for row in series.rows if row.notes)
     sections = (
-        Section(say("Results"), (*results, warnings, *series_plots(series, against).values())),
-        Section(say("Measurements"), (rows_table(series),)),
+        *(Section(title, tuple(filter(None, blocks))) for title, blocks in figures.items() if any(blocks)),
+        Section(say("Measurements"), (rows_table(series), *notes)),
         Section(say("Method"), (*method(series, against), say("Measured with pendweb."))),
     )
     return Report(say("Pendulum series"), series.name, sections)

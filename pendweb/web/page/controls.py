@@ -82,7 +82,7 @@ def _send_value(control: Js) -> None:
 
 
 async def _send_files(picker: Js) -> None:
-    files = list(window.Array["from"](picker.files))
+    files = [picker.files.item(index) for index in range(picker.files.length)]
     picker.value = ""  # so that the same file can be picked again
     for file in files:
         await send_file(picker.closest("[data-panel]").dataset.panel, picker.name, file)

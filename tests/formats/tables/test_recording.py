@@ -113,7 +113,8 @@ def test_an_angle_is_found_as_each_tool_and_language_heads_it(table):
 
 def test_a_sensor_zeroed_at_the_release_gives_the_true_amplitude():
     time_s = np.arange(500) / 50
-    swing = measure_swing(read(text("t (s),angle (deg)", time_s, 10 * np.cos(math.tau * time_s / PERIOD_S) - 10)))
+    angle_deg = np.round(10 * np.cos(math.tau * time_s / PERIOD_S) - 10, 1)
+    swing = measure_swing(read(text("t (s),angle (deg)", time_s, angle_deg)))
     assert math.degrees(swing.amplitude_rad.value) == approx(10, rel=0.01)
 
 

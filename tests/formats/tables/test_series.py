@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from pendweb.formats.tables import read_sheet
+from pendweb.formats.tables import TableOptions, read_sheet
 from pendweb.formats.tables.series import series_in
 from pendweb.formats.tables.units import CENTIMETRE, MILLIMETRE
 from pendweb.records import Refusal
@@ -17,8 +17,8 @@ CM, T = 100 * M, math.tau * np.sqrt(M / 9.8)
 ONES = np.ones(5)
 
 
-def read(table, swings=None, unit=None):
-    return series_in(read_sheet("data", table.encode()), swings, unit)
+def read(table, swings=None, unit=None, **options):
+    return series_in(read_sheet("data", table.encode()), TableOptions(swings=swings, length_unit=unit, **options))
 
 
 def codes(reading):
@@ -104,6 +104,13 @@ def test_a_length_merged_over_its_trials_counts_for_each_but_a_missing_one_is_no
     assert [timing.length_m for timing in merged.timings] == [0.25, 0.25, 1, 1]
     gap = read("L (m),T (s)\n0.25,1.0\n,1.4\n1,2.0\n")
     assert [timing.length_m for timing in gap.timings] == [0.25, 1]
+
+
+def test_the_user_can_choose_the_lengths_and_the_times():
+    table = text("L (cm),to the middle (cm),T (s),second try (s)", CM - 2, CM, 1.1 * T, T)
+    timings = read(table, length_column="to the middle", time_column="4").timings
+    assert [timing.length_m for timing in timings] == approx(M)
+    assert [timing.period_s for timing in timings] == approx(T, rel=1e-5)
 
 
 def test_a_recording_is_not_taken_for_a_series():
