@@ -67,7 +67,11 @@ def read_notebook(name: str, data: bytes) -> list[tuple[Entry, Recording | None]
         check_size(len(data))
         if not data.strip():
             raise Refusal("file-empty")
-        notebook = _versioned(decoded(data)[0], wanted_format=FORMAT)
+        try:
+            text, _ = decoded(data)
+        except Refusal:
+            raise Refusal("notebook-foreign") from None
+        notebook = _versioned(text, wanted_format=FORMAT)
         if not isinstance(notebook.get("entries"), list):
             raise Refusal("file-damaged")
         return [_with_pieces(plain) for plain in notebook["entries"]]

@@ -22,7 +22,9 @@ from pendweb.lab.words import explain
 from pendweb.records import Refusal
 
 TROUBLES = {
-    "full": phrase("This device's storage is full, so new work is not saved. Download the notebook to keep it."),
+    "full": phrase(
+        "This device's storage is full, so new work is not saved. Download the notebook, or delete old runs."
+    ),
     "blocked": phrase("This browser does not let the page save anything. Download the notebook before you leave."),
 }
 EDITED_FIELDS = {"run-name": "name", "run-notes": "notes", "run-series": "series"}

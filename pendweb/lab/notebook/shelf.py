@@ -97,9 +97,8 @@ class Shelf:
         self._stored[entry_id] = Stored(revision + 1, written) if written else Stored()
         self._write(entry_id)
         self._failed.discard(entry_id)
-        if written is None or self.trouble == "blocked":  # there may be room now, or the store is back
-            for failed_id in list(self._failed):
-                self._write(failed_id)
+        for failed_id in list(self._failed):  # there may be room now, or the store is back
+            self._write(failed_id)
         if not self._failed:
             self.trouble = ""
 

@@ -20,6 +20,7 @@ RULES = {
 TIME_RULE = NumberRule(least=TIME_LIMITS_S[0], most=TIME_LIMITS_S[1])
 # A comma between digits is a decimal mark; before a space it parts two trials.
 BETWEEN_TRIALS = re.compile(r",?\s+|;")
+MINUTES_AND_SECONDS = re.compile(r"(\d{1,3}):([0-5]\d(?:[.,]\d+)?)")
 
 
 class StopwatchForm:
@@ -60,7 +61,14 @@ class StopwatchForm:
         return {**self._form.view(), "timing-times": self._times}
 
     def _typed_times(self) -> tuple[float, ...]:
-        times_s = tuple(filter(None, map(TIME_RULE.read, BETWEEN_TRIALS.split(self._times.text))))
+        times_s = tuple(filter(None, map(_seconds, BETWEEN_TRIALS.split(self._times.text))))
         if not times_s:
             raise Refusal("timing-no-time")
         return times_s
+
+
+def _seconds(typed: str) -> float | None:
+    """Also as a stopwatch shows it after a minute: 1:02.5."""
+    if clock := MINUTES_AND_SECONDS.fullmatch(typed):
+        typed = str(60 * int(clock[1]) + float(clock[2].replace(",", ".")))
+    return TIME_RULE.read(typed)

@@ -1,0 +1,80 @@
+import json
+import math
+from pathlib import Path
+
+import pytest
+from pytest import approx
+
+from pendweb.cli.main import main
+from tests.real_files import TABLES, needs_tables
+
+NOTEBOOK = Path(__file__).parents[1] / "formats" / "notebook" / "version-1.json"
+
+
+@pytest.fixture
+def table(tmp_path):
+    rows = (f"{cm};{10 * math.tau * math.sqrt(cm / 980):.4f}\n".replace(".", ",") for cm in (20, 40, 60, 80, 100))
+    (tmp_path / "lab.csv").write_text("length;time\n" + "".join(rows) + "120;19\n")
+    return tmp_path / "lab.csv"
+
+
+@pytest.fixture
+def series(capsys):
+    def as_json(*arguments):
+        assert main(["series", *map(str, arguments), "--json"]) == 0
+        return json.loads(capsys.readouterr().out)
+
+    return as_json
+
+
+def test_the_json_holds_both_fits_the_exponent_and_the_warnings(series, table):
+    result = series(table, "--swings", 10, "--leave-out", 6)
+    assert result["g_m_s2"]["value"] == approx(9.8, rel=1e-4)
+    assert result["exponent"]["value"] == approx(0.5, rel=1e-4)
+    assert result["with_offset"]["g_m_s2"]["value"] == approx(9.8, rel=1e-4)
+    assert result["with_offset"]["offset_m"]["value"] == approx(0, abs=1e-4)
+    assert [warning["code"] for warning in result["warnings"]] == ["series-assumed-unit"]
+
+
+def test_people_get_the_reading_the_results_a_report_and_a_table_that_reads_back(series, table, tmp_path, capsys):
+    report, rows = tmp_path / "report.html", tmp_path / "rows.csv"
+    options = ["--swings", "10", "--length-unit", "cm", "--leave-out", "6", "--report", report, "--csv", rows]
+    assert main(["series", *map(str, [table, *options])]) == 0
+    printed = capsys.readouterr().out
+    assert ("decimal commas" in printed, "9.800 ±" in printed, "Warning" in printed) == (True, True, False)
+    assert report.read_text(encoding="utf-8").count("<svg") == 5
+    assert series(rows)["g_m_s2"]["value"] == approx(9.8, rel=1e-4)
+
+
+def test_a_notebook_gives_the_series_that_the_page_shows(series):
+    result = series(NOTEBOOK, "--series", "")
+    assert [row["left_out"] for row in result["rows"]] == [False, True, False]
+    assert result["g_m_s2"]["value"] == approx(math.tau**2 * 0.99 / 1.995**2, rel=2e-3)
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"), [([], "(--swings): 10 would fit"), (["--swings", "10", "--leave-out", "7"], "no row 7")]
+)
+def test_a_failure_is_one_line_that_names_the_file_and_the_cause(table, capsys, options, cause):
+    assert main(["series", str(table), *options]) == 1
+    printed = capsys.readouterr()
+    assert (printed.out, printed.err.count("\n"), "lab.csv" in printed.err) == ("", 1, True)
+    assert cause in printed.err
+
+
+@needs_tables
+@pytest.mark.parametrize(
+    ("name", "options", "g_m_s2", "exponent"),
+    [
+        ("series-five-swings.csv", ["--swings", 5], 8.95, 0.488),
+        ("series-half-periods.csv", ["--swings", 0.5], 9.17, 0.493),
+        ("series-length-period.txt", [], 9.18, None),
+    ],
+)
+def test_a_real_series_gives_its_listed_values(series, name, options, g_m_s2, exponent):
+    result = series(TABLES / name, *options)
+    assert result["g_m_s2"]["value"] == approx(g_m_s2, rel=0.01)
+    if exponent:
+        assert result["exponent"]["value"] == approx(exponent, abs=0.005)
+    else:
+        assert "series-wrong-unit" in [warning["code"] for warning in result["warnings"]]
