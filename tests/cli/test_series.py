@@ -42,7 +42,7 @@ def test_people_get_the_reading_the_results_a_report_and_a_table_that_reads_back
     assert main(["series", *map(str, [table, *options])]) == 0
     printed = capsys.readouterr().out
     assert ("decimal commas" in printed, "9.800 ±" in printed, "Warning" in printed) == (True, True, False)
-    assert report.read_text(encoding="utf-8").count("<svg") == 5
+    assert report.read_text(encoding="utf-8").count("<figure") == 5
     assert series(rows)["g_m_s2"]["value"] == approx(9.8, rel=1e-4)
 
 
