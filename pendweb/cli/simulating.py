@@ -11,7 +11,7 @@ from pendweb.lab.job import finish
 from pendweb.lab.simulate.comparison.odeint import CLASSIC, ODEINT, Exercise
 from pendweb.lab.simulate.forms.pendulum import ANGLE, DURATION, FRICTION, GRAVITY, LENGTH, MODELS
 from pendweb.lab.simulate.forms.solver import DEFAULT_METHOD, DT, EPSILON, SAFETY
-from pendweb.lab.simulate.forms.tableau import tableau_cautions
+from pendweb.lab.simulate.method_figures import tableau_cautions
 from pendweb.lab.simulate.method_words import CUSTOM
 from pendweb.lab.simulate.simulation import Simulation, step_cautions, truth_cautions
 from pendweb.lab.words import explain, notice, worded

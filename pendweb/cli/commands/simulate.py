@@ -13,7 +13,7 @@ from pendweb.formats.figures import Table
 from pendweb.lab.language import number
 from pendweb.lab.simulate.forms.pendulum import ANGLE, DURATION, FRICTION, GRAVITY, LENGTH, MODELS
 from pendweb.lab.simulate.forms.solver import DEFAULT_METHOD, DT, EPSILON, SAFETY
-from pendweb.lab.simulate.forms.tableau import order_sentences
+from pendweb.lab.simulate.method_figures import order_sentences
 from pendweb.lab.simulate.method_words import title
 from pendweb.lab.simulate.simulation import CSV_HEADER, Simulation, csv_rows
 from pendweb.lab.words import PendwebError

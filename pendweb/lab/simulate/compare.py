@@ -13,6 +13,7 @@ from pendweb.lab.simulate.comparison.scipy_access import ScipyAccess
 from pendweb.lab.simulate.comparison.trials import Comparison, compare
 from pendweb.lab.simulate.forms.controls import address, has_errors, read_query, write_query
 from pendweb.lab.simulate.forms.pendulum import PendulumForm
+from pendweb.lab.simulate.presets import COMPARE, show_presets
 from pendweb.lab.view import Button, Part, Progress, Text, View
 from pendweb.lab.words import explain
 from pendweb.records import Refusal
@@ -30,6 +31,7 @@ class ComparePanel:
 
     def __init__(self) -> None:
         self._pendulum, self._entry = PendulumForm(), EntryForm()
+        self._defaults = PendulumForm(), EntryForm()
         self._scipy, self._awaits_scipy = ScipyAccess(), False
         self._csv_style = CsvStyle()
         self._job: Job[Comparison] | None = None
@@ -62,9 +64,10 @@ class ComparePanel:
 
     def view(self) -> View:
         parts: dict[str, Part] = {**self._settings(), **self._figures, "status": self._status()}
+        parts |= show_presets(COMPARE, self._query())
         parts["csv-style"] = self._csv_style.view()
         if self._job is None:
-            parts["run"] = Button()
+            parts["run"] = Button(enabled=not has_errors(parts))
         elif self._job.running:
             parts |= {"progress": Progress(self._job.share), "cancel": Button()}
         elif self._figures:
@@ -79,9 +82,10 @@ class ComparePanel:
         if isinstance(event.payload, ScipyAccess):
             self._scipy = event.payload
         before = self._settings()
-        if event.name == "preset" or (event.name == "open" and event.text not in ("", self._query())):
-            self._pendulum, self._entry = PendulumForm(), EntryForm()
-            read_query(event.text, (self._pendulum, self._entry))
+        if event.name == "preset" and event.text in COMPARE:
+            self._load(COMPARE[event.text].query)
+        elif event.name == "open" and event.text not in ("", self._query()):
+            self._load(event.text)
         elif event.name == "pick":
             self._entry.tick(event.key, bool(event.text))
         for form in (self._pendulum, self._entry):
@@ -90,6 +94,10 @@ class ComparePanel:
         if self._job is None or self._without_odeint or self._settings() != before:
             self._begin()
         return (address("simulate/compare", self._query()),)
+
+    def _load(self, query: str) -> None:
+        self._pendulum, self._entry = PendulumForm(), EntryForm()
+        read_query(query, (self._pendulum, self._entry))
 
     def _begin(self) -> None:
         if has_errors(self._settings()):
@@ -119,7 +127,7 @@ class ComparePanel:
         return self._pendulum.view() | self._entry.view()
 
     def _query(self) -> str:
-        return write_query((self._pendulum, self._entry), (PendulumForm(), EntryForm()))
+        return write_query((self._pendulum, self._entry), self._defaults)
 
     def _status(self) -> Text:
         if has_errors(self._settings()):

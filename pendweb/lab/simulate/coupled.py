@@ -14,11 +14,12 @@ from pendweb.lab.language import number, say
 from pendweb.lab.simulate.animation.panel import AnimatedPanel
 from pendweb.lab.simulate.animation.scene import PLAYBACK, RECENT_S, Plotters, Scene
 from pendweb.lab.simulate.animation.stage import angle_towards, hanging, link, pivot_pin, plumb_line, typed_degrees
+from pendweb.lab.simulate.digits import significant
 from pendweb.lab.simulate.forms.controls import Controls
 from pendweb.lab.simulate.forms.pendulum import FRICTION, GRAVITY, LENGTH
 from pendweb.lab.simulate.forms.solver import SolverForm
 from pendweb.lab.simulate.history import History
-from pendweb.lab.view import Text, View
+from pendweb.lab.view import Button, Text, View
 from pendweb.solvers.run import Run, Solver, Steps
 
 # The model's spring stays level, which a real one does only in a modest swing.
@@ -93,12 +94,14 @@ class CoupledScene(Scene):
 
     def readouts(self) -> View:
         slow_s, fast_s = self._pair.mode_periods_s()
+        strength = coupling(slow_s, fast_s)
         periods_s = {"in-phase-period": slow_s, "opposed-period": fast_s, "beat-period": beat_period_s(slow_s, fast_s)}
         readouts = {
             name: Text(f"{number(period_s, '.4g')} s", period_s) if math.isfinite(period_s) else Text("–")
             for name, period_s in periods_s.items()
         }
-        return readouts | {"coupling": Text(number(coupling(slow_s, fast_s), ".3g"), coupling(slow_s, fast_s))}
+        buttons = {f"mode-{mode}": Button(pressed=mode == self._mode) for mode in MODES}
+        return {**readouts, **buttons, "coupling": Text(significant(strength), strength)}
 
     def plotters(self) -> Plotters:
         return {"angle-plot": self._angle_plot, "energy-plot": self._energy_plot}
@@ -117,18 +120,27 @@ class CoupledScene(Scene):
             self.curve("spring", say("Spring"), "green"),
             self.curve("total", say("Total"), "ink"),
         )
-        return Plot(say("Time (s)"), say("Energy (J)"), curves, say("What one pendulum loses, the other one gains."))
+        summary = say("Energy passes through the spring from one to the other. Only damping lowers the total.")
+        return Plot(say("Time (s)"), say("Energy (J)"), curves, summary)
 
-    def _about_the_modes(self) -> str:
+    @property
+    def _mode(self) -> str | None:
         angle1, angle2 = self._start_rad
         in_phase, opposed = abs(angle1 + angle2), abs(angle1 - angle2)
         if in_phase + opposed == 0:
+            return None
+        if min(in_phase, opposed) > PURE_MODE * max(in_phase, opposed):
+            return "beating"
+        return "in-phase" if in_phase > opposed else "opposed"
+
+    def _about_the_modes(self) -> str:
+        if self._mode is None:
             return say("Both hang at rest. Drag one aside.")
         if self._pair.stiffness_per_s2 == 0:
             return say("The spring does nothing here, so each pendulum swings alone.")
-        if opposed <= PURE_MODE * in_phase:
+        if self._mode == "in-phase":
             return say("In phase: the spring never stretches, so they swing as if it were not there.")
-        if in_phase <= PURE_MODE * opposed:
+        if self._mode == "opposed":
             return say("Opposed: the spring helps gravity to pull them back, so they swing faster.")
         return say("Both modes at once. They drift in and out of step, and the swing passes from side to side.")
 

@@ -6,7 +6,6 @@ from pendweb.lab.downloads import CsvStyle
 from pendweb.lab.events import Effect, Event
 from pendweb.lab.simulate.animation.panel import AnimatedPanel
 from pendweb.lab.simulate.double_scene import DoubleScene
-from pendweb.lab.simulate.forms.controls import has_errors
 from pendweb.lab.simulate.spread import Spread
 from pendweb.lab.view import Button, View
 
@@ -48,7 +47,7 @@ class DoublePanel(AnimatedPanel[DoubleScene]):
 
     @property
     def _can_forecast(self) -> bool:
-        return not has_errors(self.settings)
+        return not self._has_errors
 
     @property
     def _subject(self) -> object:

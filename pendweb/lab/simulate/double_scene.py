@@ -1,6 +1,7 @@
 """A double pendulum, and its twin that started a hair apart."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -14,12 +15,16 @@ from pendweb.lab.form import NumberRule
 from pendweb.lab.language import number, say
 from pendweb.lab.simulate.animation.scene import PLAYBACK, RECENT_S, Plotters, Scene
 from pendweb.lab.simulate.animation.stage import Trail, angle_towards, hanging, link, pivot_pin, typed_degrees
+from pendweb.lab.simulate.digits import significant
 from pendweb.lab.simulate.forms.controls import TICKED, Controls, without
 from pendweb.lab.simulate.forms.solver import DT, EPSILON, SolverForm
 from pendweb.lab.simulate.history import History
+from pendweb.lab.simulate.presets import DOUBLE
 from pendweb.lab.simulate.spread import FORECAST_RULES
 from pendweb.lab.view import Part, Shown, Text, View
+from pendweb.records import Caution
 from pendweb.solvers.dense import Follower
+from pendweb.solvers.methods import SYMPLECTIC
 from pendweb.solvers.run import Run, Solver, Steps
 from pendweb.solvers.stepper import State
 
@@ -49,6 +54,8 @@ class StartForm(Controls):
 
 
 class DoubleScene(Scene):
+    presets = DOUBLE
+
     def __init__(self) -> None:
         self.body_form, self.start_form = DoubleForm(), StartForm()
         looks = Controls(FORECAST_RULES, PLAYBACK | {"span": ("recent", "whole")})
@@ -115,7 +122,7 @@ class DoubleScene(Scene):
         change_j = self._energy_j - self._first_energy_j
         readouts: dict[str, Part] = {
             "energy": Text(f"{number(self._energy_j, '.4g')} J", self._energy_j),
-            "energy-change": Text(f"{number(change_j, '.2g')} J", change_j),
+            "energy-change": Text(f"{significant(change_j, 2)} J", change_j),
         }
         if self.run.companion:
             rate = self._divergence.rate_per_s
@@ -126,6 +133,11 @@ class DoubleScene(Scene):
     def plotters(self) -> Plotters:
         plotters = {"angle-plot": self._angle_plot, "energy-plot": self._energy_plot, "force-plot": self._force_plot}
         return plotters | ({"gap-plot": self._gap_plot} if self.run.companion else {})
+
+    def cautions(self) -> Iterator[Caution]:
+        yield from super().cautions()
+        if self.run.integration.method in SYMPLECTIC:
+            yield Caution("not-symplectic-here")
 
     def _joints(self, state: State) -> tuple[Point, Point]:
         elbow = hanging(PIVOT, self._per_metre * self._pendulum.upper.length_m, state[0])

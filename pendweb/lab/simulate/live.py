@@ -48,10 +48,10 @@ class LivePanel(AnimatedPanel[LiveScene]):
             self._load("")
             self.scene.pendulum_form.fill(event.payload.pendulum, angle_rad)
             self._restart()
-        elif event.name == "forget-overlay":
+            return
+        if event.name in ("forget-overlay", "preset"):
             self._measured = self._job = None
-        else:
-            super()._act(event)
+        super()._act(event)
 
     def _show(self, job: Job[Overlay]) -> None:
         if job.result:

@@ -10,11 +10,13 @@ from pendweb.formats.figures import Curve, Disc, Drawing, Line, Plot, Point
 from pendweb.lab.double_form import DEGREE
 from pendweb.lab.language import number, say
 from pendweb.lab.simulate.animation.scene import PLAYBACK, RECENT_S, Plotters, Scene
-from pendweb.lab.simulate.animation.stage import angle_towards, hanging, link, pivot_pin, plumb_line, typed_degrees
+from pendweb.lab.simulate.animation.stage import angle_towards, hanging, link, pivot_pin, typed_degrees
+from pendweb.lab.simulate.digits import significant
 from pendweb.lab.simulate.forms.controls import Controls
 from pendweb.lab.simulate.forms.pendulum import PendulumForm
 from pendweb.lab.simulate.forms.solver import SolverForm
 from pendweb.lab.simulate.history import History
+from pendweb.lab.simulate.presets import LIVE
 from pendweb.lab.simulate.simulation import truth_cautions, truth_label
 from pendweb.lab.view import Shown, Text, View
 from pendweb.records import Caution
@@ -32,13 +34,17 @@ VISIBLE_STEP_PERIODS = 0.008
 GRIP_PX = 80
 LEAST_DRAGGED_RAD = 0.1 * DEGREE
 UNITS = {"pixels": "px", "metres": "m", "degrees": "°"}
+ARC_PARTS = 16
 ORBIT_POINTS = 200
 
 
 class LiveScene(Scene):
+    presets = LIVE
     _error_rad: float
     _distance_rad: float
     _worst_error_rad: float
+    _highest_rad: float
+    _footprints_rad: list[float]
 
     def __init__(self) -> None:
         self.pendulum_form = PendulumForm()
@@ -48,13 +54,11 @@ class LiveScene(Scene):
     def start(self, solver: Solver) -> None:
         self.release = self.pendulum_form.release
         self.run, self.history = self.release.start(solver), History(RECENT_S)
-        self._highest_rad = abs(self.release.angle_rad)
-        self._footprints_rad: list[float] = []
-        self._forget_errors()
+        self._start_afresh()
 
     def change_solver(self, solver: Solver) -> None:
         self.run = self.release.resume(self.run, solver)
-        self._forget_errors()
+        self._start_afresh()
 
     def record(self, steps: Steps) -> None:
         samples = self.release.samples(steps)
@@ -83,8 +87,7 @@ class LiveScene(Scene):
         pivot = self._pivot
         true_bob = hanging(pivot, STRING_PX, self.release.true_state(self.run)[0])
         shapes: tuple[Line | Disc, ...] = (
-            Disc(pivot, STRING_PX, "grey", filled=False, opacity=0.2),
-            plumb_line(pivot, STRING_PX),
+            *self._scale(pivot),
             *self._footprints(),
             *link(pivot, true_bob, TRUE_BOB_PX, "blue", width_px=4),
             *link(pivot, hanging(pivot, STRING_PX, self.run.state[0]), BOB_PX, "ink"),
@@ -101,8 +104,8 @@ class LiveScene(Scene):
             "position": self._reading(angle, digits),
             "velocity": self._reading(velocity, digits, "/s"),
             "acceleration": self._reading(acceleration, digits, "/s²"),
-            "error": self._reading(self._error_rad, ".3g"),
-            "distance": self._reading(self._distance_rad, ".3g"),
+            "error": self._reading(self._error_rad),
+            "distance": self._reading(self._distance_rad),
             "exact-truth" if self.release.is_exact else "reference-truth": Shown(),
         }
 
@@ -127,13 +130,23 @@ class LiveScene(Scene):
         """The picture leaves only as much room above the pivot as the bob has needed."""
         return REACH_PX, REACH_PX - STRING_PX * min(1 + math.cos(self._highest_rad), 1)
 
+    def _scale(self, pivot: Point) -> Iterator[Line]:
+        """The bob's arc as far as the picture shows it, and on each side the height that it was let go from."""
+        reach_rad = max(self._highest_rad, math.pi / 2)
+        arc = (hanging(pivot, STRING_PX, reach_rad * part / ARC_PARTS) for part in range(-ARC_PARTS, ARC_PARTS + 1))
+        yield Line(tuple(arc), "grey", opacity=0.3)
+        for angle_rad in (-self.release.angle_rad, self.release.angle_rad):
+            yield Line((pivot, hanging(pivot, REACH_PX, angle_rad)), "grey", 1, dashed=True)
+
     def _footprints(self) -> Iterator[Disc]:
         """Where the last steps ended."""
         if self.run.integration.dt * self.natural_frequency_rad_s / math.tau > VISIBLE_STEP_PERIODS:
             for age, angle_rad in enumerate(reversed(self._footprints_rad)):
                 yield Disc(hanging(self._pivot, STRING_PX, angle_rad), 6, "orange", opacity=1 - age / FOOTPRINTS)
 
-    def _forget_errors(self) -> None:
+    def _start_afresh(self) -> None:
+        self._highest_rad = abs(self.release.angle_rad)
+        self._footprints_rad = []
         self._error_rad = self._distance_rad = self._worst_error_rad = 0.0
 
     @property
@@ -144,12 +157,13 @@ class LiveScene(Scene):
     def _units_per_rad(self) -> float:
         return {"px": STRING_PX, "m": self.release.pendulum.length_m, "°": 1 / DEGREE}[self._unit]
 
-    def _reading(self, value_rad: float, digits: str, per_time: str = "") -> Text:
-        text = number(value_rad * self._units_per_rad, digits)
+    def _reading(self, value_rad: float, digits: str | None = None, per_time: str = "") -> Text:
+        value = value_rad * self._units_per_rad
+        text = number(value, digits) if digits else significant(value)
         return Text(f"{text}{'' if self._unit == '°' else ' '}{self._unit}{per_time}", value_rad)
 
     def _error_plot(self) -> Plot:
-        worst = self._reading(self._worst_error_rad, ".3g").text
+        worst = self._reading(self._worst_error_rad).text
         summary = say("How far the bob is from where it should be: at worst {worst} with this method.", worst=worst)
         return self._plot_of_an_error("error", say("Error ({unit})", unit=self._unit), summary)
 
@@ -163,7 +177,7 @@ class LiveScene(Scene):
 
     def _energy_plot(self) -> Plot:
         change = 100 * (self._energy_j / self.release.energy_j - 1)
-        summary = say("The total has changed by {change:.3g} % since the release.", change=change)
+        summary = say("The total has changed by {change} % since the release.", change=significant(change))
         return Plot(say("Time (s)"), say("Energy of 1 kg (J)"), self.energy_curves(), summary)
 
     def _phase_portrait(self) -> Plot:

@@ -67,9 +67,9 @@ def csv_rows(samples: Samples) -> list[list[float]]:
 
 def step_cautions(integration: Integration) -> Iterator[Caution]:
     if integration.held_at_min_dt:
-        yield Caution("min-dt-overrides", {"percent": 100 * integration.held_at_min_dt / integration.steps})
+        yield Caution("min-dt-overrides", {"held": integration.held_at_min_dt, "steps": integration.steps})
     if integration.held_at_max_dt:
-        yield Caution("max-dt-overrides", {"percent": 100 * integration.held_at_max_dt / integration.steps})
+        yield Caution("max-dt-overrides", {"held": integration.held_at_max_dt, "steps": integration.steps})
 
 
 def truth_cautions(release: Release, integration: Integration, worst_error_rad: float) -> Iterator[Caution]:

@@ -40,17 +40,21 @@ WORDS = {
     ),
     "tableau-without-order": phrase("The weights do not add up to 1, so the pendulum runs at the wrong pace."),
     "min-dt-overrides": phrase(
-        "Min dt overrode Epsilon in {percent:.3g} % of the steps, whose errors are larger than you asked for. "
+        "Min dt overrode Epsilon in {held} of {steps} steps, whose errors are larger than you asked for. "
         "Lower Min dt or raise Epsilon."
     ),
     "max-dt-overrides": phrase(
-        "Max dt overrode Epsilon in {percent:.3g} % of the steps, which are shorter than they need to be."
+        "Max dt overrode Epsilon in {held} of {steps} steps, which are shorter than they need to be."
     ),
     "swing-lost": phrase(
         "The error has grown larger than the swing itself. Use a smaller step or a method of higher order."
     ),
     "reference-no-better": phrase(
         "With friction the errors are measured from a run with Epsilon {epsilon}, which is hardly better than this one."
+    ),
+    "not-symplectic-here": phrase(
+        "This method keeps the energy only where forces depend on position alone. "
+        "The links also pull on each other by their speeds, so here the energy drifts."
     ),
     "odeint-failed": phrase("SciPy's odeint gave up: {reason}"),
     "odeint-only-stored": phrase(

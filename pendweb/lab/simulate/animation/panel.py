@@ -8,9 +8,11 @@ from pendweb.lab.events import Effect, Event
 from pendweb.lab.language import number, say
 from pendweb.lab.simulate.animation.clock import Clock
 from pendweb.lab.simulate.animation.scene import Scene
-from pendweb.lab.simulate.forms.controls import address, read_query, write_query
-from pendweb.lab.simulate.forms.tableau import describe_tableau
+from pendweb.lab.simulate.digits import significant
+from pendweb.lab.simulate.forms.controls import address, has_errors, read_query, write_query
+from pendweb.lab.simulate.method_figures import describe_method
 from pendweb.lab.simulate.method_words import note
+from pendweb.lab.simulate.presets import show_presets
 from pendweb.lab.view import Button, Field, Part, Sentences, Shown, Text, View
 from pendweb.lab.words import explain
 from pendweb.solvers.notation import write_tableau
@@ -28,8 +30,9 @@ class AnimatedPanel(Generic[AnyScene]):
 
     def __init__(self, route: str, new_scene: Callable[[], AnyScene]) -> None:
         self._route = route
-        self._new_scene = new_scene
-        self._is_open = self._has_been_opened = self._paused = self._is_dragging = self._shows_tableau = False
+        self._new_scene, self._defaults = new_scene, new_scene()
+        self._is_open = self._paused = self._is_dragging = self._shows_tableau = False
+        self._prefers_stillness: bool | None = None  # known once the panel has been opened
         self._turn, self._last_turn_s = 0, 0.0
         self._load("")
         self._refresh()
@@ -50,7 +53,7 @@ class AnimatedPanel(Generic[AnyScene]):
         return () if self._is_dragging else (address(self._route, self._query()),)
 
     def view(self) -> View:
-        return {**self.settings, **self._readouts, **self._plots, "stage": self.scene.drawing()}
+        return {**self._settings, **self._readouts, **self._plots, "stage": self.scene.drawing()}
 
     @property
     def _is_playing(self) -> bool:
@@ -62,10 +65,11 @@ class AnimatedPanel(Generic[AnyScene]):
                 self._open(event)
             case "close":
                 self._is_open = False
-            case "preset":
-                self._load(event.text)
+            case "preset" if preset := self.scene.presets.get(event.text):
+                self._load(preset.query)
+                self._paused = self._paused and bool(self._prefers_stillness)
             case "pause":
-                self._paused = not self._paused
+                self._paused, self._clock = not self._paused, Clock()
             case "step":
                 self._paused = True
                 self.scene.run.finish_step()
@@ -79,9 +83,9 @@ class AnimatedPanel(Generic[AnyScene]):
                 self._type(name, event.text)
 
     def _open(self, event: Event) -> None:
-        if event.key == "reduced-motion" and not self._has_been_opened:
-            self._paused = True
-        self._is_open = self._has_been_opened = True
+        if self._prefers_stillness is None:
+            self._paused = self._prefers_stillness = event.key == "reduced-motion"
+        self._is_open = True
         if event.text and event.text != self._query():
             self._load(event.text)
 
@@ -143,32 +147,33 @@ class AnimatedPanel(Generic[AnyScene]):
     def _refresh(self) -> None:
         self._record()
         self._awaits_update = self.scene.solver_form.solver not in (None, self.solver)
-        self.settings = self._show_settings()
+        self._settings = self._show_settings()
+        self._has_errors = has_errors(self._settings)
         self._readouts = self._read_out()
         self._plots: dict[str, Plot] = {name: plotter() for name, plotter in self.scene.plotters().items()}
 
     def _query(self) -> str:
-        return write_query(self.scene.forms, self._new_scene().forms)
+        return write_query(self.scene.forms, self._defaults.forms)
 
     def _show_settings(self) -> View:
         parts = {name: part for form in self.scene.forms for name, part in form.view().items()}
-        solver, is_over = self.scene.solver_form.solver, self.scene.run.is_over
+        parts |= show_presets(self.scene.presets, write_query(self.scene.problem_forms, self._defaults.problem_forms))
+        is_over = self.scene.run.is_over
         parts["pause"] = Button(say("Play") if self._paused else say("Pause"), enabled=not is_over)
         parts["method-note"] = Text(note(self.scene.solver_form.method.name))
         parts["step"] = Button(enabled=not is_over)
-        parts["update"] = Button(enabled=solver is not None)
         return self._show_tableau() | parts
 
     def _show_tableau(self) -> dict[str, Part]:
         method, solver = self.scene.solver_form.method, self.scene.solver_form.solver
         if not isinstance(method, RungeKutta):
             return {"no-tableau": Shown()}
-        parts: dict[str, Part] = {"tableau": Field(write_tableau(method.tableau))}
+        parts: dict[str, Part] = {"has-tableau": Shown(), "tableau": Field(write_tableau(method.tableau))}
         if self._shows_tableau:
             frequency = self.scene.natural_frequency_rad_s
             has_fixed_step = method.error_order is None
             swing_per_step = frequency * solver.control.min_dt if frequency and solver and has_fixed_step else None
-            parts |= describe_tableau(method.tableau, swing_per_step)
+            parts |= describe_method(method, swing_per_step)
         return parts
 
     def _read_out(self) -> View:
@@ -176,7 +181,7 @@ class AnimatedPanel(Generic[AnyScene]):
         return {
             **self.scene.readouts(),
             "time": Text(f"{number(run.time, '.3f' if self._paused else '.1f')} s", run.time),
-            "current-step": Text(f"{number(integration.dt, '.3g')} s", integration.dt),
+            "current-step": Text(f"{significant(integration.dt)} s", integration.dt),
             "steps": Text(str(integration.steps), integration.steps),
             "rejected": Text(str(integration.rejected), integration.rejected),
             "status": self._status(),
@@ -186,12 +191,13 @@ class AnimatedPanel(Generic[AnyScene]):
     def _status(self) -> Text:
         if failure := self.scene.run.failure:
             return Text(explain(failure), state="failed")
+        if self._has_errors:
+            return Text(say("Correct the marked field. Until then, the last good settings stay."), state="warning")
         if self._awaits_update:
             return Text(say("Press Update to use the new settings."), state="waiting")
         if self._paused:
-            return Text(say("Paused. Press Step to take one step at a time."), state="paused")
+            return Text(say("Paused. Press Play, or go one Step at a time."), state="paused")
         if (pace := self._clock.slowed_to) is not None:
-            rough = float(format(pace, ".1g"))
-            slow = say("Too many steps for this device: the clock is slowed to {pace}×.", pace=rough)
+            slow = say("Too many steps for this device: the clock is slowed to {pace}×.", pace=significant(pace, 1))
             return Text(slow, pace, "slowed")
-        return Text(say("Running. Drag a bob to let it go from somewhere else."), state="running")
+        return Text(say("Running. Drag a bob to let it go elsewhere."), state="running")

@@ -2,19 +2,21 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
+from typing import ClassVar
 
 from pendweb.formats.figures import Colour, Curve, Drawing, Plot, Point
 from pendweb.lab.language import say
 from pendweb.lab.simulate.forms.controls import Controls, Settings
 from pendweb.lab.simulate.forms.solver import SolverForm
 from pendweb.lab.simulate.history import History
+from pendweb.lab.simulate.presets import Presets
 from pendweb.lab.simulate.simulation import ENERGIES, step_cautions
 from pendweb.lab.view import View
 from pendweb.records import Caution
 from pendweb.solvers.run import Run, Solver, Steps
 
 PLAYBACK = {"speed": ("1", "0.1", "0.25", "4", "10", "30"), "span": ("whole", "recent")}
-RECENT_S = 20.0
+RECENT_S = 10.0
 Plotters = Mapping[str, Callable[[], Plot]]
 
 
@@ -26,6 +28,7 @@ class Scene(ABC):
 
     run: Run
     history: History
+    presets: ClassVar[Presets] = {}
 
     def __init__(self, pendulum_forms: tuple[Settings, ...], solver_form: SolverForm, looks: Controls) -> None:
         self.pendulum_forms = pendulum_forms
@@ -33,8 +36,13 @@ class Scene(ABC):
         self.looks = looks
 
     @property
+    def problem_forms(self) -> tuple[Settings, ...]:
+        """Those that decide the numbers."""
+        return (*self.pendulum_forms, self.solver_form)
+
+    @property
     def forms(self) -> tuple[Settings, ...]:
-        return (*self.pendulum_forms, self.solver_form, self.looks)
+        return (*self.problem_forms, self.looks)
 
     @abstractmethod
     def start(self, solver: Solver) -> None:

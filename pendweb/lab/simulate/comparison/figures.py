@@ -11,6 +11,7 @@ from pendweb.formats.figures import Colour, Curve, Plot, Table
 from pendweb.lab.double_form import DEGREE
 from pendweb.lab.language import number, say
 from pendweb.lab.simulate.comparison.trials import LADDER_PERIODS, Comparison, Trial
+from pendweb.lab.simulate.digits import significant
 from pendweb.lab.simulate.method_words import title
 from pendweb.lab.simulate.simulation import CSV_HEADER, ENERGIES, csv_rows, truth_label
 from pendweb.lab.view import Rows, Shown, Text, View
@@ -65,12 +66,18 @@ def energy_sentence(trial: Trial) -> str:
         and changes.max() < min(1, WOBBLE_GROWTH * changes[time_s <= time_s[-1] / 2].max())
         and _returns(changes)
     ):
-        return say("Its energy wobbles by up to {percent:.2g} %, but does not drift.", percent=100 * changes.max())
+        return say(
+            "Its energy wobbles by up to {percent} %, but does not drift.", percent=significant(100 * changes.max(), 2)
+        )
     if ratio >= 2:
-        return say("It multiplied the energy by {ratio:.3g}, out of nothing: the swing keeps growing.", ratio=ratio)
+        return say(
+            "It multiplied the energy by {ratio}, out of nothing: the swing keeps growing.", ratio=significant(ratio)
+        )
     if ratio > 1:
-        return say("It gained {percent:.2g} % of the energy, out of nothing.", percent=100 * (ratio - 1))
-    return say("It lost {percent:.2g} % of the energy, though there is no friction.", percent=100 * (1 - ratio))
+        return say("It gained {percent} % of the energy, out of nothing.", percent=significant(100 * (ratio - 1), 2))
+    return say(
+        "It lost {percent} % of the energy, though there is no friction.", percent=significant(100 * (1 - ratio), 2)
+    )
 
 
 def _returns(changes: Floats) -> bool:
@@ -104,9 +111,9 @@ def _angle_plot(comparison: Comparison) -> Plot:
 def _error_plot(trials: tuple[Trial, ...]) -> Plot:
     best = min(trials, key=lambda trial: (trial.failure is not None, _worst_error_deg(trial)))
     summary = say(
-        "The smallest error is that of {method}: at most {error:.2g}°.",
+        "The smallest error is that of {method}: at most {error}°.",
         method=title(best.name),
-        error=_worst_error_deg(best),
+        error=significant(_worst_error_deg(best), 2),
     )
     return Plot(say("Time (s)"), say("Error (°)"), (*_curves(trials, "error_rad"),), summary, log_y=True)
 
@@ -124,7 +131,7 @@ def _energy_plot(trial: Trial) -> Plot:
 
 def _scores(trials: tuple[Trial, ...]) -> Table:
     def row(trial: Trial) -> tuple[str, ...]:
-        error = say("Blew up") if trial.failure else f"{number(_worst_error_deg(trial), '.2g')}°"
+        error = say("Blew up") if trial.failure else f"{significant(_worst_error_deg(trial), 2)}°"
         order = trial.by_step and trial.by_step.observed_order
         return (
             title(trial.name),

@@ -56,9 +56,11 @@ def has_errors(view: View) -> bool:
     return any(isinstance(part, Field) and part.error for part in view.values())
 
 
-def write_query(groups: Iterable[Settings], defaults: Iterable[Settings]) -> str:
-    usual = _texts(defaults)
-    return urlencode({name: text for name, text in _texts(groups).items() if usual.get(name) != text}, safe=",/")
+def write_query(groups: Iterable[Settings], defaults: Sequence[Settings]) -> str:
+    even_if_hidden = (group.numbers.view() for group in defaults if isinstance(group, Controls))
+    usual = {name: field.text for fields in even_if_hidden for name, field in fields.items()} | _texts(defaults)
+    unusual = {name: text for name, text in _texts(groups).items() if usual.get(name) != text}
+    return urlencode(unusual, safe=",/", errors="replace")
 
 
 def address(route: str, query: str) -> Navigate:
@@ -67,7 +69,7 @@ def address(route: str, query: str) -> Navigate:
 
 def read_query(query: str, groups: Sequence[Settings]) -> None:
     """An address is typed into the controls, so a wrong value in it is explained like any other."""
-    for name, text in parse_qsl(query, keep_blank_values=True):
+    for name, text in dict(parse_qsl(query, keep_blank_values=True)).items():
         for group in groups:
             if name in group:
                 group.type(name, text)

@@ -1,0 +1,133 @@
+"""What a tableau says about its method: its order, one of its steps magnified, and where it is stable."""
+
+import math
+from collections.abc import Iterator
+from functools import lru_cache
+
+import numpy as np
+
+from pendweb.formats.figures import Curve, Plot
+from pendweb.lab.language import say
+from pendweb.lab.simulate.digits import significant
+from pendweb.lab.view import Part, Sentences
+from pendweb.lab.words import explain
+from pendweb.records import Caution
+from pendweb.solvers.stability import Complexes, stability_boundary, stability_polynomial, stable_reach
+from pendweb.solvers.stepper import RungeKutta, State
+from pendweb.solvers.tableau import Tableau
+
+# The magnified step, in radians of phase: a fifth of a swing over its turning point, where the curve bends most.
+STEP_FROM, STEP_LENGTH = -0.3, math.tau / 5
+SLOPE_HALF_LENGTH = 0.09
+# A step this near to neutral changes the swing by less than rounding does.
+NEUTRAL_GROWTH = 1e-14
+
+
+def describe_method(method: RungeKutta, swing_per_step_rad: float | None) -> dict[str, Part]:
+    """`swing_per_step_rad` is ω₀·dt, which places a fixed step in the picture of stability."""
+    tableau = method.tableau
+    sentences = (*map(explain, tableau_cautions(tableau)), *order_sentences(tableau))
+    if swing_per_step_rad is not None:
+        sentences += (_growth_sentence(tableau, swing_per_step_rad),)
+    return {
+        "order": Sentences(sentences),
+        "one-step": _one_step(method),
+        "stability": _region(tableau, swing_per_step_rad),
+    }
+
+
+def tableau_cautions(tableau: Tableau) -> tuple[Caution, ...]:
+    stage = tableau.first_unbalanced_stage
+    if stage is None:
+        return () if tableau.order else (Caution("tableau-without-order"),)
+    facts = {"row": stage + 1, "node": float(tableau.nodes[stage]), "total": float(sum(tableau.matrix[stage]))}
+    return (Caution("tableau-unbalanced", facts),)
+
+
+def order_sentences(tableau: Tableau) -> Iterator[str]:
+    order, failed = tableau.order, tableau.first_failed_condition
+    if order == 0:
+        yield say("Order 0: the error does not shrink with the step.")
+    elif failed is None:
+        yield say("Order {order} or more: it meets every condition that is checked here.", order=order)
+    else:
+        yield say("Order {order}: half the step gives about 1/{gain} of the error.", order=order, gain=2**order)
+    if failed:
+        yield say(
+            "The first condition that fails is of order {order}: {formula} should be {needed}, but is {found:.10g}.",
+            order=failed.order,
+            formula=failed.formula,
+            needed=str(failed.needed),
+            found=failed.found,
+        )
+    if tableau.embedded_order is not None:
+        yield say(
+            "The second row of weights has order {order}. The gap between the two results estimates the error, "
+            "and that chooses the step.",
+            order=tableau.embedded_order,
+        )
+    if tableau.ends_on_its_result:
+        yield say("The last stage is also the first of the next step, which saves one evaluation.")
+
+
+def _growth_sentence(tableau: Tableau, swing_per_step_rad: float) -> str:
+    change = abs(complex(np.polyval(stability_polynomial(tableau), 1j * swing_per_step_rad))) - 1
+    percent = significant(100 * abs(change), 2)
+    if abs(change) < NEUTRAL_GROWTH:
+        return say("At this step a small swing keeps its size, to the last digits that a computer holds.")
+    if change > 0:
+        return say(
+            "This step is outside the stable region: each one widens a small swing by {percent} %.", percent=percent
+        )
+    return say("This step is inside the stable region: each one narrows a small swing by {percent} %.", percent=percent)
+
+
+def _one_step(method: RungeKutta) -> Plot:
+    """The method runs on θ'' = −θ, which notes where it is asked for a slope."""
+    stages = []
+
+    def noting_rate(phase: float, state: State) -> State:
+        stages.append((phase, *state))
+        return state[1], -state[0]
+
+    start = math.cos(STEP_FROM), -math.sin(STEP_FROM)
+    landed, _ = method.attempt(noting_rate, STEP_FROM, start, noting_rate(STEP_FROM, start), STEP_LENGTH).state
+    phase, angle, slope = np.array(stages).T
+    time = (phase - STEP_FROM) / STEP_LENGTH
+    stroke = np.array([[-SLOPE_HALF_LENGTH], [SLOPE_HALF_LENGTH], [math.nan]])
+    around, ends = np.linspace(-0.15, 1.15, 60), (np.array([0.0, 1.0]), np.array([start[0], landed]))
+    curves = (
+        Curve(say("Exact"), around, np.cos(STEP_FROM + STEP_LENGTH * around), "blue", "dashed"),
+        Curve(say("The step"), *ends, "ink"),
+        Curve(say("Slopes"), (time + stroke).T.ravel(), (angle + slope * STEP_LENGTH * stroke).T.ravel(), "orange"),
+        Curve("", time, angle, "orange", "points"),
+        Curve("", *ends, "ink", "points"),
+    )
+    summary = say(
+        "A very long step, a fifth of a swing. The method samples the slope at each orange dot, "
+        "follows a weighted mean of them, and misses by {percent} % of the amplitude.",
+        percent=significant(100 * abs(landed - math.cos(STEP_FROM + STEP_LENGTH)), 2),
+    )
+    return Plot(say("Time (steps)"), say("Angle ÷ amplitude"), curves, summary)
+
+
+def _region(tableau: Tableau, swing_per_step_rad: float | None) -> Plot:
+    edge, real, imaginary = _outline(tableau)
+    # Shaded down to the axis, the two sides of a closed curve leave just its inside.
+    curves = [Curve(say("Stable region"), edge.real, edge.imag, low=np.zeros(len(edge)), high=edge.imag)]
+    summary = say(
+        "On y′ = λy, steps do not grow where λ·dt is in the shaded region. It reaches {real:.4g} along the negative "
+        "real axis, which is decay, and {imaginary:.4g} along the imaginary one, which is a swing without friction.",
+        real=real,
+        imaginary=imaginary,
+    )
+    if swing_per_step_rad is not None:
+        places = np.array([-swing_per_step_rad, swing_per_step_rad])
+        curves.append(Curve(say("This pendulum at this step"), np.zeros(2), places, "orange", "points"))
+    return Plot(say("Real part of λ·dt"), say("Imaginary part of λ·dt"), tuple(curves), summary, equal_scales=True)
+
+
+@lru_cache(maxsize=1)  # a drag of the bob asks at every frame
+def _outline(tableau: Tableau) -> tuple[Complexes, float, float]:
+    polynomial = stability_polynomial(tableau)
+    return stability_boundary(polynomial), stable_reach(polynomial, -1), stable_reach(polynomial, 1j)
