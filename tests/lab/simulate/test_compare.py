@@ -1,0 +1,117 @@
+import csv
+import math
+
+import numpy as np
+import pytest
+from pytest import approx
+from scipy.integrate import odeint
+
+from pendweb.cli.odeint import stored_exercise
+from pendweb.lab.simulate.compare import ComparePanel
+from pendweb.lab.simulate.comparison import trials
+from pendweb.lab.simulate.comparison.odeint import read_stored
+from pendweb.lab.simulate.comparison.scipy_access import ScipyAccess
+from tests.lab.simulate.bench import Bench
+
+
+def compared(query="", access=None):
+    return Bench(ComparePanel(), query, payload=access or ScipyAccess(read_stored(stored_exercise()))).finish()
+
+
+def sentences(bench):
+    return {name: view["energies"].summary for name, view in bench["each"].views.items()}
+
+
+def saved_rows(bench, delimiter=","):
+    (download,) = bench.send("download")
+    return list(csv.DictReader(download.data.decode().splitlines(), delimiter=delimiter))
+
+
+@pytest.fixture(scope="module")
+def classic():
+    return compared()
+
+
+def test_it_opens_on_the_classic_exercise_with_what_each_method_did_to_the_energy(classic):
+    said = sentences(classic)
+    assert list(said) == ["euler", "rk4", "odeint"]
+    assert "multiplied the energy by 2.6" in said["euler"]  # nearly (1 + 9.81 · 0.01²)¹⁰⁰⁰
+    assert "lost 1.3×10⁻⁶ %" in said["rk4"]  # 1000 · (ω·dt)⁶/72
+    assert "run at build time" in classic["each"].views["odeint"]["title"].text
+    assert [row[-1] for row in classic["scores"].rows] == ["1.03", "4.00", "–"]
+
+
+def test_the_csv_holds_every_step_and_the_numbers_of_the_real_odeint(classic):
+    rows = saved_rows(classic)
+    time_s = np.linspace(0, 10, 1001)
+    theirs = odeint(lambda y, _: (y[1], -9.81 * math.sin(y[0])), (math.radians(10), 0), time_s)[:, 0]
+    assert len(rows) == 3 * 1001
+    assert [float(row["angle_deg"]) for row in rows if row["method"] == "odeint"] == approx(np.degrees(theirs))
+
+
+def test_the_csv_of_a_long_run_is_thinned_evenly_and_may_have_decimal_commas(monkeypatch):
+    monkeypatch.setattr(trials, "MOST_CSV_ROWS", 300)
+    bench = compared("methods=euler")
+    bench.send("csv-style", ",")
+    assert [float(row["t_s"].replace(",", ".")) for row in saved_rows(bench, ";")] == approx(np.linspace(0, 10, 251))
+
+
+def test_a_blow_up_stops_one_method_and_the_others_go_on():
+    bench = compared("methods=")
+    bench.send("preset", "blow-up")
+    said = sentences(bench.finish())
+    assert "blew up" in said["euler"]
+    assert "It lost" in said["rk4"]
+    assert "does not drift" in said["semi-implicit-euler"]
+
+
+def test_with_friction_the_energy_is_held_against_what_should_be_left():
+    bench = compared("model=linear&friction=on&damping=0.05&methods=rk4&duration=2.00633&dt=0.01")
+    assert f"should have left {100 * math.exp(-0.1 * 2.00633):.4g}" in sentences(bench)["rk4"]
+    assert "much tighter run" in bench["status"].text
+
+
+def test_the_stored_odeint_is_never_shown_for_other_settings():
+    bench = compared("angle=11&methods=euler,odeint")
+    assert list(sentences(bench)) == ["euler"]
+    assert "only for the classic exercise" in bench["odeint-note"].text
+    assert "load-scipy" not in bench
+
+
+def test_a_bundled_scipy_is_loaded_on_request_and_can_be_tried_again():
+    attempts = []
+    access = ScipyAccess(start_loading=lambda: attempts.append("asked"))
+    bench = compared("angle=11&methods=odeint", access)
+    assert attempts == []
+    bench.send("load-scipy")
+    access.is_loading, access.has_failed = False, True
+    assert "could not be fetched" in bench.finish()["odeint-note"].text
+    bench.send("load-scipy")
+    access.is_loading, access.odeint = False, odeint
+    assert bench.finish()["angle-plot"].curves[0].y[0] == approx(11)
+    assert "odeint-note" not in bench
+
+
+def test_over_ten_million_steps_are_refused_at_once_and_the_last_figures_stay():
+    bench = compared("methods=euler")
+    bench.send("dt", "9e-7")
+    assert "limit is 10 million" in bench["dt"].error
+    assert not bench.panel.wants_ticks
+    assert "angle-plot" in bench
+
+
+def test_a_long_comparison_shows_progress_and_can_be_cancelled():
+    bench = Bench(ComparePanel(), "methods=euler&dt=1e-5")
+    bench.send("tick")
+    assert 0 < bench["progress"].share < 0.01
+    bench.send("cancel")
+    assert not bench.panel.wants_ticks
+    assert bench["run"].enabled
+
+
+def test_ticked_methods_go_into_the_address_up_to_as_many_as_there_are_colours():
+    bench = Bench(ComparePanel())
+    for name in ("heun", "verlet", "tsit5", "midpoint"):
+        bench.send("pick", "on", key=name)
+    assert bench.address == "simulate/compare?methods=euler,heun,rk4,tsit5,verlet,odeint"
+    assert "Untick one" in bench["methods-trouble"].text
