@@ -168,7 +168,8 @@ def doubts_about(g_m_s2: Quantity, setup: Setup) -> tuple[Caution, ...]:
         facts = {"by_cm": abs(excess_cm)}
         causes.append(Caution("g-length-too-long", facts) if excess_cm > 0 else Caution("g-length-too-short", facts))
     far_off = Caution("g-far-off", {"g": g_m_s2.value, "expected": expected.value})
-    return (far_off, *(causes or [Caution("g-unexplained")]))
+    unexplained = Caution("g-unexplained", {"length_cm": 100 * (setup.length_m or 0) / ratio})
+    return (far_off, *(causes or [unexplained]))
 
 
 def _suspects(setup: Setup) -> list[tuple[float, Caution]]:

@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+import io
 import os
 import pkgutil
 import sys
@@ -15,13 +16,18 @@ INTERRUPTED = 130
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    # Windows gives redirected output a code page that has no π, and a file's name may be no valid text at all.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     parser = argparse.ArgumentParser(prog="pendweb", description="A pendulum laboratory.")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for module in pkgutil.iter_modules(command_modules.__path__):
         importlib.import_module(f"{command_modules.__name__}.{module.name}").add_to(commands)
     arguments = parser.parse_args(argv)
     try:
-        return int(arguments.run(arguments))
+        status = int(arguments.run(arguments))
+        print(end="", flush=True)  # a closed pipe must show here, not as Python exits
+        return status
     except Refusal as refusal:
         message = explain(refusal)
     except PendwebError as error:
@@ -30,8 +36,12 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
     except OSError as error:
-        message = f"{error.filename}: {error.strerror}." if error.filename else str(error)
+        message = f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror or error}."
     except KeyboardInterrupt:
         return INTERRUPTED
+    except Exception as error:
+        if sys.flags.dev_mode:  # `python -X dev -m pendweb` shows the traceback
+            raise
+        message = f"{explain(Refusal('fault'))} ({error!r})"
     print(f"pendweb: {message}", file=sys.stderr)
     return 1

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field, replace
 from os import PathLike
 from pathlib import Path
 
+import numpy as np
+
 from pendweb.analysis.setup import Setup, check_range, latitude_in_radians
 from pendweb.cli.terminal import with_progress
 from pendweb.formats.figures import Point
@@ -104,5 +106,9 @@ def _track_video(path: Path, options: FileOptions) -> Track:
 def _span_s(recording: Recording, options: FileOptions) -> tuple[float, float] | None:
     if options.start_s is None and options.end_s is None:
         return None
-    first_s, last_s = float(recording.time_s[0]), float(recording.time_s[-1])
-    return first_s if options.start_s is None else options.start_s, last_s if options.end_s is None else options.end_s
+    first_s, last_s = float(np.nanmin(recording.time_s)), float(np.nanmax(recording.time_s))
+    start_s = first_s if options.start_s is None else options.start_s
+    end_s = last_s if options.end_s is None else options.end_s
+    if start_s >= last_s or end_s <= first_s:
+        raise Refusal("table-part-empty", first=first_s, last=last_s)
+    return start_s, end_s

@@ -11,6 +11,8 @@ from pendweb.records import Refusal
 VERSION = 1
 # A set-up is a dozen lines. Anything much larger is some other file.
 LARGEST_FILE_BYTES = 100_000
+# What a word processor makes of typed quotes, minus signs and spaces.
+STRAIGHT = str.maketrans("“”‘’−–\N{NO-BREAK SPACE}", "\"\"''-- ")
 KEYS = ("shape", "latitude_deg", *(name for name in LIMITS if name != "latitude_rad"))
 
 
@@ -26,7 +28,7 @@ def read_toml(data: bytes) -> dict[str, Any]:
         text = data.decode("utf-16" if data.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig", errors="replace")
         if "\0" in text:
             raise Refusal("setup-not-text")
-        table = tomllib.loads(text)
+        table = tomllib.loads("\n".join(text.translate(STRAIGHT).splitlines()))
     except (ValueError, RecursionError) as error:
         raise Refusal("setup-not-toml", cause=str(error)) from None
     if table.pop("version", VERSION) != VERSION:
@@ -38,6 +40,8 @@ def setup_from(table: Mapping[str, Any]) -> Setup:
     refuse_unknown_keys(table, KEYS)
     values = dict(table)
     values["latitude_rad"] = latitude_in_radians(values.pop("latitude_deg", None))
+    if "shape" in values:
+        values["shape"] = str(values["shape"]).lower()
     return Setup(**values)
 
 

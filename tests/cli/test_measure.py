@@ -1,6 +1,9 @@
 import csv
 import json
 import math
+import os
+import subprocess
+import sys
 from dataclasses import asdict
 
 import numpy as np
@@ -8,6 +11,7 @@ import pytest
 from pytest import approx
 
 import pendweb
+from pendweb.cli import measuring
 from pendweb.cli.main import main
 from pendweb.synthetic import Release
 from tests.films import write_film
@@ -128,10 +132,59 @@ def test_a_wrong_call_is_status_2(call, table, options):
     assert options.split()[0].rstrip("=") in error.splitlines()[-1]
 
 
-def test_the_input_is_never_overwritten(call, table):
+def test_the_input_is_never_overwritten_under_any_name(call, table, tmp_path):
     before = table.read_bytes()
-    assert call(table, "--csv", table)[0] == 2
+    (link := tmp_path / "link.csv").hardlink_to(table)
+    for output in (table, link, tmp_path / ".." / tmp_path.name / table.name):
+        assert call(table, "--csv", output)[0] == 2
     assert table.read_bytes() == before
+
+
+def test_an_output_that_cannot_be_saved_is_a_wrong_call(call, table, tmp_path):
+    for output in (tmp_path, tmp_path / "missing" / "out.html"):
+        status, _, error = call(table, "--report", output)
+        assert status == 2
+        assert f"cannot save to {output}" in error
+
+
+def test_what_cannot_be_opened_is_named_with_the_cause(call, table, tmp_path):
+    missing = tmp_path / "missing"
+    for *before, culprit in ([tmp_path], [missing], [table, "--setup", missing]):
+        status, out, error = call(*before, culprit)
+        assert (status, out, error.count("\n")) == (1, "", 1)
+        assert str(culprit) in error
+
+
+def test_a_part_beyond_the_table_is_refused_with_the_tables_times(call, table):
+    status, _, error = call(table, "--start", 100)
+    assert status == 1
+    assert "from 0 to 29.9667 s" in error
+
+
+def test_a_fault_of_ours_is_one_message_and_spares_the_other_files(call, table, tmp_path, monkeypatch):
+    read = measuring.read_recording
+    monkeypatch.setattr(measuring, "read_recording", lambda name, data, *how: read(name, data, *how) if data else 1 / 0)
+    (cursed := tmp_path / "cursed.csv").touch()
+    status, _, error = call(cursed)
+    assert (status, error.count("\n")) == (1, 1)
+    assert ["period_s" in entry for entry in json.loads(call(cursed, table, "--json")[1])] == [False, True]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs /dev/stdin")
+def test_a_table_comes_through_a_pipe_and_greek_goes_out_through_a_windows_code_page(table):
+    command = [sys.executable, "-m", "pendweb", "measure", "/dev/stdin", "--length", "0.5"]
+    environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    out = subprocess.check_output(command, input=table.read_bytes(), env=environment).decode()
+    assert "Read 900 rows" in out
+    assert "4π²L/T²" in out
+
+
+def test_a_reader_that_hangs_up_gets_no_traceback(table):
+    environment = os.environ | {"PYTHONUNBUFFERED": ""}
+    command = [sys.executable, "-m", "pendweb", "measure", table]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, env=environment) as process:
+        process.stdout.close()
+        assert process.stderr.read() == b""
 
 
 @pytest.mark.parametrize("arguments", [{"length_m": -1}, {"latitude_deg": 100}, {"rate_hz": 0}, {"start_s": math.nan}])

@@ -18,6 +18,11 @@ def test_a_set_up_reads_the_same_however_notepad_saved_it(encoding):
     assert read_setup(TEXT.encode(encoding)) == Setup(length_m=0.458, shape="rod", latitude_rad=math.radians(-10.88))
 
 
+def test_a_set_up_typed_in_a_word_processor_reads_like_a_plain_one():
+    typed = "length_m =\N{NO-BREAK SPACE}0.458\rshape = “Rod”\rlatitude_deg = \N{EN DASH}10.88\r"
+    assert read_setup(typed.encode()) == read_setup(TEXT.encode())
+
+
 @pytest.mark.parametrize(
     ("data", "words"),
     [

@@ -31,7 +31,9 @@ from pendweb.records import Refusal
 
 
 def add_to(commands: Commands) -> None:
-    parser = commands.add_parser("measure", help="measure a pendulum in a video or a table")
+    parser = commands.add_parser(
+        "measure", usage="%(prog)s FILE [FILE ...] [options]", help="measure a pendulum in a video or a table"
+    )
     parser.add_argument(
         "files", type=Path, nargs="+", metavar="FILE", help="a video or a table; several give one table"
     )

@@ -33,8 +33,8 @@ def run_report(run: MeasuredRun, notes: str = "") -> Report:
 
 
 def result_blocks(run: MeasuredRun) -> tuple[Block, ...]:
-    warnings = Warnings((*speed_notes(run.setup), *map(explain, run.cautions)))
-    return labelled_readouts(run), theory(run.setup, run.best_period_s).text, warnings
+    warnings = Warnings(tuple(map(explain, run.cautions)))
+    return labelled_readouts(run), theory(run.setup, run.best_period_s).text, *speed_notes(run.setup), warnings
 
 
 def topic_blocks(topic: Topic, run: MeasuredRun) -> tuple[Block, ...]:

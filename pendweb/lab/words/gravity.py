@@ -4,13 +4,16 @@ from pendweb.lab.language import phrase
 
 WORDS = {
     "setup-not-text": phrase("The set-up must be a short text file, with lines such as length_m = 0.458."),
-    "setup-not-toml": phrase("The set-up file is not valid TOML: {cause}. Write lines such as length_m = 0.458."),
+    "setup-not-toml": phrase(
+        "The set-up file is not valid TOML: {cause}. Write lines such as length_m = 0.458, with a point and no unit."
+    ),
     "setup-version": phrase("The set-up file is of a version that this pendweb does not know. Update pendweb."),
     "setup-mistyped-key": phrase("The set-up file has the unknown key {key!r}. Did you mean {alike}?"),
     "setup-unknown-key": phrase("The set-up file has the unknown key {key!r}. The keys are: {known}."),
     "setup-shape": phrase('The shape must be "ball" or "rod".'),
     "setup-out-of-range": phrase("{name} must be a number from {least} to {most}."),
     "file-unreadable": phrase("The file cannot be opened: {cause}."),
+    "table-part-empty": phrase("The table runs from {first:g} to {last:g} s, so the part asked for holds none of it."),
     "rate-is-for-tables": phrase("The rate was not used: a video is timed by its own timestamps."),
     "point-is-for-videos": phrase("The point was not used: a table has no picture to point at."),
     "bob-too-large": phrase("A ball this wide would reach past the pivot. Check its diameter and the length."),
@@ -20,7 +23,9 @@ WORDS = {
     "g-far-off": phrase("g came out as {g:.4g} m/s², far from the {expected:.3f} m/s² expected."),
     "g-wrong-unit": phrase("Is the length in the wrong unit? {length_cm:.4g} cm would fit this period."),
     "g-inches": phrase("Was the length read in inches? One inch is 2.54 cm."),
-    "g-slow-motion": phrase("Is this slow motion? If it plays {factor} times slower than life, set that factor."),
+    "g-slow-motion": phrase(
+        "Is this slow motion? If it plays {factor} times slower than life, set the slow-motion factor."
+    ),
     "g-not-slowed": phrase("The period fits a film at normal speed. Clear the slow-motion factor."),
     "g-rod": phrase("Is it a rod? A rod swings like a shorter string: choose that shape and give its whole length."),
     "g-not-a-rod": phrase("The period fits a ball on a string, or a rod that is longer. Check the shape."),
@@ -30,5 +35,8 @@ WORDS = {
     "g-length-too-short": phrase(
         "The length may be {by_cm:.1f} cm too short. Measure from the pivot to the bob's centre, not to its top."
     ),
-    "g-unexplained": phrase("Check the length and its unit, the shape, and whether the film is in slow motion."),
+    "g-unexplained": phrase(
+        "This period needs a length of {length_cm:.4g} cm. "
+        "Check the length and its unit, the shape, and whether the film is in slow motion."
+    ),
 }
