@@ -26,8 +26,8 @@ AIR_VISCOSITY_M2_S = 1.5e-5
 
 # The quartz crystal of a phone or a camera runs true to a few parts in a hundred thousand.
 CLOCK_RATE_UNCERTAINTY = 20e-6
-# Students are told to stay under 20°, so a swing of unknown size is taken to be about this wide.
-UNKNOWN_AMPLITUDE_RAD = math.radians(15)
+# Students are told to stay under 20°, so a swing of unknown size may lengthen the period by about this share.
+UNKNOWN_AMPLITUDE_SHARE = period_ratio(math.radians(15)) - 1
 
 # A uniform rod hung from its end swings like a string two thirds as long.
 ROD_FACTOR = 2 / 3
@@ -79,7 +79,7 @@ def measure_gravity(
     best_s = (small_angle_period_s or period_s).value
     factors = body_factors(setup, length.value, best_s)
     if small_angle_period_s is None:
-        budget = PeriodBudget(period_s.uncertainty, best_s * (period_ratio(UNKNOWN_AMPLITUDE_RAD) - 1), timing_s=0)
+        budget = PeriodBudget(period_s.uncertainty, best_s * UNKNOWN_AMPLITUDE_SHARE, timing_s=0)
     else:
         factors = {"amplitude": (period_s.value / best_s) ** 2, **factors}
         budget = budget or PeriodBudget(small_angle_period_s.uncertainty, amplitude_s=0, timing_s=0)
@@ -93,6 +93,11 @@ def measure_gravity(
             "amplitude": 2 * budget.amplitude_s / best_s,
         },
     )
+
+
+def uncorrected(period_s: Quantity) -> Quantity:
+    """A mean period that must stand in for the small-angle one, since the size of the swing is unknown."""
+    return Quantity(period_s.value, math.hypot(period_s.uncertainty, UNKNOWN_AMPLITUDE_SHARE * period_s.value))
 
 
 def body_factors(setup: Setup, length_m: float, period_s: float) -> dict[Effect, float]:

@@ -10,6 +10,7 @@ from pendweb.formats.figures import Span
 from pendweb.records import Floats
 
 MARGIN_SHARE = 0.04
+SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 FEWEST_STEPS, MOST_STEPS = 5, 9
 
 
@@ -80,6 +81,13 @@ def _round_values(low: float, high: float, steps: float) -> list[float]:
 def _labels(values: list[float], logarithmic: bool) -> list[str]:
     """Evenly spaced labels share one number of decimals, unless they are too large or small to write out."""
     if logarithmic or len(values) < 2 or not 1e-4 <= max(map(abs, values)) < 1e6:
-        return [format(value, "z.12g") if 1e-4 <= abs(value) < 1e6 else format(value, "z.4g") for value in values]
+        return [format(value, "z.12g") if 1e-4 <= abs(value) < 1e6 else _scientific(value) for value in values]
     decimals = max(0, math.ceil(-math.log10(values[1] - values[0]) - 1e-3))
     return [format(value, f"z.{decimals}f") for value in values]
+
+
+def _scientific(value: float) -> str:
+    if not value:
+        return "0"
+    digits, exponent = format(value, ".3e").split("e")
+    return f"{float(digits):g}×10{str(int(exponent)).translate(SUPERSCRIPTS)}".removeprefix("1×")

@@ -27,6 +27,7 @@ figure > svg { display: block; width: 100% }
 .table { overflow-x: auto }
 table { width: 100%; margin: .5rem 0; border-collapse: collapse; font-variant-numeric: tabular-nums }
 th, td { padding: .15rem 0; border-bottom: 1px solid #ddd; text-align: left; vertical-align: top }
+td { white-space: pre-line }
 :is(th, td) + * { padding-left: .8rem }
 .ends-in-total tbody tr:last-child { font-weight: 600 }
 tr, figure, .short, .pair { break-inside: avoid }

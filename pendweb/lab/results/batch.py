@@ -71,10 +71,10 @@ class Batch:
     def report(self) -> Report:
         """A page is too narrow for the remarks to stand beside the numbers."""
         table = self.table()
+        lines = [(name, *(cell.replace(" ±", "\n±") for cell in cells)) for name, *cells in table.rows]
         remarks = tuple((name, text) for name, outcome in self.outcomes if (text := _remarks(outcome)))
-        if remarks:
-            table = Table(table.header[:-1], tuple(row[:-1] for row in table.rows))
-        results = Section(say("Results"), (table, self.note))
+        end = -1 if remarks else None
+        results = Section(say("Results"), (Table(table.header[:end], tuple(line[:end] for line in lines)), self.note))
         remarked = (Section(say("Remarks"), (Table(("", ""), remarks),)),) if remarks else ()
         return Report(say("Pendulum report"), "", (results, *remarked))
 

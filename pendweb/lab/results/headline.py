@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import replace
 
-from pendweb.analysis.gravity import implied_length, measure_gravity, predicted_period
+from pendweb.analysis.gravity import implied_length, measure_gravity, predicted_period, uncorrected
 from pendweb.analysis.setup import Setup
 from pendweb.analysis.swing.results import Estimate
 from pendweb.formats.report import Readouts
@@ -45,7 +45,7 @@ def live_headline(estimate: Estimate, setup: Setup) -> dict[str, Text]:
         readouts["recent-period"] = Text(f"{number(recent_s, '.3f')} s", recent_s)
     if amplitude_rad := estimate.amplitude_rad:
         readouts["amplitude"] = Text(f"{number(math.degrees(amplitude_rad), '.1f')}°", amplitude_rad)
-    return _headline(readouts, setup, small_angle_s or period_s)
+    return _headline(readouts, setup, small_angle_s or (period_s and uncorrected(period_s)))
 
 
 def theory(setup: Setup, period_s: Quantity | None) -> Text:

@@ -23,7 +23,6 @@ from pendweb.lab.results.setup_form import SetupForm
 from pendweb.lab.simulate.overlay import MeasuredSwing
 from pendweb.lab.view import Button, Checkbox, Choice, Part, Sentences, Shown, Text, View
 from pendweb.lab.words import explain
-from pendweb.records import Refusal
 
 
 class Results:
@@ -37,7 +36,7 @@ class Results:
         self._estimate: Estimate | None = None
         self._form = SetupForm()
         self._smooth = False
-        self._refused_span: Refusal | None = None
+        self._is_stretch_refused = False
         self._refitting: tuple[Request, Job[MeasuredRun]] | None = None
         self._unfolded: set[str] = set()
         self._kept_views: dict[str, View] = {}
@@ -51,7 +50,8 @@ class Results:
         return self._refitting is not None
 
     def clear(self) -> None:
-        self.run = self.run_to_keep = self._estimate = self._refused_span = self._refitting = None
+        self.run = self.run_to_keep = self._estimate = self._refitting = None
+        self._is_stretch_refused = False
         self.notes = ""
         self._kept_views.clear()
 
@@ -123,7 +123,7 @@ class Results:
 
     def _use(self, run: MeasuredRun) -> None:
         self.run = self.run_to_keep = run
-        self._refused_span = None
+        self._is_stretch_refused = False
         self._kept_views.clear()
 
     def _refit(self, request: Request) -> None:
@@ -140,7 +140,7 @@ class Results:
         elif job.refusal and request.slowed != run.slowed:
             self._form.refuse_speed(job.refusal, run.setup.slowed)
         else:
-            self._refused_span = job.refusal
+            self._is_stretch_refused = True
 
     def _follow_setup(self) -> None:
         if self.run is None:
@@ -185,11 +185,9 @@ class Results:
 
     def _stretch_view(self, run: MeasuredRun) -> View:
         view: dict[str, Part] = {}
-        if self._refused_span:
-            words = say(
-                "That stretch gives no result, so the last one stays. {reason}", reason=explain(self._refused_span)
-            )
-            view["stretch-refusal"] = Text(words)
+        if self._is_stretch_refused:
+            words = say("That stretch gives no result, so the last one stays. Drag across two or more free swings.")
+            view["stretch-refusal"] = Text(words, state="warning")
         if run.span_s:
             view["whole-run"] = Button()
         if len(run.swing.stretches) > 1:

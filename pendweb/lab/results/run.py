@@ -8,7 +8,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from pendweb.analysis.gravity import Gravity, doubts_about, implied_length, local_gravity, measure_gravity
+from pendweb.analysis.gravity import Gravity, doubts_about, implied_length, local_gravity, measure_gravity, uncorrected
 from pendweb.analysis.setup import Setup
 from pendweb.analysis.swing import Swing, measure_in_slices
 from pendweb.analysis.textbook import quality_factor
@@ -56,7 +56,7 @@ class MeasuredRun(Request):
     @property
     def best_period_s(self) -> Quantity:
         """The one to hold against theory: the small-angle period, where the data give it."""
-        return self.swing.small_angle_period_s or self.swing.period_s
+        return self.swing.small_angle_period_s or uncorrected(self.swing.period_s)
 
     @cached_property
     def gravity(self) -> Gravity | None:
@@ -70,8 +70,8 @@ class MeasuredRun(Request):
     def cautions(self) -> tuple[Caution, ...]:
         if self.gravity is None:
             return self.swing.cautions
-        uncorrected = () if "amplitude" in self.gravity.factors else (Caution("g-without-amplitude"),)
-        return (*self.swing.cautions, *uncorrected, *doubts_about(self.gravity.g_m_s2, self.setup))
+        no_amplitude = () if "amplitude" in self.gravity.factors else (Caution("g-without-amplitude"),)
+        return (*self.swing.cautions, *no_amplitude, *doubts_about(self.gravity.g_m_s2, self.setup))
 
     @property
     def length_misfit(self) -> float:

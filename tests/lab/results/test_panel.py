@@ -231,6 +231,7 @@ def test_a_sensors_signal_gives_a_period_but_no_amplitude_anywhere():
     assert view["period"].value == approx(2 * math.pi / 4.43, rel=1e-4)
     assert (view["amplitude"].value, view["small-angle-period"].value) == (None, None)
     assert not {"energy-plot", "period-amplitude-plot", "simulate-this"} & set(view)
+    assert results.run.measurement.implied_length_m.relative_uncertainty > 0.004  # what a swing of 10° would add
     assert "not corrected" in view["warnings"].texts[-1]
     assert "(°)" not in results.handle(Event("report"))[0].data.decode()
 

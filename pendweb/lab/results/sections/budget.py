@@ -42,7 +42,7 @@ def budget_view(run: MeasuredRun) -> View:
         "budget-corrections": _corrections(gravity),
         "budget-uncertainties": _uncertainties(gravity),
         "budget-result": Text(say("Rounded to its uncertainty, g is {g}.", g=measured(gravity.g_m_s2, "m/s²"))),
-        "budget-advice": Text(say(ADVICE[gravity.largest_source])),
+        "budget-advice": _advice(gravity.largest_source, run.has_angles),
         **assumption_view(run.setup),
         "budget-comparison": _comparison(gravity, run.setup),
     }
@@ -55,13 +55,22 @@ def assumption_view(setup: Setup) -> dict[str, Text]:
     return {"length-assumption": Text(words)}
 
 
+def _advice(largest: Source, has_angles: bool) -> Text:
+    if largest == "amplitude" and not has_angles:
+        return Text(
+            say("The unknown amplitude is the largest uncertainty: film the swing, so that it can be measured.")
+        )
+    return Text(say(ADVICE[largest]))
+
+
 def _corrections(gravity: Gravity) -> Table:
     g = gravity.naive_m_s2
     rows = [(say("None: 4π²L/T²"), "", number(g, ".5f"))]
     for effect, factor in gravity.factors.items():
         rows.append((say(EFFECTS[effect]), number(g * (factor - 1), "+.5f"), number(g * factor, ".5f")))
         g *= factor
-    rows.append((say("All together"), number(g - gravity.naive_m_s2, "+.5f"), number(g, ".5f")))
+    if gravity.factors:
+        rows.append((say("All together"), number(g - gravity.naive_m_s2, "+.5f"), number(g, ".5f")))
     return Table((say("Correction"), say("Change (m/s²)"), "g (m/s²)"), tuple(rows), ends_in_total=True)
 
 
