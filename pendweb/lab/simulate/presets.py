@@ -87,7 +87,8 @@ DOUBLE: Presets = {
 
 def show_presets(presets: Presets, query: str) -> dict[str, Part]:
     """The one that has these settings is pressed and gives its lesson, also when they came in a link."""
-    parts: dict[str, Part] = {}
+    own = say("These are your own settings. The address holds them, so copy it to share them.")
+    parts: dict[str, Part] = {"lesson": Text(own)}
     for name, preset in presets.items():
         is_chosen = parse_qs(preset.query) == parse_qs(query, keep_blank_values=True)
         parts[f"preset-{name}"] = Button(pressed=is_chosen)

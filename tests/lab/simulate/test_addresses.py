@@ -58,7 +58,7 @@ def test_a_preset_shared_as_a_link_opens_with_its_lesson(panel, name):
     assert student["lesson"].text == PRESETS[panel][name].lesson
     assert student[f"preset-{name}"].pressed
     student.send("gravity", "3")
-    assert "lesson" not in student
+    assert "your own settings" in student["lesson"].text
 
 
 @pytest.mark.parametrize("panel", PANELS)

@@ -38,7 +38,13 @@ def test_it_opens_on_the_classic_exercise_with_what_each_method_did_to_the_energ
     assert "multiplied the energy by 2.6" in said["euler"]  # nearly (1 + 9.81 · 0.01²)¹⁰⁰⁰
     assert "lost 1.3×10⁻⁶ %" in said["rk4"]  # 1000 · (ω·dt)⁶/72
     assert "run at build time" in classic["each"].views["odeint"]["title"].text
-    assert [row[-1] for row in classic["scores"].rows] == ["1.03", "4.00", "–"]
+
+
+def test_the_observed_orders_are_shown_and_an_unexpected_one_is_explained(classic):
+    euler, _, rk4, _ = classic["step-plot"].curves
+    assert [float(curve.label.split()[-1]) for curve in (euler, rk4)] == approx([1, 4], abs=0.05)
+    assert "not every slope" not in classic["step-plot"].summary
+    assert "not every slope" in compared("angle=179&methods=rk4&duration=1")["step-plot"].summary
 
 
 def test_the_csv_holds_every_step_and_the_numbers_of_the_real_odeint(classic):

@@ -9,7 +9,7 @@ from pendweb.dynamics.release import Samples
 from pendweb.formats.csv_out import Cell
 from pendweb.formats.figures import Colour, Curve, Plot, Table
 from pendweb.lab.double_form import DEGREE
-from pendweb.lab.language import number, say
+from pendweb.lab.language import say
 from pendweb.lab.simulate.comparison.trials import LADDER_PERIODS, Comparison, Trial
 from pendweb.lab.simulate.digits import significant
 from pendweb.lab.simulate.method_words import title
@@ -25,6 +25,8 @@ COMPARISON_HEADER = ("method", *CSV_HEADER, "error_deg")
 ROUNDING = 1e-13
 # A drift is twice as large after the second half of a run as after the first. A wobble is not.
 WOBBLE_GROWTH = 1.25
+# An observed order this far from the stated one would make a student doubt one of them.
+ORDER_TOLERANCE = 0.3
 
 
 def figures(comparison: Comparison) -> View:
@@ -132,16 +134,9 @@ def _energy_plot(trial: Trial) -> Plot:
 def _scores(trials: tuple[Trial, ...]) -> Table:
     def row(trial: Trial) -> tuple[str, ...]:
         error = say("Blew up") if trial.failure else f"{significant(_worst_error_deg(trial), 2)}°"
-        order = trial.by_step and trial.by_step.observed_order
-        return (
-            title(trial.name),
-            error,
-            str(trial.steps),
-            str(trial.evaluations),
-            number(order, ".2f") if order else "–",
-        )
+        return title(trial.name), error, str(trial.steps), str(trial.evaluations)
 
-    header = say("Method"), say("Largest error"), say("Steps"), say("Evaluations"), say("Observed order")
+    header = say("Method"), say("Largest error"), say("Steps"), say("Evaluations")
     return Table(header, tuple(map(row, trials)))
 
 
@@ -157,15 +152,23 @@ def _ladder_plots(trials: tuple[Trial, ...]) -> View:
     if not by_step:
         return {}
     error = say("Largest error in {periods} swings (°)", periods=LADDER_PERIODS)
-    about_steps = say(
-        "The slope of each line is the method's order, until rounding stops it. Every step is fixed here."
-    )
+    about_steps = say("Every step is fixed here. The slope of each line is the method's order, until rounding ends it.")
+    if any(map(_hides_its_order, trials)):
+        about_steps = say(
+            "Every step is fixed here, yet not every slope is its method's order. That shows only with a smooth force, "
+            "and with steps so short that one term of the error outweighs all others."
+        )
     about_cost = say("Lower and further left is better: less error for less work. Adaptive methods choose their steps.")
     return {
         "ladders": Shown(),
         "step-plot": Plot(say("Step (s)"), error, by_step, about_steps, log_x=True, log_y=True),
         "cost-plot": Plot(say("Evaluations of the equation"), error, by_cost, about_cost, log_x=True, log_y=True),
     }
+
+
+def _hides_its_order(trial: Trial) -> bool:
+    observed = trial.by_step.observed_order if trial.by_step else None
+    return observed is not None and abs(observed - trial.stated_order) > ORDER_TOLERANCE
 
 
 def _ladder_curves(label: str, x: Floats, ladder: Ladder, colour: Colour) -> tuple[Curve, Curve]:

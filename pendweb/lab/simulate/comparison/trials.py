@@ -25,7 +25,7 @@ class Trial:
         self.name = name
         self.release = release
         self.curves = {curve: Envelope() for curve in CURVES}
-        self.steps = self.evaluations = 0
+        self.steps = self.evaluations = self.stated_order = 0
         self.failure: Refusal | None = None
         self.stored_version: str | None = None
         self.by_step: Ladder | None = None
@@ -86,5 +86,6 @@ def _run(trial: Trial, method: Method, exercise: Exercise, epsilon: float) -> Ge
             raise
         trial.failure = refusal
     trial.steps, trial.evaluations = run.integration.steps, run.integration.evaluations
+    trial.stated_order = method.order
     trial.by_step = yield from by_step(release, method, ladder_duration_s(exercise))
     trial.by_cost = trial.by_step if is_fixed else (yield from by_epsilon(release, method, ladder_duration_s(exercise)))
