@@ -5,13 +5,12 @@
     document.getElementById(id).hidden = false;
   }
   function checkStart(event) {
-    var failedToLoad = event.reason || event.target instanceof HTMLScriptElement || event.error;
-    if (failedToLoad && !document.body.hasAttribute("data-page")) {
-      // Where storage is blocked, PyScript complains and goes on, so the page gets time to prove itself.
-      setTimeout(function () {
-        if (!document.body.hasAttribute("data-page")) giveUp("page-failed");
-      }, 3000);
-    }
+    var cause = event.reason || event.error || event.target instanceof HTMLScriptElement;
+    // Where storage is blocked, PyScript complains and goes on.
+    if (!cause || cause instanceof DOMException) return;
+    setTimeout(function () {
+      if (!document.body.hasAttribute("data-page")) giveUp("page-failed");
+    }, 3000);
   }
   // The smallest module that uses WebAssembly's exceptions, which Pyodide needs.
   var exceptions = [0, 97, 115, 109, 1, 0, 0, 0, 1, 4, 1, 96, 0, 0, 13, 3, 1, 0, 0];

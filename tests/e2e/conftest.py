@@ -2,7 +2,8 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from pendweb.cli.site.build import build_site
-from tests.e2e import driver
+from tests.e2e import driver, scenes
+from tests.films import write_film
 
 
 @pytest.fixture(scope="session")
@@ -16,6 +17,17 @@ def site_root(tmp_path_factory):
 def site_url(site_root):
     with driver.served(site_root) as url:
         yield url
+
+
+@pytest.fixture(scope="session")
+def camera_film(tmp_path_factory):
+    return write_film(scenes.camera_loop(), tmp_path_factory.mktemp("camera") / "loop.y4m")
+
+
+@pytest.fixture(scope="session")
+def phone_video(tmp_path_factory):
+    """Stored on its side, as a phone does."""
+    return write_film(scenes.phone_film(), tmp_path_factory.mktemp("video") / "swing.mp4", quarter_turns=1)
 
 
 @pytest.fixture(scope="session")

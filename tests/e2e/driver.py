@@ -84,6 +84,23 @@ def outcome(page):
     return ended.get_attribute("data-state")
 
 
+def measure_file(page, *files):
+    """Pick files and wait for their outcome, not for the one that was on show."""
+    page.evaluate("document.querySelector('#status').dataset.state = ''")
+    page.get_by_test_id("file").set_input_files(list(files))
+    return outcome(page)
+
+
+def settled(page):
+    """Wait until the engine has answered everything that the page sent it."""
+    page.evaluate(
+        """async () => {
+          await new Promise((resume) => requestAnimationFrame(() => setTimeout(resume)));
+          await (await import("./page.js")).engine.send({ panel: "notebook", name: "nothing" });
+        }"""
+    )
+
+
 def downloaded(page, button):
     """The path of the file that a click on the button saves."""
     with page.expect_download() as download:

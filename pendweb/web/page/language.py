@@ -16,7 +16,7 @@ def phrase(english: str) -> str:
 
 
 def say(english: str) -> str:
-    return speaker.translations.get(english) or english
+    return str(speaker.translations.get(english)) if speaker.translations.has(english) else english
 
 
 class Speaker:
@@ -62,8 +62,7 @@ class Speaker:
         document.documentElement.lang = self.code
         document.documentElement.dataset.decimalMark = catalogue.decimal_mark
         for node, original in self._nodes:
-            translation = self.translations.get(" ".join(original.split()))
-            node.nodeValue = original.replace(original.strip(), translation) if translation else original
+            node.nodeValue = original.replace(original.strip(), say(" ".join(original.split())))
 
 
 async def _fetched(code: str) -> str:

@@ -1,0 +1,105 @@
+import csv
+import math
+
+from playwright.sync_api import expect
+from pytest import approx
+
+from tests.e2e import driver
+from tests.e2e.scenes import LOOP_PERIOD_S, PERIOD_RATIO
+
+# The fake camera times its frames by the wall clock, which a busy machine disturbs.
+TOLERANCE = 0.03
+WATCH_TRACKS = """
+window.tracks = [];
+const ask = navigator.mediaDevices.getUserMedia.bind(navigator.mediaDevices);
+navigator.mediaDevices.getUserMedia = async (wishes) => {
+  const stream = await ask(wishes);
+  tracks.push(...stream.getTracks());
+  return stream;
+};"""
+OLD_SAFARI_CLOCKS = """
+const onFrame = HTMLVideoElement.prototype.requestVideoFrameCallback;
+HTMLVideoElement.prototype.requestVideoFrameCallback = function (take) {
+  return onFrame.call(this, (now, { captureTime, ...frame }) => take(now, { ...frame, mediaTime: 0 }));
+};"""
+HIDE_TAB = """() => {
+  Object.defineProperty(document, "hidden", { value: true, configurable: true });
+  document.dispatchEvent(new Event("visibilitychange"));
+}"""
+
+
+def run_for(page, seconds):
+    page.get_by_test_id("start").click()
+    page.wait_for_function(
+        "(s) => parseInt(document.querySelector('.badge:not([hidden])')?.textContent) >= s", arg=seconds
+    )
+    return driver.value_of(page, "period")
+
+
+def test_a_student_aims_while_the_engine_loads_then_measures_g_and_downloads_the_angles(open_page, camera_film):
+    page = open_page(camera_film=camera_film, script=WATCH_TRACKS, wait=False, **driver.PHONE)
+    held = []
+    page.context.route("**/packs/*", lambda route: held.append(route))
+    page.reload()
+    page.get_by_test_id("camera-on").click()
+    page.wait_for_function("() => document.querySelector('#camera').videoWidth > 0")
+    page.locator("#grid").click()
+    expect(page.locator(".stage.with-grid")).to_be_visible()
+    expect(page.locator("#loading progress")).to_be_visible()
+    expect(page.get_by_test_id("start")).to_be_disabled()
+    page.context.unroute("**/packs/*")
+
+    assert run_for(page, seconds=6) == approx(LOOP_PERIOD_S, rel=TOLERANCE)
+    expect(driver.part(page, "theory")).to_contain_text("implies a length")
+    page.get_by_test_id("length").fill("35,5")
+    page.get_by_test_id("stop").click()
+    assert driver.outcome(page) == "done"
+    true_g = 4 * math.pi**2 * 0.355 * (PERIOD_RATIO / LOOP_PERIOD_S) ** 2
+    assert driver.value_of(page, "g") == approx(true_g, rel=2 * TOLERANCE)
+    assert page.evaluate("tracks.map((track) => track.readyState)") == ["ended"]
+
+    with driver.downloaded(page, page.get_by_test_id("download")).open(encoding="utf-8-sig") as file:
+        angles_deg = [float(row["angle_deg"]) for row in csv.DictReader(file) if row["angle_deg"]]
+    assert max(angles_deg) == approx(15, abs=2)
+
+
+def test_without_a_capture_clock_a_hidden_tab_ends_the_run_and_a_crash_loses_nothing(open_page, camera_film):
+    page = open_page(camera_film=camera_film, script=OLD_SAFARI_CLOCKS)
+    page.get_by_test_id("camera-on").click()
+    run_for(page, seconds=6)
+    page.evaluate(HIDE_TAB)
+    assert driver.outcome(page) == "done"
+    expect(driver.part(page, "warnings")).to_contain_text("page was hidden")
+    assert driver.value_of(page, "period") == approx(LOOP_PERIOD_S, rel=TOLERANCE)
+
+    run_for(page, seconds=8)
+    driver.engine_worker(page).evaluate("setTimeout(() => pyodide.runPython('import os; os.abort()'))")
+    expect(page.locator("#engine-restarted")).to_be_visible()
+    assert driver.outcome(page) == "done"
+    assert driver.value_of(page, "period") == approx(LOOP_PERIOD_S, rel=TOLERANCE)
+    expect(page.get_by_test_id("stop")).to_be_hidden()
+    page.errors.clear()
+
+
+def test_each_camera_failure_gets_its_own_advice_and_no_number(open_page):
+    page = open_page(wait=False)
+    advice = {
+        "NotAllowedError": "refused",
+        "NotFoundError": "No camera",
+        "NotReadableError": "busy",
+        "OverconstrainedError": "no longer there",
+        "AbortError": "did not start",
+        "SecurityError": "switched off",
+    }
+    refuse = "(name) => { navigator.mediaDevices.getUserMedia = () => Promise.reject(new DOMException('', name)); }"
+    for error_name, words in advice.items():
+        page.evaluate(refuse, error_name)
+        page.get_by_test_id("camera-on").click()
+        expect(page.get_by_test_id("status")).to_contain_text(words)
+    page.evaluate(
+        "() => { delete Navigator.prototype.mediaDevices; window.__defineGetter__('isSecureContext', () => false); }"
+    )
+    page.get_by_test_id("camera-on").click()
+    expect(page.get_by_test_id("status")).to_contain_text("https://")
+    expect(page.get_by_test_id("status")).to_have_attribute("data-state", "failed")
+    assert page.get_by_test_id("period").get_attribute("data-value") is None

@@ -1,0 +1,77 @@
+from dataclasses import replace
+
+from playwright.sync_api import expect
+from pytest import approx
+
+import pendweb
+from tests.e2e import driver
+from tests.e2e.scenes import phone_film
+from tests.films import write_film
+from tests.real_files import CLIPS, needs_clips
+
+DROP = """([name, bytes]) => {
+  const dataTransfer = new DataTransfer();
+  dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
+  document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+}"""
+PIXELS = "(canvas) => canvas.toDataURL()"
+
+
+def test_a_phones_video_gives_the_terminals_result_and_can_be_scrubbed_and_zoomed(open_page, phone_video):
+    page = open_page()
+    page.evaluate(DROP, [phone_video.name, list(phone_video.read_bytes())])
+    assert driver.outcome(page) == "done"
+    assert driver.value_of(page, "period") == approx(pendweb.measure(phone_video).period_s.value, rel=2e-4)
+    assert driver.value_of(page, "period") == approx(phone_film().truth().period_s, rel=5e-4)
+
+    picture = driver.part(page, "picture")
+    assert picture.evaluate("(canvas) => canvas.height > canvas.width")
+    changes_from(picture, lambda: driver.control(page, "scrub").fill("0.2"))
+
+    plot = driver.part(page, "angle-plot")
+    changes_from(plot.locator("canvas"), plot.get_by_label("Zoom in").click)
+    changes_from(plot.locator("canvas"), lambda: plot.locator(".plot-frame").press("ArrowRight"))
+    plot.get_by_label("Show everything").click()
+    expect(plot.get_by_label("Show everything")).to_be_disabled()
+
+
+def changes_from(canvas, act):
+    before = canvas.evaluate(PIXELS)
+    act()
+    canvas.page.wait_for_function(
+        "([now, before]) => now.toDataURL() !== before", arg=[canvas.element_handle(), before]
+    )
+
+
+def test_without_a_video_decoder_or_storage_files_are_measured_and_bad_ones_explained(open_page, phone_video, tmp_path):
+    page = open_page(
+        script="""
+        delete window.VideoDecoder;
+        for (const name of ["indexedDB", "localStorage", "caches"]) {
+          Object.defineProperty(window, name, { get() { throw new DOMException("", "SecurityError"); } });
+        }"""
+    )
+    assert driver.measure_file(page, phone_video) == "done"
+    assert driver.value_of(page, "period") == approx(phone_film().truth().period_s, rel=5e-4)
+    expect(driver.part(page, "store-banner")).to_be_visible()
+
+    film = phone_film((160, 120), duration_s=2)
+    still = write_film(replace(film, pendulum=replace(film.pendulum, releases=())), tmp_path / "still.mp4").read_bytes()
+    bad_files = {
+        "empty": b"",
+        "damaged": phone_video.read_bytes()[:3000],
+        "cannot decode": still.replace(b"avc1", b"xyz1").replace(b"avcC", b"xyzC"),
+        "Nothing": still,
+    }
+    for words, data in bad_files.items():
+        assert driver.measure_file(page, {"name": "bad.mp4", "mimeType": "video/mp4", "buffer": data}) == "failed"
+        expect(page.get_by_test_id("status")).to_contain_text(words)
+        assert page.get_by_test_id("period").get_attribute("data-value") is None
+    page.errors = [error for error in page.errors if "SecurityError" not in error]
+
+
+@needs_clips
+def test_a_real_video_with_an_edit_list_gives_the_terminals_result(open_page):
+    page, clip = open_page(), CLIPS / "edit-list.mp4"
+    assert driver.measure_file(page, clip) == "done"
+    assert driver.value_of(page, "period") == approx(pendweb.measure(clip).period_s.value, rel=2e-4)
