@@ -2,6 +2,7 @@
 export * as engine from "./engine.js";
 export * as film from "./film.js";
 export * as frames from "./frames.js";
+export * as preferences from "./preferences.js";
 export * as store from "./store.js";
 export { saveFile } from "./canvas.js";
 export { paintDrawing, paintPicture } from "./drawing.js";

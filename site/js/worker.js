@@ -1,5 +1,6 @@
 // PyScript loads this module as its interpreter. It starts Pyodide from our packs and gives Python a line to the page.
 import { Packs } from "./packs.js";
+import "./pyscript-storage.js";
 
 const SITE_PACKAGES = "/lib/python3.14/site-packages";
 const { href: address, searchParams } = new URL(import.meta.url);
@@ -79,14 +80,3 @@ function install({ FS }, files) {
     FS.writeFile(path, bytes, { canOwn: true });
   }
 }
-
-// PyScript opens IndexedDB to look for cached packages, and fails where storage is blocked.
-// We install none, so in this worker it is shown an empty store.
-function answered(result) {
-  const request = {};
-  queueMicrotask(() => request.onsuccess({ target: { result } }));
-  return request;
-}
-const emptyStore = { getAllKeys: () => answered([]) };
-const emptyDatabase = { transaction: () => ({ objectStore: () => emptyStore }), close() {} };
-Object.defineProperty(globalThis, "indexedDB", { value: { open: () => answered(emptyDatabase) } });

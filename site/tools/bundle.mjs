@@ -11,7 +11,8 @@ const target = ["chrome100", "firefox114", "safari16.4"];
 
 const modules = ["js/page.js", "js/worker.js"];
 buildSync({ ...shared, target, entryPoints: modules, format: "esm", splitting: true, external: ["./vendor/*"] });
-buildSync({ ...shared, entryPoints: ["js/boot.js", "js/service-worker.js"] });
+// The boot script must run in a browser that is too old for the rest, to tell its user so.
+buildSync({ ...shared, target: "es2015", entryPoints: ["js/boot.js", "js/service-worker.js"] });
 
 // Panels' styles come after the shared ones, which they refine.
 const first = ["theme.css", "layout.css", "controls.css", "figures.css"];

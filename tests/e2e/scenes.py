@@ -22,6 +22,26 @@ def camera_loop(size_px=(320, 240), rate_hz=30):
     return _film(size_px, pendulum, Timing(LOOP_PERIOD_S, rate_hz))
 
 
+# A camera for any browser. It draws by the wall clock, so its period stays true on a busy machine.
+PAINTED_CAMERA = f"""
+navigator.mediaDevices.getUserMedia = async () => {{
+  const canvas = Object.assign(document.createElement("canvas"), {{ width: 320, height: 240 }});
+  const pen = canvas.getContext("2d");
+  const stream = canvas.captureStream();
+  const painting = setInterval(() => {{
+    if (stream.getTracks()[0].readyState === "ended") clearInterval(painting);
+    const angle = {AMPLITUDE_RAD} * Math.cos((2 * Math.PI * performance.now()) / 1000 / {LOOP_PERIOD_S});
+    pen.fillStyle = "silver";
+    pen.fillRect(0, 0, 320, 240);
+    pen.fillStyle = "maroon";
+    pen.beginPath();
+    pen.arc(160 + 190 * Math.sin(angle), 10 + 190 * Math.cos(angle), 9, 0, 7);
+    pen.fill();
+  }}, 1000 / 30);
+  return stream;
+}};"""
+
+
 def phone_film(size_px=(360, 480), duration_s=7, rate_hz=20):
     """Upright, with a phone's uneven frame times."""
     pendulum = Pendulum(1.1, 0.02, (Release(-0.1, AMPLITUDE_RAD),))

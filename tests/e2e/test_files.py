@@ -67,7 +67,6 @@ def test_without_a_video_decoder_or_storage_files_are_measured_and_bad_ones_expl
         assert driver.measure_file(page, {"name": "bad.mp4", "mimeType": "video/mp4", "buffer": data}) == "failed"
         expect(page.get_by_test_id("status")).to_contain_text(words)
         assert page.get_by_test_id("period").get_attribute("data-value") is None
-    page.errors = [error for error in page.errors if "SecurityError" not in error]
 
 
 @needs_clips

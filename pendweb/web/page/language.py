@@ -2,7 +2,7 @@
 
 import json
 
-from pendweb.web.page.browser import Js, document, find, find_all, listen, send, spawn, window
+from pendweb.web.page.browser import Js, document, find, find_all, listen, scripts, send, spawn, window
 
 STORAGE_KEY = "pendweb-language"
 ENGLISH = '{"decimal_mark": ".", "translations": {}}'
@@ -33,7 +33,9 @@ class Speaker:
         for code in sorted(names):
             self._select.append(window.Option.new(names[code], code))
         self._nodes = [(node, node.nodeValue) for node in _worded_nodes()]
-        wishes = [_remembered()] + [tag.split("-")[0].lower() for tag in window.navigator.languages]
+        wishes = [scripts.preferences.recall(STORAGE_KEY)] + [
+            tag.split("-")[0].lower() for tag in window.navigator.languages
+        ]
         await self._speak(next(iter([code for code in wishes if code in names] + ["en"])))
         listen(self._select, "change", lambda _: spawn(self._choose(self._select.value)))
 
@@ -42,7 +44,7 @@ class Speaker:
 
     async def _choose(self, code: str) -> None:
         await self._speak(code)
-        _remember(self.code)
+        scripts.preferences.remember(STORAGE_KEY, self.code)
         self.tell_engine()
 
     async def _speak(self, code: str) -> None:
@@ -86,20 +88,6 @@ def _worded_nodes() -> list[Js]:
         for name in SPOKEN_ATTRIBUTES:
             nodes += [element.getAttributeNode(name) for element in find_all(f"[{name}]", root)]
     return nodes
-
-
-def _remembered() -> str:
-    try:
-        return str(window.Reflect.get(window, "localStorage").getItem(STORAGE_KEY))
-    except Exception:  # storage is blocked
-        return ""
-
-
-def _remember(code: str) -> None:
-    try:
-        window.Reflect.get(window, "localStorage").setItem(STORAGE_KEY, code)
-    except Exception:
-        window.console.warn("The choice of language cannot be stored.")
 
 
 speaker = Speaker()

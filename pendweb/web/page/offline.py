@@ -5,7 +5,7 @@ from pendweb.web.page.browser import Js, find, listen, window
 
 async def keep_offline_copy() -> None:
     try:
-        workers = window.Reflect.get(window.navigator, "serviceWorker")
+        workers = window.navigator.serviceWorker
         registration = await workers.register("service-worker.js")
         registration.addEventListener("updatefound", lambda _: _watch(registration))
     except Exception:
