@@ -1,4 +1,4 @@
-"""Films for the browser to measure."""
+"""Films and cameras for the browser to measure."""
 
 import math
 
@@ -22,6 +22,14 @@ def camera_loop(size_px=(320, 240), rate_hz=30):
     return _film(size_px, pendulum, Timing(LOOP_PERIOD_S, rate_hz))
 
 
+WATCH_CAMERA_TRACKS = """
+window.tracks = [];
+const ask = navigator.mediaDevices.getUserMedia.bind(navigator.mediaDevices);
+navigator.mediaDevices.getUserMedia = async (wishes) => {
+  const stream = await ask(wishes);
+  tracks.push(...stream.getTracks());
+  return stream;
+};"""
 # A camera for any browser. It draws by the wall clock, so its period stays true on a busy machine.
 PAINTED_CAMERA = f"""
 navigator.mediaDevices.getUserMedia = async () => {{

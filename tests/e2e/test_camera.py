@@ -5,18 +5,10 @@ from playwright.sync_api import expect
 from pytest import approx
 
 from tests.e2e import driver
-from tests.e2e.scenes import LOOP_PERIOD_S, PAINTED_CAMERA, PERIOD_RATIO
+from tests.e2e.scenes import LOOP_PERIOD_S, PAINTED_CAMERA, PERIOD_RATIO, WATCH_CAMERA_TRACKS
 
 # Chromium's fake camera plays its film more slowly on a busy machine. The benchmarks measure the accuracy.
 TOLERANCE = 0.1
-WATCH_TRACKS = """
-window.tracks = [];
-const ask = navigator.mediaDevices.getUserMedia.bind(navigator.mediaDevices);
-navigator.mediaDevices.getUserMedia = async (wishes) => {
-  const stream = await ask(wishes);
-  tracks.push(...stream.getTracks());
-  return stream;
-};"""
 OLD_SAFARI_CLOCKS = """
 const onFrame = HTMLVideoElement.prototype.requestVideoFrameCallback;
 HTMLVideoElement.prototype.requestVideoFrameCallback = function (take) {
@@ -37,7 +29,7 @@ def run_for(page, seconds):
 
 
 def test_a_student_aims_while_the_engine_loads_then_measures_g_and_downloads_the_angles(open_page, camera_film):
-    page = open_page(camera_film=camera_film, script=WATCH_TRACKS, wait=False, **driver.PHONE)
+    page = open_page(camera_film=camera_film, script=WATCH_CAMERA_TRACKS, wait=False, **driver.PHONE)
     held = []
     page.context.route("**/packs/*", lambda route: held.append(route))
     page.reload()

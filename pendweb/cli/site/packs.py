@@ -26,7 +26,7 @@ UNUSED_NUMPY = """
     _pyinstaller char conftest core ctypeslib doc f2py matlib polynomial testing
 """.split()  # noqa: SIM905
 NEVER_RUN = ("*/tests/*", "*_tests.cpython*", "*/_examples/*", "*/lapack_lite.cpython*")
-NOT_IN_THE_WORKER = ("cli/*", "site/*", "web/page/*", "__main__.py")
+NOT_IN_THE_WORKER = ("cli/*", "site/*", "web/page/*", "__main__.py", "formats/setup_file.py", "formats/rig_file.py")
 
 
 def runtime_packs() -> dict[str, bytes]:
