@@ -26,6 +26,11 @@ WIDEST_SHARE = 0.3
 # Pixels that are shared among parts pull too weakly, so each step goes this much further.
 OVERSHOOT = 1.3
 LARGEST_TURN_RAD = 0.3
+# Shafts overlap while their middles are within this many of their summed widths.
+OVERLAP_WIDTHS = 1.5
+# The upper shaft uncovers the room once it has moved aside by this many of its widths.
+HIDDEN_WIDTHS = 3
+DISPUTED_WEIGHT = 0.02
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +55,7 @@ class Chain:
     lengths_px: Floats
     widths_px: Floats
     shares: Floats
+    hidden_px: float = 0.0  # so near the pivot, the upper link never uncovers the room
 
     @classmethod
     def sketched(cls, pivot: complex, upper_px: float, lower_px: float) -> "Chain":
@@ -118,9 +124,8 @@ def share_out(chain: Chain, evidence: Evidence, poses: Floats, widths_px: Floats
     offsets = (evidence.points[:, None] - origins) * np.exp(-1j * poses)[:, [0, 1, 0, 1], None]
     lengths = np.append(chain.lengths_px, [0, 0])
     beyond = offsets.real - offsets.real.clip(0, lengths[:, None])
-    areas = math.tau * widths_px**2 + math.sqrt(math.tau) * widths_px * lengths
     densities = np.exp((beyond**2 + offsets.imag**2) * (-0.5 / widths_px**2)[..., None])
-    densities *= (chain.shares[:4] * math.pi * chain.reach_px**2 / areas)[..., None]
+    densities *= (chain.shares[:4] * math.pi * chain.reach_px**2 / _areas(chain, widths_px))[..., None]
     density = densities.sum(axis=1) + chain.shares[4]
     totals = evidence.weights.sum(axis=1) + 1e-9
     likelihoods = np.sum(evidence.weights * np.log(density), axis=1) / totals
@@ -155,7 +160,7 @@ def reshape(chain: Chain, evidence: Evidence, sharing: Sharing) -> tuple[Chain, 
     shares = np.median(sharing.masses / sharing.totals[:, None], axis=0)
     shares = np.maximum(np.append(shares, 1 - shares.sum()), LEAST_SHARE)
     chain = replace(chain, pivot=chain.pivot + complex(*change[:2]), lengths_px=lengths_px)
-    chain = replace(chain, widths_px=usual_px, shares=shares / shares.sum())
+    chain = replace(chain, widths_px=usual_px, shares=shares / shares.sum(), hidden_px=_hidden_px(chain, sharing.poses))
     poses = sharing.poses + _limited(followed[..., 4] - followed[..., :4] @ change)
     return chain, share_out(chain, evidence, poses, np.maximum(widths_px, usual_px))
 
@@ -166,6 +171,7 @@ def _normal_equations(chain: Chain, sharing: Sharing) -> tuple[Floats, Floats]:
     A part's pixels act through their mean, which pulls a shaft sideways and a knob any way, and a shaft's pixels
     also through their slant, which turns it.
     """
+    sharing = _undisputed(chain, sharing)
     offsets, frames = sharing.offsets, len(sharing.poses)
     along, across = sharing.mean(offsets.real), sharing.mean(offsets.imag)
     stiffness = sharing.masses / sharing.totals[:, None] / sharing.widths_px**2
@@ -184,6 +190,35 @@ def _normal_equations(chain: Chain, sharing: Sharing) -> tuple[Floats, Floats]:
     weighted = rows * np.hstack([stiffness, stiffness[:, 2:], stiffness[:, :2] * spread])[..., None]
     pull = np.einsum("frk,fr->fk", weighted, np.hstack([across, along[:, 2:], slant]))
     return weighted.mT @ rows + 1e-6 * np.eye(6), pull
+
+
+def _undisputed(chain: Chain, sharing: Sharing) -> Sharing:
+    """A part that loses pixels on one side only would be pulled askew, so wherever it may, it has little say.
+
+    Shafts lose them where they overlap, and the upper one where it never uncovers the room. A knob counts as far
+    as it stands out from the shafts.
+    """
+    bend, widths_px = sharing.poses[:, 1] - sharing.poses[:, 0], sharing.widths_px
+    parting = np.where(np.cos(bend) < 0, np.abs(np.sin(bend)), 1) / widths_px[:, :2].sum(axis=1)
+    along = sharing.offsets[:, :2].real
+    clearance = np.abs(along - np.array([[chain.lengths_px[0]], [0]])) * parting[:, None, None] - OVERLAP_WIDTHS
+    clearance[:, 0] = np.minimum(clearance[:, 0], (along[:, 0] - chain.hidden_px) / widths_px[:, :1])
+    peaks = chain.shares[:4] / _areas(chain, widths_px)
+    prominence = peaks[:, 2:] / (peaks[:, 2:] + peaks[:, :2].mean(axis=1, keepdims=True))
+    claims = sharing.claims.copy()
+    claims[:, :2] *= clearance.clip(DISPUTED_WEIGHT, 1)
+    claims[:, 2:] *= prominence[..., None] ** 2
+    return replace(sharing, claims=claims)
+
+
+def _areas(chain: Chain, widths_px: Floats) -> Floats:
+    return np.asarray(math.tau * widths_px**2 + math.sqrt(math.tau) * widths_px * np.append(chain.lengths_px, [0, 0]))
+
+
+def _hidden_px(chain: Chain, poses: Floats) -> float:
+    turns = np.exp(1j * poses[:, 0])
+    swing_rad = min(float(np.ptp(np.angle(turns * turns.mean().conjugate()))) / 2, math.pi / 2)
+    return float(min(HIDDEN_WIDTHS * chain.widths_px[0] / (math.sin(swing_rad) + 1e-9), chain.lengths_px[0] / 2))
 
 
 def _limited(turns_rad: NDArray[np.floating]) -> Floats:
