@@ -1,0 +1,95 @@
+import csv
+import math
+
+import cv2
+import numpy as np
+from playwright.sync_api import expect
+from pytest import approx
+
+from pendweb.lab.results.sections import TOPICS
+from tests.e2e import driver
+from tests.e2e.driver import control, downloaded, part, value_of
+from tests.tracks import G_M_S2, film_of, tracked
+
+FILM = film_of(degrees=20)
+
+
+def table_file(name, film=FILM):
+    track = tracked(film)
+    rows = np.column_stack([track.time_s, track.x_px, track.y_px]).tolist()
+    table = "t,x,y\n" + "\n".join(",".join(map(str, row)) for row in rows)
+    return {"name": name, "mimeType": "text/csv", "buffer": table.encode()}
+
+
+def measure_tables(page, *files):
+    page.get_by_test_id("file").set_input_files(list(files))
+    assert driver.outcome(page) == "done"
+
+
+def test_a_student_goes_from_a_run_to_a_report_that_stands_alone(open_page, tmp_path):
+    page = open_page(viewport={"width": 360, "height": 740})
+    measure_tables(page, table_file("<i>Ana & Rui.csv"))
+    control(page, "length").fill("50")
+    assert value_of(page, "g") == approx(G_M_S2, rel=2e-4)
+
+    part(page, "apparatus").locator("summary").click()
+    for name in TOPICS:
+        part(page, "run-details").locator(f"[data-unfold={name}] summary").click()
+    control(page, "bob-diameter").fill("40")
+    control(page, "bob-mass").fill("23,46")
+    expect(part(page, "budget-corrections")).to_contain_text("Buoyancy")
+    assert value_of(page, "g") == approx(G_M_S2 * (1 + 2e-6 * (320 + 860 + 683)), rel=2e-4)
+    assert value_of(page, "spectrum-result") == approx(FILM.truth().period_s, rel=5e-4)
+    expect(part(page, "friction-verdict")).to_have_attribute("data-state", "viscous")
+    expect(page.locator("[data-view=run-details] figure:visible")).to_have_count(12)
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+    for readout in ("period", "g"):
+        assert part(page, readout).evaluate("output => output.scrollWidth <= output.clientWidth")
+
+    image = downloaded(page, part(page, "spectrum-peak-plot").locator("[data-tool=save]"))
+    assert cv2.imdecode(np.fromfile(image, np.uint8), cv2.IMREAD_GRAYSCALE).std() > 10
+    control(page, "csv-style").select_option(",")
+    assert downloaded(page, control(page, "download")).read_text().startswith("t_s;angle_deg;x_px;y_px\n0;")
+
+    (saved := tmp_path / "report.html").write_bytes(downloaded(page, control(page, "report")).read_bytes())
+    g, requests = " ".join(part(page, "g").inner_text().split()), []
+    page.on("request", lambda request: requests.append(request.url))
+    page.goto(saved.as_uri())
+    expect(page.locator("header p")).to_have_text("<i>Ana & Rui.csv")
+    expect(page.locator("dd", has_text=g)).to_be_visible()
+    expect(page.get_by_role("img")).to_have_count(15)
+    assert requests == [saved.as_uri()]
+
+
+def test_dragging_on_the_plot_chooses_the_stretch_and_the_simulator_takes_it_over(open_page):
+    page = open_page()
+    measure_tables(page, table_file("swing.csv"))
+    plot = part(page, "angle-plot").locator(".plot-frame")
+    plot.scroll_into_view_if_needed()
+    box = plot.bounding_box()
+    page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    page.mouse.down()
+    page.mouse.move(box["x"] + 0.95 * box["width"], box["y"] + box["height"] / 2, steps=4)
+    page.mouse.up()
+    expect(part(page, "whole-run")).to_be_visible()
+    assert value_of(page, "amplitude") == approx(math.radians(20) * math.exp(-0.02 * 14), rel=0.08)
+
+    control(page, "whole-run").click()
+    expect(part(page, "whole-run")).to_be_hidden()
+    assert value_of(page, "amplitude") == approx(math.radians(20), rel=0.01)
+    control(page, "simulate-this").click()
+    expect(page.locator("[data-panel=simulate]")).to_be_visible()
+
+
+def test_a_class_gets_one_table_whose_g_follows_a_length_typed_afterwards(open_page):
+    page = open_page()
+    broken = {"name": "broken.csv", "mimeType": "text/csv", "buffer": b""}
+    measure_tables(page, table_file("<b>Ana.csv"), broken, table_file("Rui.csv", film_of(duration_s=10)))
+    expect(part(page, "batch").locator("tbody td:first-child")).to_have_text(["<b>Ana.csv", "broken.csv", "Rui.csv"])
+    control(page, "length").fill("50")
+    expect(part(page, "batch-note")).to_contain_text("50.00")
+    saved = downloaded(page, control(page, "batch-download")).read_text(encoding="utf-8-sig")
+    ana, refused, rui = csv.DictReader(saved.splitlines())
+    assert [float(row["g_m_s2"]) for row in (ana, rui)] == approx([G_M_S2] * 2, rel=1e-3)
+    assert "empty" in refused["remarks"]
