@@ -16,7 +16,7 @@ from tests.lab.measure.rig import FILM
 NOTEBOOK = Path(__file__).parents[1] / "formats" / "notebook" / "version-1.json"
 PERIOD_S = FILM.pendulum.small_angle_period_s
 MARKUP = '<img src="x" onerror="document.title=1">'
-NO_STORAGE = """for (const name of ["indexedDB", "localStorage"])
+NO_STORAGE = """for (const name of ["indexedDB", "localStorage", "caches"])
   Object.defineProperty(window, name, { get() { throw new DOMException("Denied", "SecurityError"); } });"""
 STORED_ENTRIES = """() => new Promise((resolve) => {
   indexedDB.open("pendweb-notebook").onsuccess = ({ target: { result: database } }) => {

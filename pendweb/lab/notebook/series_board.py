@@ -3,16 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from pendweb.analysis.stopwatch import Timing
 from pendweb.formats.notebook import Entry, new_id
 from pendweb.lab.downloads import CsvStyle, report_download
 from pendweb.lab.events import Effect, Event
-from pendweb.lab.language import current_language, measured, say
+from pendweb.lab.language import current_language, say
 from pendweb.lab.notebook.series import VARIABLES, Row, Series, Variable, series_of
 from pendweb.lab.notebook.series_plots import series_plots
 from pendweb.lab.notebook.series_tables import CSV_HEADER, csv_rows, method, results_table, row_cells, series_report
 from pendweb.lab.notebook.shelf import Shelf
 from pendweb.lab.notebook.stopwatch_form import StopwatchForm
-from pendweb.lab.view import Button, Checkbox, Choice, Part, Rows, Sentences, Shown, Text, View
+from pendweb.lab.results.headline import readout, stacked
+from pendweb.lab.view import Button, Checkbox, Choice, Field, Part, Rows, Sentences, Shown, Text, View
 from pendweb.lab.words import explain
 
 
@@ -20,6 +22,7 @@ class SeriesBoard:
     def __init__(self, shelf: Shelf) -> None:
         self._shelf = shelf
         self._name = ""
+        self._typed_name: str | None = None  # of the series that the next stopwatch row joins
         self._against: Variable | None = None
         self._stopwatch = StopwatchForm()
         self._csv = CsvStyle()
@@ -27,11 +30,11 @@ class SeriesBoard:
 
     @property
     def names(self) -> list[str]:
-        """The unnamed series, which new runs join, and every other that has an entry."""
-        return sorted({"", *(entry.series for entry in self._shelf.entries.values() if not entry.deleted)})
+        """The series that have an entry. New runs join the one whose name is empty."""
+        return sorted({entry.series for entry in self._shelf.entries.values() if not entry.deleted})
 
     def show(self, name: str) -> None:
-        self._name, self._against = name, None
+        self._name, self._typed_name, self._against = name, None, None
 
     def entries(self) -> list[Entry]:
         name = self._shown_name()
@@ -45,8 +48,10 @@ class SeriesBoard:
                 self._against = next((variable for variable in VARIABLES if variable == event.text), None)
             case "row-used" if entry := self._shelf.entries.get(event.key):
                 self._shelf.put(replace(entry, left_out=not event.text))
+            case "timing-series":
+                self._typed_name = event.text
             case "timing-add" if timing := self._stopwatch.take():
-                self._shelf.put(Entry(new_id(), event.now_s, series=self._shown_name(), timing=timing))
+                self._add(timing, event.now_s)
             case "series-csv-style":
                 self._csv.choose(event.text)
             case "series-csv" | "series-report":
@@ -60,12 +65,19 @@ class SeriesBoard:
         if shown != self._drawn[0]:
             self._drawn = shown, self._series_view(self._series())
         view: dict[str, Part] = {**self._stopwatch.view(), **self._drawn[1], "series-csv-style": self._csv.view()}
-        if len(self.names) > 1:
+        view["timing-series"] = Field(self._shown_name() if self._typed_name is None else self._typed_name)
+        if any(self.names):
             view["series-choice"] = Choice(self._shown_name(), tuple((name, _title(name)) for name in self.names))
         return view
 
+    def _add(self, timing: Timing, now_s: float) -> None:
+        name = self._shown_name() if self._typed_name is None else self._typed_name.strip()
+        self._shelf.put(Entry(new_id(), now_s, series=name, timing=timing))
+        if name != self._name:
+            self.show(name)
+
     def _shown_name(self) -> str:
-        return self._name if self._name in self.names else ""
+        return self._name if self._name in self.names else next(iter(self.names), "")
 
     def _series(self) -> Series:
         return series_of(_title(self._shown_name()), self.entries())
@@ -97,8 +109,7 @@ class SeriesBoard:
             view["series-clear"] = Button()
         if against == "length" and (law := series.law):
             view |= {"series-fits": Shown(), "series-results": results_table(law)}
-            view["series-g"] = Text(measured(law.g_m_s2, "m/s²"), law.g_m_s2.value)
-            view |= {"series-exponent": Text(measured(law.exponent), law.exponent.value)} if law.exponent else {}
+            view |= stacked({"series-g": readout(law.g_m_s2, "m/s²"), "series-exponent": readout(law.exponent, "")})
         return view
 
 
@@ -111,7 +122,7 @@ def _known_variables(series: Series) -> list[Variable]:
 
 
 def _row_view(row: Row, series: Series) -> View:
-    cells = row_cells(row)
+    cells = {name: text.replace("± ", "±\u00a0") for name, text in row_cells(row).items()}  # to wrap before the ±
     return {
         "row-used": Checkbox(not row.left_out),
         "row-name": Text(row.name),

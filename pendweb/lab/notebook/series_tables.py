@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pendweb.analysis.series import LengthLaw
 from pendweb.formats.csv_out import Cell
 from pendweb.formats.figures import Table
-from pendweb.formats.report import Report, Section, Warnings
+from pendweb.formats.report import Block, Report, Section, Warnings, in_pairs
 from pendweb.formats.tables.series import SeriesReading
 from pendweb.lab.language import measured, number, say
 from pendweb.lab.notebook.series import Row, Series, Variable
@@ -43,11 +43,18 @@ def row_cells(row: Row) -> dict[str, str]:
 
 def rows_table(series: Series) -> Table:
     """Columns that no row has a value for are dropped."""
-    header = (say("Row"), say("Length (cm)"), say("Amplitude (°)"), say("Mass (g)"), say("Period (s)"), "")
-    rows = [(row.name, *row_cells(row).values(), say("Left out") if row.left_out else "") for row in series.rows]
+    header = (say("Row"), say("Length (cm)"), say("Amplitude (°)"), say("Mass (g)"), say("Period (s)"), "T₀ (s)", "")
+    rows = [
+        (row.name, *row_cells(row).values(), _corrected(row), say("Left out") if row.left_out else "")
+        for row in series.rows
+    ]
     kept = [column for column in range(len(header)) if any(row[column] for row in rows)]
     lines = tuple(tuple(line[column] for column in kept) for line in (header, *rows))
     return Table(lines[0], lines[1:])
+
+
+def _corrected(row: Row) -> str:
+    return "" if row.point.small_angle_period_s == row.point.period_s else measured(row.point.small_angle_period_s)
 
 
 def csv_rows(series: Series) -> list[list[Cell]]:
@@ -92,8 +99,8 @@ def method(series: Series, against: Variable) -> tuple[str, ...]:
         )
     if against == "length":
         sentences.append(say("A length with no stated uncertainty is taken to be good to 1 mm."))
-    if against != "amplitude" and any(row.point.period_s != row.point.small_angle_period_s for row in series.rows):
-        sentences.append(say("Periods are corrected to a small swing where the amplitude is known."))
+    if against != "amplitude" and any(map(_corrected, series.rows)):
+        sentences.append(say("Where the amplitude is known, the fits use the period of a very small swing, T₀."))
     if against == "length" and any(not row.is_timed_by_hand for row in series.rows):
         sentences.append(
             say("A rod or a described ball enters with the length of the ideal pendulum that swings alike.")
@@ -105,15 +112,19 @@ def series_report(series: Series, against: Variable, remarks: Sequence[str] = ()
     results = (results_table(series.law),) if series.law and against == "length" else ()
     warnings = Warnings((*remarks, *map(explain, series.cautions(against))))
     plots = series_plots(series, against)
+
+    def paired(*names: str) -> tuple[Block, ...]:
+        return tuple(in_pairs(plots[name] for name in names if name in plots))
+
     figures = {
-        say("Results"): (*results, warnings, plots.get("series-plot"), plots.get("series-residuals")),
-        say("T² against L"): (plots.get("series-squares"), plots.get("series-square-residuals")),
-        say("log T against log L"): (plots.get("series-log"), plots.get("series-log-residuals")),
+        say("Results"): (*results, warnings, *paired("series-plot", "series-residuals")),
+        say("T² against L"): paired("series-squares", "series-square-residuals"),
+        say("log T against log L"): paired("series-log", "series-log-residuals"),
     }
     notes = tuple(f"{row.name}: {row.notes}" for row in series.rows if row.notes)
     sections = (
-        *(Section(title, tuple(filter(None, blocks))) for title, blocks in figures.items() if any(blocks)),
+        *(Section(title, blocks) for title, blocks in figures.items() if blocks),
         Section(say("Measurements"), (rows_table(series), *notes)),
-        Section(say("Method"), (*method(series, against), say("Measured with pendweb."))),
+        Section(say("Method"), (" ".join(method(series, against)), say("Measured with pendweb."))),
     )
     return Report(say("Pendulum series"), series.name, sections)

@@ -81,6 +81,12 @@ def test_a_stopwatch_that_shows_minutes_can_be_copied_as_it_is(tab):
     assert add_row(tab, length=100, swings=50, times="1:40,5")["series-g"].value == approx(math.tau**2 / 2.01**2)
 
 
+def test_a_second_experiment_gets_a_series_of_its_own(filled):
+    add_row(filled, series="Rods", length=60, times=12.7)
+    assert (filled["series-choice"].chosen, len(filled["series-rows"].views)) == ("Rods", 1)
+    assert filled.do("series-choice", "")["series-g"].value == approx(G_M_S2, rel=1e-4)
+
+
 def test_a_series_of_amplitudes_is_compared_with_the_exact_curve(tab):
     for amplitude_deg, ratio in ((10, 1.001907), (60, 1.073182), (90, 1.180341)):
         add_row(tab, amplitude=amplitude_deg, times=20 * ratio)
