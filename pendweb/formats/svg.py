@@ -39,7 +39,7 @@ def plot_svg(plot: Plot, decimal_mark: str = ".", width: int = FULL_WIDTH) -> El
     _add(svg, "text", plot.y_label, transform=f"translate(13 {(top + bottom) / 2}) rotate(-90)", text_anchor="middle")
     frame = {"x": LEFT, "y": top, "width": right - LEFT, "height": PLOT_HEIGHT}
     # An inner <svg> clips its content, and needs no id that could clash with another plot's.
-    area = _add(svg, "svg", "", viewBox=" ".join(map(str, frame.values())), **frame)
+    area = _add(svg, "svg", "", viewBox=" ".join(map(str, frame.values())), aria_hidden="true", **frame)
     if plot.selection:
         start, end = sorted(x_axis.place(plot.selection).tolist())
         _add(area, "rect", x=start, y=top, width=end - start, height=PLOT_HEIGHT, fill=INKS["sky"], opacity=0.15)
