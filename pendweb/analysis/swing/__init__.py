@@ -4,8 +4,9 @@
 `geometry` its amplitude. All fit the `motion` of a damped pendulum; `measure` puts them together.
 """
 
-from pendweb.analysis.swing.live import estimate, smoothed
+from pendweb.analysis.swing.live import estimate
 from pendweb.analysis.swing.measure import measure_in_slices, measure_swing
 from pendweb.analysis.swing.results import Estimate, Swing
+from pendweb.analysis.swing.smoothing import smoothed
 
 __all__ = ["Estimate", "Swing", "estimate", "measure_in_slices", "measure_swing", "smoothed"]

@@ -29,47 +29,47 @@ class Camera:
     widening: float = 0.0  # the logarithm of any further stretch along the swing
 
     @cached_property
-    def _homography(self) -> Floats:
-        """From (right, down, 1), in string lengths from the bob's rest, to (x, y, 1) from the picture's centre."""
+    def _projection(self) -> Floats:
+        """From (right, down, away, 1), in string lengths from the bob's rest, to (x, y, 1) from the image centre."""
         yaw, pitch = self.yaw_rad, self.pitch_rad
         right = np.array([math.cos(yaw), math.sin(yaw) * -math.sin(pitch), math.sin(yaw) * math.cos(pitch)])
         down = np.array([0, math.cos(pitch), math.sin(pitch)])
-        plane = self.length_px * np.column_stack([right * math.exp(self.widening), down])
+        away = np.array([-math.sin(yaw), math.cos(yaw) * -math.sin(pitch), math.cos(yaw) * math.cos(pitch)])
+        room = self.length_px * np.array([right * math.exp(self.widening), down, away]).T
         cos, sin = math.cos(self.roll_rad), math.sin(self.roll_rad)
         lens = np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, self.rad_per_px]])
         rest = self.rest_px - self.centre_px
-        return np.column_stack([lens @ plane, [rest.real, rest.imag, 1]])
-
-    @property
-    def off_square_rad(self) -> float:
-        """The turn that would narrow the swing, or flatten its arc, as much as this view does."""
-        return math.acos(math.cos(self.yaw_rad) * math.cos(self.pitch_rad) * math.exp(-abs(self.widening)))
+        return np.column_stack([lens @ room, [rest.real, rest.imag, 1]])
 
     @property
     def tangent_px(self) -> complex:
         """How the bob moves in the picture as it passes its rest, for each radian."""
-        x, y, depth = self._homography[:, 0].tolist()
+        x, y, depth = self._projection[:, 0].tolist()
         return complex(x, y) - (self.rest_px - self.centre_px) * float(depth)
 
-    def project(self, right: Floats, down: Floats) -> Floats:
-        """Rows of x and y for places in the plane."""
-        x, y, depth = (row[0] * right + row[1] * down + row[2] for row in self._homography)
-        place = np.stack([x, y]) / depth
+    @property
+    def pivot_px(self) -> complex:
+        return complex(*self.project(np.array([[0.0], [-1.0]]))[:, 0])
+
+    def project(self, places: Floats) -> Floats:
+        """Rows of x and y for rows of right, down and, if the places leave the plane of the swing, away."""
+        seen = self._projection[:, : len(places)] @ places + self._projection[:, 3:]
+        place = seen[:2] / seen[2]
         return np.asarray(place * self._magnification(place) + self._centre)
 
     def angle_rad(self, place_px: Floats) -> Floats:
         """The angle of the string for rows of x and y."""
         seen = place = place_px - self._centre
-        for _ in range(UNDISTORTING_ROUNDS):
+        for _ in range(UNDISTORTING_ROUNDS if self.distortion else 0):
             place = seen / np.maximum(self._magnification(place), 0.5)
-        right, down, scale = np.linalg.pinv(self._homography) @ np.vstack([place, np.ones_like(place[0])])
+        right, down, scale = np.linalg.pinv(self._projection[:, [0, 1, 3]]) @ np.vstack([place, np.ones_like(place[0])])
         return np.asarray(np.arctan2(right * np.sign(scale), (down + scale) * np.sign(scale)))
 
-    def arc(self, amplitude_rad: float) -> Arc:
-        angles = np.linspace(-amplitude_rad, amplitude_rad, ARC_POINTS, dtype=np.float64)
-        x_px, y_px = self.project(*on_circle(angles))
-        pivot, rest = self.project(np.zeros(2), np.array([-1.0, 0.0])).T
-        return Arc((float(pivot[0]), float(pivot[1])), math.dist(pivot, rest), x_px, y_px)
+    def arc(self, amplitude_rad: float, middle_rad: float = 0.0) -> Arc:
+        angles = middle_rad + np.linspace(-amplitude_rad, amplitude_rad, ARC_POINTS, dtype=np.float64)
+        x_px, y_px = self.project(np.stack(on_circle(angles)))
+        pivot_px = self.pivot_px
+        return Arc((pivot_px.real, pivot_px.imag), abs(pivot_px - self.rest_px), x_px, y_px)
 
     @property
     def _centre(self) -> Floats:

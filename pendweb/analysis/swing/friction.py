@@ -1,11 +1,13 @@
 """Which law of friction the decay follows."""
 
+from itertools import combinations
+
 import numpy as np
 
-from pendweb.analysis.least_squares import fit_linear
+from pendweb.analysis.least_squares import Fit, fit_linear
 from pendweb.analysis.swing.cycles import Readings
 from pendweb.analysis.swing.motion import Motion, running_integral
-from pendweb.analysis.swing.results import Friction, FrictionLaw
+from pendweb.analysis.swing.results import Friction, FrictionLaw, Verdict
 from pendweb.records import Floats
 
 LAWS: tuple[FrictionLaw, ...] = ("dry", "viscous", "drag")
@@ -13,6 +15,8 @@ LAWS: tuple[FrictionLaw, ...] = ("dry", "viscous", "drag")
 RULED_OUT = 12.0
 # No tracker follows the amplitude better than this share, however smooth its errors look.
 LEAST_AMPLITUDE_NOISE = 2e-4
+# A law that takes this share of the loss is the law, whatever traces of others show.
+NEARLY_ALL = 0.9
 LEAST_READINGS = 7
 LOSS_NODES = 200
 
@@ -25,28 +29,41 @@ def equivalent_damping_per_s(motion: Motion, end_s: float) -> float:
 
 def judge_friction(motion: Motion, readings: Readings, *, knows_angle: bool) -> Friction:
     losses = _unit_losses(motion, readings.time_s)
-    lost = losses[-1] * motion.decays_per_s
+    verdict: Verdict = "unknown"
+    decays_per_s = motion.decays_per_s
+    if len(readings.time_s) >= LEAST_READINGS:
+        verdict, decays_per_s = _verdict(readings.sizes * (1 + readings.excess), losses)
+    lost = losses[-1] * decays_per_s
     dry, viscous, drag = (lost / (lost.sum() or 1)).tolist()
-    coefficients = motion.friction() if knows_angle else None
-    if len(readings.time_s) < LEAST_READINGS:
-        return Friction("unknown", dry, viscous, drag, coefficients)
-    amplitudes = motion.progress(readings.time_s).amplitude_rad / motion.amplitude_rad * (1 + readings.excess)
-    fitting = _laws_that_fit(amplitudes, losses)
-    return Friction(
-        fitting[0] if len(fitting) == 1 else "unknown" if fitting else "mix", dry, viscous, drag, coefficients
-    )
+    return Friction(verdict, dry, viscous, drag, motion.friction() if knows_angle else None)
 
 
-def _laws_that_fit(amplitudes: Floats, losses: Floats) -> list[FrictionLaw]:
-    """The amplitude is its start less the losses, which is linear in the frictions."""
-    start = np.ones((len(amplitudes), 1))
-    mix = fit_linear(np.hstack([start, losses]), amplitudes)
-    likeness = np.clip(mix.residuals[1:] @ mix.residuals[:-1] / (mix.sum_of_squares or 1), 0, 0.9)
-    variance = max(mix.scatter, LEAST_AMPLITUDE_NOISE) ** 2 * (1 + likeness) / (1 - likeness)
+def _verdict(amplitudes: Floats, losses: Floats) -> tuple[Verdict, Floats]:
+    """With the best mix's decays. The amplitude is its start less the losses, which is linear in the frictions."""
+    mixes = [laws for count in (1, 2, 3) for laws in combinations(range(len(LAWS)), count)]
+    fits = {laws: fit_linear(np.column_stack([np.ones(len(losses)), -losses[:, laws]]), amplitudes) for laws in mixes}
+    possible = [laws for laws in mixes if np.all(fits[laws].parameters > 0)]
+    decays_per_s = np.zeros(len(LAWS))
+    if not possible:
+        return "unknown", decays_per_s
+    best = min(possible, key=lambda laws: fits[laws].sum_of_squares)
+    decays_per_s[list(best)] = fits[best].parameters[1:]
+    allowed = fits[best].sum_of_squares + _chance_misfit(fits[best])
+    lost = losses[-1] * decays_per_s
+    fitting = [
+        law
+        for index, law in enumerate(LAWS)
+        if fits[index,].sum_of_squares < allowed or lost[index] > NEARLY_ALL * lost.sum()
+    ]
+    return fitting[0] if len(fitting) == 1 else "unknown" if fitting else "mix", decays_per_s
+
+
+def _chance_misfit(best: Fit) -> float:
+    """How much worse than the best mix the true law can fit."""
+    likeness = np.clip(best.residuals[1:] @ best.residuals[:-1] / (best.sum_of_squares or 1), 0, 0.9)
+    variance = max(best.scatter, LEAST_AMPLITUDE_NOISE) ** 2 * (1 + likeness) / (1 - likeness)
     # A scatter that is judged from few swings may be too small by chance.
-    allowed = mix.sum_of_squares + RULED_OUT * variance * (1 + RULED_OUT / (len(amplitudes) - len(mix.parameters)))
-    alone = (fit_linear(np.column_stack([start, loss]), amplitudes).sum_of_squares for loss in losses.T)
-    return [law for law, misfit in zip(LAWS, alone, strict=True) if misfit < allowed]
+    return float(RULED_OUT * variance * (1 + RULED_OUT / (len(best.residuals) - len(best.parameters))))
 
 
 def _unit_losses(motion: Motion, time_s: Floats) -> Floats:

@@ -1,15 +1,15 @@
-"""A quick estimate while the track still grows, from the times at which the bob passes the middle."""
+"""A quick estimate while the track still grows, from the phase of each swing."""
 
 import math
 from dataclasses import replace
 
 import numpy as np
 
-from pendweb.analysis.least_squares import fit_linear
-from pendweb.analysis.swing.camera import Camera
-from pendweb.analysis.swing.results import Cycles, Estimate
+from pendweb.analysis.swing.circle import square_view
+from pendweb.analysis.swing.phases import Phases, read_phases
+from pendweb.analysis.swing.results import Cycles, Estimate, Mask
 from pendweb.analysis.swing.rhythm import Rhythm, find_rhythms
-from pendweb.analysis.swing.samples import Samples, found_in, median, robust_deviation
+from pendweb.analysis.swing.samples import Samples, found_in, median, robust_deviation, without_repeats
 from pendweb.dynamics.exact import period_ratio
 from pendweb.records import Floats, Quantity, Track
 
@@ -17,108 +17,119 @@ from pendweb.records import Floats, Quantity, Track
 MOST_FRAMES = 9000
 MOST_ARC_POINTS = 600
 LEAST_ARC_POINTS = 10
+LEAST_ARC_PERIODS = 6
 LEAST_REACH_PX = 1.5
+# A point further than this from the arc, in deviations and in string lengths, is not the bob.
+STRAY_DEVIATIONS = 5.0
+LEAST_STRAY_SHARE = 0.02
 RECENT_CYCLES = 5
-# Coarse views of one swing end up to this many periods before the fine ones do.
-SAME_SWING_PERIODS = 1.5
+# Gaps break a swing into several rhythms. Those that end within so many periods of the last are the same swing.
+SAME_SWING_PERIODS = 3.0
 # The quick arc takes the camera to be square on. A tilt that goes unnoticed changes the amplitude by about this.
 AMPLITUDE_DOUBT = 0.03
-# Even without noise, a passage is timed no better than this share of the period.
-LEAST_PASSAGE_DOUBT = 2e-4
-# A path that hardly bends is drawn as the arc of a swing of about a degree.
-FLATTEST_ARC_RAD = 0.02
-# Drawn curves are smoothed over this many frames to each side.
-SMOOTHING_FRAMES = 3
+# Even without noise, a phase is read no better than this.
+LEAST_PHASE_DOUBT_RAD = 2e-3
+# Each reading shares half its points with the next, and their errors are alike beyond that.
+READINGS_PER_INDEPENDENT_ONE = 3.0
+WIDEST_RAD = 2.8
+NO_CYCLES = Cycles(*np.empty((4, 0)))
 
 
 def estimate(track: Track) -> Estimate | None:
     """What the latest free swing shows so far, or None until the bob has moved along an arc."""
     recent = slice(-MOST_FRAMES, None)
     track = replace(track, time_s=track.time_s[recent], x_px=track.x_px[recent], y_px=track.y_px[recent])
-    samples = found_in(track)
+    samples = without_repeats(found_in(track))
     rhythm = _latest_rhythm(samples)
-    on_arc = (samples.between(*rhythm.span_s) if rhythm else samples).thinned(MOST_ARC_POINTS)
-    if len(on_arc) < LEAST_ARC_POINTS or np.ptp(on_arc.values[0]) < 2 * LEAST_REACH_PX:
+    on_arc = (samples.between(*_arc_span_s(rhythm)) if rhythm else samples).thinned(MOST_ARC_POINTS)
+    if len(on_arc) < LEAST_ARC_POINTS or np.ptp(on_arc.values, axis=1).max() < 2 * LEAST_REACH_PX:
         return None
-    camera = _square_view(on_arc.values)
+    camera = square_view(on_arc.values)
     angle_rad = camera.angle_rad(np.stack([track.x_px, track.y_px]))
-    arc = camera.arc(float(np.abs(camera.angle_rad(on_arc.values)).max()))
-    if not rhythm:
-        return Estimate(track.time_s, angle_rad, arc, Cycles(*np.empty((4, 0))), None, None, None, None)
-    amplitudes_rad = 2 * np.arcsin(np.minimum(rhythm.reaches / (2 * camera.length_px), 0.99))
-    period_s, small_angle_period_s, passage_doubt_s = _periods(rhythm, amplitudes_rad)
-    cycles = _cycles(rhythm, amplitudes_rad, passage_doubt_s)
-    recent_period_s = float(cycles.period_s[-RECENT_CYCLES:].mean())
-    amplitude_rad = float(amplitudes_rad[-2:].mean())
+    is_on_arc = _is_on_arc(samples, camera.pivot_px, camera.length_px)
+    time_s, angles_rad = samples.time_s[is_on_arc], angle_rad[samples.rows[is_on_arc]]
+    phases = _phases(time_s, angles_rad, rhythm.period_s) if rhythm and len(time_s) > LEAST_ARC_POINTS else None
+    if phases is None:
+        arc = camera.arc(float(np.abs(angles_rad).max(initial=0)))
+        return Estimate(track.time_s, angle_rad, arc, NO_CYCLES, None, None, None, None)
+    rest_rad = float(median(phases.rest))
+    period_s, small_angle_period_s, phase_doubt_rad = _periods(phases)
+    cycles = _cycles(phases, phase_doubt_rad / math.tau * period_s.value)
     return Estimate(
-        track.time_s, angle_rad, arc, cycles, amplitude_rad, recent_period_s, period_s, small_angle_period_s
+        time_s=track.time_s,
+        angle_rad=angle_rad - rest_rad,
+        arc=camera.arc(float(phases.amplitude.max()), rest_rad),
+        cycles=cycles,
+        amplitude_rad=float(phases.amplitude[-1]),
+        recent_period_s=float(cycles.period_s[-RECENT_CYCLES:].mean()) if len(cycles.period_s) else None,
+        period_s=period_s,
+        small_angle_period_s=small_angle_period_s,
     )
-
-
-def smoothed(time_s: Floats, values: Floats) -> Floats:
-    """For drawing only: each point moves onto the parabola through its neighbours on both sides, so nothing lags."""
-    known = np.flatnonzero(np.isfinite(values))
-    result = values.copy()
-    if len(known) <= 2 * SMOOTHING_FRAMES:
-        return result
-    centres = np.arange(len(known)).clip(SMOOTHING_FRAMES, len(known) - SMOOTHING_FRAMES - 1)
-    around = known[centres[:, None] + np.arange(-SMOOTHING_FRAMES, SMOOTHING_FRAMES + 1)]
-    offsets_s = time_s[around] - time_s[known, None]
-    offsets = offsets_s / (float(median(np.abs(offsets_s).max(axis=1))) or 1)
-    weights = np.exp(-(offsets**2))  # points beyond a gap have no say
-    powers = np.stack([np.ones_like(offsets), offsets, offsets**2], axis=1)
-    products = (powers * weights[:, None]) @ powers.transpose(0, 2, 1) + 1e-9 * np.eye(3)
-    result[known] = np.linalg.solve(products, powers @ (weights * values[around])[..., None])[:, 0, 0]
-    return result
 
 
 def _latest_rhythm(samples: Samples) -> Rhythm | None:
     rhythms = [rhythm for rhythm in find_rhythms(samples) if median(rhythm.reaches) > LEAST_REACH_PX]
-    if not rhythms:
-        return None
-    latest = max(rhythms, key=lambda rhythm: rhythm.span_s[1])
-    since_s = latest.span_s[1] - SAME_SWING_PERIODS * latest.period_s
-    current = [rhythm for rhythm in rhythms if rhythm.span_s[1] >= since_s]
-    most = max(len(rhythm.reaches) for rhythm in current)
-    return next(rhythm for rhythm in current if len(rhythm.reaches) >= 0.8 * most)  # the finest view comes first
+    last_s = max((rhythm.span_s[1] for rhythm in rhythms), default=0)
+    current = (rhythm for rhythm in rhythms if rhythm.span_s[1] >= last_s - SAME_SWING_PERIODS * rhythm.period_s)
+    return max(current, key=lambda rhythm: rhythm.travel, default=None)
 
 
-def _square_view(places: Floats) -> Camera:
-    """The circle y = a + b·x + c·(x² + y²), which stays well behaved when the arc is nearly straight."""
-    middle = places.mean(axis=1)
-    x, y = places - middle[:, None]
-    design = np.column_stack([np.ones_like(x), x, x**2 + y**2])
-    errors = fit_linear(design, y).residuals
-    is_near = np.abs(errors) <= 4 * robust_deviation(errors)
-    a, b, c = fit_linear(design[is_near], y[is_near]).parameters.tolist()
-    c = min(c, -FLATTEST_ARC_RAD / float(np.ptp(x)))
-    pivot = complex(-b, 1) / (2 * c)
-    length_px = math.sqrt(max(abs(pivot) ** 2 - a / c, 1.0))
-    roll_rad = float(np.mean(np.arctan2(pivot.real - x, y - pivot.imag)))
-    rest_px = complex(*middle) + pivot + length_px * complex(-math.sin(roll_rad), math.cos(roll_rad))
-    return Camera(rest_px, length_px, rest_px, 0.0, length_px, roll_rad)
+def _arc_span_s(rhythm: Rhythm) -> tuple[float, float]:
+    start_s, end_s = rhythm.span_s
+    return min(start_s, end_s - LEAST_ARC_PERIODS * rhythm.period_s), end_s + rhythm.period_s
 
 
-def _periods(rhythm: Rhythm, amplitudes_rad: Floats) -> tuple[Quantity, Quantity, float]:
-    """The mean period, the small-angle period, and the scatter of the passages about them."""
-    ratios = period_ratio(amplitudes_rad)
-    small_swings = np.concatenate([[0.0], np.cumsum(ratios) / 2])
-    side = (-1.0) ** np.arange(len(small_swings))  # passages to the left and to the right are timed a little apart
-    fit = fit_linear(np.column_stack([small_swings, np.ones_like(side), side]), rhythm.passages_s)
-    scatter_s = max(fit.scatter, LEAST_PASSAGE_DOUBT * rhythm.period_s)
-    # Neighbouring passages share a turning point, and with it half of their error.
-    slope = fit.quantities(2 * scatter_s**2 * fit.unit_covariance())[0]
-    ratio = float(ratios.mean())
-    view_doubt_s = slope.value * 2 * AMPLITUDE_DOUBT * (ratio - 1)
-    return slope.scaled(ratio), Quantity(slope.value, math.hypot(slope.uncertainty, view_doubt_s)), scatter_s
+def _is_on_arc(samples: Samples, pivot_px: complex, length_px: float) -> Mask:
+    misses = np.hypot(samples.values[0] - pivot_px.real, samples.values[1] - pivot_px.imag) / length_px - 1
+    return np.abs(misses) < max(STRAY_DEVIATIONS * float(robust_deviation(misses)), LEAST_STRAY_SHARE)
 
 
-def _cycles(rhythm: Rhythm, amplitudes_rad: Floats, passage_doubt_s: float) -> Cycles:
-    marks_s = rhythm.passages_s[::2]
-    count = len(marks_s) - 1
+def _phases(time_s: Floats, angle_rad: Floats, period_s: float) -> Phases | None:
+    """Read twice, since a rhythm gives the period only roughly."""
+    for _ in range(2):
+        phases = read_phases(time_s, angle_rad, period_s)
+        if len(phases.count) < 3 or not phases.is_continued().any():
+            return None
+        period_s = math.tau / float(median(np.diff(phases.phase_rad) / np.diff(phases.time_s)))
+    return phases
+
+
+def _periods(phases: Phases) -> tuple[Quantity, Quantity, float]:
+    """The mean period, the small-angle period, and the scatter of the phases.
+
+    The phase is a straight line against the time that a small swing would take, and starts afresh after each jolt.
+    """
+    is_continued = phases.is_continued()
+    ratios = period_ratio(np.minimum((phases.amplitude[1:] + phases.amplitude[:-1]) / 2, WIDEST_RAD))
+    small_swing_s = np.concatenate([[0.0], np.cumsum(np.diff(phases.time_s) / ratios)])
+    piece = np.concatenate([[0], np.cumsum(~is_continued)])
+    time_s, phase_rad = (
+        values - (np.bincount(piece, values) / np.bincount(piece))[piece]
+        for values in (small_swing_s, phases.phase_rad)
+    )
+    frequency_rad_s = float(time_s @ phase_rad / (time_s @ time_s))
+    freedom = max(int(is_continued.sum()) - 1, 1)
+    scatter_rad = math.hypot(np.linalg.norm(phase_rad - frequency_rad_s * time_s) / freedom**0.5, LEAST_PHASE_DOUBT_RAD)
+    doubt = scatter_rad * math.sqrt(READINGS_PER_INDEPENDENT_ONE / (time_s @ time_s)) / frequency_rad_s
+    ratio, period_s = float(ratios.mean()), math.tau / frequency_rad_s
+    view_doubt = 2 * AMPLITUDE_DOUBT * (ratio - 1)
+    return (
+        Quantity(1, doubt).scaled(period_s * ratio),
+        Quantity(1, math.hypot(doubt, view_doubt)).scaled(period_s),
+        scatter_rad,
+    )
+
+
+def _cycles(phases: Phases, mark_doubt_s: float) -> Cycles:
+    """From each turning point on one side to the next, so that a cycle keeps its place as the track grows."""
+    turns = np.arange(math.ceil(phases.phase_rad[0] / math.tau), phases.phase_rad[-1] / math.tau, dtype=np.float64)
+    marks_s = np.interp(math.tau * turns, phases.phase_rad, phases.time_s)
+    is_broken = ~phases.is_continued() | (np.diff(phases.count) > 2)
+    is_whole = np.diff(np.interp(marks_s, phases.time_s, np.concatenate([[0], np.cumsum(is_broken)]))) == 0
+    time_s = ((marks_s[1:] + marks_s[:-1]) / 2)[is_whole]
     return Cycles(
-        time_s=(marks_s[1:] + marks_s[:-1]) / 2,
-        period_s=np.diff(marks_s),
-        period_uncertainty_s=np.full(count, math.sqrt(2) * passage_doubt_s),
-        amplitude_rad=amplitudes_rad[: 2 * count].reshape(-1, 2).mean(axis=1),
+        time_s=time_s,
+        period_s=np.diff(marks_s)[is_whole],
+        period_uncertainty_s=np.full(len(time_s), math.sqrt(2) * mark_doubt_s),
+        amplitude_rad=np.interp(time_s, phases.time_s, phases.amplitude),
     )

@@ -20,6 +20,7 @@ from pendweb.analysis.swing.stretches import (
     stretch_of,
     without_strays,
 )
+from pendweb.analysis.swing.surroundings import doubts_about_surroundings
 from pendweb.analysis.swing.timing import Timing, time_swing
 from pendweb.analysis.swing.view import fit_view
 from pendweb.analysis.swing.waveform import CLOSELY, Waveform
@@ -72,19 +73,22 @@ def measure_in_slices(
     health = _health(recording, found, swing)
     cautions = [
         *recording.cautions,
-        *doubts.doubts_about_neighbours(candidates, choice),
+        *doubts_about_surroundings(candidates, choice, samples),
         *doubts.doubts_about_timing(swing, timing, health),
     ]
 
     def quantity(of: Callable[[Motion], float]) -> Quantity:
         return geometry.quantity(of) if geometry else motion.quantity(of, timing.covariance)
 
-    small_angle_period_s = budget = None
+    small_angle_period_s = amplitude_rad = budget = None
     if geometry:
         ratio = quantity(lambda motion: _period_ratio(motion, end_s))
+        amplitude_rad = quantity(lambda motion: motion.amplitude_rad)
         ellipse = doubts.ellipse_share(swing)
-        small_angle_period_s, budget = _small_angle_period(timing, ratio, math.hypot(ellipse, geometry.misfit_share))
-        cautions += doubts.doubts_about_shape(geometry, ratio, ellipse)
+        small_angle_period_s, budget = _small_angle_period(
+            timing, ratio, math.hypot(ellipse, geometry.misfit_share), geometry.creep
+        )
+        cautions += doubts.doubts_about_shape(geometry, amplitude_rad, ratio, ellipse)
 
     angle, fitted, speed = _curves(recording, found.between(start_s, end_s), swing, geometry)
     used = np.zeros(len(angle), dtype=np.bool_)
@@ -92,7 +96,7 @@ def measure_in_slices(
     return Swing(
         period_s=timing.period_s,
         small_angle_period_s=small_angle_period_s,
-        amplitude_rad=quantity(lambda motion: motion.amplitude_rad) if geometry else None,
+        amplitude_rad=amplitude_rad,
         damping_per_s=quantity(lambda motion: equivalent_damping_per_s(motion, end_s)),
         budget=budget,
         friction=judge_friction(motion, readings, knows_angle=geometry is not None),
@@ -106,7 +110,7 @@ def measure_in_slices(
         fitted_rad_s=speed,
         used=used,
         arc=camera.arc(motion.amplitude_rad) if camera else None,
-        cycles=_cycles(readings, motion, motion.amplitude_rad if geometry else swing.size),
+        cycles=_cycles(readings, swing.motion, motion.amplitude_rad if geometry else swing.size),
         stretches=tuple(map(stretch_of, candidates)),
         choice=choice,
         health=health,
@@ -143,13 +147,13 @@ def _period_ratio(motion: Motion, end_s: float) -> float:
     return motion.mean_period_s(motion.start_s, end_s) * motion.natural_frequency_rad_s / math.tau
 
 
-def _small_angle_period(timing: Timing, ratio: Quantity, oddness: float) -> tuple[Quantity, PeriodBudget]:
+def _small_angle_period(timing: Timing, ratio: Quantity, oddness: float, creep: float) -> tuple[Quantity, PeriodBudget]:
     """A path that is off by some share of the amplitude puts the amplitude's effect in doubt by about twice that."""
     period_s = timing.period_s.value / ratio.value
     noise_s = math.sqrt(timing.period_s.uncertainty**2 - timing.jitter_s**2)
     budget = PeriodBudget(
         fit_s=math.hypot(noise_s / ratio.value, period_s * timing.step / 2),
-        amplitude_s=period_s * math.hypot(ratio.relative_uncertainty, 2 * oddness * (ratio.value - 1)),
+        amplitude_s=period_s * math.hypot(ratio.relative_uncertainty, 2 * oddness * (ratio.value - 1), creep),
         timing_s=timing.jitter_s / ratio.value,
     )
     return Quantity(period_s, math.hypot(budget.fit_s, budget.amplitude_s, budget.timing_s)), budget
@@ -185,7 +189,7 @@ def _cycles(readings: Readings, motion: Motion, first_amplitude: float) -> Cycle
     seconds_per_rad = motion.period_s / math.tau
     marks_s = readings.time_s - readings.lead_rad * seconds_per_rad
     doubts_s = readings.lead_uncertainty_rad * seconds_per_rad
-    shares = motion.progress(readings.time_s).amplitude_rad / motion.amplitude_rad * (1 + readings.excess)
+    shares = readings.sizes * (1 + readings.excess)
     is_whole = np.diff(readings.count) == 1
     return Cycles(
         time_s=((marks_s[1:] + marks_s[:-1]) / 2)[is_whole],

@@ -8,6 +8,7 @@ the phase advances at ω₀ / period_ratio(A). Both are integrated over the ampl
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -57,7 +58,7 @@ class Motion:
     viscous_per_s: float = 0.0
     drag_per_s: float = 0.0
 
-    @property
+    @cached_property
     def natural_frequency_rad_s(self) -> float:
         return math.tau * float(period_ratio(self.amplitude_rad)) / self.period_s
 

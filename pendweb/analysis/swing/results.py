@@ -12,6 +12,7 @@ from pendweb.records import Caution, Clock, Floats, Quantity
 
 Mask = NDArray[np.bool_]
 FrictionLaw = Literal["dry", "viscous", "drag"]
+Verdict = Literal[FrictionLaw, "mix", "unknown"]
 Result = TypeVar("Result")
 # Work that pauses after each fit, so that a page can answer its user meanwhile.
 Slices = Generator[None, None, Result]
@@ -54,7 +55,7 @@ class Cycles:
 class Friction:
     """Which law the decay follows, and the share of the lost amplitude that the best mix gives to each."""
 
-    verdict: FrictionLaw | Literal["mix", "unknown"]
+    verdict: Verdict
     dry_share: float
     viscous_share: float
     drag_share: float

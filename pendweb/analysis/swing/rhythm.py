@@ -24,6 +24,7 @@ WIGGLE_ROUNDS = 4
 # How much, as a logarithm, one half swing may differ from the last to the same side, and from the last of all.
 STEADY_DURATION = 0.2
 STEADY_REACH = 0.5
+FASTEST_DECAY = 1.3
 EVEN_HALVES = 0.7
 # A swing shows in x unless the picture lies on its side.
 SIDEWAYS_RATIO = 3.0
@@ -118,7 +119,8 @@ def _steady_runs(moves: Rhythm, step_s: float, noise: float) -> Iterator[Rhythm]
         (is_clear[:-2] & is_clear[1:-1] & is_clear[2:])
         & _alike(halves_s[:-2], halves_s[2:], STEADY_DURATION)
         & _alike(halves_s[:-2], halves_s[1:-1], EVEN_HALVES)
-        & _alike(reaches[:-2], reaches[2:], STEADY_REACH)
+        & (reaches[2:] < math.exp(STEADY_REACH) * reaches[:-2])
+        & (reaches[2:] > math.exp(-FASTEST_DECAY) * reaches[:-2])
     )
     for start, stop in runs(is_steady):
         yield Rhythm(moves.passages_s[start : stop + 3], reaches[start : stop + 2])

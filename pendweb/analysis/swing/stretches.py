@@ -10,6 +10,7 @@ from pendweb.analysis.swing.results import Mask, Slices, Stretch
 from pendweb.analysis.swing.rhythm import Rhythm, find_rhythms
 from pendweb.analysis.swing.samples import Samples, median, robust_deviation
 from pendweb.analysis.swing.waveform import ROUGHLY, Waveform, first_guess
+from pendweb.records import Floats
 
 # Two swings, less the frame or two that a release and a catch may cost.
 LEAST_SWINGS = 1.9
@@ -23,6 +24,9 @@ LEAST_SHARE_OF_LARGEST = 0.05
 # A point agrees with the motion within so many deviations of the noise, or within this share of the amplitude.
 AGREEING_DEVIATIONS = 2.5
 AGREEING_SHARE = 0.06
+# A bob that wobbles at all wobbles far more just after its release, up to this share, and still swings freely.
+WOBBLE_DEVIATIONS = 10.0
+MOST_WOBBLE = 0.35
 # However far off, a point outweighs no more than three that agree.
 WORST_DISAGREEMENT = 4.0
 # A swing is over when it sinks into the noise or to a hundredth of its start.
@@ -30,6 +34,8 @@ LEAST_SIZE_IN_NOISE = 1.5
 LEAST_SHARE_OF_START = 0.01
 STRAY_DEVIATIONS = 5.0
 LEAST_STRAY_SHARE = 0.003
+# Where a whole swing is noisier than the rest, by up to this factor, its points are noisy and not strays.
+MOST_LOCAL_NOISE = 3.0
 # Any wandering looks like a swing or two, so the misfit allowed, as a share of the amplitude, grows with their number.
 MISFIT_PER_SWING = 0.015
 MOST_MISFIT = 0.4
@@ -84,9 +90,22 @@ def misfit_share(swing: Waveform) -> float:
 def without_strays(swing: Waveform, points: Samples) -> Samples:
     """The points that lie as near the motion as noise can explain. Wide swings are allowed more."""
     errors, sizes = swing.errors_at(points), swing.sizes_at(points.time_s)
-    noise = robust_deviation(errors)[:, None] * np.maximum(sizes / median(sizes), 1)
+    usual = robust_deviation(errors)[:, None] * np.maximum(sizes / median(sizes), 1)
+    noise = np.clip(
+        _noise_in_each_swing(errors, len(points) * swing.motion.period_s / np.ptp(points.time_s)),
+        usual,
+        MOST_LOCAL_NOISE * usual,
+    )
     is_near: Mask = np.abs(errors) < np.maximum(STRAY_DEVIATIONS * noise, LEAST_STRAY_SHARE * sizes)
     return points[np.all(is_near, axis=0)]
+
+
+def _noise_in_each_swing(errors: Floats, points_per_swing: float) -> Floats:
+    count = errors.shape[1]
+    blocks = max(1, int(count / max(points_per_swing, LEAST_POINTS)))
+    firsts = np.linspace(0, count - count // blocks, blocks).astype(np.intp)
+    noise = robust_deviation(errors[:, firsts[:, None] + np.arange(count // blocks)])
+    return noise[:, np.arange(count, dtype=np.int64) * blocks // count]
 
 
 def _followed(samples: Samples, rhythm: Rhythm) -> Slices[Waveform | None]:
@@ -123,7 +142,8 @@ def _agreeing_points(swing: Waveform, samples: Samples) -> Samples:
     margin_s = max(end_s - start_s, 3 * swing.motion.period_s)
     points = samples.between(start_s - margin_s, end_s + margin_s)
     noise, sizes = robust_deviation(swing.errors), swing.sizes_at(points.time_s)
-    tolerances = np.hypot(AGREEING_DEVIATIONS * noise[:, None], AGREEING_SHARE * sizes)
+    wobble = np.clip(WOBBLE_DEVIATIONS * noise[:, None], AGREEING_SHARE * sizes, MOST_WOBBLE * sizes)
+    tolerances = np.hypot(AGREEING_DEVIATIONS * noise[:, None], wobble)
     disagreement = np.max((swing.errors_at(points) / tolerances) ** 2, axis=0)
     is_over = sizes < max(LEAST_SIZE_IN_NOISE * noise[0], LEAST_SHARE_OF_START * swing.size)
     scores = 1 - np.where(is_over, WORST_DISAGREEMENT, np.minimum(disagreement, WORST_DISAGREEMENT))
@@ -140,11 +160,19 @@ def _is_enough(points: Samples) -> bool:
     )
 
 
+def _lasting_misfit_share(swing: Waveform) -> float:
+    """The misfit without its worst moments, and without the noise that changes from each point to the next."""
+    errors = swing.errors[0]
+    lasting = min(float(robust_deviation(errors)), math.sqrt(abs(errors[1:] @ errors[:-1]) / len(errors)))
+    return misfit_share(swing) * lasting / (float(np.std(errors)) or 1)
+
+
 def _is_convincing(swing: Waveform, samples: Samples) -> bool:
     swings = stretch_of(swing).swings
     points = samples.between(*swing.samples.span_s)
     return (
         swings >= LEAST_SWINGS
-        and misfit_share(swing) < min(MISFIT_PER_SWING * swings, MOST_MISFIT)
+        and _lasting_misfit_share(swing) < MISFIT_PER_SWING * swings
+        and misfit_share(swing) < MOST_MISFIT
         and len(without_strays(swing, points)) >= LEAST_AGREEING_SHARE * len(points)
     )

@@ -9,110 +9,67 @@ import cmath
 import math
 from dataclasses import replace
 from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
 
 from pendweb.analysis.least_squares import Fit, fit_linear
 from pendweb.analysis.swing.camera import Camera, on_circle
-from pendweb.analysis.swing.geometry import (
-    CREEP,
-    NONE,
-    SETTLED_DEVIATIONS,
-    Explanation,
-    Geometry,
-    Target,
-    log_evidence,
-    probabilities,
-)
-from pendweb.analysis.swing.motion import PARAMETERS, Motion, Progress
-from pendweb.analysis.swing.results import Slices
+from pendweb.analysis.swing.circle import square_view
+from pendweb.analysis.swing.geometry import SETTLED_DEVIATIONS, Explanation, Geometry, Target
+from pendweb.analysis.swing.motion import PARAMETERS, Motion
+from pendweb.analysis.swing.results import Mask, Slices
 from pendweb.analysis.swing.samples import median
+from pendweb.analysis.swing.views import USUAL, VIEWS, Quirks, View
 from pendweb.analysis.swing.waveform import MOTION_PRIORS, Waveform, fit_motion
 from pendweb.records import Floats
 
-
-class _Quirks(NamedTuple):
-    """How a recording departs from the ideal. The first four are as in `Camera`."""
-
-    yaw_rad: float = 0.0
-    pitch_rad: float = 0.0
-    distortion: float = 0.0
-    widening: float = 0.0
-    wideness: float = 0.0  # of the lens, as a share more than the usual
-    exposure_squared: float = 0.0  # in frames: a blurred bob is seen at its mean place, inside the arc
-    creep: float = 0.0  # of the period
-    # Shadows and light shift where the tracker sees the bob, by the square and the cube of its angle. The unit is
-    # the track's scatter: a tracker that is unsteady is likely to be biased too.
-    even_bias_along: float = 0.0
-    odd_bias_along: float = 0.0
-    even_bias_across: float = 0.0
-    odd_bias_across: float = 0.0
-
-
-class _View(NamedTuple):
-    share: float  # of all recordings
-    spreads: _Quirks
-
-
-USUAL = _Quirks(exposure_squared=0.1)
-SLIGHT_BIAS, STRONG_BIAS = (0.1,) * 4, (1.5,) * 4
-LENS_AND_SHUTTER = (0.3, 0.3)
-TURNED = (math.radians(20), math.radians(8), 0.02, 0.005)
-TIPPED = (NONE, *TURNED[1:])
-SQUARE = (NONE,) * 4
-STRETCHED = (math.radians(20), math.radians(20), 0.04, 0.25)
-# The most forgiving comes first: its fit is where the others start.
-VIEWS = (
-    _View(0.25, _Quirks(*TURNED, *LENS_AND_SHUTTER, CREEP, *STRONG_BIAS)),
-    _View(0.25, _Quirks(*TURNED, *LENS_AND_SHUTTER, NONE, *SLIGHT_BIAS)),
-    _View(0.1, _Quirks(*TIPPED, *LENS_AND_SHUTTER, NONE, *SLIGHT_BIAS)),
-    _View(0.28, _Quirks(*SQUARE, *LENS_AND_SHUTTER, NONE, *SLIGHT_BIAS)),
-    _View(0.1, _Quirks(*SQUARE, *LENS_AND_SHUTTER, CREEP, *STRONG_BIAS)),
-    _View(0.02, _Quirks(*STRETCHED, *LENS_AND_SHUTTER, NONE, *SLIGHT_BIAS)),
-)
 # People hold a camera upright or on its side, give or take this.
 ROLL_SPREAD_RAD = math.radians(12)
 # A view is not fitted when, by the look of the first fit, it is this many times less probable, as a logarithm.
-HOPELESS = 12.0
+HOPELESS = 10.0
+# What a right account adds to χ², beyond a free-form curve: about one for each number that describes the shape.
+USUAL_STRAIN = 12.0
 LONGEST_EXPOSURE_S = 1 / 15
 # A phone's main camera sees about 65° along the picture's long side.
 FOCAL_LENGTH_IN_LONG_SIDES = 0.8
 # A table does not say how large its picture was. People fill the frame with the pendulum.
 PICTURE_IN_STRING_LENGTHS = 2.0
-# The arc is taken to hang downward unless it clearly bends the other way, by this share of its half width.
-CLEAR_SAG = 0.03
 # After the motion's own, the parameters are the logarithm of the arc's half length, its slope, and the quirks.
-# None comes near this size, but a wild trial step can.
-LARGEST_EXTRA = 30.0
+FIRST_QUIRK = PARAMETERS + 2
+# Limits that keep a wild trial step in bounds: for the first two, and for a quirk in its spreads.
+LARGEST_EXTRA, LARGEST_QUIRK = 100.0, 4.0
 
 
 def fit_view(swing: Waveform, wander_rad: float, frame_size_px: tuple[int, int] | None) -> Slices[Geometry]:
-    scene = _Scene(swing, Target(swing, wander_rad), frame_size_px)
-    widest, *others = (
-        _View(share, spreads._replace(creep=scene.target.creep_spread(spreads.creep))) for share, spreads in VIEWS
-    )
-    first = scene.fitted(widest, scene.first_parameters)
-    fits = {widest: first}
-    foreseen = {view: _log_odds(view, _foreseen(first, widest, view)) for view in (widest, *others)}
-    for view in others:
-        if foreseen[view] > max(foreseen.values()) - HOPELESS:
+    target = Target(swing, wander_rad)
+    scene = _Scene(swing, target, frame_size_px)
+    views = [View(share, spreads._replace(creep=target.creep_spread(spreads.creep))) for share, spreads in VIEWS]
+    first = scene.fitted(views[0], scene.first_parameters)
+    fits = {views[0]: first}
+    foreseen = {view: _foreseen(first, views[0], view) for view in views}
+    log_odds = _log_odds(foreseen, target)[0]
+    for view, odds in zip(views[1:], log_odds[1:], strict=True):
+        if odds > log_odds.max() - HOPELESS:
             yield
-            fits[view] = scene.fitted(view, first.parameters)
-    log_odds = np.array([_log_odds(view, fit) for view, fit in fits.items()])
-    explanations = tuple(map(scene.explanation, fits.values(), probabilities(log_odds)))
-    return Geometry(explanations, min(map(scene.target.misfit_share, fits.values())))
+            fits[view] = scene.fitted(view, first.parameters[_parameters_of(view)])
+    log_odds, strain = _log_odds(fits, target)
+    odds = np.exp(log_odds - log_odds.max())
+    explanations = tuple(
+        scene.explanation(view, fit, probability, strain)
+        for (view, fit), probability in zip(fits.items(), (odds / odds.sum()).tolist(), strict=True)
+    )
+    return Geometry(explanations)
 
 
 class _Scene:
     """A camera that watches a motion."""
 
     def __init__(self, swing: Waveform, target: Target, frame_size_px: tuple[int, int] | None) -> None:
-        self.target = target
-        self._start, half_length_px, roll_rad = _first_look(swing)
-        self.first_parameters = np.array([*self._start.parameters, math.log(half_length_px), roll_rad, *USUAL])
+        self._target = target
+        self._start, square = _first_look(swing)
+        rest_px, length_px, roll_rad = complex(*swing.leftover.mean(axis=1)), square.length_px, square.roll_rad
+        self.first_parameters = np.array([*self._start.parameters, math.log(swing.size), roll_rad, *USUAL])
         self._upright_rad = round(roll_rad / (math.pi / 2)) * math.pi / 2
-        rest_px, length_px = complex(*swing.leftover.mean(axis=1)), half_length_px / self._start.amplitude_rad
         if frame_size_px:
             corner_px = centre_px = complex(*frame_size_px) / 2
         else:
@@ -121,71 +78,98 @@ class _Scene:
         focal_length_px = FOCAL_LENGTH_IN_LONG_SIDES * 2 * max(corner_px.real, corner_px.imag)
         self._usual = Camera(rest_px, length_px, centre_px, 1 / focal_length_px, abs(corner_px))
         self._frame_s = min(float(median(np.diff(swing.samples.time_s))), LONGEST_EXPOSURE_S)
-        self._places = lru_cache(maxsize=PARAMETERS + 2)(self._places_in_plane)
+        self._swung = lru_cache(maxsize=PARAMETERS + 2)(self._swung_in_plane)
 
-    def fitted(self, view: _View, start: Floats) -> Fit:
-        usual, spreads = np.array(USUAL), np.array(view.spreads)
+    def fitted(self, view: View, start: Floats) -> Fit:
+        has = np.array(view.spreads) > 0
+        usual, spreads = np.array(USUAL)[has], np.array(view.spreads)[has]
 
         def misfit(motion: Motion, extras: Floats) -> Floats:
-            camera = self._camera(motion, extras)
+            camera, picture, bias = self._seen(view, motion, extras)
             roll = math.remainder(camera.roll_rad - self._upright_rad, math.tau) / ROLL_SPREAD_RAD
-            errors = self.target.misfit(self._picture(motion, camera, extras))
-            return np.concatenate([errors, [roll], (extras[2:] - usual) / spreads])
+            return np.concatenate([self._target.misfit(picture + bias), [roll], (extras[2:] - usual) / spreads])
 
-        return fit_motion(misfit, self._start.with_parameters(start), SETTLED_DEVIATIONS, start[PARAMETERS:])
+        limits = np.array([LARGEST_EXTRA, LARGEST_EXTRA, *LARGEST_QUIRK * spreads])
+        return fit_motion(misfit, self._start.with_parameters(start), SETTLED_DEVIATIONS, start[PARAMETERS:], limits)
 
-    def explanation(self, fit: Fit, probability: float) -> Explanation:
-        motion, extras = self._start.with_parameters(fit.parameters), fit.parameters[PARAMETERS:]
-        camera = self._camera(motion, extras)
-        rest_px = camera.rest_px + complex(*self.target.offset(self._picture(motion, camera, extras)))
-        return Explanation(motion, fit.unit_covariance(), probability, replace(camera, rest_px=rest_px))
+    def explanation(self, view: View, fit: Fit, probability: float, strain: float) -> Explanation:
+        motion = self._start.with_parameters(fit.parameters)
+        camera, picture, bias = self._seen(view, motion, fit.parameters[PARAMETERS:])
+        camera = replace(camera, rest_px=camera.rest_px + complex(*self._target.offset(picture + bias)))
+        covariance = strain * fit.unit_covariance()
+        surely = np.maximum(np.abs(fit.parameters) - 2 * np.sqrt(np.abs(np.diag(covariance))), 0)
+        off_square_rad = view.quirks(surely[FIRST_QUIRK:]).off_square_rad
+        misfit_share = self._target.misfit_share(self._target.misfit(picture))
+        return Explanation(motion, covariance, probability, misfit_share, camera, off_square_rad)
 
-    def _camera(self, motion: Motion, extras: Floats) -> Camera:
+    def _seen(self, view: View, motion: Motion, extras: Floats) -> tuple[Camera, Floats, Floats]:
+        """The camera, where it sees the bob, and what the tracker adds to that."""
+        (log_half_length, slope_rad), quirks = extras[:2].tolist(), view.quirks(extras[2:])
+        camera = self._camera(quirks, math.exp(log_half_length) / motion.amplitude_rad, slope_rad)
+        place, acceleration, sideways, powers = self._swung(motion, quirks.creep)
+        place = place + quirks.exposure_squared * self._frame_s**2 / 24 * acceleration
+        if quirks.opening or quirks.precession_rad:
+            away, turned_rad = quirks.opening * sideways, quirks.precession_rad * self._target.share_of_time
+            cos, sin = np.cos(turned_rad), np.sin(turned_rad)
+            place = np.stack([place[0] * cos - away * sin, place[1] - away**2 / 2, place[0] * sin + away * cos])
+        bias = (self._target.axes.T * self._target.scatter) @ np.reshape(quirks[-4:], (2, 2)) @ powers
+        return camera, camera.project(place), bias
+
+    def _camera(self, quirks: Quirks, px_per_rad: float, slope_rad: float) -> Camera:
         """Sized and rolled so that the arc keeps its look while the quirks vary, which eases the fit's way."""
-        log_half_length, slope_rad, *rest = np.clip(extras, -LARGEST_EXTRA, LARGEST_EXTRA).tolist()
-        quirks, usual = _Quirks(*rest), self._usual
-        rad_per_px = usual.rad_per_px * (1 + quirks.wideness)
+        usual = self._usual
+        rad_per_px = usual.rad_per_px * math.exp(quirks.wideness)
         unit = Camera(usual.rest_px, 1.0, usual.centre_px, rad_per_px, usual.half_diagonal_px, slope_rad, *quirks[:4])
-        change = cmath.exp(complex(log_half_length, slope_rad)) / (motion.amplitude_rad * unit.tangent_px)
+        change = cmath.rect(px_per_rad, slope_rad) / unit.tangent_px
         return replace(unit, length_px=abs(change), roll_rad=slope_rad + cmath.phase(change))
 
-    def _picture(self, motion: Motion, camera: Camera, extras: Floats) -> Floats:
-        quirks = _Quirks(*extras[2:].tolist())
-        place, acceleration, powers = self._places(motion, quirks.creep)
-        right, down = place + quirks.exposure_squared * self._frame_s**2 / 24 * acceleration
-        bias = (self.target.axes.T * self.target.scatter) @ np.reshape(quirks[-4:], (2, 2)) @ powers
-        return camera.project(right, down) + bias
-
-    def _places_in_plane(self, motion: Motion, creep: float) -> tuple[Floats, Floats, Floats]:
-        """Where the bob is, how gravity and the string accelerate it, and the powers that bias goes by."""
+    def _swung_in_plane(self, motion: Motion, creep: float) -> tuple[Floats, Floats, Floats, Floats]:
+        """Where the bob is, how it is accelerated, how a circling bob would stray, and the powers that bias goes by."""
         frequency = motion.natural_frequency_rad_s
-        angle, speed = self.target.progress(motion, creep).angle_and_speed(frequency)
+        angle, speed = self._target.progress(motion, creep).angle_and_speed(frequency)
         right, down = on_circle(angle)
         along, inward, cos = -(frequency**2) * right, speed**2, 1 + down
         acceleration = np.stack([along * cos - inward * right, -along * right - inward * cos])
         share = angle / motion.amplitude_rad
-        return np.stack([right, down]), acceleration, np.stack([share**2, share**2 * share])
+        return np.stack([right, down]), acceleration, speed / frequency, np.stack([share**2, share**2 * share])
 
 
-def _first_look(swing: Waveform) -> tuple[Motion, float, float]:
-    """The motion, half the arc's length and the roll, if the camera were square on."""
-    landmarks = Progress(np.full(3, swing.motion.amplitude_rad), np.array([math.pi, math.pi / 2, 0]))
-    left, lowest, right = (complex(*place) for place in swing.curve(landmarks).T)
-    half_chord = (right - left) / 2
-    sag = ((lowest - (left + right) / 2) / half_chord).imag
-    side = math.copysign(1, sag if abs(sag) > CLEAR_SAG else half_chord.real)
-    motion = swing.motion if side > 0 else swing.motion.mirrored()
-    motion = motion.with_amplitude(2 * math.atan(side * sag), swing.samples.span_s[1])
-    half_length_px = abs(half_chord) * motion.amplitude_rad / math.sin(motion.amplitude_rad)
-    return motion, half_length_px, cmath.phase(side * half_chord)
+def _first_look(swing: Waveform) -> tuple[Motion, Camera]:
+    """The motion and the camera, if that were square on."""
+    places = swing.coefficients @ swing.terms
+    camera = square_view(places)
+    is_mirrored = (complex(*swing.axes[0]) / camera.tangent_px).real < 0
+    motion = swing.motion.mirrored() if is_mirrored else swing.motion
+    amplitude_rad = (
+        np.std(camera.angle_rad(places)) / np.std(motion.angle_rad(swing.samples.time_s)) * motion.amplitude_rad
+    )
+    return motion.with_amplitude(float(amplitude_rad), swing.samples.span_s[1]), camera
 
 
-def _foreseen(fit: Fit, fitted: _View, view: _View) -> Fit:
+def _parameters_of(view: View) -> Mask:
+    return np.array([1.0] * FIRST_QUIRK + list(view.spreads)) > 0
+
+
+def _foreseen(fit: Fit, fitted: View, view: View) -> Fit:
     """The fit with another view's priors in place of its own, to first order."""
-    scales = np.ones(len(fit.residuals))
-    scales[-MOTION_PRIORS - len(USUAL) : -MOTION_PRIORS] = np.divide(fitted.spreads, view.spreads)
-    return fit_linear(fit.jacobian * scales[:, None], fit.residuals * scales)
+    kept, priors = _parameters_of(view), slice(-MOTION_PRIORS - len(USUAL), -MOTION_PRIORS)
+    residuals = fit.residuals - fit.jacobian[:, ~kept] @ fit.parameters[~kept]
+    scales = np.ones(len(residuals))
+    scales[priors] = [old / new if new else 0.0 for old, new in zip(fitted.spreads, view.spreads, strict=True)]
+    return fit_linear(fit.jacobian[:, kept] * scales[:, None], residuals * scales)
 
 
-def _log_odds(view: _View, fit: Fit) -> float:
-    return math.log(view.share) + log_evidence(fit, view.spreads)
+def _log_odds(fits: dict[View, Fit], target: Target) -> tuple[Floats, float]:
+    """By Laplace's method: a view gains by fitting well, and loses by having had freedom that it did not need.
+
+    When even the best is strained, the track holds something that no view knows. All variances then grow by as much.
+    """
+    misfits = np.array([fit.sum_of_squares for fit in fits.values()])
+    strain = max(1.0, float(misfits.min() - target.least_misfit) / USUAL_STRAIN)
+    freedoms = [
+        math.log(view.share)
+        + np.linalg.slogdet(fit.unit_covariance())[1] / 2
+        - sum(math.log(spread) for spread in view.spreads if spread)
+        for view, fit in fits.items()
+    ]
+    return np.array(freedoms) - misfits / (2 * strain), strain

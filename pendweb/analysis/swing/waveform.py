@@ -34,7 +34,9 @@ LEAST_DECAY_SPREAD_PER_SWING = 1e-3
 # How well a rhythm gives phases, and the logarithms of amplitudes.
 PASSAGE_DEVIATION_RAD = 0.03
 REACH_DEVIATION = 0.05
+MOST_DECAY_PER_SWING = 1.5
 MOTION_PRIORS = 4
+NO_EXTRAS = np.empty(0)
 MOST_STEPS = 25
 # How near its best, in standard deviations, a fit must come: while searching, and for a result.
 ROUGHLY, CLOSELY = 0.5, 0.01
@@ -73,8 +75,9 @@ class Waveform:
 
     @cached_property
     def axes(self) -> Floats:
-        """Unit rows: along the path at its lowest point and, for a track, across it."""
-        along = self.coefficients[:, 0] / (np.linalg.norm(self.coefficients[:, 0]) or 1)
+        """Unit rows: along the path toward positive angles and, for a track, across it."""
+        along = self.drift.removed_from(self.samples.values) @ self.drift.removed_from(self.terms[0])
+        along = along / (np.linalg.norm(along) or 1)
         return np.array([along, [-along[1], along[0]]] if len(along) == 2 else [along])
 
     @cached_property
@@ -131,12 +134,13 @@ class Waveform:
         return max(2, min(DEGREE, len(self.samples) // POINTS_PER_TERM - len(LOPSIDED_HARMONICS)))
 
 
-def fit_motion(misfit: Misfit, start: Motion, settled_deviations: float, extras: Floats | None = None) -> Fit:
-    """Fit a motion, and any further parameters, to a misfit in standard deviations.
+def fit_motion(
+    misfit: Misfit, start: Motion, settled_deviations: float, extras: Floats = NO_EXTRAS, limits: Floats = NO_EXTRAS
+) -> Fit:
+    """Fit a motion, and any further parameters within ± their limits, to a misfit in standard deviations.
 
     Loose priors keep a swing that cannot tell its amplitude or its law of friction from leaving the fit adrift.
     """
-    extras = np.empty(0) if extras is None else extras
     decay_spread = start.decays_per_s.sum() + LEAST_DECAY_SPREAD_PER_SWING / start.period_s
 
     def residuals(parameters: Floats) -> Floats:
@@ -145,13 +149,12 @@ def fit_motion(misfit: Misfit, start: Motion, settled_deviations: float, extras:
         decay_priors = (motion.decays_per_s - motion.decays_per_s.mean()) / decay_spread
         return np.concatenate([misfit(motion, parameters[PARAMETERS:]), [amplitude_prior], decay_priors])
 
-    free = np.full(len(extras), math.inf)
-    fastest_per_s = 1 / start.period_s
+    fastest_per_s = MOST_DECAY_PER_SWING / start.period_s
     return fit_nonlinear(
         residuals,
         np.concatenate([start.parameters, extras]),
-        lower=[start.period_s / 2, -math.inf, LEAST_AMPLITUDE_RAD, 0, 0, 0, *-free],
-        upper=[start.period_s * 2, math.inf, MOST_AMPLITUDE_RAD, *[fastest_per_s] * 3, *free],
+        lower=[start.period_s / 2, -math.inf, LEAST_AMPLITUDE_RAD, 0, 0, 0, *-limits],
+        upper=[start.period_s * 2, math.inf, MOST_AMPLITUDE_RAD, *[fastest_per_s] * 3, *limits],
         most_steps=MOST_STEPS,
         settled_deviations=settled_deviations,
     )

@@ -26,8 +26,14 @@ WORDS = {
     "not-free": phrase(
         "The motion is not quite that of a free pendulum. Check that the bob and the string touch nothing."
     ),
+    "straight-path": phrase(
+        "The path is straight, unlike a pendulum's, so the amplitude is unknown. Film the swing from the front."
+    ),
+    "seldom-free": phrase(
+        "It swings freely only from {start_s:.1f} to {end_s:.1f} s. Check that nothing touches or drives the pendulum."
+    ),
     "off-square": phrase(
-        "The camera seems to be about {degrees}° off square to the swing, which makes the amplitude less sure. "
+        "The camera seems to be at least {degrees}° off square to the swing, which makes the amplitude less sure. "
         "Face the swing straight on."
     ),
     "amplitude-unsure": phrase(

@@ -1,0 +1,98 @@
+"""Reasons to distrust a measured swing that lie before and after it."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from pendweb.analysis.least_squares import fit_linear
+from pendweb.analysis.swing.rhythm import find_rhythms
+from pendweb.analysis.swing.samples import Samples, median
+from pendweb.analysis.swing.waveform import Waveform
+from pendweb.records import Caution
+
+# A catch and a new release take longer than this, so a swing that follows sooner is the same one, disturbed.
+NEIGHBOUR_PERIODS = 1.6
+# Logarithms of the ratio between a swing and its neighbour. Slow motion slows by two at least.
+OTHER_SPEED = math.log(1.7)
+OTHER_PERIOD = 0.02
+OTHER_SIZE = 0.06
+# Cameras lose a frame or two without saying so. That puts the bob off by less than this share of the amplitude.
+SMALL_SKIP = 0.25
+# The normal-speed end of a slow-motion film is often too short for a swing of its own. It shows as a faster sine.
+SPEED_FACTORS = np.geomspace(1.7, 17, 47)
+LEAST_END_POINTS, MOST_END_POINTS = 10, 30
+LEAST_END_PHASE_RAD, MOST_PHASE_STEP_RAD = 4.0, 1.5
+END_MISFIT, END_SIZE = 0.12, 0.2
+# To-and-fro motion counts against a measured swing when it is at least this share as wide.
+NOTABLE_SIZE = 0.3
+
+
+def doubts_about_surroundings(swings: list[Waveform], choice: int, samples: Samples) -> list[Caution]:
+    swing = swings[choice]
+    pairs = [(swings[first], swings[first + 1]) for first in (choice - 1, choice) if 0 <= first < len(swings) - 1]
+    cautions = [*_faster_ends(swing, samples), *(caution for pair in pairs if (caution := _disturbance(*pair)))]
+    if not cautions and _unfree_points(swings, swing.size, samples) > len(samples.between(*swing.samples.span_s)):
+        start_s, end_s = swing.samples.span_s
+        return [Caution("seldom-free", {"start_s": start_s, "end_s": end_s})]
+    return list({caution.code: caution for caution in cautions}.values())
+
+
+def _disturbance(earlier: Waveform, later: Waveform) -> Caution | None:
+    """What ended one swing and began the next, if they border on each other."""
+    end_s, start_s = earlier.samples.span_s[1], later.samples.span_s[0]
+    before, after = earlier.motion.started_at(end_s), later.motion.started_at(start_s)
+    if start_s - end_s > NEIGHBOUR_PERIODS * max(before.period_s, after.period_s):
+        return None
+    size = float(earlier.sizes_at(np.array([start_s]))[0])
+    slowing = abs(math.log(after.period_s / before.period_s))
+    growth = math.log(later.size / size)
+    when = {"time_s": (end_s + start_s) / 2}
+    if slowing > OTHER_SPEED:  # or the neighbour is something else altogether
+        return (
+            Caution("speed-changes", {"factor": round(math.exp(slowing)), **when}) if abs(growth) < END_SIZE else None
+        )
+    if growth > OTHER_SIZE:
+        return Caution("pushed", when)
+    if growth < -OTHER_SIZE:
+        return Caution("collided", when)
+    if slowing > OTHER_PERIOD:
+        return Caution("period-jumps", {"percent": 100 * slowing})
+    skip = np.std(earlier.errors_at(later.samples.between(start_s, start_s + after.period_s))[0])
+    return Caution("time-jumps", when) if skip > SMALL_SKIP * size else None
+
+
+def _faster_ends(swing: Waveform, samples: Samples) -> Iterator[Caution]:
+    start_s, end_s = swing.samples.span_s
+    before = samples[samples.time_s < start_s][-MOST_END_POINTS:]
+    after = samples[samples.time_s > end_s][:MOST_END_POINTS]
+    for edge_s, end in ((start_s, before), (end_s, after)):
+        if len(end) >= LEAST_END_POINTS and (factor := _speed_factor(swing, edge_s, end)):
+            yield Caution("speed-changes", {"factor": round(factor), "time_s": edge_s})
+
+
+def _speed_factor(swing: Waveform, edge_s: float, end: Samples) -> float | None:
+    """How many times faster these points swing, if they swing as widely as the measured ones beside them."""
+    period_s = swing.motion.started_at(edge_s).period_s
+    last_swing = swing.motion.progress(np.linspace(edge_s, edge_s + period_s, MOST_END_POINTS, dtype=np.float64))
+    size = float(np.ptp(swing.axes[0] @ swing.curve(last_swing))) / 2
+    along = swing.axes[0] @ (end.values - swing.drift.of(swing.leftover, end.time_s))
+    misfits = {}
+    for factor in SPEED_FACTORS.tolist():
+        phase_rad = math.tau * factor * (end.time_s - edge_s) / period_s
+        if np.ptp(phase_rad) > LEAST_END_PHASE_RAD and median(np.diff(phase_rad)) < MOST_PHASE_STEP_RAD:
+            sine = fit_linear(np.column_stack([np.cos(phase_rad), np.sin(phase_rad)]), along / size)
+            if abs(math.hypot(*sine.parameters) - 1) < END_SIZE and sine.scatter < END_MISFIT:
+                misfits[factor] = sine.scatter
+    return min(misfits, key=misfits.__getitem__, default=None)
+
+
+def _unfree_points(swings: list[Waveform], size: float, samples: Samples) -> int:
+    """How many points go to and fro without belonging to a free swing."""
+    is_unfree = np.zeros(len(samples), dtype=np.bool_)
+    for rhythm in find_rhythms(samples):
+        if median(rhythm.reaches) > NOTABLE_SIZE * size:
+            is_unfree[slice(*np.searchsorted(samples.time_s, rhythm.span_s))] = True
+    for swing in swings:
+        is_unfree[slice(*np.searchsorted(samples.time_s, swing.samples.span_s))] = False
+    return int(is_unfree.sum())

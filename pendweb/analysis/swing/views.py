@@ -1,0 +1,63 @@
+"""The kinds of recording that people make: what each may depart from the ideal in, and by about how much."""
+
+import math
+from typing import NamedTuple
+
+from pendweb.records import Floats
+
+
+class Quirks(NamedTuple):
+    """How a recording departs from the ideal. The first four are as in `Camera`."""
+
+    yaw_rad: float = 0.0
+    pitch_rad: float = 0.0
+    distortion: float = 0.0
+    widening: float = 0.0
+    wideness: float = 0.0  # of the lens, as a logarithm
+    exposure_squared: float = 0.0  # in frames: a blurred bob is seen at its mean place, inside the arc
+    creep: float = 0.0  # the share by which the period changes from start to end, as a string stretches
+    opening: float = 0.0  # the width of an elliptical path, as a share of its length
+    precession_rad: float = 0.0  # how far the plane of the swing turns from start to end
+    # Shadows and light shift where the tracker sees the bob, by the square and the cube of its angle. The unit is
+    # the track's scatter: a tracker that is unsteady is likely to be biased too.
+    even_bias_along: float = 0.0
+    odd_bias_along: float = 0.0
+    even_bias_across: float = 0.0
+    odd_bias_across: float = 0.0
+
+    @property
+    def off_square_rad(self) -> float:
+        """The turn that would narrow the swing, or flatten its arc, as much as this view does."""
+        return math.acos(math.cos(self.yaw_rad) * math.cos(self.pitch_rad) * math.exp(-abs(self.widening)))
+
+
+class View(NamedTuple):
+    share: float  # of all recordings
+    spreads: Quirks  # zero for what this kind of recording does not have
+
+    def quirks(self, values: Floats) -> Quirks:
+        """From the values of those that it has."""
+        given = iter(values.tolist())
+        return Quirks(*(next(given) if spread else 0.0 for spread in self.spreads))
+
+
+USUAL = Quirks(exposure_squared=0.1)
+CREEP = 2e-3
+
+_SQUARE = (0.0, 0.0, 0.0, 0.0, 0.0, 0.3)
+_TIPPED = (0.0, math.radians(8), 0.02, 0.005, 0.3, 0.3)
+_TURNED = (math.radians(20), *_TIPPED[1:])
+_STRETCHED = (math.radians(20), math.radians(20), 0.04, 0.25, 0.3, 0.3)
+_IDEAL_STRING, _REAL_STRING = (0.0, 0.0, 0.0), (CREEP, 0.05, 0.2)
+_SLIGHT_BIAS, _STRONG_BIAS, _GROSS_BIAS = (0.2,) * 4, (1.5,) * 4, (5.0,) * 4
+
+# The first has every quirk: its fit is where the others start.
+VIEWS = (
+    View(0.05, Quirks(*_TURNED, *_REAL_STRING, *_GROSS_BIAS)),
+    View(0.2, Quirks(*_TURNED, *_REAL_STRING, *_STRONG_BIAS)),
+    View(0.25, Quirks(*_TURNED, *_IDEAL_STRING, *_SLIGHT_BIAS)),
+    View(0.1, Quirks(*_TIPPED, *_IDEAL_STRING, *_SLIGHT_BIAS)),
+    View(0.28, Quirks(*_SQUARE, *_IDEAL_STRING, *_SLIGHT_BIAS)),
+    View(0.11, Quirks(*_SQUARE, *_REAL_STRING, *_STRONG_BIAS)),
+    View(0.01, Quirks(*_STRETCHED, *_IDEAL_STRING, *_SLIGHT_BIAS)),
+)
