@@ -1,7 +1,7 @@
 """`pendweb.simulate`: one method on one pendulum, judged against the truth."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import astuple
+from dataclasses import astuple, replace
 
 from pendweb.cli.odeint import native_odeint
 from pendweb.dynamics.release import RUNAWAY_IN_NUMBERS, Release, Samples
@@ -15,7 +15,7 @@ from pendweb.lab.simulate.method_figures import tableau_cautions
 from pendweb.lab.simulate.method_words import CUSTOM
 from pendweb.lab.simulate.simulation import Simulation, step_cautions, truth_cautions
 from pendweb.lab.words import explain, notice, worded
-from pendweb.records import Refusal
+from pendweb.records import Caution, Refusal
 from pendweb.solvers.integration import StepControl
 from pendweb.solvers.methods import METHODS
 from pendweb.solvers.notation import read_tableau
@@ -23,6 +23,8 @@ from pendweb.solvers.run import Solver
 from pendweb.solvers.stepper import Method, RungeKutta
 
 METHOD_NAMES = (*METHODS, ODEINT)
+# No screen is waiting here, so progress is reported some tens of times a second.
+WORK_PER_REPORT = 10_000
 Watcher = Callable[[float], object]
 
 
@@ -58,14 +60,17 @@ def simulate(
             return _with_odeint(exercise, None if epsilon is None else _checked("epsilon", epsilon, EPSILON))
         stepper = METHODS[method] if tableau is None else RungeKutta(CUSTOM, read_tableau(tableau))
         solver = Solver(stepper, _control(stepper, dt_s, max_dt_s, epsilon, safety))
-        return _with_our_stepper(release, solver, duration_s, on_progress)
+        result = _with_our_stepper(release, solver, duration_s, on_progress)
+        if stepper.error_order is None and (max_dt_s, epsilon, safety) != (None, None, None):
+            return replace(result, warnings=(notice(Caution("step-is-fixed")), *result.warnings))
+        return result
     except Refusal as refusal:
         raise worded(refusal) from None
 
 
 def _with_our_stepper(release: Release, solver: Solver, duration_s: float, on_progress: Watcher | None) -> Simulation:
     run = release.start(solver, duration_s, RUNAWAY_IN_NUMBERS)
-    samples = Samples.joined([*_watched(release.slices(run), duration_s, on_progress)])
+    samples = Samples.joined([*_watched(release.slices(run, WORK_PER_REPORT), duration_s, on_progress)])
     integration, method = run.integration, solver.method
     cautions = (
         *(tableau_cautions(method.tableau) if isinstance(method, RungeKutta) else ()),

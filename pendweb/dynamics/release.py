@@ -11,7 +11,7 @@ from pendweb.records import Floats, Refusal
 from pendweb.solvers.dense import Follower
 from pendweb.solvers.integration import StepControl
 from pendweb.solvers.methods import TSITOURAS
-from pendweb.solvers.run import Run, Solver, Steps
+from pendweb.solvers.run import WORK_PER_SLICE, Run, Solver, Steps
 from pendweb.solvers.stepper import State
 
 MOST_STEPS = 10_000_000
@@ -118,13 +118,13 @@ class Release:
         angle_rad[steps.time == 0] = self.angle_rad  # the formula's rounding would show as an error before any step
         return Samples(self.pendulum, steps.time, *steps.states, angle_rad, velocity_rad_s)
 
-    def slices(self, run: Run) -> Iterator[Samples | None]:
+    def slices(self, run: Run, work: int = WORK_PER_SLICE) -> Iterator[Samples | None]:
         """Drive a run to its end, pausing after each slice of work. Raises the reason if it cannot get there."""
         while not run.is_over:
             run.integration.refuse_if_longer_than(MOST_STEPS, run.end)
             if run.companion:
                 run.companion.integration.refuse_if_longer_than(MOST_STEPS, run.end)
-            run.advance()
+            run.advance(work=work)
             steps = run.take_steps()
             yield self.samples(steps) if steps else None
         if run.failure:

@@ -12,7 +12,7 @@ from pendweb.solvers.integration import Integration, StepControl
 from pendweb.solvers.stepper import Method, Rate, State
 
 # Work is counted in evaluations of the equation. This much takes a browser about half a screen refresh.
-WORK_PER_SLICE = 1500
+WORK_PER_SLICE = 1000
 # Choosing and recording a step costs about as much as this many evaluations.
 WORK_PER_STEP = 2
 

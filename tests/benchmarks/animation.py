@@ -5,7 +5,7 @@ python -m tests.benchmarks.animation
 
 import numpy as np
 
-from tests.e2e.driver import fresh_site, new_context, visit
+from tests.e2e.driver import fresh_site, in_engine, new_context, visit
 
 SECONDS = 8
 ROUTES = (
@@ -26,9 +26,28 @@ WATCH = """async seconds => {
   return [refreshes, paints];
 }"""
 
+# What the engine spends on each of four seconds' frames, from tick to encoded reply: the best of three turns.
+ENGINE_MS = """
+import json, time
+from pendweb.lab.events import Event
+from pendweb.lab.laboratory import Laboratory
+from pendweb.web import wire, worker
+
+def turn():
+    laboratory = Laboratory(worker.make_panel)
+    laboratory.dispatch(panel, Event("open", query))
+    for frame in range(240):
+        started = time.perf_counter()
+        wire.encode(laboratory.dispatch(panel, Event("tick", now_s=frame / 60)))
+        yield 1000 * (time.perf_counter() - started)
+
+json.dumps([min(turns) for turns in zip(turn(), turn(), turn())])
+"""
+
 
 def main():
-    print("| Address | Screen refreshes /s | Pendulum drawn /s | 99 % of gaps under | Status |\n" + "|---" * 5 + "|")
+    print("| Address | Refreshes /s | Drawn /s | 99 % of gaps under | Engine, median | Engine, worst | Status |")
+    print("|---" * 7 + "|")
     with fresh_site() as (browser, url):
         page = visit(new_context(browser), f"{url}#simulate")
         for route in ROUTES:
@@ -37,7 +56,10 @@ def main():
             refreshes, paints = page.evaluate(WATCH, SECONDS)
             state = page.locator("[data-panel]:not([hidden]) [data-view=status]").get_attribute("data-state")
             rates = f"{len(refreshes) / SECONDS:.1f} | {len(paints) / SECONDS:.1f}"
-            print(f"| `#{route}` | {rates} | {np.quantile(np.diff(paints), 0.99):.0f} ms | {state} |")
+            path, _, query = route.partition("?")
+            engine_ms = in_engine(page, ENGINE_MS, panel=path.split("/")[-1], query=query)
+            times_ms = np.quantile(np.diff(paints), 0.99), np.median(engine_ms), max(engine_ms)
+            print(f"| `#{route}` | {rates} |", *(f"{value:.1f} ms |" for value in times_ms), state, "|")
         browser.close()
 
 

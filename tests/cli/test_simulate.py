@@ -80,6 +80,7 @@ def test_a_tableau_in_a_file_gives_the_numbers_of_the_built_in_method(simulated,
     [
         ({"dt_s": 0.1}, "min-dt-overrides"),
         ({"max_dt_s": 0.01, "epsilon": 1e-3}, "max-dt-overrides"),
+        ({"method": "rk4", "dt_s": 0.1, "epsilon": 1e-9}, "step-is-fixed"),
         ({"method": "euler", "dt_s": 0.05}, "swing-lost"),
         ({"tableau": "0\n1/3 1/2\n0 1", "dt_s": 0.1}, "tableau-unbalanced"),
         ({"friction": pendweb.Friction(damping_per_s=0.1), "epsilon": 1e-14, "duration_s": 1}, "reference-no-better"),

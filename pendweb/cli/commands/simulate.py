@@ -37,7 +37,9 @@ ROWS_PER_WRITE = 50_000
 
 
 def add_to(commands: Commands) -> None:
-    parser = commands.add_parser("simulate", help="solve a pendulum numerically", description=__doc__)
+    parser = commands.add_parser(
+        "simulate", help="solve a pendulum numerically", description="See what a numerical method does to a pendulum."
+    )
     method = parser.add_mutually_exclusive_group()
     names = ", ".join(METHOD_NAMES)
     method.add_argument("--method", choices=METHOD_NAMES, metavar="NAME", help=f"{names}; default {DEFAULT_METHOD}")
@@ -47,7 +49,7 @@ def add_to(commands: Commands) -> None:
         parser.add_argument(flag, type=number_argument(rule), metavar=metavar, help=meaning)
     parser.add_argument("--csv", type=Path, metavar="OUT", help="write every step to this file")
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
-    parser.set_defaults(run=run, refuse_call=parser.error)
+    parser.set_defaults(run=run, wrong_call=parser.error)
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -56,7 +58,7 @@ def run(arguments: argparse.Namespace) -> int:
         result = _simulate(arguments, tableau)
     except PendwebError as error:
         if error.code in WRONG_CALLS:
-            arguments.refuse_call(error.message)
+            arguments.wrong_call(error.message)
         raise
     if arguments.csv:
         _write_csv(arguments.csv, result.samples)

@@ -111,7 +111,7 @@ class CoupledScene(Scene):
             self.curve("angle1", say("Left"), "blue", 1 / DEGREE),
             self.curve("angle2", say("Right"), "orange", 1 / DEGREE),
         )
-        return Plot(say("Time (s)"), say("Angle (°)"), curves, self._about_the_modes())
+        return self.against_time(say("Angle (°)"), curves, self._about_the_modes())
 
     def _energy_plot(self) -> Plot:
         curves = (
@@ -121,7 +121,7 @@ class CoupledScene(Scene):
             self.curve("total", say("Total"), "ink"),
         )
         summary = say("Energy passes through the spring from one to the other. Only damping lowers the total.")
-        return Plot(say("Time (s)"), say("Energy (J)"), curves, summary)
+        return self.against_time(say("Energy (J)"), curves, summary)
 
     @property
     def _mode(self) -> str | None:

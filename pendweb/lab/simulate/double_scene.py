@@ -153,11 +153,11 @@ class DoubleScene(Scene):
             self.curve("angle1", say("Upper link"), "blue", 1 / DEGREE),
             self.curve("angle2", say("Lower link"), "green", 1 / DEGREE),
         )
-        return Plot(say("Time (s)"), say("Angle (°)"), curves, say("From straight down. A full turn adds 360°."))
+        return self.against_time(say("Angle (°)"), curves, say("From straight down. A full turn adds 360°."))
 
     def _energy_plot(self) -> Plot:
         summary = say("Without friction the total should stay level: any change is the method's error.")
-        return Plot(say("Time (s)"), say("Energy (J)"), self.energy_curves(), summary)
+        return self.against_time(say("Energy (J)"), self.energy_curves(), summary)
 
     def _force_plot(self) -> Plot:
         pendulum = self._pendulum
@@ -168,12 +168,12 @@ class DoubleScene(Scene):
             ratio=self._strongest_force_n / weight_n,
         )
         curves = self.curve("pivot", say("At the pivot"), "blue"), self.curve("elbow", say("At the elbow"), "green")
-        return Plot(say("Time (s)"), say("Force (N)"), curves, summary)
+        return self.against_time(say("Force (N)"), curves, summary)
 
     def _gap_plot(self) -> Plot:
         time_s, gaps_rad = self.history.whole("gap")
         curve = Curve(say("Gap to the twin (°)"), time_s, gaps_rad / DEGREE, "orange")
-        return Plot(say("Time (s)"), curve.label, (curve,), self._about_the_gap(), log_y=True)
+        return self.against_time(curve.label, (curve,), self._about_the_gap(), log_y=True)
 
     def _about_the_gap(self) -> str:
         rate = self._divergence.rate_per_s

@@ -173,12 +173,12 @@ class LiveScene(Scene):
 
     def _plot_of_an_error(self, name: str, label: str, summary: str) -> Plot:
         curve = self.curve(name, label, "orange", self._units_per_rad)
-        return Plot(say("Time (s)"), label, (curve,), summary, log_y=self.looks.chosen["axis"] == "log")
+        return self.against_time(label, (curve,), summary, log_y=self.looks.chosen["axis"] == "log")
 
     def _energy_plot(self) -> Plot:
         change = 100 * (self._energy_j / self.release.energy_j - 1)
         summary = say("The total has changed by {change} % since the release.", change=significant(change))
-        return Plot(say("Time (s)"), say("Energy of 1 kg (J)"), self.energy_curves(), summary)
+        return self.against_time(say("Energy of 1 kg (J)"), self.energy_curves(), summary)
 
     def _phase_portrait(self) -> Plot:
         angle, velocity, *truth = (

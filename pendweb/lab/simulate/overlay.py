@@ -61,8 +61,8 @@ class Overlay:
     def plot(self) -> Plot:
         miss_deg = math.degrees(math.sqrt(np.mean((self.simulated_rad - self.measured_rad) ** 2)))
         curves = (
-            Curve(say("Measured"), self.time_s, np.degrees(self.measured_rad), "orange", "points"),
             Curve(say("Simulated"), self.time_s, np.degrees(self.simulated_rad), "ink"),
+            Curve(say("Measured"), self.time_s, np.degrees(self.measured_rad), "orange", "points"),
         )
         summary = say(
             "The simulation misses the measurement by {miss:.2g}° (root mean square). "

@@ -46,6 +46,9 @@ WORDS = {
     "max-dt-overrides": phrase(
         "Max dt overrode Epsilon in {held} of {steps} steps, which are shorter than they need to be."
     ),
+    "step-is-fixed": phrase(
+        "This method has a fixed step, so Max dt, Epsilon and the safety factor do nothing. Set its step with dt."
+    ),
     "swing-lost": phrase(
         "The error has grown larger than the swing itself. Use a smaller step or a method of higher order."
     ),

@@ -191,11 +191,11 @@ def test_a_measured_swing_is_simulated_from_its_first_standstill():
     period_s = math.tau * math.sqrt(0.5 / 9.79)
     bench = live(key="reduced-motion")
     bench.send("overlay", payload=MeasuredSwing(time_s, angle_rad, period_s, 2, 0.1, -1.5, 0.5, Friction(0, 0.03)))
-    measured, simulated = bench.finish()["overlay-plot"].curves
+    simulated, measured = bench.finish()["overlay-plot"].curves
     assert (bench["length"].text, bench["gravity"].text, bench["damping"].text) == ("0.5", "9.79", "0.03")
     assert simulated.y == approx(measured.y, abs=1e-3)
     bench.send("length", "0.51")
-    measured, simulated = bench.finish()["overlay-plot"].curves
+    simulated, measured = bench.finish()["overlay-plot"].curves
     assert np.abs(simulated.y - measured.y).max() > 1
     bench.send("forget-overlay")
     assert "overlay" not in bench

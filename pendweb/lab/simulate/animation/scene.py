@@ -84,5 +84,9 @@ class Scene(ABC):
         time_s, values = read(name)
         return Curve(label, time_s, values * per_si_unit, colour)
 
+    def against_time(self, y_label: str, curves: tuple[Curve, ...], summary: str, log_y: bool = False) -> Plot:
+        before_any_step = None if self.run.time else (0.0, 1.0)
+        return Plot(say("Time (s)"), y_label, curves, summary, before_any_step, log_y=log_y)
+
     def energy_curves(self) -> tuple[Curve, ...]:
         return tuple(self.curve(name, say(label), colour) for name, (label, colour) in ENERGIES.items())
