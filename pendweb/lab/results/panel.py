@@ -90,7 +90,7 @@ class Results:
         if self.run:
             view |= self._run_view(self.run)
         elif estimate := self._estimate:
-            view |= live_headline(estimate, self.setup)
+            view |= live_headline(estimate, self.setup) | assumption_view(self.setup)
             view |= self._kept(
                 "plots",
                 lambda: {

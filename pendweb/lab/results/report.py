@@ -7,7 +7,7 @@ import numpy as np
 from pendweb.analysis.setup import Setup
 from pendweb.formats.figures import Disc, Drawing, Line, Plot, Table
 from pendweb.formats.report import Block, Report, Section, Warnings, in_pairs
-from pendweb.lab.language import measured, number, say
+from pendweb.lab.language import measured, number, phrase, say
 from pendweb.lab.results.headline import labelled_readouts, speed_notes, theory
 from pendweb.lab.results.plots import angle_plot, cycle_plot
 from pendweb.lab.results.run import MeasuredRun
@@ -19,6 +19,13 @@ from pendweb.records import Track
 DRAWN_POSITIONS = 400
 # A pivot further away than this many widths of the swing would shrink the track to a speck.
 FURTHEST_DRAWN_PIVOT = 8
+EQUATION_FITTED = phrase(
+    "The equation θ″ = −ω₀² sin θ − friction was fitted to every point of the stretch, allowing for dry friction, "
+    "viscous friction and air drag. The small-angle period is 2π/ω₀. The period is the mean over the stretch."
+)
+SIGNAL_FITTED = phrase(
+    "The recording holds no angle, so a damped oscillation was fitted to it and no amplitude is given."
+)
 
 
 def run_report(run: MeasuredRun, notes: str = "") -> Report:
@@ -85,17 +92,13 @@ def _track_drawings(run: MeasuredRun) -> tuple[Drawing, ...]:
 
 
 def _method(run: MeasuredRun) -> tuple[str, ...]:
-    if not run.has_angles:
-        source = say(
-            "The recording holds no angle, so a damped oscillation was fitted to it and no amplitude is given."
-        )
-    elif isinstance(run.recording, Track):
-        source = say("An arc was fitted to the bob's positions, which turns each of them into an angle.")
-    else:
-        source = say("The angles were read from a table.")
-    equation = say(
-        "The equation θ″ = −ω₀² sin θ − friction was fitted to every point of the stretch, allowing for dry friction, "
-        "viscous friction and air drag. The small-angle period is 2π/ω₀. The period is the mean over the stretch."
-    )
+    steps = []
+    if run.swing.health.clock != "table":
+        steps.append(say("The bob was followed through the frames of a video, each at its own timestamp."))
+    if run.swing.arc:
+        steps.append(say("An arc was fitted to the bob's positions, which turns each of them into an angle."))
+    elif run.has_angles:
+        steps.append(say("The angles were read from a table."))
+    fit = say(EQUATION_FITTED if run.has_angles else SIGNAL_FITTED)
     uncertainties = say("Uncertainties are one standard deviation, and allow for errors that last over several frames.")
-    return source, equation if run.has_angles else "", uncertainties, say("Measured with pendweb.")
+    return " ".join(steps), fit, uncertainties, say("Measured with pendweb.")

@@ -38,8 +38,8 @@ def health_table(run: MeasuredRun) -> Table:
 def health_line(run: MeasuredRun) -> Text:
     health = run.swing.health
     words = say(
-        "Clock: {clock}. {rate:.0f} frames a second, {tracked:.0f} % tracked. Gaps: {gaps}. "
-        "Residual: {residual:.1f} %.",
+        "Timed by {clock}: {rate:.0f} frames a second, {tracked:.0f} % tracked. Gaps: {gaps}. "
+        "Residual: {residual:.2f} % of the amplitude.",
         clock=say(CLOCKS[health.clock]),
         rate=health.frame_rate_hz,
         tracked=100 * health.tracked_share,
