@@ -34,6 +34,8 @@ class FileOptions:
         check_range("start_s", self.start_s, 0, math.inf)
         check_range("end_s", self.end_s, self.start_s or 0, math.inf)
         check_range("rate_hz", self.table.rate_hz, 1e-6, 1e9)
+        for coordinate in self.point_px or ():
+            check_range("point_px", coordinate, 0, math.inf)
 
 
 def measure(

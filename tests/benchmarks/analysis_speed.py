@@ -1,9 +1,10 @@
 """The full analysis of a run, in the page against natively, and how its time grows with the points.
 
-Run `python -m tests.benchmarks.analysis_speed`. The two take turns, and the best time of each counts.
+Run `python -m tests.benchmarks.analysis_speed`. The two take turns; the best of five counts.
 """
 
 import json
+import operator
 
 import numpy as np
 
@@ -42,14 +43,15 @@ def columns_of(duration_s, rate_hz):
     return np.array([track.time_s, track.x_px, track.y_px])
 
 
-def best_times_s(page, columns):
+def times_s(page, columns):
+    """The time of each round, natively and in the page."""
     text = json.dumps(columns.tolist())
     native_s, page_s = [], []
     for _ in range(ROUNDS):
         exec(ANALYSIS, variables := {"columns": text})
         native_s.append(variables["seconds"])
         page_s.append(driver.in_engine(page, ANALYSIS, columns=text))
-    return min(native_s), min(page_s)
+    return native_s, page_s
 
 
 def longest_block_ms(page, columns):
@@ -68,11 +70,13 @@ if __name__ == "__main__":
     with driver.fresh_site() as (browser, url):
         page = driver.visit(driver.new_context(browser), url)
         usual = columns_of(150, 30)
-        print(f"Longest task of the page's own thread, if over 50 ms: {longest_block_ms(page, usual):.0f} ms")
-        native_s, page_s = best_times_s(page, usual)
-        print(f"4,500 points: {native_s:.3f} s natively, {page_s:.3f} s in the page, ratio {page_s / native_s:.2f}")
+        natively, in_page = times_s(page, usual)
+        for label, pick in (("first", operator.itemgetter(0)), ("best", min)):
+            native_s, page_s = pick(natively), pick(in_page)
+            print(f"4,500 points, {label} round: {native_s:.2f} s natively, {page_s:.2f} s in the page", end="")
+            print(f", ratio {page_s / native_s:.2f}")
         for label, columns in (("as long", columns_of(1500, 30)), ("the frame rate", columns_of(150, 300))):
-            more_native_s, more_page_s = best_times_s(page, columns)
-            print(
-                f"Ten times {label}: {more_native_s / native_s:.1f}× natively, {more_page_s / page_s:.1f}× in the page"
-            )
+            more_native_s, more_page_s = map(min, times_s(page, columns))
+            growth = more_native_s / min(natively), more_page_s / min(in_page)
+            print(f"Ten times {label}: {growth[0]:.1f}× natively, {growth[1]:.1f}× in the page")
+        print(f"Longest task of the page's own thread, if over 50 ms: {longest_block_ms(page, usual):.0f} ms")

@@ -187,7 +187,9 @@ def test_a_reader_that_hangs_up_gets_no_traceback(table):
         assert process.stderr.read() == b""
 
 
-@pytest.mark.parametrize("arguments", [{"length_m": -1}, {"latitude_deg": 100}, {"rate_hz": 0}, {"start_s": math.nan}])
+@pytest.mark.parametrize(
+    "arguments", [{"length_m": -1}, {"latitude_deg": 100}, {"rate_hz": 0}, {"start_s": math.nan}, {"point_px": (5, -1)}]
+)
 def test_python_names_an_impossible_argument(table, arguments):
     with pytest.raises(pendweb.PendwebError, match=next(iter(arguments))):
         pendweb.measure(table, **arguments)
