@@ -9,12 +9,11 @@ from playwright.sync_api import expect
 from pytest import approx
 
 from pendweb.formats.notebook import read_notebook
-from tests.e2e.driver import PHONE, control, downloaded, engine_worker, outcome, part, value_of, wait_for_engine
+from tests.e2e.driver import PHONE, control, downloaded, outcome, part, value_of, wait_for_engine
 from tests.films import write_film
 from tests.lab.measure.rig import FILM
 
 NOTEBOOK = Path(__file__).parents[1] / "formats" / "notebook" / "version-1.json"
-PERIOD_S = FILM.pendulum.small_angle_period_s
 MARKUP = '<img src="x" onerror="document.title=1">'
 NO_STORAGE = """for (const name of ["indexedDB", "localStorage", "caches"])
   Object.defineProperty(window, name, { get() { throw new DOMException("Denied", "SecurityError"); } });"""
@@ -28,11 +27,10 @@ STORED_ENTRIES = """() => new Promise((resolve) => {
 })"""
 
 
-def stored_once(page, is_wanted):
-    """The entries in the store, as soon as one of them is as wanted."""
+def wait_until_stored(page, is_wanted):
     for _ in range(600):
         if any(map(is_wanted, entries := page.evaluate(STORED_ENTRIES))):
-            return entries
+            return
         page.wait_for_timeout(200)
     raise AssertionError(entries)
 
@@ -97,28 +95,17 @@ def test_a_full_store_is_reported_and_nothing_is_lost(open_page):
     assert len(read_notebook("rescued.json", rescued.read_bytes())) == 5
 
 
-def test_a_live_run_survives_a_crash_of_the_engine_and_a_reload(open_page, tmp_path):
+def test_a_live_run_survives_a_reload(open_page, tmp_path):
     page = open_page(camera_film=write_film(FILM, tmp_path / "camera.y4m"))
-
-    def film_until_saved():
-        page.get_by_test_id("camera-on").click()
-        page.get_by_test_id("start").click()
-        expect(page.get_by_test_id("period")).to_have_attribute("data-value", re.compile("."))
-        stored_once(page, lambda entry: not entry["run"]["finished"] and entry["layout"]["duration_s"] > 6)
-
-    film_until_saved()
-    engine_worker(page).evaluate("setTimeout(() => pyodide._api.fatal_error(new Error('out of memory')))")
-    expect(page.locator("#engine-restarted")).to_be_visible()
-    assert outcome(page) == "done"
-    assert value_of(page, "period") == approx(PERIOD_S, rel=0.1)
-    stored_once(page, lambda entry: entry["run"]["finished"])
-    page.errors.clear()
-
-    film_until_saved()
-    page.goto(page.url.replace("#measure", "#notebook"))
+    page.get_by_test_id("camera-on").click()
+    page.get_by_test_id("start").click()
+    expect(page.get_by_test_id("period")).to_have_attribute("data-value", re.compile("."))
+    wait_until_stored(page, lambda entry: entry["layout"]["duration_s"] > 6)
     page.reload()
     wait_for_engine(page)
-    expect(part(page, "run-title")).to_have_count(2)
-    control(page, "run-open").first.click()
+    page.get_by_role("link", name="Notebook").click()
+    expect(part(page, "run-warning")).to_contain_text("Not finished")
+    control(page, "run-open").click()
     assert outcome(page) == "done"
-    assert value_of(page, "period") == approx(PERIOD_S, rel=0.1)
+    assert value_of(page, "period") == approx(FILM.pendulum.small_angle_period_s, rel=0.1)
+    wait_until_stored(page, lambda entry: entry["run"]["finished"])

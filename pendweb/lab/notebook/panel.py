@@ -88,7 +88,7 @@ class NotebookPanel:
                 self._autosave.save(event.payload)
             case "open":
                 self._is_open = True
-            case "close" | "language":
+            case "close" | "language" | "news-close":
                 self._is_open &= event.name != "close"
                 self._tell(None)
             case name if name.startswith("import"):

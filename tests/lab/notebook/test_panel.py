@@ -68,7 +68,7 @@ def test_the_sample_does_not_move_the_series(tab):
 def test_deleting_can_be_undone_at_once_or_after_a_reload(device, tab):
     assert not tab.do("run-delete", key="a")["runs"].views
     assert list(tab.do("undo")["runs"].views) == ["a"]
-    tab.do("run-delete", key="a")
+    assert "undo" not in tab.do("run-delete", key="a").do("news-close")
     assert len(device.open_tab().do("restore", key="a").opened("a").recording.time_s) == 50
     tab.do("run-delete", key="a").do("empty-bin")
     assert (device.records, device.pieces) == ({}, {"a": []})
