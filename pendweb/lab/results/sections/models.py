@@ -58,7 +58,7 @@ def models_view(run: MeasuredRun) -> View:
 
 def _quality(quality: Quantity | None) -> Text:
     if quality is None:
-        return Text(say("The swing dies down too little to give its quality factor, Q."))
+        return Text(say("The damping does not stand clear of zero, so there is no quality factor Q."))
     words = say(
         "The full fit gives the quality factor Q = ω₀/2γ = {q}. "
         "At that rate the amplitude halves in {swings:.0f} swings.",
