@@ -21,7 +21,8 @@ DECODE_AND_READ = """async (picker) => {
   const { openVideo } = await import("./" + contents.find(({ path }) => path.startsWith("video-file")).path);
   const start = performance.now();
   const video = await openVideo(picker.files[0]);
-  const pen = new OffscreenCanvas(video.width, video.height).getContext("2d", { willReadFrequently: true, alpha: false });
+  const canvas = new OffscreenCanvas(video.width, video.height);
+  const pen = canvas.getContext("2d", { willReadFrequently: true, alpha: false });
   for await (const picture of video.pictures()) {
     picture.draw(pen, video.width, video.height);
     pen.getImageData(0, 0, video.width, video.height);

@@ -19,7 +19,7 @@ def network():
     class Network(SiteHandler):
         requests, trouble = [], None
 
-        def do_GET(self):
+        def do_GET(self):  # noqa: N802
             name = Path(urlsplit(self.path).path).name
             start = int(self.headers.get("Range", "bytes=0-")[6:-1])
             self.requests.append((name, start))
