@@ -112,11 +112,13 @@ class Release:
         return [float(value) for value in self.pendulum.frictionless_swing(run.time, self.angle_rad)]
 
     def samples(self, steps: Steps) -> Samples:
-        if not self.is_exact:
-            return Samples(self.pendulum, steps.time, *steps.states, *steps.companion_states)
-        angle_rad, velocity_rad_s = self.pendulum.frictionless_swing(steps.time, self.angle_rad)
-        angle_rad[steps.time == 0] = self.angle_rad  # the formula's rounding would show as an error before any step
-        return Samples(self.pendulum, steps.time, *steps.states, angle_rad, velocity_rad_s)
+        angle_rad, velocity_rad_s = steps.states
+        if self.is_exact:
+            true_rad, true_rad_s = self.pendulum.frictionless_swing(steps.time, self.angle_rad)
+            true_rad[steps.time == 0] = self.angle_rad  # the formula's rounding would show as an error before any step
+        else:
+            true_rad, true_rad_s = steps.companion_states
+        return Samples(self.pendulum, steps.time, angle_rad, velocity_rad_s, true_rad, true_rad_s)
 
     def slices(self, run: Run, work: int = WORK_PER_SLICE) -> Iterator[Samples | None]:
         """Drive a run to its end, pausing after each slice of work. Raises the reason if it cannot get there."""

@@ -45,20 +45,29 @@ json.dumps([min(turns) for turns in zip(turn(), turn(), turn())])
 """
 
 
+def page_cpu_ms(session):
+    metrics = session.send("Performance.getMetrics")["metrics"]
+    return 1000 * next(metric["value"] for metric in metrics if metric["name"] == "TaskDuration")
+
+
 def main():
-    print("| Address | Refreshes /s | Drawn /s | 99 % of gaps under | Engine, median | Engine, worst | Status |")
-    print("|---" * 7 + "|")
+    print("| Address | Refreshes /s | Drawn /s | 99 % of gaps under | Page CPU | Engine | Its worst | Status |")
+    print("|---" * 8 + "|")
     with fresh_site() as (browser, url):
         page = visit(new_context(browser), f"{url}#simulate")
+        session = page.context.new_cdp_session(page)
+        session.send("Performance.enable", {"timeDomain": "threadTicks"})
         for route in ROUTES:
             page.goto(f"{url}#{route}")
             page.wait_for_timeout(3000)
+            before_ms = page_cpu_ms(session)
             refreshes, paints = page.evaluate(WATCH, SECONDS)
+            page_ms = (page_cpu_ms(session) - before_ms) / len(paints)
             state = page.locator("[data-panel]:not([hidden]) [data-view=status]").get_attribute("data-state")
             rates = f"{len(refreshes) / SECONDS:.1f} | {len(paints) / SECONDS:.1f}"
             path, _, query = route.partition("?")
             engine_ms = in_engine(page, ENGINE_MS, panel=path.split("/")[-1], query=query)
-            times_ms = np.quantile(np.diff(paints), 0.99), np.median(engine_ms), max(engine_ms)
+            times_ms = np.quantile(np.diff(paints), 0.99), page_ms, np.median(engine_ms), max(engine_ms)
             print(f"| `#{route}` | {rates} |", *(f"{value:.1f} ms |" for value in times_ms), state, "|")
         browser.close()
 
