@@ -17,6 +17,9 @@ from pendweb.vision.shots import Box, Planes, Shot, blurred
 FAINTEST_SHARE, BOLD_SHARE = 0.15, 0.4
 # Whatever fills a square of this share of the picture's shorter side is a person, not a link.
 BULKY_SHARE = 0.15
+# Paths this near each other, as a share of that side, are one thing's. Of things apart, only the liveliest count.
+JOINED_SHARE, LEAST_SWEPT_SHARE = 0.05, 0.3
+MOST_VISITS_SHARE = 0.9
 SMALLEST_SHAPE_PX = 6
 MOST_SHAPES = 4
 COLOUR_STEP = 32
@@ -43,6 +46,10 @@ class Moving:
             return Evidence(np.zeros((1, count), np.complex128), np.zeros((1, count))), np.zeros(count, np.intp)
         drawn = np.searchsorted(running, (np.arange(count) + 0.5) * running[-1] / count)
         return Evidence(self.points[drawn][None], np.full((1, count), running[-1] / count)), self.colours[drawn]
+
+    def within(self, region: NDArray[np.bool_]) -> "Moving":
+        inside = region[_indices(self.points)]
+        return Moving(self.points[inside], self.strengths[inside], self.colours[inside], self.has_a_visitor)
 
 
 class Backdrop:
@@ -72,7 +79,7 @@ class Backdrop:
         """Of the largest bold shapes, largest first."""
         points = moving.points[moving.strengths > BOLD_SHARE]
         mask = np.zeros((self.box.bottom, self.box.right), np.uint8)
-        where = points.imag.astype(np.intp), points.real.astype(np.intp)
+        where = _indices(points)
         mask[where] = 1
         labels = cv2.connectedComponents(mask)[1][where]
         areas = np.bincount(labels)
@@ -84,6 +91,24 @@ class Backdrop:
             return mask
         cores = blurred(mask.astype(np.float32), self._bulky_px) > 0.9
         return mask & (blurred(cores.astype(np.float32), self._bulky_px + 4) < 1e-4) if cores.any() else mask
+
+
+def swept_region(frames: Sequence[Moving], size: tuple[int, int]) -> NDArray[np.bool_]:
+    """A pendulum sweeps over ever new pixels, while someone who stands by only stirs the same outline."""
+    visits = np.zeros(size[::-1], np.float32)
+    for frame in frames:
+        visits[_indices(frame.points)] += frame.strengths > BOLD_SHARE
+    passed = ((visits > 0) & (visits < MOST_VISITS_SHARE * len(frames))).astype(np.float32)
+    side = round(JOINED_SHARE * min(size)) | 1
+    labels = cv2.connectedComponents((blurred(passed, side) > 0.5 / side).view(np.uint8))[1]
+    novelty = np.bincount(labels.ravel(), (passed / np.maximum(visits, 1)).ravel())
+    novelty[0] = 0
+    largest = novelty >= LEAST_SWEPT_SHARE * novelty.max()
+    return np.asarray(largest[labels] & (labels > 0))
+
+
+def _indices(points: Points) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    return points.imag.astype(np.intp), points.real.astype(np.intp)
 
 
 def _palette_numbers(colours: Planes) -> NDArray[np.intp]:

@@ -15,12 +15,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pendweb.records import Floats
+from pendweb.vision.size import MOST_WORKING_PIXELS
 
 Points = NDArray[np.complex128]
 
 # The share of pixels that each part, and clutter, is always allowed.
 LEAST_SHARE = 0.03
+# Clutter may be anywhere in a picture of about this size.
+CLUTTER_AREA_PX2 = MOST_WORKING_PIXELS / 3
 NARROWEST_PX = 0.7
+# A width is a standard deviation, so an even bar ends √3 of them from its middle.
+CORE_WIDTHS = 1.4
 # No part is wider than this share of the shorter link.
 WIDEST_SHARE = 0.3
 # Pixels that are shared among parts pull too weakly, so each step goes this much further.
@@ -31,6 +36,8 @@ OVERLAP_WIDTHS = 1.5
 # The upper shaft uncovers the room once it has moved aside by this many of its widths.
 HIDDEN_WIDTHS = 3
 DISPUTED_WEIGHT = 0.02
+# Two shafts over one shape explain it hardly better than one does, or folding would always be the best pose.
+OVERLAP_DISCOUNT = 0.9
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,7 +97,7 @@ class Sharing:
     # From the joint where a shaft begins, or from a knob's centre: along the link + i · across it.
     offsets: Points
     claims: Floats
-    likelihoods: Floats  # the mean log of the density, over that of clutter, for each frame
+    likelihoods: Floats  # the mean log of the density, for each frame
     totals: Floats
 
     @property
@@ -108,7 +115,7 @@ class Sharing:
 
     def in_the_core(self) -> Floats:
         """For each point, how much of its weight lies well inside a part and not at its fringe."""
-        return np.asarray(np.sum(self.claims * (np.abs(self.offsets.imag) < self.widths_px[..., None]), axis=1))
+        return np.asarray(np.sum(self.claims * (np.abs(self.offsets.imag) < CORE_WIDTHS * self.widths_px[..., None]), axis=1))
 
     def mean(self, values: Floats) -> Floats:
         return np.array(np.sum(self.claims * values, axis=2) / (self.masses + 1e-9))
@@ -125,10 +132,11 @@ def share_out(chain: Chain, evidence: Evidence, poses: Floats, widths_px: Floats
     lengths = np.append(chain.lengths_px, [0, 0])
     beyond = offsets.real - offsets.real.clip(0, lengths[:, None])
     densities = np.exp((beyond**2 + offsets.imag**2) * (-0.5 / widths_px**2)[..., None])
-    densities *= (chain.shares[:4] * math.pi * chain.reach_px**2 / _areas(chain, widths_px))[..., None]
+    densities *= (chain.shares[:4] * CLUTTER_AREA_PX2 / _areas(chain, widths_px))[..., None]
     density = densities.sum(axis=1) + chain.shares[4]
     totals = evidence.weights.sum(axis=1) + 1e-9
-    likelihoods = np.sum(evidence.weights * np.log(density), axis=1) / totals
+    doubled = OVERLAP_DISCOUNT * densities[:, :2].min(axis=1)
+    likelihoods = np.sum(evidence.weights * np.log(density - doubled), axis=1) / totals
     return Sharing(poses, widths_px, offsets, densities * (evidence.weights / density)[:, None], likelihoods, totals)
 
 

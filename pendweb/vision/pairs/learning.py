@@ -15,6 +15,7 @@ from pendweb.vision.pairs.backdrop import (
     box_of,
     learnt_palette,
     room_behind,
+    swept_region,
 )
 from pendweb.vision.pairs.chain import Chain, Evidence, Sharing, reshape, share_out
 from pendweb.vision.pairs.poses import find_poses
@@ -31,13 +32,17 @@ TAPPED_REACH_LINKS = 4
 # A link is lost when the pixels on it fall below, or a hand swells them above, these shares of the usual.
 LINK_MASS_RANGE = (0.25, 3.0)
 LEAST_EXPLAINED = 0.55
+# Links whose mass and width are within this factor of the usual are believed, whatever else moves around them.
+USUAL_RATIO = 1.4
 # To be believed, a chain must explain this much of what moves in most frames, and find both links in this many.
 LEAST_USUAL_EXPLAINED, LEAST_FOUND_SHARE = 0.85, 0.8
 # The links must have swung and bent this far, and be this much longer than they are wide.
 LEAST_SWING_RAD = math.radians(12)
 LEAST_SLENDERNESS = 3.5
 MOST_LENGTH_RATIO = 4
-LEAST_LINK_SHARE = 0.1
+LEAST_LINK_SHARE = 0.03
+# The elbow's mean height over the pivot, in upper links.
+MOST_MEAN_RISE = 0.5
 # Within this of lying on the upper link, a lower link looks like one that is hidden. Only its past can tell.
 FOLDED_RAD = math.radians(20)
 
@@ -73,11 +78,14 @@ def learn_pendulum(
     alone = [index for index, frame in enumerate(frames) if not frame.has_a_visitor]
     if len(alone) > len(frames) / 2:
         shots, pictures, frames = [shots[i] for i in alone], [pictures[i] for i in alone], [frames[i] for i in alone]
+    region = swept_region(frames, size)
+    frames = [frame.within(region) for frame in frames]
     sketches = [*earlier, *sketch_chains([backdrop.corners(frame) for frame in frames], taps)]
     chain, sharing = yield from _best_chain(sketches, _drawn(frames, ANY_COLOUR, ROUGH_POINTS)[0], taps)
     backdrop = Backdrop(room_behind(chain, sharing.poses, pictures, median), box_of(chain, size))
     yield
     frames, contrast = yield from _what_moves(backdrop, shots)
+    frames = [frame.within(region) for frame in frames]
     everything, colours = _drawn(frames, ANY_COLOUR, FINE_POINTS)
     for _ in range(2):
         on_links = share_out(chain, everything, sharing.poses, sharing.widths_px).in_the_core()
@@ -112,12 +120,18 @@ def _best_chain(
         tried = []
         for chain in chains:
             tried.append((yield from _refined(chain, evidence, steps)))
-        tried = [(chain, sharing) for chain, sharing in tried if not taps or chain.may_have_its_elbow_at(taps[0])]
-        tried.sort(key=lambda each: -_merit(each[1]))
+        tried = [(chain, sharing) for chain, sharing in tried if _is_possible(chain, sharing, taps)]
+        tried.sort(key=lambda each: -each[1].likelihoods.mean())
         chains = [chain for chain, _ in tried[:FINALISTS]]
     if not tried:
         raise Refusal("double-not-found")
     return tried[0]
+
+
+def _is_possible(chain: Chain, sharing: Sharing, taps: Sequence[complex]) -> bool:
+    """A gentle swing fits nearly as well upside down, but no pendulum stays above its pivot."""
+    hangs = np.sin(sharing.poses[:, 0]).mean() > -MOST_MEAN_RISE
+    return bool(hangs and (not taps or chain.may_have_its_elbow_at(taps[0])))
 
 
 def _refined(chain: Chain, evidence: Evidence, steps: int) -> Generator[None, None, tuple[Chain, Sharing]]:
@@ -132,18 +146,15 @@ def _refined(chain: Chain, evidence: Evidence, steps: int) -> Generator[None, No
 def _trusted(chain: Chain, sharing: Sharing, usual_masses: Floats) -> Floats:
     """The lower link's direction means nothing without the elbow."""
     masses = sharing.link_masses(chain) / (usual_masses + 1e-9)
-    is_seen = (masses > LINK_MASS_RANGE[0]) & (masses < LINK_MASS_RANGE[1])
-    is_seen[:, 0] &= sharing.explained > LEAST_EXPLAINED
+    is_seen = masses > LINK_MASS_RANGE[0]
+    sizes = np.hstack([masses, sharing.widths_px[:, :2] / chain.widths_px[:2]])
+    looks_usual = (np.abs(np.log(sizes + 1e-9)) < math.log(USUAL_RATIO)).all(axis=1)
+    is_seen[:, 0] &= looks_usual | ((sharing.explained > LEAST_EXPLAINED) & (masses < LINK_MASS_RANGE[1]).all(axis=1))
     return np.where(np.logical_and.accumulate(is_seen, axis=1), sharing.poses, np.nan)
 
 
 def _is_folded(poses: Floats) -> NDArray[np.bool_]:
     return np.asarray(np.cos(poses[..., 1] - poses[..., 0]) < -math.cos(FOLDED_RAD))
-
-
-def _merit(sharing: Sharing) -> float:
-    """Laying both links over one shape doubles their density there, and must not be rewarded for it."""
-    return float(np.mean(sharing.likelihoods - math.log(2) * _is_folded(sharing.poses)))
 
 
 def _require_a_double_pendulum(chain: Chain, sharing: Sharing, link_masses: Floats, least_explained: float) -> None:

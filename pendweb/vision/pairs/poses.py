@@ -13,6 +13,8 @@ CANDIDATES = 3
 SETTLING_STEPS = 5
 # A pose also earns this much for pixels that lie far out on its links, or an unseen link could point anywhere.
 OUTREACH_REWARD = 0.5
+# Pixels that the upper link explains have this much of a vote on the lower one, which may lie over them.
+SHARED_VOTE = 0.15
 # When two poses fit alike, as with twin balls, the one nearer the expected pose wins, by up to this log-likelihood.
 CONTINUITY_REWARD = 0.15
 
@@ -43,7 +45,8 @@ def _likely_poses(chain: Chain, points: Points, weights: Floats) -> Floats:
     on_upper = np.maximum(1 - np.abs(offsets - along) ** 2 / (1.5 * margin_px) ** 2, 0)
     from_elbow = offsets - upper_px
     distance = np.abs(from_elbow)
-    votes = weights * (distance < lower_px + margin_px) * (1 - on_upper + OUTREACH_REWARD * distance / lower_px)
+    outreach = OUTREACH_REWARD * distance / lower_px
+    votes = weights * (distance < lower_px + margin_px) * ((1 - on_upper) * (1 + outreach) + SHARED_VOTE * outreach)
     bends = np.rint(np.angle(from_elbow) * DIRECTIONS / math.tau).astype(np.intp) % DIRECTIONS
     cells = bends + DIRECTIONS * np.arange(DIRECTIONS)[:, None]
     tally = np.bincount(cells.ravel(), votes.ravel(), DIRECTIONS**2).reshape(DIRECTIONS, DIRECTIONS)
