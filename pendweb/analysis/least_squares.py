@@ -1,7 +1,8 @@
 """Least squares, linear and by Levenberg and Marquardt's method, with honest covariances."""
 
 import math
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -99,6 +100,23 @@ def fit_nonlinear(
     The fit has converged when a full step would move it by less than `settled_deviations` standard deviations.
     Without a `jacobian`, differences stand in for it, which suits parameters that matter at sizes above 0.001.
     """
+    return last(fit_in_steps(residuals, start, jacobian, lower, upper, most_steps, settled_deviations))
+
+
+def last(fits: Iterator[Fit]) -> Fit:
+    return deque(fits, maxlen=1)[0]
+
+
+def fit_in_steps(
+    residuals: ArrayFunction,
+    start: ArrayLike,
+    jacobian: ArrayFunction | None,
+    lower: ArrayLike,
+    upper: ArrayLike,
+    most_steps: int,
+    settled_deviations: float,
+) -> Iterator[Fit]:
+    """`fit_nonlinear` for a caller that must pause: the fit so far, after each step."""
     parameters = np.clip(np.array(start, dtype=np.float64), lower, upper)
     low, high = (np.broadcast_to(np.asarray(bound, dtype=np.float64), parameters.shape) for bound in (lower, upper))
 
@@ -107,20 +125,24 @@ def fit_nonlinear(
         return Fit(parameters, errors, slopes, converged=False)
 
     fit, damping = fit_at(parameters, residuals(parameters)), FIRST_DAMPING
+    yield fit
     for _ in range(most_steps):
         if not (np.isfinite(fit.residuals).all() and np.isfinite(fit.jacobian).all()):
-            break
+            return
         valley = _Valley(fit, low, high)
         if valley.is_at_bottom(settled_deviations):
-            return replace(fit, converged=True)
-        while not (better := valley.descend(residuals, damping)):
+            break
+        while damping <= MOST_DAMPING and not (better := valley.descend(residuals, damping)):
             damping *= DAMPING_STEP
-            if damping > MOST_DAMPING:  # not even a tiny step downhill helps: a minimum, to rounding
-                return replace(fit, converged=True)
+        if not better:  # not even a tiny step downhill helps: a minimum, to rounding
+            break
         earlier, fit, damping = fit, fit_at(*better), max(damping / DAMPING_STEP, LEAST_DAMPING)
         if earlier.sum_of_squares - fit.sum_of_squares < STALLED * settled_deviations**2 * np.mean(fit.residuals**2):
-            return replace(fit, converged=True)
-    return fit
+            break
+        yield fit
+    else:
+        return
+    yield replace(fit, converged=True)
 
 
 class _Valley:

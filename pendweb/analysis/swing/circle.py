@@ -21,8 +21,8 @@ FLATTEST_ARC_RAD = 0.02
 CLEAR_ARC_RAD = 0.1
 
 
-def square_view(places: Floats) -> Camera:
-    """From rows of x and y. The bob is taken to rest in the middle of its path."""
+def square_view(places: Floats, rest: complex | None = None) -> Camera:
+    """From rows of x and y. Unless the place of rest is given, it is the middle of the path."""
     middle = complex(*median(places))
     offsets = places[0] + 1j * places[1] - middle
     # Squares of directions have no sign, so the two ends of the path agree.
@@ -40,7 +40,8 @@ def square_view(places: Floats) -> Camera:
     c = c if c * width > CLEAR_ARC_RAD else min(c, -FLATTEST_ARC_RAD / width)
     pivot = complex(-b, 1) / (2 * c)
     length_px = math.sqrt(abs(abs(pivot) ** 2 - a / c))
-    down = cmath.exp(1j * cmath.phase(complex(np.mean(x + 1j * y)) - pivot))
+    lowest = complex(np.mean(x + 1j * y)) if rest is None else (rest - middle) / heading
+    down = cmath.exp(1j * cmath.phase(lowest - pivot))
     rest_px = middle + heading * (pivot + length_px * down)
     return Camera(rest_px, length_px, rest_px, 0.0, length_px, cmath.phase(heading * down / 1j))
 
@@ -51,4 +52,4 @@ def _typical_points(x: Floats, y: Floats) -> Indices:
     counts = np.bincount(part)
     middles = np.cumsum(counts) - counts + counts // 2
     busy = np.sort(counts)[-3:][0]  # a bob that is held fills a part or two far more
-    return np.lexsort((y, part))[middles[counts > busy / 4]]
+    return np.lexsort((y, part)).take(middles[counts > busy / 4]).astype(np.int64)

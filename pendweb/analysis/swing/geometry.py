@@ -9,12 +9,13 @@ import numpy as np
 from pendweb.analysis.least_squares import Fit
 from pendweb.analysis.swing.camera import Camera
 from pendweb.analysis.swing.motion import Motion, Progress
-from pendweb.analysis.swing.waveform import Waveform, fit_motion
+from pendweb.analysis.swing.results import Slices
+from pendweb.analysis.swing.waveform import Waveform, fit_motion, in_slices
 from pendweb.records import Floats, Quantity
 
 # The shape of the swing repeats, so more points than these tell little more about it than the tracker's own bias.
 MOST_POINTS = 1200
-SETTLED_DEVIATIONS = 0.2
+SETTLED_DEVIATIONS = 0.35
 CREDIBLE = 0.05
 # A phase that wanders would pass for a period that creeps. Its bend is the slowest part and so the largest: this
 # many times the rest.
@@ -100,7 +101,7 @@ class Target:
         return math.sqrt(max(beyond_noise, 0) / np.sum(self._points.sizes_at(self._time_s) ** 2))
 
 
-def fit_angles(swing: Waveform, wander_rad: float) -> Geometry:
+def fit_angles(swing: Waveform, wander_rad: float) -> Slices[Geometry]:
     """For a recording that holds the angle itself. A period that does not keep to that angle is the more doubtful."""
     target = Target(swing, wander_rad)
     start = swing.motion.with_amplitude(swing.size, swing.samples.span_s[1])
@@ -109,7 +110,7 @@ def fit_angles(swing: Waveform, wander_rad: float) -> Geometry:
     def misfit(motion: Motion, creep: Floats) -> Floats:
         return target.misfit(target.progress(motion, float(creep[0])).angle_and_speed()[0][None])
 
-    fit = fit_motion(misfit, start, SETTLED_DEVIATIONS, np.zeros(1), np.ones(1))
+    fit = yield from in_slices(fit_motion(misfit, start, SETTLED_DEVIATIONS, np.zeros(1), np.ones(1)))
     covariance = fit.unit_covariance()
     unexplained = fit.parameters[-1] ** 2 - 4 * (covariance[-1, -1] + target.creep_spread(0) ** 2)
     explanation = Explanation(

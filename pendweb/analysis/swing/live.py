@@ -81,7 +81,7 @@ def _arc_span_s(rhythm: Rhythm) -> tuple[float, float]:
 
 def _is_on_arc(samples: Samples, pivot_px: complex, length_px: float) -> Mask:
     misses = np.hypot(samples.values[0] - pivot_px.real, samples.values[1] - pivot_px.imag) / length_px - 1
-    return np.abs(misses) < max(STRAY_DEVIATIONS * float(robust_deviation(misses)), LEAST_STRAY_SHARE)
+    return np.asarray(np.abs(misses) < max(STRAY_DEVIATIONS * float(robust_deviation(misses)), LEAST_STRAY_SHARE))
 
 
 def _phases(time_s: Floats, angle_rad: Floats, period_s: float) -> Phases | None:

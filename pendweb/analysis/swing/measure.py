@@ -12,7 +12,7 @@ from pendweb.analysis.swing.geometry import Geometry, fit_angles
 from pendweb.analysis.swing.motion import MOST_AMPLITUDE_RAD, Motion
 from pendweb.analysis.swing.results import Cycles, Health, PeriodBudget, Slices, Swing
 from pendweb.analysis.swing.rhythm import swings_briefly
-from pendweb.analysis.swing.samples import Samples, found_in, median, values_of, without_repeats
+from pendweb.analysis.swing.samples import Samples, found_in, median, tracker_bias_px, values_of, without_repeats
 from pendweb.analysis.swing.stretches import (
     LEAST_POINTS,
     find_free_swings,
@@ -59,12 +59,11 @@ def measure_in_slices(
         raise Refusal("no-such-swing", count=len(candidates))
 
     points = without_strays(candidates[choice], samples.between(*candidates[choice].samples.span_s))
-    swing, fit = Waveform(points.thinned(MOST_POINTS), candidates[choice].motion).refitted(CLOSELY)
+    swing, fit = yield from Waveform(points.thinned(MOST_POINTS), candidates[choice].motion).refitted(CLOSELY)
     candidates[choice] = swing
-    yield
     start_s, end_s = swing.samples.span_s
     readings = read_cycles(swing)
-    timing = time_swing(swing, fit, readings)
+    timing = time_swing(swing, fit, readings, tracker_bias_px(recording))
     yield
     geometry = yield from _geometry(recording, swing, timing)
     yield
@@ -137,9 +136,9 @@ def _promise(swing: Waveform) -> float:
 
 def _geometry(recording: Track | Signal, swing: Waveform, timing: Timing) -> Slices[Geometry | None]:
     if isinstance(recording, Track):
-        return (yield from fit_view(swing, timing.wander_rad, recording.frame_size_px))
+        return (yield from fit_view(swing, timing.wander_rad, recording))
     if recording.kind == "angle" and swing.size < MOST_AMPLITUDE_RAD:
-        return fit_angles(swing, timing.wander_rad)
+        return (yield from fit_angles(swing, timing.wander_rad))
     return None
 
 

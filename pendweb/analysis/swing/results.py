@@ -14,7 +14,7 @@ Mask = NDArray[np.bool_]
 FrictionLaw = Literal["dry", "viscous", "drag"]
 Verdict = Literal[FrictionLaw, "mix", "unknown"]
 Result = TypeVar("Result")
-# Work that pauses after each fit, so that a page can answer its user meanwhile.
+# Work that pauses after each step of a fit, so that a page can answer its user meanwhile.
 Slices = Generator[None, None, Result]
 
 

@@ -14,6 +14,8 @@ Indices = NDArray[np.int64]
 # A point that moved less than this share of both its neighbouring steps is a repeat of the frame before.
 # At a turning point a bob can do the same, and losing that one point is harmless.
 REPEAT_SHARE = 0.05
+# A bob looks a little different in each part of its path: the string turns, and the blur and the background change.
+BIAS_IN_BOB_RADII = 0.01
 DEVIATIONS_PER_MEDIAN = 1.4826
 GOLDEN_RATIO = (1 + math.sqrt(5)) / 2
 
@@ -50,6 +52,11 @@ class Samples:
 
 def values_of(recording: Track | Signal) -> Floats:
     return np.stack([recording.x_px, recording.y_px] if isinstance(recording, Track) else [recording.values])
+
+
+def tracker_bias_px(recording: Track | Signal) -> float:
+    """How far off our tracker is in a way that follows the swing, which no scatter reveals. A table does not say."""
+    return BIAS_IN_BOB_RADII * (recording.bob_radius_px or 0) if isinstance(recording, Track) else 0.0
 
 
 def found_in(recording: Track | Signal) -> Samples:

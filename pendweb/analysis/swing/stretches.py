@@ -119,8 +119,7 @@ def _followed(samples: Samples, rhythm: Rhythm) -> Slices[Waveform | None]:
         kept = without_strays(swing, points)
         if not _is_enough(kept):
             return None
-        swing, _ = Waveform(kept, swing.motion).refitted(ROUGHLY)
-        yield
+        swing, _ = yield from Waveform(kept, swing.motion).refitted(ROUGHLY)
         earlier_span_s, points = points.span_s, _agreeing_points(swing, samples)
         if len(points) and np.allclose(points.span_s, earlier_span_s, rtol=0, atol=swing.motion.period_s / 10):
             break

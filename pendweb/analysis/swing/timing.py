@@ -12,8 +12,10 @@ from pendweb.records import Floats, Quantity
 
 # A phase that walks at random ends up this many times further off than it seems to stray from its best parabola.
 WANDER_TO_END_ERROR = 3.0
+# Most of a tracker's bias is the same on the way out and back. This share of it passes for a change of phase.
+LAG_IN_BIASES = 0.15
 # Averaging over each swing leaves an error of about this share of the period, which shows when there is no noise.
-MODEL_ACCURACY = 5e-7
+MODEL_ACCURACY = 1e-6
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,12 +27,13 @@ class Timing:
     step: float  # the share by which the period changes at one moment
 
 
-def time_swing(swing: Waveform, fit: Fit, readings: Readings) -> Timing:
+def time_swing(swing: Waveform, fit: Fit, readings: Readings, bias_px: float) -> Timing:
     start_s, end_s = swing.samples.span_s
     covariance = fit.correlated_covariance()
     fitted = swing.motion.quantity(lambda motion: motion.mean_period_s(start_s, end_s), covariance)
     wander_rad, step = readings.wander_rad(), readings.period_step()
-    unsteady = WANDER_TO_END_ERROR * wander_rad / (math.tau * (end_s - start_s) / fitted.value)
+    end_error_rad = math.hypot(WANDER_TO_END_ERROR * wander_rad, LAG_IN_BIASES * bias_px / swing.size)
+    unsteady = end_error_rad / (math.tau * (end_s - start_s) / fitted.value)
     uncertainty_s = math.hypot(fitted.uncertainty, fitted.value * math.hypot(unsteady, MODEL_ACCURACY))
     jitter_s = fitted.uncertainty * math.sqrt(_jitter_share(swing))
     return Timing(Quantity(fitted.value, uncertainty_s), covariance, jitter_s, wander_rad, step)

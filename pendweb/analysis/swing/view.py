@@ -18,10 +18,10 @@ from pendweb.analysis.swing.circle import square_view
 from pendweb.analysis.swing.geometry import SETTLED_DEVIATIONS, Explanation, Geometry, Target
 from pendweb.analysis.swing.motion import PARAMETERS, Motion
 from pendweb.analysis.swing.results import Mask, Slices
-from pendweb.analysis.swing.samples import median
+from pendweb.analysis.swing.samples import median, tracker_bias_px
 from pendweb.analysis.swing.views import USUAL, VIEWS, Quirks, View
-from pendweb.analysis.swing.waveform import MOTION_PRIORS, Waveform, fit_motion
-from pendweb.records import Floats
+from pendweb.analysis.swing.waveform import MOTION_PRIORS, Waveform, fit_motion, in_slices
+from pendweb.records import Floats, Track
 
 # People hold a camera upright or on its side, give or take this.
 ROLL_SPREAD_RAD = math.radians(12)
@@ -29,6 +29,8 @@ ROLL_SPREAD_RAD = math.radians(12)
 HOPELESS = 10.0
 # What a right account adds to χ², beyond a free-form curve: about one for each number that describes the shape.
 USUAL_STRAIN = 12.0
+# In rendered films, the harm that a tracker's bias does grows steeply beyond this amplitude.
+WIDE_SWING_RAD = math.radians(60)
 LONGEST_EXPOSURE_S = 1 / 15
 # A phone's main camera sees about 65° along the picture's long side.
 FOCAL_LENGTH_IN_LONG_SIDES = 0.8
@@ -40,18 +42,17 @@ FIRST_QUIRK = PARAMETERS + 2
 LARGEST_EXTRA, LARGEST_QUIRK = 100.0, 4.0
 
 
-def fit_view(swing: Waveform, wander_rad: float, frame_size_px: tuple[int, int] | None) -> Slices[Geometry]:
+def fit_view(swing: Waveform, wander_rad: float, track: Track) -> Slices[Geometry]:
     target = Target(swing, wander_rad)
-    scene = _Scene(swing, target, frame_size_px)
+    scene = _Scene(swing, target, track)
     views = [View(share, spreads._replace(creep=target.creep_spread(spreads.creep))) for share, spreads in VIEWS]
-    first = scene.fitted(views[0], scene.first_parameters)
+    first = yield from scene.fitted(views[0], scene.first_parameters)
     fits = {views[0]: first}
     foreseen = {view: _foreseen(first, views[0], view) for view in views}
     log_odds = _log_odds(foreseen, target)[0]
     for view, odds in zip(views[1:], log_odds[1:], strict=True):
         if odds > log_odds.max() - HOPELESS:
-            yield
-            fits[view] = scene.fitted(view, first.parameters[_parameters_of(view)])
+            fits[view] = yield from scene.fitted(view, first.parameters[_parameters_of(view)])
     log_odds, strain = _log_odds(fits, target)
     odds = np.exp(log_odds - log_odds.max())
     explanations = tuple(
@@ -64,23 +65,28 @@ def fit_view(swing: Waveform, wander_rad: float, frame_size_px: tuple[int, int] 
 class _Scene:
     """A camera that watches a motion."""
 
-    def __init__(self, swing: Waveform, target: Target, frame_size_px: tuple[int, int] | None) -> None:
+    def __init__(self, swing: Waveform, target: Target, track: Track) -> None:
         self._target = target
         self._start, square = _first_look(swing)
         rest_px, length_px, roll_rad = complex(*swing.leftover.mean(axis=1)), square.length_px, square.roll_rad
         self.first_parameters = np.array([*self._start.parameters, math.log(swing.size), roll_rad, *USUAL])
         self._upright_rad = round(roll_rad / (math.pi / 2)) * math.pi / 2
-        if frame_size_px:
-            corner_px = centre_px = complex(*frame_size_px) / 2
+        if track.frame_size_px:
+            corner_px = centre_px = complex(*track.frame_size_px) / 2
         else:
             corner_px = PICTURE_IN_STRING_LENGTHS * length_px * (1 + 0.75j) / 2
             centre_px = rest_px - 0.5j * length_px * cmath.exp(1j * roll_rad)
         focal_length_px = FOCAL_LENGTH_IN_LONG_SIDES * 2 * max(corner_px.real, corner_px.imag)
         self._usual = Camera(rest_px, length_px, centre_px, 1 / focal_length_px, abs(corner_px))
         self._frame_s = min(float(median(np.diff(swing.samples.time_s))), LONGEST_EXPOSURE_S)
+        # What no view foresees of the tracker's bias changes the amplitude, and its fall over the stretch.
+        bias_px = tracker_bias_px(track) * math.hypot(1, (self._start.amplitude_rad / WIDE_SWING_RAD) ** 3)
+        duration_s = float(np.ptp(swing.samples.time_s))
+        doubts = Motion(0, 0, 0, amplitude_rad=bias_px / length_px, viscous_per_s=bias_px / swing.size / duration_s / 2)
+        self._unforeseen = np.diag(doubts.parameters**2)
         self._swung = lru_cache(maxsize=PARAMETERS + 2)(self._swung_in_plane)
 
-    def fitted(self, view: View, start: Floats) -> Fit:
+    def fitted(self, view: View, start: Floats) -> Slices[Fit]:
         has = np.array(view.spreads) > 0
         usual, spreads = np.array(USUAL)[has], np.array(view.spreads)[has]
 
@@ -90,7 +96,8 @@ class _Scene:
             return np.concatenate([self._target.misfit(picture + bias), [roll], (extras[2:] - usual) / spreads])
 
         limits = np.array([LARGEST_EXTRA, LARGEST_EXTRA, *LARGEST_QUIRK * spreads])
-        return fit_motion(misfit, self._start.with_parameters(start), SETTLED_DEVIATIONS, start[PARAMETERS:], limits)
+        motion, extras = self._start.with_parameters(start), start[PARAMETERS:]
+        return in_slices(fit_motion(misfit, motion, SETTLED_DEVIATIONS, extras, limits))
 
     def explanation(self, view: View, fit: Fit, probability: float, strain: float) -> Explanation:
         motion = self._start.with_parameters(fit.parameters)
@@ -100,7 +107,14 @@ class _Scene:
         surely = np.maximum(np.abs(fit.parameters) - 2 * np.sqrt(np.abs(np.diag(covariance))), 0)
         off_square_rad = view.quirks(surely[FIRST_QUIRK:]).off_square_rad
         misfit_share = self._target.misfit_share(self._target.misfit(picture))
-        return Explanation(motion, covariance, probability, misfit_share, camera, off_square_rad)
+        return Explanation(
+            motion,
+            covariance[:PARAMETERS, :PARAMETERS] + self._unforeseen,
+            probability,
+            misfit_share,
+            camera,
+            off_square_rad,
+        )
 
     def _seen(self, view: View, motion: Motion, extras: Floats) -> tuple[Camera, Floats, Floats]:
         """The camera, where it sees the bob, and what the tracker adds to that."""
@@ -137,7 +151,7 @@ class _Scene:
 def _first_look(swing: Waveform) -> tuple[Motion, Camera]:
     """The motion and the camera, if that were square on."""
     places = swing.coefficients @ swing.terms
-    camera = square_view(places)
+    camera = square_view(places, rest=0j)
     is_mirrored = (complex(*swing.axes[0]) / camera.tangent_px).real < 0
     motion = swing.motion.mirrored() if is_mirrored else swing.motion
     amplitude_rad = (

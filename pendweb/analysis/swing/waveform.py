@@ -5,16 +5,17 @@ linear least squares from each trial motion. So no mistake about the geometry ca
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from pendweb.analysis.least_squares import Fit, fit_nonlinear
+from pendweb.analysis.least_squares import Fit, fit_in_steps, last
 from pendweb.analysis.swing.camera import on_circle
 from pendweb.analysis.swing.drift import Drift
 from pendweb.analysis.swing.motion import LEAST_AMPLITUDE_RAD, MOST_AMPLITUDE_RAD, PARAMETERS, Motion, Progress
+from pendweb.analysis.swing.results import Slices
 from pendweb.analysis.swing.rhythm import Rhythm
 from pendweb.analysis.swing.samples import Samples
 from pendweb.records import Floats
@@ -39,7 +40,7 @@ MOTION_PRIORS = 4
 NO_EXTRAS = np.empty(0)
 MOST_STEPS = 25
 # How near its best, in standard deviations, a fit must come: while searching, and for a result.
-ROUGHLY, CLOSELY = 0.5, 0.01
+ROUGHLY, CLOSELY = 0.5, 0.005
 
 Misfit = Callable[[Motion, Floats], Floats]
 
@@ -106,7 +107,7 @@ class Waveform:
         predicted = self.curve(self.motion.progress(others.time_s)) + self.drift.of(self.leftover, others.time_s)
         return self.axes @ (others.values - predicted)
 
-    def refitted(self, settled_deviations: float) -> tuple["Waveform", Fit]:
+    def refitted(self, settled_deviations: float) -> Slices[tuple["Waveform", Fit]]:
         """The best motion for these points. The fit's residuals are the coordinates in turn, then the priors."""
         start = self.motion.started_at(self.samples.span_s[0])
         observed = self.drift.removed_from(self.samples.values)
@@ -116,7 +117,7 @@ class Waveform:
             terms = self.drift.removed_from(self._terms(motion, motion.progress(self.samples.time_s)))
             return (self.axes @ (_best_mix(terms, observed) @ terms - observed)).ravel() / noise
 
-        fit = fit_motion(misfit, start, settled_deviations)
+        fit = yield from in_slices(fit_motion(misfit, start, settled_deviations))
         return Waveform(self.samples, start.with_parameters(fit.parameters)), fit
 
     def _terms(self, motion: Motion, progress: Progress) -> Floats:
@@ -136,8 +137,8 @@ class Waveform:
 
 def fit_motion(
     misfit: Misfit, start: Motion, settled_deviations: float, extras: Floats = NO_EXTRAS, limits: Floats = NO_EXTRAS
-) -> Fit:
-    """Fit a motion, and any further parameters within ± their limits, to a misfit in standard deviations.
+) -> Iterator[Fit]:
+    """Fit a motion, and any further parameters within ± their limits, to a misfit in deviations, step by step.
 
     Loose priors keep a swing that cannot tell its amplitude or its law of friction from leaving the fit adrift.
     """
@@ -150,14 +151,24 @@ def fit_motion(
         return np.concatenate([misfit(motion, parameters[PARAMETERS:]), [amplitude_prior], decay_priors])
 
     fastest_per_s = MOST_DECAY_PER_SWING / start.period_s
-    return fit_nonlinear(
+    return fit_in_steps(
         residuals,
         np.concatenate([start.parameters, extras]),
+        jacobian=None,
         lower=[start.period_s / 2, -math.inf, LEAST_AMPLITUDE_RAD, 0, 0, 0, *-limits],
         upper=[start.period_s * 2, math.inf, MOST_AMPLITUDE_RAD, *[fastest_per_s] * 3, *limits],
         most_steps=MOST_STEPS,
         settled_deviations=settled_deviations,
     )
+
+
+def in_slices(steps: Iterator[Fit]) -> Slices[Fit]:
+    fit = next(steps)
+    yield
+    while later := next(steps, None):
+        fit = later
+        yield
+    return fit
 
 
 def first_guess(rhythm: Rhythm) -> Motion:
@@ -174,7 +185,7 @@ def first_guess(rhythm: Rhythm) -> Motion:
         leads, scales = _evened(phase_rad - phases_rad), _evened(scales)
         return np.concatenate([leads / PASSAGE_DEVIATION_RAD, (scales - scales.mean()) / REACH_DEVIATION])
 
-    return start.with_parameters(fit_motion(misfit, start, ROUGHLY).parameters)
+    return start.with_parameters(last(fit_motion(misfit, start, ROUGHLY)).parameters)
 
 
 def _evened(halves: Floats) -> Floats:
