@@ -109,7 +109,7 @@ def _best_columns(columns: list[Column]) -> list[Column]:
 
 def _may_beat_twice(column: Column) -> bool:
     """The bob's height, its speed and the string's tension are the same on both sides of the swing."""
-    is_speed = column.role == "velocity" and np.nanmin(column.values) >= 0
+    is_speed = column.role == "velocity" and float(np.nanmin(column.values)) >= 0
     return column.role == "y" or is_speed or column.unit == NEWTON
 
 

@@ -58,7 +58,7 @@ class _Trials:
 
 
 def series_in(sheet: Sheet, options: TableOptions = AUTOMATIC) -> SeriesReading:
-    if sheet.row_count > MOST_SERIES_ROWS or all(map(sheet.with_role, ("time", "x", "y"))):
+    if sheet.row_count > MOST_SERIES_ROWS or {"time", "x", "y"} <= {column.role for column in sheet.columns}:
         raise Refusal("series-is-a-recording", most=MOST_SERIES_ROWS)
     columns, length_unit = series_columns(sheet, options), options.length_unit
     candidates = [_trials(trials, sheet, columns, options.swings) for trials in columns.time_sets]
