@@ -21,7 +21,7 @@ UNUSED_STANDARD_LIBRARY = """
     fileinput ftplib http imaplib mailbox mimetypes modulefinder multiprocessing netrc optparse pdb
     pickletools plistlib poplib profile pstats pyclbr pydoc shelve smtplib socketserver sqlite3 symtable tabnanny
     timeit trace unittest wave wsgiref xmlrpc zipapp zoneinfo
-    argparse getopt gettext html tarfile tomllib logging/config logging/handlers urllib/request urllib/robotparser
+    argparse getopt gettext tarfile tomllib logging/config logging/handlers urllib/request urllib/robotparser
     xml/dom xml/sax importlib/metadata asyncio/windows_* concurrent/futures/process concurrent/interpreters
     encodings/big5* encodings/cp[025789]* encodings/cp1[01]* encodings/euc* encodings/gb* encodings/iso2022*
     encodings/koi8* encodings/mac_[acfgilt]* encodings/shift_jis*
