@@ -66,9 +66,3 @@ export function pumpFrames(video, clock, order) {
     if (!busy) deliver();
   });
 }
-
-/** Leave the camera's last picture on a canvas. */
-export function keepPicture(video, canvas) {
-  if (!video.videoWidth) return;
-  Object.assign(canvas, { width: video.videoWidth, height: video.videoHeight }).getContext("2d").drawImage(video, 0, 0);
-}

@@ -1,4 +1,5 @@
 // Paints a Plot into a figure. uPlot lays out the axes; each curve has an x of its own, so we stroke them.
+import "./valid-language.js";
 import uPlot from "uplot";
 import { colour, keepPainted, saveFile } from "./canvas.js";
 import { reach, strokeCurve } from "./plot-curves.js";

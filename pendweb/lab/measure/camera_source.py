@@ -20,6 +20,7 @@ INTERRUPTIONS = {
     "hidden": Caution("run-hidden"),
     "lost": Caution("run-camera-lost"),
     "turned": Caution("run-camera-turned"),
+    "fault": Caution("run-fault"),
 }
 
 
@@ -31,6 +32,7 @@ class CameraSource:
     def __init__(self, bench: Bench, timers_s: dict[str, float]) -> None:
         self._bench, self._timers_s = bench, timers_s
         self._camera: LiveCamera | None = None
+        self._last_frame: Frame | None = None
         self._start_when_on = False
         self._trouble = ""
 
@@ -41,7 +43,7 @@ class CameraSource:
             case "camera-on":
                 return self._turned_on(event)
             case "camera-off" | "stop":
-                return self._end(event.text)
+                return self.end(event.text)
             case "camera-failed":
                 self._camera, self._start_when_on, self._trouble = None, False, event.text
             case "start" if self._bench.phase != "running":
@@ -81,7 +83,7 @@ class CameraSource:
     def _turned_on(self, event: Event) -> Sequence[Effect]:
         size_px = int(event.numbers[0]), int(event.numbers[1])
         if self._camera and self._bench.phase == "running":
-            return (self._camera.order(),) if size_px == self._camera.size_px else self._end("turned")
+            return (self._camera.order(),) if size_px == self._camera.size_px else self.end("turned")
         self._camera, self._trouble = LiveCamera(size_px, cast(Clock, event.text)), ""
         self._bench.stage = Stage()
         return self._start(event.now_s) if self._start_when_on else (self._camera.order(),)
@@ -90,7 +92,7 @@ class CameraSource:
         self._start_when_on = self._camera is None
         if self._camera is None:
             return (Command("camera.on"),)
-        name = say("Camera run")
+        name, self._last_frame = say("Camera run"), None
         self._bench.experiment.begin(name, self._camera.clock)
         self._bench.reset("running", Autosave(name, now_s))
         return (self._camera.start(self._timers_s["countdown"]),)
@@ -101,18 +103,20 @@ class CameraSource:
             return ()
         self._bench.feed(in_run, now_s)
         self._bench.show(in_run, is_camera=True)
+        self._last_frame = in_run
         if 0 < self._timers_s["stop-after"] <= in_run.time_s:
-            return self._end("")
+            return self.end("")
         return camera.keep_pace(dropped_frames)
 
-    def _end(self, reason: str) -> Sequence[Effect]:
+    def end(self, reason: str) -> Sequence[Effect]:
         camera, self._camera = self._camera, None
         if camera and self._bench.phase == "running":
-            if camera.run_time_s < 0:
+            if self._last_frame is None:
                 self._bench.clear()
             else:
+                self._bench.show(self._last_frame)
                 self._bench.stop([INTERRUPTIONS[reason]] if reason in INTERRUPTIONS else [])
         elif reason == "lost":
             self._trouble = say("The camera was lost. Check that it is connected and free, then turn it on again.")
         # The page has already turned off a camera that it reports, and may since have turned on another.
-        return (TURN_OFF,) if camera and reason in ("", "turned") else ()
+        return (TURN_OFF,) if camera and reason in ("", "turned", "fault") else ()

@@ -14,7 +14,7 @@ from pendweb.lab.measure.saving import Autosave
 from pendweb.lab.measure.simple import SimpleExperiment
 from pendweb.lab.measure.sources import Source
 from pendweb.lab.view import Button, Choice, Part, Shown, Text, View
-from pendweb.records import Caution, Refusal
+from pendweb.records import Refusal
 
 
 def new_experiment(kind: str) -> Experiment:
@@ -105,8 +105,7 @@ class MeasurePanel:
         """After an error in our own code: fit what a live run has, and let a class's other files go on."""
         bench, source = self._bench, self._source
         if bench.phase == "running" and isinstance(source, CameraSource):
-            bench.stop([Caution("run-fault")])
-            return self._use(None)
+            return list(source.end("fault"))
         if isinstance(source, FileSource) and source.is_reading:
             bench.fail(Refusal("fault"))
             return list(source.close())

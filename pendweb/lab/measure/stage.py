@@ -23,7 +23,7 @@ class Stage:
         self._taps_px: list[Point] = []
 
     def show(self, frame: Frame, shapes: Shapes, is_camera: bool = False) -> None:
-        """The page shows the camera's picture itself, and leaves its last frame on the stage."""
+        """While the camera is on, the page shows its picture itself."""
         self.time_s, self._size_px, self._shapes = frame.time_s, frame.size_px, shapes
         self._picture = Shown() if is_camera else Picture(frame.pixels)
 

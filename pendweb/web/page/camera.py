@@ -43,7 +43,6 @@ class Camera:
         self._attempt += 1
         scripts.frames.stopFrames()
         if self._stream:
-            scripts.frames.keepPicture(self._video, find(".stage .picture"))
             _release(self._stream)
         if self._wake_lock:
             self._wake_lock.release()
