@@ -3,6 +3,7 @@
 import argparse
 import math
 from dataclasses import replace
+from itertools import takewhile
 from pathlib import Path
 
 from pendweb.cli.table_options import add_table_options, read_limited, table_options
@@ -94,6 +95,10 @@ def _track_video(path: Path, kind: Kind, arguments: argparse.Namespace) -> Angle
     with open_video(path, arguments.start, arguments.end) as video:
         for frame in with_progress(video, video.frame_count, "frames"):
             tracker.feed(frame)
+    if (until_s := tracker.missed_until_s) is not None:
+        with open_video(path, arguments.start) as again:
+            for frame in with_progress(takewhile(lambda frame: frame.time_s <= until_s, again), None, "frames"):
+                tracker.feed(frame)
     angles = finish(tracker.finish())
     unused = (Caution("rate-is-for-tables"),) if arguments.rate else ()
     return replace(angles, cautions=(*angles.cautions, *video.cautions, *unused))

@@ -26,6 +26,8 @@ Kind = Literal["double", "coupled"]
 
 # A double pendulum's angle that never jumps by this much between rows is followed as radians.
 LARGEST_STEP_RAD = 2.0
+# A column of speeds keeps in proportion to the steps of its angle to within this share.
+MOST_SPEED_SCATTER = 0.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,9 +78,22 @@ def _value_columns(sheet: Sheet, clock: Column | None, options: TableOptions) ->
         return runs if runs and all(len(run) == 2 for run in runs) else [angles[:2]]
     else:
         found = [column for column in sheet.with_role("angle", "x", "unknown") if column is not clock]
+        found = [column for column in found if not any(_is_speed_of(other, column) for other in found)]
+        found = found if len(found) in (4, 6) else found[:2]
     if len(found) not in (2, 4, 6):
         raise Refusal("pair-table-columns", known="; ".join(column.label for column in sheet.columns))
     return [found]
+
+
+def _is_speed_of(column: Column, other: Column) -> bool:
+    """Whether the other column follows this one's steps. Medians ignore the jumps of an angle that wraps round."""
+    steps, middles = np.diff(column.values), other.values[1:] + other.values[:-1]
+    usable = np.isfinite(steps + middles) & (middles != 0)
+    if column is other or usable.sum() < FEWEST_ROWS:
+        return False
+    ratios = steps[usable] / middles[usable]
+    usual = np.median(ratios)
+    return bool(np.median(np.abs(ratios - usual)) < MOST_SPEED_SCATTER * usual)
 
 
 def _unit_of(columns: Sequence[Column], kind: Kind, options: TableOptions) -> tuple[Unit, tuple[Caution, ...]]:

@@ -33,6 +33,10 @@ class Experiment(Panel, Protocol):
     def kept(self) -> Kept | None:
         """Also of a run that is still going. The same object for as long as nothing in it changes."""
 
+    @property
+    def missed_until_s(self) -> float | None:
+        """Up to when it would like to be fed a video's frames again, now that it knows what to look for."""
+
     def clear(self) -> None: ...
 
     def begin(self, name: str, clock: Clock, taps_px: Sequence[Point] = ()) -> None:

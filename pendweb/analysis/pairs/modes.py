@@ -27,6 +27,8 @@ FEWEST_BEATS = 0.25
 LEAST_SPLIT_DEVIATIONS = 5
 # Like pendulums share both modes in one proportion, which holds even if their sensors' gains differ.
 MOST_UNLIKE_RATIO = 2
+# Beyond this, neither pendulum has more than a twentieth of the other's mode.
+MOST_JOINED_RATIO = 400
 # Residuals as a share of the motion itself.
 POOR_FIT, NO_FIT = 0.2, 0.6
 
@@ -151,7 +153,17 @@ def _with_second_mode(samples: Samples, fit: Fit, highest_hz: float) -> CoupledS
         and samples.duration_s >= FEWEST_BEATS * beat.value
         and beat.value >= LEAST_SPLIT_DEVIATIONS * beat.uncertainty
     )
-    return replace(both, beat_period_s=beat, coupling=_derived(fit, coupling)) if is_real else None
+    if not is_real:
+        return None
+    is_joined = _unlikeness(both) < MOST_JOINED_RATIO
+    return replace(both, beat_period_s=beat, coupling=_derived(fit, coupling)) if is_joined else both
+
+
+def _unlikeness(swing: CoupledSwing) -> float:
+    """1 when the pendulums share both modes equally, and ever larger as each keeps one mode to itself."""
+    (slow1, slow2), (fast1, fast2) = (np.abs(mode.amplitudes_rad).tolist() for mode in swing.modes)
+    less, more = sorted([slow1 * fast2, slow2 * fast1])
+    return float(more / (less + 1e-100))
 
 
 def _derived(fit: Fit, of_periods: Callable[[float, float], float]) -> Quantity:
@@ -168,16 +180,17 @@ def _derived(fit: Fit, of_periods: Callable[[float, float], float]) -> Quantity:
 
 def _doubts(swing: CoupledSwing) -> Iterator[Caution]:
     amplitudes = np.abs([mode.amplitudes_rad for mode in swing.modes])
-    if swing.beat_period_s is None:
+    if len(swing.modes) == 1:
         if amplitudes.min() < LEAST_MODE_SHARE * amplitudes.max():
             yield Caution("coupled-one-pendulum")
         elif swing.modes[0].shape == "in-phase":
             yield Caution("coupled-in-phase-only")
         else:
             yield Caution("coupled-opposed-only")
+    elif swing.beat_period_s is None:
+        yield Caution("coupled-not-joined")
     else:
-        crosswise = sorted([amplitudes[0, 0] * amplitudes[1, 1], amplitudes[0, 1] * amplitudes[1, 0]])
-        if crosswise[1] > MOST_UNLIKE_RATIO * crosswise[0]:
+        if _unlikeness(swing) > MOST_UNLIKE_RATIO:
             yield Caution("coupled-unlike")
         if swing.samples.duration_s < swing.beat_period_s.value:
             yield Caution("coupled-under-one-beat", {"seconds": swing.beat_period_s.value})

@@ -16,7 +16,7 @@ from pendweb.lab.measure.saving import Autosave
 from pendweb.lab.measure.simple import SimpleExperiment
 from pendweb.lab.results.batch import Batch
 from pendweb.lab.view import Button, Field, Part, Progress, Shown, Text, View
-from pendweb.records import Frame, Refusal
+from pendweb.records import Caution, Frame, Refusal
 
 # Showing every frame of a file would take as long as tracking it.
 PREVIEW_EVERY_S = 0.15
@@ -32,6 +32,7 @@ class FileSource:
         self._video: OpenVideo | None = None
         self._batch = Batch(Setup())
         self._is_playing = False
+        self._ending: tuple[Caution, ...] | None = None  # known once the video has been through
         self._shown_s = -math.inf
         self._batch_view: View = {}
         bench.clear()
@@ -98,15 +99,14 @@ class FileSource:
         match event.name, event.payload:
             case "frame", Frame() as frame if self._is_playing:
                 self._take(video, frame, event.now_s)
+                if self._ending is not None and frame.time_s >= (self._bench.experiment.missed_until_s or 0):
+                    return self._stop()
             case "video-started", _:
                 self._is_playing = self._bench.phase == "running"
             case "video-ended", _ if self._is_playing:
-                self._is_playing = False
-                self._bench.stop(video.cautions(event.text))
+                return self._ended(video, event.text)
             case "stop", _ if self._bench.phase == "running":
-                self._is_playing = False
-                self._bench.stop()
-                return (Command("film.pause"),)
+                return self._stop()
             case "scrub", _ if self._bench.phase == "ended":
                 return (video.show(float(event.text) * video.duration_s),)
             case "scrubbed", Frame() as frame if self._bench.phase == "ended":
@@ -151,8 +151,23 @@ class FileSource:
         """Frames of an earlier pass may still be on their way, so none counts until the page says it has started."""
         self._bench.experiment.begin(autosave.name, "file", taps_px)
         self._bench.reset("running", autosave)
-        self._is_playing, self._shown_s = False, -math.inf
+        self._is_playing, self._ending, self._shown_s = False, None, -math.inf
         return (video.play(),)
+
+    def _ended(self, video: OpenVideo, ending: str) -> Sequence[Effect]:
+        """The start is played once more for an experiment that missed it."""
+        self._is_playing = False
+        if self._ending is None:
+            self._ending = video.cautions(ending)
+            if self._bench.experiment.missed_until_s is not None:
+                return (video.play(),)
+        self._bench.stop(self._ending)
+        return ()
+
+    def _stop(self) -> Sequence[Effect]:
+        self._is_playing = False
+        self._bench.stop(self._ending or ())
+        return (Command("film.pause"),)
 
     def _take(self, video: OpenVideo, frame: Frame, now_s: float) -> None:
         video.time_s = frame.time_s

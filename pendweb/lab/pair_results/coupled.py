@@ -37,16 +37,18 @@ class CoupledRun:
 
     @property
     def verdict(self) -> str:
-        if self.swing.beat_period_s is None:
+        if len(self.swing.modes) == 1:
             period = measured(self.swing.modes[0].period_s, "s")
             return say("Only one mode is excited. Its period is {period}.", period=period)
+        if self.swing.beat_period_s is None:
+            return say("No energy passes between the pendulums.")
         beat = measured(self.swing.beat_period_s, "s")
         return say("The energy passes to the other pendulum and back every {beat}.", beat=beat)
 
     def readouts(self) -> Mapping[str, tuple[str, Text]]:
         swing = self.swing
         periods = [readout(mode.period_s, "s") for mode in swing.modes]
-        if swing.beat_period_s is None:
+        if len(periods) == 1:
             return {"only-mode": (say("Period of the mode"), periods[0])}
         return {
             "beat": (say("Beat period"), readout(swing.beat_period_s, "s")),

@@ -73,6 +73,10 @@ class PairExperiment(ABC, Generic[Result]):
     def kept(self) -> Kept | None:
         return self._kept
 
+    @property
+    def missed_until_s(self) -> float | None:
+        return self._filming.tracker.missed_until_s if self._filming else None
+
     def clear(self) -> None:
         self._forget_run()
 

@@ -33,7 +33,8 @@ WORDS = {
     "double-is-simple": phrase("This moves as one body, with no bend at an elbow. Measure it as a simple pendulum."),
     "double-not-found": phrase(
         "No double pendulum was found. Keep its whole reach in view and let it swing for five seconds, "
-        "or tap the elbow and then the tip on the picture (--point twice in the terminal)."
+        "or tap the elbow and then the tip on the picture (--point twice in the terminal). "
+        "A single bob is measured as a simple pendulum."
     ),
     "coupled-not-found": phrase(
         "Two swinging bobs were not found. Film both from the front for five swings or more, "
@@ -47,8 +48,8 @@ WORDS = {
         "The pendulum never moves freely and in view for {seconds:.1f} s. Let go of it and record for longer."
     ),
     "double-law-fails": phrase(
-        "No double pendulum moves like this, so the fit does not converge. Check that the first angle is the "
-        "upper link's, that nothing touches or drives the links, and that the frame times are true."
+        "No double pendulum moves like this, so the fit does not converge. Check that these are the angles of "
+        "its two links, that nothing touches or drives them, and that the frame times are true."
     ),
     "double-not-converged": phrase(
         "The fit did not converge, so do not rely on its values. Try a gentler release or more frames per second."
@@ -90,6 +91,10 @@ WORDS = {
     ),
     "coupled-one-pendulum": phrase(
         "Only one of the pendulums swings, and no energy reaches the other. Check the spring, or record for longer."
+    ),
+    "coupled-not-joined": phrase(
+        "Each pendulum keeps to its own period, so there is no beat and no coupling. Check the spring, "
+        "and adjust the pendulums to the same period with the spring off."
     ),
     "coupled-unlike": phrase(
         "The pendulums do not share the modes equally, so their own periods differ and the coupling is "

@@ -19,7 +19,6 @@ FAINTEST_SHARE, BOLD_SHARE = 0.15, 0.4
 BULKY_SHARE = 0.15
 # Paths this near each other, as a share of that side, are one thing's. Of things apart, only the liveliest count.
 JOINED_SHARE, LEAST_SWEPT_SHARE = 0.05, 0.3
-MOST_VISITS_SHARE = 0.9
 SMALLEST_SHAPE_PX = 6
 MOST_SHAPES = 4
 COLOUR_STEP = 32
@@ -93,18 +92,20 @@ class Backdrop:
         return mask & (blurred(cores.astype(np.float32), self._bulky_px + 4) < 1e-4) if cores.any() else mask
 
 
-def swept_region(frames: Sequence[Moving], size: tuple[int, int]) -> NDArray[np.bool_]:
-    """A pendulum sweeps over ever new pixels, while someone who stands by only stirs the same outline."""
+def swept_regions(frames: Sequence[Moving], size: tuple[int, int]) -> list[NDArray[np.bool_]]:
+    """Where the pendulum may be: everything lively together, and then the liveliest things alone.
+
+    A pendulum sweeps over ever new pixels, while someone who stands by only stirs the same outline.
+    """
     visits = np.zeros(size[::-1], np.float32)
     for frame in frames:
-        visits[_indices(frame.points)] += frame.strengths > BOLD_SHARE
-    passed = ((visits > 0) & (visits < MOST_VISITS_SHARE * len(frames))).astype(np.float32)
+        visits[_indices(frame.points)] += frame.strengths > FAINTEST_SHARE
     side = round(JOINED_SHARE * min(size)) | 1
-    labels = cv2.connectedComponents((blurred(passed, side) > 0.5 / side).view(np.uint8))[1]
-    novelty = np.bincount(labels.ravel(), (passed / np.maximum(visits, 1)).ravel())
+    labels = cv2.connectedComponents((blurred(np.minimum(visits, 1), side) > 1 / side).view(np.uint8))[1]
+    novelty = np.bincount(labels.ravel(), ((visits > 0) / np.maximum(visits, 1)).ravel())
     novelty[0] = 0
-    largest = novelty >= LEAST_SWEPT_SHARE * novelty.max()
-    return np.asarray(largest[labels] & (labels > 0))
+    lively = [label for label in np.argsort(-novelty) if novelty[label] > LEAST_SWEPT_SHARE * novelty.max()]
+    return [np.isin(labels, lively), *(labels == label for label in lively[:2] if len(lively) > 1)]
 
 
 def _indices(points: Points) -> tuple[NDArray[np.intp], NDArray[np.intp]]:

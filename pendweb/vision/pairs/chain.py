@@ -25,7 +25,7 @@ LEAST_SHARE = 0.03
 CLUTTER_AREA_PX2 = MOST_WORKING_PIXELS / 3
 NARROWEST_PX = 0.7
 # A width is a standard deviation, so an even bar ends √3 of them from its middle.
-CORE_WIDTHS = 1.4
+CORE_WIDTHS = 1.2
 # No part is wider than this share of the shorter link.
 WIDEST_SHARE = 0.3
 # Pixels that are shared among parts pull too weakly, so each step goes this much further.
@@ -115,7 +115,9 @@ class Sharing:
 
     def in_the_core(self) -> Floats:
         """For each point, how much of its weight lies well inside a part and not at its fringe."""
-        return np.asarray(np.sum(self.claims * (np.abs(self.offsets.imag) < CORE_WIDTHS * self.widths_px[..., None]), axis=1))
+        return np.asarray(
+            np.sum(self.claims * (np.abs(self.offsets.imag) < CORE_WIDTHS * self.widths_px[..., None]), axis=1)
+        )
 
     def mean(self, values: Floats) -> Floats:
         return np.array(np.sum(self.claims * values, axis=2) / (self.masses + 1e-9))

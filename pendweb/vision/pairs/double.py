@@ -3,19 +3,20 @@
 import math
 from collections import deque
 from collections.abc import Generator, Sequence
+from dataclasses import replace
 from itertools import cycle
 
 import numpy as np
 
-from pendweb.records import AnglePair, Floats, Refusal
+from pendweb.records import AnglePair, Floats, Frame, Refusal
 from pendweb.vision.logbook import Logbook
 from pendweb.vision.pairs.learning import FRAMES_TO_LEARN_FROM, KnownPendulum, learn_pendulum
 from pendweb.vision.pairs.tracker import PairTracker, Point
-from pendweb.vision.shots import Box, Places, Planes, Shot
+from pendweb.vision.shots import Box, Places, Planes, Shot, working_pixels
 
 # Attempts learn in turn from this much of the latest motion; the longer spans are for slow motion.
 LEARNING_SPANS_S = (2.5, 4.0, 2.5, 8.0, 2.5, 20.0)
-ATTEMPT_INTERVAL_S = 1.0
+SHORTEST_SPAN_S, ATTEMPT_INTERVAL_S = 1.5, 1.0
 # The first idea of the pendulum may come from a hand's lifting it, or from too little of its motion. So it is
 # learnt again from each of these spans, half of it new, until two attempts agree to within this share.
 SECOND_THOUGHTS_S, AGREEMENT = (3.0, 4.0, 6.0, 9.0, 14.0, 20.0), 0.02
@@ -28,6 +29,9 @@ CATCH_UP_FRAMES = 3
 # So long without a sight of both links may mean that the room or the view has changed.
 LOST_S = 3.0
 LONGEST_COAST_S = 0.15
+# For so many frames whose pixels are forgotten, the camera's pose is kept in case they come again.
+MOST_MISSED_FRAMES = 10_000
+NO_PIXELS = np.empty((0, 0, 3), np.uint8)
 
 
 class DoubleTracker(PairTracker):
@@ -38,10 +42,22 @@ class DoubleTracker(PairTracker):
         self._pivots = Logbook()
         self._thumbnail: Planes | None = None
         self._failure = Refusal("double-not-found")
+        self._missed: dict[float, tuple[KnownPendulum, Shot]] = {}
 
     @property
     def is_behind(self) -> bool:
         return bool(self._waiting)
+
+    @property
+    def missed_until_s(self) -> float | None:
+        return max(self._missed, default=None)
+
+    def feed(self, frame: Frame) -> None:
+        if frame.time_s in self._missed:
+            pendulum, shot = self._missed.pop(frame.time_s)
+            self._follow(pendulum, replace(shot, pixels=working_pixels(frame)))
+        else:
+            super().feed(frame)
 
     def paths_px(self, start_s: float, end_s: float) -> list[list[Point | None]]:
         """Of the pivot, the elbow and the tip."""
@@ -68,6 +84,7 @@ class DoubleTracker(PairTracker):
         self._spans_s = cycle(LEARNING_SPANS_S)
         self._moved = {shot.number for shot in self._memory.shots}
         self._waiting: deque[Shot] = deque()
+        self._unsettled: deque[Shot] = deque(maxlen=MOST_MISSED_FRAMES)
         self._recent: deque[tuple[float, Floats]] = deque(maxlen=2)
         self._attempt_s = self._seen_s = self._since_s = -math.inf
         self._second_thoughts_s: list[float] = []
@@ -79,11 +96,12 @@ class DoubleTracker(PairTracker):
             self._catch_up(1 + CATCH_UP_FRAMES)
             if not (self._second_thoughts_s or self._learning or shot.time_s - self._seen_s > LOST_S):
                 return
+        self._unsettled.append(replace(shot, pixels=NO_PIXELS))
         self._note_motion(shot)
         if self._learning:
             self._learn_a_little()
         elif shot.time_s >= self._attempt_s and shot.number in self._moved:
-            self._begin_learning(least_span_s=0.9 * min(LEARNING_SPANS_S))
+            self._begin_learning(least_span_s=SHORTEST_SPAN_S)
 
     def _note_motion(self, shot: Shot) -> None:
         thumbnail = shot.steadied(Box(0, 0, *shot.size, THUMBNAIL_STRIDE))
@@ -128,12 +146,16 @@ class DoubleTracker(PairTracker):
         if self._pendulum is None or shots[-1].time_s - self._seen_s > LOST_S:
             self._since_s, self._second_thoughts_s = self._seen_s, list(SECOND_THOUGHTS_S)
         elif (difference := pendulum.chain.differs_from(self._pendulum.chain)) < AGREEMENT:
-            self._second_thoughts_s = []
+            self._pendulum, self._second_thoughts_s = pendulum, []
+            return
         elif difference > WRONG:
             for logbook in self._logbooks:
                 logbook.erase_from(self._since_s)
         self._pendulum, self._seen_s = pendulum, shots[-1].time_s
         self._waiting = deque(shot for shot in shots if shot.time_s > self._since_s)
+        self._missed |= {shot.time_s: (pendulum, shot) for shot in self._unsettled if shot.time_s > self._since_s}
+        for shot in self._waiting:
+            self._missed.pop(shot.time_s, None)
 
     def _catch_up(self, frames: int) -> None:
         while self._pendulum and self._waiting and frames:

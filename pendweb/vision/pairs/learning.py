@@ -15,7 +15,7 @@ from pendweb.vision.pairs.backdrop import (
     box_of,
     learnt_palette,
     room_behind,
-    swept_region,
+    swept_regions,
 )
 from pendweb.vision.pairs.chain import Chain, Evidence, Sharing, reshape, share_out
 from pendweb.vision.pairs.poses import find_poses
@@ -78,21 +78,32 @@ def learn_pendulum(
     alone = [index for index, frame in enumerate(frames) if not frame.has_a_visitor]
     if len(alone) > len(frames) / 2:
         shots, pictures, frames = [shots[i] for i in alone], [pictures[i] for i in alone], [frames[i] for i in alone]
-    region = swept_region(frames, size)
-    frames = [frame.within(region) for frame in frames]
-    sketches = [*earlier, *sketch_chains([backdrop.corners(frame) for frame in frames], taps)]
-    chain, sharing = yield from _best_chain(sketches, _drawn(frames, ANY_COLOUR, ROUGH_POINTS)[0], taps)
-    backdrop = Backdrop(room_behind(chain, sharing.poses, pictures, median), box_of(chain, size))
+    refusal = Refusal("double-not-found")
+    for region in swept_regions(frames, size):
+        seen = [frame.within(region) for frame in frames]
+        sketches = [*earlier, *sketch_chains([backdrop.corners(frame) for frame in seen], taps)]
+        try:
+            chain, sharing = yield from _best_chain(sketches, _drawn(seen, ANY_COLOUR, ROUGH_POINTS)[0], taps)
+            behind = Backdrop(room_behind(chain, sharing.poses, pictures, median), box_of(chain, size))
+            return (yield from _known_closely(chain, sharing, behind, shots, was_tapped=bool(taps)))
+        except Refusal as failure:
+            refusal = failure
+    raise refusal
+
+
+def _known_closely(
+    chain: Chain, sharing: Sharing, backdrop: Backdrop, shots: Sequence[Shot], was_tapped: bool
+) -> Generator[None, None, KnownPendulum]:
+    """With the room cleared of the links' ghosts, learn their colours and then their exact places."""
     yield
     frames, contrast = yield from _what_moves(backdrop, shots)
-    frames = [frame.within(region) for frame in frames]
     everything, colours = _drawn(frames, ANY_COLOUR, FINE_POINTS)
     for _ in range(2):
         on_links = share_out(chain, everything, sharing.poses, sharing.widths_px).in_the_core()
         palette = learnt_palette(colours, on_links / (everything.weights + 1e-9))
         chain, sharing = yield from _refined(chain, _drawn(frames, palette, FINE_POINTS)[0], FINE_STEPS)
     link_masses = np.median(sharing.link_masses(chain), axis=0)
-    _require_a_double_pendulum(chain, sharing, link_masses, LEAST_EXPLAINED if taps else LEAST_USUAL_EXPLAINED)
+    _require_a_double_pendulum(chain, sharing, link_masses, LEAST_EXPLAINED if was_tapped else LEAST_USUAL_EXPLAINED)
     return KnownPendulum(chain, backdrop, palette, contrast, link_masses)
 
 

@@ -35,6 +35,11 @@ class PairTracker(ABC):
         """Whether frames that it has been fed still wait to be looked at."""
         return False
 
+    @property
+    def missed_until_s(self) -> float | None:
+        """It had to forget frames before it knew what to look for. Feeding them again, up to here, fills them in."""
+        return None
+
     def feed(self, frame: Frame) -> None:
         """A frame that is no later than the last one is ignored."""
         if self._memory.shots and not frame.time_s > self._memory.shots[-1].time_s:
