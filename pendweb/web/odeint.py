@@ -2,6 +2,7 @@
 
 import asyncio
 import importlib
+import sys
 import sysconfig
 from pathlib import Path
 
@@ -33,9 +34,17 @@ async def scipy_access() -> ScipyAccess:
 async def _load_scipy() -> None:
     try:
         await host.installPack("scipy")
+        _complete_standard_packages()
         importlib.invalidate_caches()
         _access.odeint = importlib.import_module("scipy.integrate").odeint
     except (JsException, ImportError) as error:
         js.console.warn(str(error))
     finally:
         _access.is_loading, _access.has_failed = False, _access.odeint is None
+
+
+def _complete_standard_packages() -> None:
+    """The pack brings what was trimmed from packages such as `importlib`, which look for it only in their own zip."""
+    for folder in Path(sysconfig.get_path("purelib")).iterdir():
+        if folder.name in sys.stdlib_module_names and folder.is_dir() and not any(folder.glob("__init__.*")):
+            importlib.import_module(folder.name).__path__.append(str(folder))

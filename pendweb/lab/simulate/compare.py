@@ -138,6 +138,8 @@ class ComparePanel:
             return Text(explain(self._job.refusal), state="failed")
         if self._job.running or self._awaits_scipy:
             return Text(say("Running each method…"), state="working")
+        if not self._figures and self._without_odeint:
+            return Text(say("There is nothing to show without odeint. Tick another method."), state="idle")
         if not self._figures:
             return Text(say("Tick a method to compare."), state="idle")
         if self._pendulum.release.is_exact:

@@ -89,6 +89,7 @@ def test_a_bundled_scipy_is_loaded_on_request_and_can_be_tried_again():
     access = ScipyAccess(start_loading=lambda: attempts.append("asked"))
     bench = compared("angle=11&methods=odeint", access)
     assert attempts == []
+    assert "without odeint" in bench["status"].text
     bench.send("load-scipy")
     access.is_loading, access.has_failed = False, True
     assert "could not be fetched" in bench.finish()["odeint-note"].text
