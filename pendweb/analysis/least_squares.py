@@ -57,19 +57,23 @@ class Fit:
         """For independent residuals whose size is judged by their scatter."""
         return self.unit_covariance() * self.scatter**2
 
-    def correlated_covariance(self) -> Floats:
-        """For residuals in time order whose neighbours are alike.
+    def correlated_covariance(self, series: int = 1, priors: int = 0) -> Floats:
+        """For residuals in time order whose neighbours are alike: so many series in turn, then priors in deviations.
 
-        Each parameter feels the noise only at the frequencies of its own column, so the noise's spectrum is
-        estimated from the residuals, making up for the power that the fit itself took out of them.
+        Each parameter feels the noise only at the frequencies of its own column, so each series' spectrum is
+        estimated from its residuals, making up for the power that the fit itself took out of them.
         """
-        count = len(self.residuals)
-        columns = np.fft.fft(self.jacobian, axis=0) / math.sqrt(count)
-        influence = columns @ self.unit_covariance()
-        absorbed = np.sum(influence * columns.conj(), axis=1).real
-        power = np.abs(np.fft.fft(self.residuals)) ** 2 / count
-        noise = _around_each_bin(power) / np.maximum(_around_each_bin(1 - absorbed), 1e-9)
-        return np.array((influence.conj().T @ (influence * noise[:, None])).real, dtype=np.float64)
+        unit_covariance, observed = self.unit_covariance(), len(self.residuals) - priors
+        of_priors = self.jacobian[observed:] @ unit_covariance
+        covariance = of_priors.T @ of_priors
+        for rows in np.split(np.arange(observed), series):
+            columns = np.fft.fft(self.jacobian[rows], axis=0) / math.sqrt(len(rows))
+            influence = columns @ unit_covariance
+            absorbed = np.sum(influence * columns.conj(), axis=1).real
+            power = np.abs(np.fft.fft(self.residuals[rows])) ** 2 / len(rows)
+            noise = _around_each_bin(power) / np.maximum(_around_each_bin(1 - absorbed), 1e-9)
+            covariance += (influence.conj().T @ (influence * noise[:, None])).real
+        return covariance
 
     def quantities(self, covariance: Floats) -> tuple[Quantity, ...]:
         deviations = np.sqrt(np.abs(np.diag(covariance)))

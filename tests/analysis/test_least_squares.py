@@ -63,6 +63,13 @@ def test_correlated_covariance_matches_the_scatter_over_seeds(memory):
     assert np.sqrt(np.mean(np.square(pulls))) == pytest.approx(1, abs=0.2)
 
 
+def test_a_quiet_series_does_not_hide_the_noise_of_another():
+    wave = np.cos(4 * TIME_S)
+    noise = np.random.default_rng(0).normal(0, [[1.0], [0.01]], (2, len(TIME_S)))
+    fit = fit_linear(np.concatenate([wave, 0 * wave])[:, None], noise.ravel())
+    assert fit.correlated_covariance(series=2)[0, 0] == pytest.approx(1 / (wave @ wave), rel=0.3)
+
+
 def test_a_weighted_line_equals_numpys():
     x, y, uncertainties = np.array([[1, 2, 3, 5], [2.1, 3.9, 6.3, 9.7], [0.1, 0.1, 0.3, 0.2]])
     expected, covariance = np.polyfit(x, y, 1, w=1 / uncertainties, cov="unscaled")

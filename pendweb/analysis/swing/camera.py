@@ -1,6 +1,7 @@
 """How a camera, perhaps not square on, sees the plane in which the pendulum swings."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,6 +12,7 @@ from pendweb.records import Floats
 
 ARC_POINTS = 61
 UNDISTORTING_ROUNDS = 6
+UNBIASING_ROUNDS = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +29,7 @@ class Camera:
     pitch_rad: float = 0.0
     distortion: float = 0.0  # how far the picture's corners are pushed out, as a share of their distance
     widening: float = 0.0  # the logarithm of any further stretch along the swing
+    bias_px: Callable[[Floats], Floats] = np.zeros_like  # how far off the tracker is at each angle
 
     @cached_property
     def _projection(self) -> Floats:
@@ -59,6 +62,12 @@ class Camera:
 
     def angle_rad(self, place_px: Floats) -> Floats:
         """The angle of the string for rows of x and y."""
+        angle_rad = self._unbiased_angle_rad(place_px)
+        for _ in range(0 if self.bias_px is np.zeros_like else UNBIASING_ROUNDS):
+            angle_rad = self._unbiased_angle_rad(place_px - self.bias_px(angle_rad))
+        return angle_rad
+
+    def _unbiased_angle_rad(self, place_px: Floats) -> Floats:
         seen = place = place_px - self._centre
         for _ in range(UNDISTORTING_ROUNDS if self.distortion else 0):
             place = seen / np.maximum(self._magnification(place), 0.5)
@@ -67,7 +76,7 @@ class Camera:
 
     def arc(self, amplitude_rad: float, middle_rad: float = 0.0) -> Arc:
         angles = middle_rad + np.linspace(-amplitude_rad, amplitude_rad, ARC_POINTS, dtype=np.float64)
-        x_px, y_px = self.project(np.stack(on_circle(angles)))
+        x_px, y_px = self.project(np.stack(on_circle(angles))) + self.bias_px(angles)
         pivot_px = self.pivot_px
         return Arc((pivot_px.real, pivot_px.imag), abs(pivot_px - self.rest_px), x_px, y_px)
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from pendweb.analysis.least_squares import Fit
 from pendweb.analysis.swing.camera import Camera
-from pendweb.analysis.swing.motion import Motion, Progress
+from pendweb.analysis.swing.motion import Motion, Progress, running_integral
 from pendweb.analysis.swing.results import Slices
 from pendweb.analysis.swing.waveform import Waveform, fit_motion, in_slices
 from pendweb.records import Floats, Quantity
@@ -20,6 +20,8 @@ CREDIBLE = 0.05
 # A phase that wanders would pass for a period that creeps. Its bend is the slowest part and so the largest: this
 # many times the rest.
 BEND_IN_WANDERS = 5.0
+# A long run is expected to turn no further than one of this many swings: else nobody would go on filming.
+MOST_PRECESSION_SWINGS = 70
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,9 +69,9 @@ class Target:
         evened = replace(swing.samples, values=swing.samples.values - swing.lopsided_part)
         self._points = points = Waveform(evened.thinned(MOST_POINTS), swing.motion)
         self._time_s = points.samples.time_s
-        self.share_of_time = (self._time_s - self._time_s[0]) / np.ptp(self._time_s)
         swung_rad = points.progress.phase_rad - points.progress.phase_rad[0]
-        self._rad_per_creep = swung_rad * (1 - swung_rad / swung_rad[-1]) / 2  # leaves the mean period alone
+        self.precession_swings = swung_rad / max(math.tau, swung_rad[-1] / MOST_PRECESSION_SWINGS)
+        self._rad_per_creep = _rad_per_creep(points.progress)
         self._wander_creep = BEND_IN_WANDERS * wander_rad / float(np.std(self._rad_per_creep))
         self.axes = points.axes
         self.scatter = np.maximum(np.std(points.errors, axis=1), 1e-6 * swing.size)
@@ -117,6 +119,16 @@ def fit_angles(swing: Waveform, wander_rad: float) -> Slices[Geometry]:
         start.with_parameters(fit.parameters), covariance, 1.0, target.misfit_share(fit.residuals)
     )
     return Geometry((explanation,), math.sqrt(max(unexplained, 0)))
+
+
+def _rad_per_creep(progress: Progress) -> Floats:
+    """The phase gained by a period that grows from start to end while its mean stays the same.
+
+    It grows as the energy falls, which is the hardest to tell from the amplitude's own effect.
+    """
+    energy, swung_rad = progress.amplitude_rad**2, progress.phase_rad - progress.phase_rad[0]
+    gained_rad = running_integral((energy - energy[-1]) / (energy[0] - energy[-1]), swung_rad)
+    return np.asarray(gained_rad - gained_rad[-1] * swung_rad / swung_rad[-1])
 
 
 def _variance_near(errors: Floats, phase_rad: Floats) -> float:

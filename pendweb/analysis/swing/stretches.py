@@ -121,8 +121,9 @@ def _followed(samples: Samples, rhythm: Rhythm) -> Slices[Waveform | None]:
             return None
         swing, _ = yield from Waveform(kept, swing.motion).refitted(ROUGHLY)
         earlier_span_s, points = points.span_s, _agreeing_points(swing, samples)
-        if len(points) and np.allclose(points.span_s, earlier_span_s, rtol=0, atol=swing.motion.period_s / 10):
-            break
+        if _is_enough(points) and np.allclose(points.span_s, earlier_span_s, rtol=0, atol=swing.motion.period_s / 10):
+            kept = without_strays(swing, points.thinned(MOST_POINTS_WHILE_SEARCHING))
+            return Waveform(kept, swing.motion.started_at(kept.span_s[0])) if _is_enough(kept) else swing
     return swing
 
 

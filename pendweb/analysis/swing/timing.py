@@ -7,13 +7,15 @@ import numpy as np
 
 from pendweb.analysis.least_squares import Fit, fit_linear
 from pendweb.analysis.swing.cycles import Readings
-from pendweb.analysis.swing.waveform import Waveform
+from pendweb.analysis.swing.waveform import MOTION_PRIORS, Waveform
 from pendweb.records import Floats, Quantity
 
 # A phase that walks at random ends up this many times further off than it seems to stray from its best parabola.
 WANDER_TO_END_ERROR = 3.0
 # Most of a tracker's bias is the same on the way out and back. This share of it passes for a change of phase.
 LAG_IN_BIASES = 0.15
+# Errors of time are largest where the bob is fastest, and those points weigh most: ⟨sin⁴⟩ / ⟨sin²⟩².
+JITTER_WEIGHT = 1.5
 # Averaging over each swing leaves an error of about this share of the period, which shows when there is no noise.
 MODEL_ACCURACY = 1e-6
 
@@ -29,13 +31,15 @@ class Timing:
 
 def time_swing(swing: Waveform, fit: Fit, readings: Readings, bias_px: float) -> Timing:
     start_s, end_s = swing.samples.span_s
-    covariance = fit.correlated_covariance()
+    covariance = fit.correlated_covariance(len(swing.errors), MOTION_PRIORS)
     fitted = swing.motion.quantity(lambda motion: motion.mean_period_s(start_s, end_s), covariance)
     wander_rad, step = readings.wander_rad(), readings.period_step()
     end_error_rad = math.hypot(WANDER_TO_END_ERROR * wander_rad, LAG_IN_BIASES * bias_px / swing.size)
     unsteady = end_error_rad / (math.tau * (end_s - start_s) / fitted.value)
-    uncertainty_s = math.hypot(fitted.uncertainty, fitted.value * math.hypot(unsteady, MODEL_ACCURACY))
-    jitter_s = fitted.uncertainty * math.sqrt(_jitter_share(swing))
+    jitter_share = _jitter_share(swing)
+    noise_s = fitted.uncertainty / math.sqrt(1 - jitter_share * (1 - 1 / JITTER_WEIGHT))
+    uncertainty_s = math.hypot(noise_s, fitted.value * math.hypot(unsteady, MODEL_ACCURACY))
+    jitter_s = noise_s * math.sqrt(jitter_share)
     return Timing(Quantity(fitted.value, uncertainty_s), covariance, jitter_s, wander_rad, step)
 
 

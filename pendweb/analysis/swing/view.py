@@ -102,7 +102,12 @@ class _Scene:
     def explanation(self, view: View, fit: Fit, probability: float, strain: float) -> Explanation:
         motion = self._start.with_parameters(fit.parameters)
         camera, picture, bias = self._seen(view, motion, fit.parameters[PARAMETERS:])
-        camera = replace(camera, rest_px=camera.rest_px + complex(*self._target.offset(picture + bias)))
+        quirks = view.quirks(fit.parameters[FIRST_QUIRK:])
+        camera = replace(
+            camera,
+            rest_px=camera.rest_px + complex(*self._target.offset(picture + bias)),
+            bias_px=lambda angle_rad: self._bias_px(quirks, np.clip(angle_rad / motion.amplitude_rad, -1, 1)),
+        )
         covariance = strain * fit.unit_covariance()
         surely = np.maximum(np.abs(fit.parameters) - 2 * np.sqrt(np.abs(np.diag(covariance))), 0)
         off_square_rad = view.quirks(surely[FIRST_QUIRK:]).off_square_rad
@@ -120,14 +125,18 @@ class _Scene:
         """The camera, where it sees the bob, and what the tracker adds to that."""
         (log_half_length, slope_rad), quirks = extras[:2].tolist(), view.quirks(extras[2:])
         camera = self._camera(quirks, math.exp(log_half_length) / motion.amplitude_rad, slope_rad)
-        place, acceleration, sideways, powers = self._swung(motion, quirks.creep)
+        place, acceleration, sideways, reach = self._swung(motion, quirks.creep)
         place = place + quirks.exposure_squared * self._frame_s**2 / 24 * acceleration
         if quirks.opening or quirks.precession_rad:
-            away, turned_rad = quirks.opening * sideways, quirks.precession_rad * self._target.share_of_time
+            away, turned_rad = quirks.opening * sideways, quirks.precession_rad * self._target.precession_swings
             cos, sin = np.cos(turned_rad), np.sin(turned_rad)
             place = np.stack([place[0] * cos - away * sin, place[1] - away**2 / 2, place[0] * sin + away * cos])
-        bias = (self._target.axes.T * self._target.scatter) @ np.reshape(quirks[-4:], (2, 2)) @ powers
-        return camera, camera.project(place), bias
+        return camera, camera.project(place), self._bias_px(quirks, reach)
+
+    def _bias_px(self, quirks: Quirks, reach: Floats) -> Floats:
+        """At angles given as shares of the first amplitude."""
+        powers = np.array([reach**2, reach**2 * reach])
+        return np.asarray((self._target.axes.T * self._target.scatter) @ np.reshape(quirks[-4:], (2, 2)) @ powers)
 
     def _camera(self, quirks: Quirks, px_per_rad: float, slope_rad: float) -> Camera:
         """Sized and rolled so that the arc keeps its look while the quirks vary, which eases the fit's way."""
@@ -138,14 +147,13 @@ class _Scene:
         return replace(unit, length_px=abs(change), roll_rad=slope_rad + cmath.phase(change))
 
     def _swung_in_plane(self, motion: Motion, creep: float) -> tuple[Floats, Floats, Floats, Floats]:
-        """Where the bob is, how it is accelerated, how a circling bob would stray, and the powers that bias goes by."""
+        """Where the bob is, how it is accelerated, how a circling bob would stray, and its share of the amplitude."""
         frequency = motion.natural_frequency_rad_s
         angle, speed = self._target.progress(motion, creep).angle_and_speed(frequency)
         right, down = on_circle(angle)
         along, inward, cos = -(frequency**2) * right, speed**2, 1 + down
         acceleration = np.stack([along * cos - inward * right, -along * right - inward * cos])
-        share = angle / motion.amplitude_rad
-        return np.stack([right, down]), acceleration, speed / frequency, np.stack([share**2, share**2 * share])
+        return np.stack([right, down]), acceleration, speed / frequency, angle / motion.amplitude_rad
 
 
 def _first_look(swing: Waveform) -> tuple[Motion, Camera]:

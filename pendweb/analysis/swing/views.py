@@ -17,7 +17,7 @@ class Quirks(NamedTuple):
     exposure_squared: float = 0.0  # in frames: a blurred bob is seen at its mean place, inside the arc
     creep: float = 0.0  # the share by which the period changes from start to end, as a string stretches
     opening: float = 0.0  # the width of an elliptical path, as a share of its length
-    precession_rad: float = 0.0  # how far the plane of the swing turns from start to end
+    precession_rad: float = 0.0  # how far the plane of the swing turns in each swing
     # Shadows and light shift where the tracker sees the bob, by the square and the cube of its angle. The unit is
     # the track's scatter: a tracker that is unsteady is likely to be biased too.
     even_bias_along: float = 0.0
@@ -48,7 +48,7 @@ _SQUARE = (0.0, 0.0, 0.0, 0.0, 0.0, 0.3)
 _TIPPED = (0.0, math.radians(8), 0.02, 0.005, 0.3, 0.3)
 _TURNED = (math.radians(20), *_TIPPED[1:])
 _STRETCHED = (math.radians(20), math.radians(20), 0.04, 0.25, 0.3, 0.3)
-_IDEAL_STRING, _REAL_STRING = (0.0, 0.0, 0.0), (CREEP, 0.05, 0.2)
+_IDEAL_STRING, _REAL_STRING = (0.0, 0.0, 0.0), (CREEP, 0.05, 0.005)
 _SLIGHT_BIAS, _STRONG_BIAS, _GROSS_BIAS = (0.2,) * 4, (1.5,) * 4, (5.0,) * 4
 
 # The first has every quirk: its fit is where the others start.

@@ -111,11 +111,11 @@ class Waveform:
         """The best motion for these points. The fit's residuals are the coordinates in turn, then the priors."""
         start = self.motion.started_at(self.samples.span_s[0])
         observed = self.drift.removed_from(self.samples.values)
-        noise = max(float(np.std(self.errors[0])), 1e-9 * self.size)
+        noise = np.maximum(np.std(self.errors, axis=1, keepdims=True), max(np.std(self.errors[0]), 1e-9 * self.size))
 
         def misfit(motion: Motion, _: Floats) -> Floats:
             terms = self.drift.removed_from(self._terms(motion, motion.progress(self.samples.time_s)))
-            return (self.axes @ (_best_mix(terms, observed) @ terms - observed)).ravel() / noise
+            return np.asarray(self.axes / noise @ (_best_mix(terms, observed) @ terms - observed)).ravel()
 
         fit = yield from in_slices(fit_motion(misfit, start, settled_deviations))
         return Waveform(self.samples, start.with_parameters(fit.parameters)), fit

@@ -78,9 +78,13 @@ def noise(count, deviation, seed=0, memory=0.0):
     return signal.lfilter([1], [1, -memory], white)[:, 100:]
 
 
-def filmed(
+def filmed(time_s, angle_rad, **view):
+    return _seen(time_s, np.column_stack([np.sin(angle_rad), np.cos(angle_rad), 0 * angle_rad]), **view)
+
+
+def _seen(
     time_s,
-    angle_rad,
+    places,
     *,
     length_px=320,
     noise_px=0.1,
@@ -91,15 +95,39 @@ def filmed(
     roll_deg=0,
     focal_length_px=560,
     distortion=0.0,
-    toward_camera=0.0,
 ):
     """As a pinhole camera sees it that aims at the middle of the string."""
-    bob = length_px * np.column_stack([np.sin(angle_rad), np.cos(angle_rad) - 0.5, toward_camera + 0 * angle_rad])
+    bob = length_px * (places - [0, 0.5, 0])
     x, y, depth = Rotation.from_euler("yxz", [yaw_deg, pitch_deg, roll_deg], degrees=True).apply(bob).T
     place = np.stack([x, y]) * focal_length_px / (focal_length_px + depth)
     place *= 1 + distortion * np.sum(place**2, axis=0) / 400**2
     x_px, y_px = place + np.array(FRAME_PX)[:, None] / 2 + noise(len(time_s), noise_px, seed, memory)
     return Track(time_s, x_px, y_px, FRAME_PX)
+
+
+def stepped(new_speed):
+    """The usual swing for 25 s, in steps of a millisecond before each of which its speed may be changed."""
+    angle, speed, angles_rad = math.radians(15), 0.0, []
+    for step in range(25_000):
+        angles_rad.append(angle)
+        speed = new_speed(step / 1000, speed)
+        speed -= ((math.tau / 1.4) ** 2 * math.sin(angle) + 0.02 * speed) / 1000
+        angle += speed / 1000
+    return filmed(np.arange(0, 25_000, 40) / 1000, np.array(angles_rad[::40]))
+
+
+def elliptical(opening):
+    """The usual swing, released with a sideways push: a point on a sphere, in right, down and away."""
+    stiffness, amplitude = (math.tau / 1.4) ** 2, math.radians(15)
+
+    def rate(_, state):
+        place, velocity = state[:3], state[3:]
+        tension = stiffness * place[1] + velocity @ velocity
+        return *velocity, *([0, stiffness, 0] - tension * place - 0.02 * velocity)
+
+    time_s = TrueSwing().times_s()
+    start = math.sin(amplitude), math.cos(amplitude), 0, 0, 0, opening * amplitude * math.sqrt(stiffness)
+    return _seen(time_s, integrate.odeint(rate, start, time_s, tfirst=True, rtol=1e-10, atol=1e-12)[:, :3])
 
 
 def hidden(track, where):

@@ -1,0 +1,42 @@
+"""Other people's videos, from the file to the result, with no options."""
+
+from functools import cache
+
+import pytest
+from pytest import approx
+
+import pendweb
+from pendweb.lab.words import PendwebError
+from tests.real_files import CLIPS, listed, needs_clips
+
+
+@cache
+def measured(name):
+    return pendweb.measure(CLIPS / name)
+
+
+@pytest.mark.parametrize("clip", listed(CLIPS, "steady", "hard"))
+def test_a_real_clip_gives_its_listed_period(clip):
+    assert measured(clip["file"]).period_s.value == approx(float(clip["period_s"]), rel=float(clip["tolerance"]))
+
+
+@pytest.mark.parametrize("clip", listed(CLIPS, "steady"))
+def test_a_steady_clip_gives_a_sure_small_angle_period_and_no_warning(clip):
+    result = measured(clip["file"])
+    assert result.small_angle_period_s.relative_uncertainty < 0.002
+    assert result.warnings == ()
+
+
+@needs_clips
+def test_the_amplitude_agrees_with_the_picture_of_a_pendulum_whose_pivot_is_in_view():
+    """Its bob hangs 400 px below the pivot and first reaches 165 px to each side (model-labelled)."""
+    assert measured("long-string.mp4").amplitude_deg.value == approx(24.4, abs=3)
+
+
+@pytest.mark.parametrize("clip", listed(CLIPS, "doubtful"))
+def test_a_doubtful_clip_is_warned_of_or_refused(clip):
+    try:
+        doubts = [warning.message for warning in measured(clip["file"]).warnings]
+    except PendwebError as error:
+        doubts = [error.message]
+    assert doubts
