@@ -52,4 +52,4 @@ def _typical_points(x: Floats, y: Floats) -> Indices:
     counts = np.bincount(part)
     middles = np.cumsum(counts) - counts + counts // 2
     busy = np.sort(counts)[-3:][0]  # a bob that is held fills a part or two far more
-    return np.lexsort((y, part)).take(middles[counts > busy / 4]).astype(np.int64)
+    return np.asarray(np.lexsort((y, part))[middles[counts > busy / 4]], dtype=np.int64)

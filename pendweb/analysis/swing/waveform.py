@@ -40,7 +40,7 @@ MOTION_PRIORS = 4
 NO_EXTRAS = np.empty(0)
 MOST_STEPS = 25
 # How near its best, in standard deviations, a fit must come: while searching, and for a result.
-ROUGHLY, CLOSELY = 0.5, 0.005
+ROUGHLY, CLOSELY = 0.5, 0.001
 
 Misfit = Callable[[Motion, Floats], Floats]
 
