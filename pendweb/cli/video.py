@@ -6,20 +6,19 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import av
+import cv2
 import numpy as np
 from av.container import InputContainer
 from av.video.reformatter import VideoReformatter
 
 from pendweb.records import Caution, Frame, Refusal
+from pendweb.vision.limits import TOLERATED_SHORTFALL_S, check_limits
 from pendweb.vision.shots import resized
 from pendweb.vision.size import working_size
 
 Sizing = Callable[[int, int], tuple[int, int]]
 
-LONGEST_S = 2 * 3600
-MOST_PIXELS = 8192 * 4320
-# Containers round their duration, and sound often runs on a little after the last picture.
-TOLERATED_SHORTFALL_S = 1.0
+TURNS = (cv2.ROTATE_90_COUNTERCLOCKWISE, cv2.ROTATE_180, cv2.ROTATE_90_CLOCKWISE)
 
 
 class Video:
@@ -32,6 +31,7 @@ class Video:
         self._sizing = sizing
         self._reformatter = VideoReformatter()
         self._damaged = False
+        self._packets = 0
         self.cautions: tuple[Caution, ...] = ()
         self._check_limits()
 
@@ -54,8 +54,8 @@ class Video:
         for time_s, picture in self._timed_pictures():
             if time_s > self._end_s:
                 break
-            if time_s - self._start_s > LONGEST_S:
-                raise Refusal("video-too-long")
+            # A file need not state its true size or duration.
+            check_limits(picture.width, picture.height, time_s - self._start_s)
             if time_s >= self._start_s and time_s > last_s:
                 last_s = time_s
                 yield self._upright(time_s, picture)
@@ -67,12 +67,9 @@ class Video:
             self.cautions += (Caution("video-partly-damaged", {"seconds": last_s}),)
 
     def _check_limits(self) -> None:
-        if self._stream.width * self._stream.height > MOST_PIXELS:
-            raise Refusal("video-too-large", width=self._stream.width, height=self._stream.height)
+        check_limits(self._stream.width, self._stream.height, min(self.duration_s or 0, self._end_s) - self._start_s)
         if self._end_s <= self._start_s or self._start_s >= (self.duration_s or math.inf):
             raise Refusal("video-part-empty")
-        if min(self.duration_s or 0, self._end_s) - self._start_s > LONGEST_S:
-            raise Refusal("video-too-long")
 
     def _lacks_frames(self) -> bool:
         return not self._stream.frames or self._packets < self._stream.frames
@@ -90,7 +87,6 @@ class Video:
 
     def _pictures(self) -> Iterator[av.VideoFrame]:
         """Whatever decodes: a bad packet is skipped, and a broken container ends the film."""
-        self._packets = 0
         try:
             for packet in self._container.demux(self._stream):
                 self._packets += bool(packet.size)
@@ -109,7 +105,9 @@ class Video:
         width, height = self._sizing(full_width, full_height)[::order]
         whole = np.asarray(self._reformatter.reformat(picture, format="rgb24", threads=1).to_ndarray(), np.uint8)
         pixels = resized(whole, (width, height))
-        return Frame(time_s, np.rot90(pixels, quarter_turns) if quarter_turns else pixels, (full_width, full_height))
+        if quarter_turns:
+            pixels = np.asarray(cv2.rotate(pixels, TURNS[quarter_turns - 1]), np.uint8)
+        return Frame(time_s, pixels, (full_width, full_height))
 
 
 @contextmanager

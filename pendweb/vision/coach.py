@@ -7,7 +7,6 @@ import numpy as np
 from pendweb.records import Caution, Frame, Track
 from pendweb.vision.rhythm import Rhythm
 from pendweb.vision.shots import quantile
-from pendweb.vision.size import working_size
 from pendweb.vision.tracker import Tracker
 
 # Advice that changed with every frame could not be read.
@@ -48,8 +47,8 @@ class Coach:
         rhythm = self._tracker.rhythm
         if rhythm is None:
             return []
-        side_px = max(working_size(*frame.size_px))
-        if _leaves_picture(self._tracker.track(), rhythm, max(frame.size_px) / side_px):
+        side_px = max(frame.size_px)
+        if _leaves_picture(self._tracker.track(), rhythm):
             return [Caution("coach-bob-leaves-picture")]
         if rhythm.amplitude_px < SMALL_SWING_SHARE * side_px:
             return [Caution("coach-swing-too-small")]
@@ -60,7 +59,7 @@ class Coach:
         return []
 
 
-def _leaves_picture(track: Track, rhythm: Rhythm, scale: float) -> bool:
+def _leaves_picture(track: Track, rhythm: Rhythm) -> bool:
     """It was last seen at the picture's edge, or within one step of it."""
     recent = track.time_s >= rhythm.start_s
     places = (track.x_px + 1j * track.y_px)[recent]
@@ -68,5 +67,5 @@ def _leaves_picture(track: Track, rhythm: Rhythm, scale: float) -> bool:
     last_seen = places[:-1][found[:-1] & ~found[1:]]
     width, height = track.frame_size_px or (0, 0)
     clearance = np.min([last_seen.real, last_seen.imag, width - last_seen.real, height - last_seen.imag], axis=0)
-    step_px = 2 * math.pi * rhythm.amplitude_px * scale * float(np.diff(track.time_s[recent]).mean()) / rhythm.period_s
+    step_px = 2 * math.pi * rhythm.amplitude_px * float(np.diff(track.time_s[recent]).mean()) / rhythm.period_s
     return bool((clearance < (track.bob_radius_px or 0) + step_px).any())

@@ -5,24 +5,27 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from pendweb.vision.backdrop import Backdrop
 from pendweb.vision.looks import Looks, window_radius
 from pendweb.vision.matte import Matte, Patch
-from pendweb.vision.shots import Box, Shot, blurred
+from pendweb.vision.shots import Box, Shot, blurred, corners
 
 # Shares of the bob's learnt area: between which a patch is still it, and between which a lost bob is believed found.
 FOLLOWED_AREA, REFOUND_AREA = (0.3, 2.5), (0.55, 1.7)
 # A bob that is partly hidden or touches a hand has a wrong centroid. Its area gives that away.
 AREA_TOLERANCE, AREA_SPREADS = 0.1, 5.0
 AREAS_REMEMBERED = 150
+# A streak loses its faint ends, so the tolerance grows with the step from frame to frame, up to this many radii.
+MOST_BLUR_RADII = 4
 LONGEST_COAST_S = 0.25
-BACKGROUND_RATE, MOST_BACKGROUND_CHANGE = 0.04, 20.0
 
 
 class Follower:
     def __init__(self, looks: Looks, path: Sequence[complex]) -> None:
         """`path` is where the bob has been seen, and so where to look when it is lost."""
         self.looks = looks
-        self._haunt = _corners(path)
+        self.haunt = corners(path)
+        self._backdrop = Backdrop(looks.background)
         self._recent: deque[tuple[float, complex]] = deque(maxlen=2)
         self._areas: deque[float] = deque(maxlen=AREAS_REMEMBERED)
 
@@ -37,7 +40,11 @@ class Follower:
         self._recent.append((shot.time_s, patch.place))
         if not (self._has_usual_area(patch) and self._inside(shot, patch.place)):
             return None
-        self._haunt = _corners([*self._haunt, patch.place])
+        if self._backdrop.is_due(shot.time_s):
+            self.haunt = corners([*self.haunt, patch.place])
+            reach = window_radius(self.looks.extent_px) + abs(patch.place - self._recent[0][1]) / 2
+            box = Box.around(self.haunt, 2 * self.looks.extent_px + 4, shot.size, self.looks.stride)
+            self._backdrop.refresh(shot, box, patch.place, reach)
         return patch.place
 
     def _near_expected(self, shot: Shot) -> Patch | None:
@@ -50,9 +57,10 @@ class Follower:
 
     def _anywhere(self, shot: Shot) -> Patch | None:
         looks = self.looks
-        stride = max(1, int(looks.half_width_px / 2))
-        box = Box.around(self._haunt, 2 * looks.extent_px + 0.1 * min(shot.size), shot.size, stride)
-        cover, side = self._matte(shot, box).cover, 2 * round(looks.extent_px / stride) + 1
+        stride = looks.stride * max(1, int(looks.half_width_px / 2 / looks.stride))
+        box = Box.around(self.haunt, 2 * looks.extent_px + 0.1 * min(shot.size), shot.size, stride)
+        cover = self._matte(shot, box).cover
+        side = 2 * round(looks.extent_px / stride) + 1
         # A bob stands alone, whereas a coat of its colour is as strong around any part of it.
         alone = blurred(cover, side) - blurred(cover, 2 * side + 1)
         row, column = np.unravel_index(alone.argmax(), alone.shape)
@@ -64,39 +72,28 @@ class Follower:
         reach = window_radius(looks.extent_px) + 0.4 * step_px
         for _ in range(2):
             margin = 3 + 0.2 * (step_px + looks.extent_px)
-            matte = self._matte(shot, Box.around([guess], reach + margin, shot.size, looks.stride))
-            patch = matte.patch_near(guess, reach, looks.radius_px)
+            box = Box.around([guess], reach + margin, shot.size, looks.stride)
+            patch = self._matte(shot, box).patch_near(guess, reach, looks.radius_px)
             if patch is None:
                 return None
             if abs(patch.place - guess) < margin:
-                if not areas[0] < patch.area_px2 / looks.area_px2 < areas[1]:
-                    return None
-                self._refresh_background(matte, patch.place, reach)
-                return patch
+                return patch if areas[0] < patch.area_px2 / looks.area_px2 < areas[1] else None
             guess = patch.place
         return None
 
     def _matte(self, shot: Shot, box: Box) -> Matte:
-        return Matte(box, shot.steadied(box), box.of(self.looks.background), self.looks.palette)
-
-    def _refresh_background(self, matte: Matte, place: complex, reach_px: float) -> None:
-        """The bob keeps coming back, so refreshing what is around it keeps its whole arc up to date."""
-        rate = (matte.box.distances_from(place) > reach_px) * np.float32(BACKGROUND_RATE)
-        behind = matte.box.of(self.looks.background)
-        behind += np.minimum(np.maximum(matte.change, -MOST_BACKGROUND_CHANGE), MOST_BACKGROUND_CHANGE) * rate
+        return Matte(box, shot.steadied(box), box.of(self._backdrop.planes), self.looks.palette)
 
     def _has_usual_area(self, patch: Patch) -> bool:
         self._areas.append(patch.area_px2)
         areas = sorted(self._areas)
         usual, upper = areas[len(areas) // 2], areas[len(areas) * 3 // 4]
-        return abs(patch.area_px2 - usual) < max(AREA_TOLERANCE * usual, AREA_SPREADS * (upper - usual))
+        blur = min(abs(patch.place - self._recent[0][1]) / self.looks.radius_px, MOST_BLUR_RADII)
+        tolerance = max(AREA_TOLERANCE * (1 + blur / 2) * usual, AREA_SPREADS * (upper - usual))
+        # A hand that has held the bob for long has spoilt the usual area, but not the learnt one.
+        return min(abs(patch.area_px2 - usual), abs(patch.area_px2 - self.looks.area_px2)) < tolerance
 
     def _inside(self, shot: Shot, place: complex) -> bool:
         (width, height), seen = shot.size, shot.pose.seen(place)
         clearance = min(seen.real, seen.imag, width - 1 - seen.real, height - 1 - seen.imag)
         return clearance + 0.5 > 0.7 * self.looks.half_width_px
-
-
-def _corners(places: Sequence[complex]) -> list[complex]:
-    x, y = [place.real for place in places], [place.imag for place in places]
-    return [complex(min(x), min(y)), complex(max(x), max(y))]

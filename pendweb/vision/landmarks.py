@@ -5,7 +5,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pendweb.records import Floats, Pixels
-from pendweb.vision.shots import Places, Plane, Pose, blurred, quantile
+from pendweb.vision.shots import Box, Places, Plane, Pose, blurred, quantile
 
 # One landmark to a cell, so that no single object can outvote the room.
 CELLS_ALONG_SHORT_SIDE = 6
@@ -13,9 +13,9 @@ PATCH_PX = 13
 PYRAMID_LEVELS = 2
 # Mean squared slope, in grey levels a pixel, that noise and compression do not reach.
 LEAST_TEXTURE = 4.0
-FEWEST_LANDMARKS = 7
+FEWEST_LANDMARKS, LEAST_AGREEING_SHARE = 7, 1 / 3
 # A bob with its string or rod moves rigidly too, but lies along a line. The room spreads both ways.
-LEAST_SPREAD_SHARE = 0.3
+LEAST_SPREAD_SHARE = 0.2
 DIRECTIONS = np.exp(1j * np.pi * np.arange(8) / 8)
 # A landmark that keeps disagreeing is on something that moves, and loses its voice.
 REPUTE_RATE = 0.4
@@ -27,18 +27,22 @@ AGREEMENT_PX = (6.0, 3.0, 1.5, 0.8, 0.5)
 
 
 class Landmarks:
-    """Chosen in one key frame, whose own pose is known."""
+    """Chosen in one key frame, whose own pose is known, anywhere but in the shunned box."""
 
-    def __init__(self, grey: Pixels, pose: Pose) -> None:
+    def __init__(self, grey: Pixels, pose: Pose, shunned: Box | None) -> None:
         self._grey, self._key_pose = grey, pose
         slope_y, slope_x = np.array(np.gradient(blurred(grey.astype(np.float32), 3)))
         xx, xy, yy = (blurred(product, PATCH_PX - 4) for product in (slope_x**2, slope_x * slope_y, slope_y**2))
         total = xx + yy
         corner = (xx * yy - xy**2) / (total + LEAST_TEXTURE)
-        rows, columns = _best_of_each_cell(np.where(total > LEAST_TEXTURE, corner + 0.05 * total, 0))
+        merit = np.where(total > LEAST_TEXTURE, corner + 0.05 * total, 0)
+        if shunned:
+            shunned.of(merit)[:] = 0
+        rows, columns = _best_of_each_cell(merit)
         self._places = columns + 1j * rows
         self._tensors = _telling_directions(*(product[rows, columns] for product in (xx, xy, yy)))
         self._repute = np.ones(len(rows))
+        self._most_agreed = FEWEST_LANDMARKS
         self.usable = self._spread_out(self._places)
         if self.usable:
             self._choose_probes(slope_x + 1j * slope_y, rows, columns)
@@ -56,7 +60,7 @@ class Landmarks:
         self._settled = grey[self._settled_at] * gain
 
     def locate(self, grey: Pixels, guess: Pose) -> tuple[Pose | None, float]:
-        """The camera's pose, if enough landmarks agree on one, and the share of them that do."""
+        """The camera's pose, if enough landmarks agree on one, and how many do, as a share of the most yet."""
         expected = self._moved(self._places, guess)
         points, status, _ = cv2.calcOpticalFlowPyrLK(
             self._grey,
@@ -74,8 +78,9 @@ class Landmarks:
         voices = status.ravel() * self._repute
         arms = (expected - middle) / reach
         shift, twist, agree = _consensus(arms, moves, self._tensors, voices)
-        share = float(agree.mean())
-        if share < 1 / 3 or not self._spread_out(self._places[agree]):
+        self._most_agreed = max(self._most_agreed, int(agree.sum()))
+        share = int(agree.sum()) / self._most_agreed
+        if agree.mean() < LEAST_AGREEING_SHARE or not self._spread_out(self._places[agree]):
             return None, share
         self._repute += REPUTE_RATE * (agree + 0.01 - self._repute)
         # Edges agree with any motion along themselves. Only those that it would cross bear witness to it.

@@ -1,8 +1,9 @@
 """Learning from a candidate's trail what the bob looks like, and what is behind it."""
 
+import cmath
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import median
 
 import cv2
@@ -13,9 +14,11 @@ from pendweb.vision.blobs import Blob
 from pendweb.vision.matte import Matte, Palette
 from pendweb.vision.palette import Colours, in_shadow, learn_palette, rim_colours
 from pendweb.vision.search import Candidate
-from pendweb.vision.shots import Box, Plane, Planes, Shot, as_bytes, colour_distance, median_picture
+from pendweb.vision.shots import Box, Places, Plane, Planes, Shot, as_bytes, colour_distance, median_picture
 
 EXAMPLES = 9
+# A body this much longer than was supposed may go on beyond where it was looked for.
+OUTGROWN, MOST_LESSONS = 1.7, 3
 # A larger bob is sampled more sparsely: its outline still crosses a hundred pixels.
 ENOUGH_EXTENT_PX = 16
 # Wherever the bob is for this share of the time, the median picture may show it and not the background.
@@ -54,9 +57,21 @@ class Looks:
 
 @dataclass(frozen=True)
 class Body:
+    """A line with round ends, from `place - axis` to `place + axis`. A ball's line has no length."""
+
     place: complex
-    extent_px: float
-    area_px2: float
+    axis: complex
+    half_width_px: float
+    area_px2: float = 0.0
+
+    @property
+    def extent_px(self) -> float:
+        return abs(self.axis) + self.half_width_px
+
+    def distances_from_axis(self, places: Places) -> Plane:
+        turned = (places - self.place) * cmath.exp(-1j * cmath.phase(self.axis))
+        beyond_ends = np.maximum(np.abs(turned.real) - abs(self.axis), 0)
+        return np.asarray(np.sqrt(beyond_ends**2 + turned.imag**2), np.float32)
 
 
 def window_radius(extent_px: float) -> float:
@@ -65,17 +80,25 @@ def window_radius(extent_px: float) -> float:
 
 
 def learn_looks(candidate: Candidate, shots: Sequence[Shot]) -> Looks | None:
-    """A blob may be a crescent of the bob, or bob and string. So learn from the blobs, then again from the bob."""
+    """A blob may be a crescent of the bob, a piece of a rod, or bob and string. So learn from it, then from the bob."""
     blobs, examples = _examples(candidate, shots)
     if len(examples) < EXAMPLES:
         return None
-    lesson = _Lesson(examples, [blob.place for blob in blobs], candidate.extent_px)
-    if not (rough := lesson.palette(reach=1.2)):
-        return None
+    bodies = [Body(blob.place, 0j, candidate.extent_px) for blob in blobs]
+    background = median_picture([as_bytes(shot.steadied()) for shot in examples])
+    for _ in range(MOST_LESSONS):
+        lesson = _Lesson(examples, bodies, background.copy())
+        supposed_extent_px = lesson.extent_px
+        if not (learnt := lesson.palette(reach=1.2)):
+            return None
+        rough = learnt
+        lesson.clear_by_colour(rough)
+        lesson.find_bodies(rough, any_colour=True)
+        bodies = lesson.bodies
+        if lesson.extent_px < OUTGROWN * supposed_extent_px:
+            break
     lesson.clear_by_colour(rough)
-    lesson.find_bodies(rough, any_colour=True)
-    lesson.clear_by_colour(rough)
-    lesson.clear_by_distance()
+    lesson.clear_by_distance(rough)
     if not (palette := lesson.palette(reach=0.85)):
         return None
     area = lesson.find_bodies(palette, any_colour=False)
@@ -96,60 +119,72 @@ def _examples(candidate: Candidate, shots: Sequence[Shot]) -> tuple[list[Blob], 
 class _Lesson:
     """A few shots, with an ever better idea of where the bob is in each and of what is behind it."""
 
-    def __init__(self, shots: list[Shot], places: list[complex], extent_px: float) -> None:
-        self._shots, self._places, self.extent_px = shots, places, extent_px
-        self._box = Box.around(places, 2.5 * extent_px + 4, shots[0].size)
+    def __init__(self, shots: list[Shot], bodies: list[Body], background: Planes) -> None:
+        self._shots, self.bodies, self.background = shots, bodies, background
+        self._box = Box.around([body.place for body in bodies], 2.5 * self.extent_px + 4, shots[0].size)
         self._pictures = [shot.steadied(self._box) for shot in shots]
-        self.background = median_picture([as_bytes(shot.steadied()) for shot in shots])
         self._behind = self._box.of(self.background)
         self._median = self._behind.copy()
         self._surroundings = rim_colours(self._behind)
         self._measure_distances()
 
+    @property
+    def extent_px(self) -> float:
+        return median(body.extent_px for body in self.bodies)
+
     def palette(self, reach: float) -> Palette | None:
-        """From the pixels within this many extents of the bob."""
+        """From the pixels within this many half-widths of the bob's axis."""
         return learn_palette(self._pictures, self._behind, list(self._distances < reach), self._surroundings)
 
     def clear_by_colour(self, palette: Palette) -> None:
         """Where the bob lingers, take each pixel when it was least like the bob, or the wall if it never was."""
         samples = self._lingering_samples()
-        unlikeness = np.min([colour_distance(samples, colour) for colour in palette.colours], axis=0)
+        unlikeness = _unlikeness(samples, palette)
         most = unlikeness.max(axis=0)
-        clear = _mean_of(samples, unlikeness >= most - palette.least_contrast / 4)
+        clear = _mean_of(samples, unlikeness >= most - palette.contrast / 12)
         wall = np.sort(self._surroundings, axis=1)[:, self._surroundings.shape[1] // 2, None]
         self._behind[:] = self._median
         self._behind[:, self._lingering] = np.where(most < 0.6 * colour_distance(clear, wall), wall, clear)
 
-    def clear_by_distance(self) -> None:
+    def clear_by_distance(self, palette: Palette) -> None:
         """Where the bob lingers, take each pixel when the bob was furthest from it, if it ever left."""
         distances = self._distances[:, self._lingering]
         furthest = distances.max(axis=0)
         clear = _mean_of(self._lingering_samples(), distances >= 0.8 * furthest)
-        self._behind[:, self._lingering] = np.where(furthest > 1.05, clear, self._behind[:, self._lingering])
+        # If it still has the bob's colour there, that may be the rest of a rod, unless it nearly always has.
+        unlike = _unlikeness(clear[:, None], palette)[0] > 0.8 * palette.contrast
+        usual = colour_distance(clear, self._median[:, self._lingering]) < palette.contrast / 8
+        believed = (furthest > 1.05) & (unlike | usual)
+        self._behind[:, self._lingering] = np.where(believed, clear, self._behind[:, self._lingering])
 
     def find_bodies(self, palette: Palette, any_colour: bool) -> float:
         """Move each place to the bob itself, and return the bob's area."""
         bodies = []
-        for shot, place in zip(self._shots, self._places, strict=True):
-            box = Box.around([place], 2 * self.extent_px + 2, shot.size)
+        for shot, body in zip(self._shots, self.bodies, strict=True):
+            box = Box.around([body.place], 2 * self.extent_px + 2, shot.size)
             picture, behind = shot.steadied(box), box.of(self.background)
             cover = Matte(box, picture, behind, palette).cover
             if any_colour:
                 change = colour_distance(picture, behind) * ~in_shadow(picture, behind)
                 cover = np.maximum(cover, change * (OTHER_COLOUR_WEIGHT / palette.contrast))
             bodies.append(_body(box, cover))
-        self._places, self.extent_px = [body.place for body in bodies], median(body.extent_px for body in bodies)
+        self.bodies = bodies
         self._measure_distances()
         return median(body.area_px2 for body in bodies)
 
     def _measure_distances(self) -> None:
-        """Of each pixel from the bob, in extents. The nearest pixel always counts as the bob's."""
-        distances = np.array([self._box.distances_from(place) for place in self._places])
-        self._distances = (distances - distances.min(axis=(1, 2), keepdims=True)) / (self.extent_px + 0.5)
+        """Of each pixel from the bob, in half-widths. The nearest pixel always counts as the bob's."""
+        places, half_width_px = self._box.places, median(body.half_width_px for body in self.bodies)
+        distances = np.array([body.distances_from_axis(places) for body in self.bodies])
+        self._distances = (distances - distances.min(axis=(1, 2), keepdims=True)) / (half_width_px + 0.5)
         self._lingering = (self._distances < 1.5).mean(axis=0) > LINGERING_SHARE
 
     def _lingering_samples(self) -> Planes:
         return np.stack([picture[:, self._lingering] for picture in self._pictures], axis=1)
+
+
+def _unlikeness(samples: Planes, palette: Palette) -> Plane:
+    return np.asarray(np.min([colour_distance(samples, colour[..., None]) for colour in palette.colours], axis=0))
 
 
 def _mean_of(samples: Planes, chosen: NDArray[np.bool_]) -> Colours:
@@ -165,5 +200,8 @@ def _body(box: Box, cover: Plane) -> Body:
     rows, columns = np.nonzero(labels == labels.flat[depth.argmax()])
     core = box.x[columns] + 1j * box.y[rows]
     centre = complex(core.mean())
-    extent = float(np.abs(core - centre).max()) + peeled
-    return Body(centre, extent, float(cover[box.distances_from(centre) < window_radius(extent)].sum()))
+    direction = cmath.exp(0.5j * cmath.phase(((core - centre) ** 2).sum()))
+    turned = (core - centre) / direction
+    half_length, half_width = float(np.abs(turned.real).max()), float(np.abs(turned.imag).max())
+    body = Body(centre, direction * max(half_length - half_width, 0), half_width + peeled)
+    return replace(body, area_px2=float(cover[box.distances_from(centre) < window_radius(body.extent_px)].sum()))

@@ -5,10 +5,10 @@ Solving that for α gives a picture whose centroid is the bob's mean place, what
 """
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from pendweb.vision.blobs import LEAST_CONTRAST
 from pendweb.vision.shots import Box, Plane, Planes
 
 # Squared cosines between a pixel's change and the change that the bob would make: unlike it, and like it.
@@ -24,17 +24,13 @@ MOST_ROUNDS = 6
 
 @dataclass(frozen=True, eq=False)
 class Palette:
-    colours: Planes  # colours × 3 × 1 × 1, the main one first
+    colours: Planes  # colours × 3 × 1, the main one first
     contrast: float  # with its usual background
-
-    @property
-    def least_contrast(self) -> float:
-        """The bob cannot be told from a background that is nearer than this to its colour."""
-        return max(LEAST_CONTRAST, self.contrast / 3)
+    emphasis: Plane  # 3 × 3, applied to every difference of colours
+    least_contrast: float  # the bob cannot be told from a background that is nearer than this, after emphasis
 
 
-@dataclass(frozen=True)
-class Patch:
+class Patch(NamedTuple):
     place: complex
     area_px2: float
 
@@ -42,16 +38,17 @@ class Patch:
 class Matte:
     def __init__(self, box: Box, picture: Planes, background: Planes, palette: Palette) -> None:
         self.box = box
-        self.change = picture - background
-        contrasts = palette.colours - background
-        along = np.einsum("kcyx,cyx->kyx", contrasts, self.change)
-        power = np.einsum("kcyx,kcyx->kyx", contrasts, contrasts) + 1
+        behind = background.reshape(3, -1)
+        change = palette.emphasis @ (picture.reshape(3, -1) - behind)
+        contrasts = palette.emphasis @ (palette.colours - behind)
+        along = (contrasts * change).sum(axis=1)
+        power = (contrasts * contrasts).sum(axis=1) + 1
         cover = along / power
-        likeness = cover * along / (np.einsum("cyx,cyx->yx", self.change, self.change) + 1)
-        trust = np.minimum(power / palette.least_contrast**2, 1)
-        self.cover: Plane = (_ramp(cover, 0, MOST_COVER) * _ramp(likeness, UNLIKE, LIKE) * trust).max(axis=0)
-        self.cover *= MOST_COVER
-        self._blind: Plane = 1 - trust[0]
+        likeness = cover * along / ((change * change).sum(axis=0) + 1)
+        trust = np.minimum(power * palette.least_contrast**-2, 1)
+        cover = np.minimum(np.maximum(cover, 0), MOST_COVER) * _ramp(likeness, UNLIKE, LIKE) * trust
+        self.cover: Plane = cover.max(axis=0).reshape(picture.shape[1:])
+        self._trust: Plane = trust[0].reshape(picture.shape[1:])
 
     def patch_near(self, place: complex, reach_px: float, radius_px: float) -> Patch | None:
         """Move a round window to the centroid of the cover in it until it stays there.
@@ -59,7 +56,7 @@ class Matte:
         Where the background has the bob's colour nothing can be seen, so a disc of the given radius stands in.
         """
         x, y, stride = self.box.x, self.box.y, self.box.stride
-        partly_blind = self._blind.max() > 0.1
+        partly_blind = self._trust.min() < 0.9
         floor = FAINT + (SHADOWY - FAINT) * min(1, radius_px / AMPLE_RADIUS_PX) ** 2
         for _ in range(MOST_ROUNDS):
             distances = self.box.distances_from(place)
@@ -68,7 +65,7 @@ class Matte:
             if peak < FAINT:
                 return None
             if partly_blind:
-                cover += self._blind * _ramp(distances, radius_px + stride / 2, radius_px - stride / 2) * peak
+                cover += (1 - self._trust) * _ramp(distances, radius_px + stride / 2, radius_px - stride / 2) * peak
             weights = _ramp(cover, floor * peak, (1 - floor) * peak)
             across, down = weights.sum(axis=0), weights.sum(axis=1)
             step = complex(across @ x, down @ y) / float(across.sum()) - place

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from pendweb.vision.blobs import LEAST_CONTRAST
 from pendweb.vision.matte import LIKE, Palette
 from pendweb.vision.shots import Plane, Planes, colour_distance, quantile
 
@@ -14,8 +15,14 @@ Colours = NDArray[np.float32]  # 3 × pixels
 MOST_COLOURS = 3
 LEAST_COLOUR_SHARE = 0.18
 ENOUGH_PIXELS = 300
+# In pixels. A thin rod fills very little of the disc around it.
+FEWEST_OF_A_ROD = 60
 # A shadow keeps the hue of what it falls on, and at least this share of its brightness.
 DEEPEST_SHADOW, SHADOW_HUE_SHIFT = 0.5, 0.12
+# In grey levels. A background as dark as NEARLY_BLACK has no hue of its own.
+AMPLE_CONTRAST, NEARLY_BLACK = 50.0, 30.0
+# Compression keeps less detail of hue than of brightness, so brightness must keep a say.
+LEAST_BRIGHTNESS_WEIGHT = 0.45
 
 
 def learn_palette(
@@ -26,7 +33,8 @@ def learn_palette(
     for picture, mask in zip(pictures, masks, strict=True):
         pair = np.concatenate([picture[:, mask], behind[:, mask]])
         change = colour_distance(pair[:3], pair[3:])
-        pairs.append(pair[:, change >= 0.3 * quantile(change, 0.97)])
+        strong = quantile(change, 1 - min(0.03, FEWEST_OF_A_ROD / len(change)))
+        pairs.append(pair[:, change >= 0.3 * strong])
     seen, usual = np.split(_thinned(np.concatenate(pairs, axis=1), ENOUGH_PIXELS), 2)
     arrived = _rarity(seen, surroundings) > 0.5 * _rarity(usual, surroundings)
     if arrived.mean() < 0.25:
@@ -36,13 +44,23 @@ def learn_palette(
     kept = unshaded if unshaded.sum() > LEAST_COLOUR_SHARE * arrived.sum() else arrived
     seen, usual = seen[:, kept], usual[:, kept]
     contrast = max(1.0, quantile(colour_distance(seen, usual), 0.6))
-    colours = np.array(_main_colours(seen, usual), np.float32)
-    return Palette(colours.reshape(-1, 3, 1, 1), contrast)
+    emphasis = _hue_before_brightness(usual, contrast)
+    seen, usual = emphasis @ seen, emphasis @ usual
+    colours = np.linalg.solve(emphasis, np.array(_main_colours(seen, usual))[..., None]).astype(np.float32)
+    least_contrast = max(LEAST_CONTRAST, quantile(colour_distance(seen, usual), 0.6) / 3)
+    return Palette(colours, contrast, emphasis, least_contrast)
 
 
 def rim_colours(planes: Planes) -> Colours:
     edges = [planes[:, 0], planes[:, -1], planes[:, :, 0], planes[:, :, -1]]
     return _thinned(np.concatenate(edges, axis=1), 60)
+
+
+def _hue_before_brightness(usual: Colours, contrast: float) -> Plane:
+    """Shadows and shading change brightness alone, so it counts for as little as leaves a grey bob easy to see."""
+    brighter = usual.mean(axis=1) + NEARLY_BLACK
+    weight = min(max(AMPLE_CONTRAST / contrast, LEAST_BRIGHTNESS_WEIGHT), 1)
+    return np.asarray(np.eye(3) - (1 - weight) * np.outer(brighter, brighter) / (brighter @ brighter), np.float32)
 
 
 def _thinned(colours: Colours, count: int) -> Colours:

@@ -2,7 +2,7 @@
 
 import cmath
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,6 +13,8 @@ from pendweb.vision.shots import Places, quantile
 CYCLES = np.arange(1.15, 5.6, 0.1)
 # A hand may go to and fro once by chance, so the fewer swings there are below this, the truer they must be.
 CONVINCING_CYCLES = 2.3
+# Nearly any smooth path fits this much of a wave.
+FREE_CYCLES = 0.85
 LONGEST_GAP_CYCLES = 0.55
 SHORTEST_PERIOD_S = 0.28
 FEWEST_POINTS = 14
@@ -28,20 +30,28 @@ WIDEST_ARC_SHARE = 0.3
 
 @dataclass(frozen=True)
 class Rhythm:
-    """x ≈ centre + amplitude · cos(2π (t − peak) / period), from `start_s` on."""
+    """x ≈ centre + amplitude · cos(2π t / period + phase), from `start_s` on."""
 
     start_s: float
     period_s: float
-    peak_s: float
+    cycles: float
     centre: complex
     amplitude_px: float
     explained: float  # share of the variance
     lopsidedness: float  # how much further it swings to one side, as a share of the amplitude
 
-    def in_step_with(self, other: "Rhythm") -> bool:
-        """As a shadow or a reflection is."""
-        lag = (self.peak_s - other.peak_s) / self.period_s
-        return abs(self.period_s / other.period_s - 1) < 0.1 and abs(lag - round(lag)) < 0.12
+    @property
+    def evidence(self) -> float:
+        """Against chance. It grows with each swing after the first, and with how true they are."""
+        return (self.cycles - FREE_CYCLES) * -math.log(1.01 - self.explained)
+
+    @property
+    def sweep(self) -> float:
+        """Counts toward being the bob, which swings wider than any part of its string or stand."""
+        return float(self.amplitude_px**0.25)
+
+    def scaled(self, factor: float) -> "Rhythm":
+        return replace(self, centre=self.centre * factor, amplitude_px=self.amplitude_px * factor)
 
 
 def find_rhythm(time_s: Floats, places: Places, least_explained: float, cycles: Floats = CYCLES) -> Rhythm | None:
@@ -60,10 +70,10 @@ def find_rhythm(time_s: Floats, places: Places, least_explained: float, cycles: 
     waves, places = waves[:, kept], places[kept]
     best, misses = _best_wave(waves, places.real)
     explained = 1 - float(misses @ misses) / (len(misses) * float(places.real.var()) + 1e-9)
-    leniency = min(1, (cycles[best] - 0.85) / (CONVINCING_CYCLES - 0.85))
+    leniency = min(1, (cycles[best] - FREE_CYCLES) / (CONVINCING_CYCLES - FREE_CYCLES))
     if 1 - explained > leniency * (1 - least_explained) or np.diff(ago).max() * cycles[best] > LONGEST_GAP_CYCLES:
         return None
-    return _along_an_arc(waves[best], places, start_s, span_s, span_s / float(cycles[best]), explained)
+    return _along_an_arc(waves[best], places, start_s, span_s, float(cycles[best]), explained)
 
 
 def _best_wave(waves: Places, x: Floats) -> tuple[int, Floats]:
@@ -76,7 +86,7 @@ def _best_wave(waves: Places, x: Floats) -> tuple[int, Floats]:
 
 
 def _along_an_arc(
-    wave: Places, places: Places, start_s: float, span_s: float, period_s: float, explained: float
+    wave: Places, places: Places, start_s: float, span_s: float, cycles: float, explained: float
 ) -> Rhythm | None:
     """On an arc the height repeats twice a swing, and little of it is left over."""
     twice = wave * wave
@@ -92,5 +102,4 @@ def _along_an_arc(
     phase = cmath.phase(sideways)
     chord = complex(terms[1] * math.cos(phase) + terms[2] * math.sin(phase))
     bend = complex(terms[3] * math.cos(2 * phase) + terms[4] * math.sin(2 * phase))
-    peak_s = start_s + span_s + phase / (2 * math.pi) * period_s
-    return Rhythm(start_s, period_s, peak_s, complex(terms[0]), amplitude, explained, (bend / chord).real)
+    return Rhythm(start_s, span_s / cycles, cycles, complex(terms[0]), amplitude, explained, (bend / chord).real)

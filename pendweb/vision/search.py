@@ -4,18 +4,17 @@ import math
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from statistics import median
 
 import numpy as np
 
-from pendweb.records import Pixels
-from pendweb.vision.blobs import Background, Blob
+from pendweb.records import Floats
+from pendweb.vision.blobs import Blob
 from pendweb.vision.rhythm import FEWEST_POINTS, Rhythm, find_rhythm
-from pendweb.vision.shots import Shot, as_bytes, median_picture
+from pendweb.vision.scenery import Scenery
+from pendweb.vision.shots import Places, Shot
 
-SNAPSHOTS = 7
-SNAPSHOT_GAP_S = 0.55
-GOLDEN_RATIO = (1 + math.sqrt(5)) / 2
 # Faster frames would add cost and no news.
 SHORTEST_STEP_S = 0.028
 # Each is a little over one swing of the slowest pendulum that it can find.
@@ -25,6 +24,8 @@ LEAST_EXPLAINED = 0.75
 LONGEST_ABSENCE_S = 2.0
 MOST_TRAILS = 24
 MOST_LINK_COST = 3.5
+# The correlation of two waves a tenth of a swing apart.
+IN_STEP = 0.8
 
 
 @dataclass(frozen=True)
@@ -34,16 +35,25 @@ class Candidate:
     rhythm: Rhythm
     blobs: Sequence[Blob]
 
-    @property
+    @cached_property
     def extent_px(self) -> float:
         return median(blob.extent_px for blob in self.blobs)
 
-    @property
+    @cached_property
     def merit(self) -> float:
-        return median(blob.salience for blob in self.blobs) * self.rhythm.explained
+        return median(blob.salience for blob in self.blobs) * self.rhythm.explained * self.rhythm.sweep
 
     def distance_to(self, place: complex) -> float:
         return min(abs(blob.place - place) for blob in self.blobs)
+
+    def moves_with(self, time_s: Floats, places: Places) -> bool:
+        """Whether it goes the same way as that path at the same times, as a shadow or a string does."""
+        if len(time_s) < FEWEST_POINTS:
+            return True
+        own = np.array([blob.place.real for blob in self.blobs])
+        other = np.interp([blob.time_s for blob in self.blobs], time_s, places.real)
+        own, other = own - own.mean(), other - other.mean()
+        return bool(own @ other >= IN_STEP * math.sqrt((own @ own) * (other @ other)))
 
 
 class Trail:
@@ -54,19 +64,14 @@ class Trail:
         self._velocity = 0j
         self._colour, self._log_area = blob.colour, math.log(blob.area_px2)
 
-    def cost(self, blob: Blob, picture_px: float) -> float:
-        """How unlike the next of this trail a blob is, in place, size and colour."""
+    def expectation(self, time_s: float, picture_px: float) -> tuple[float, ...]:
+        """Of its next blob: x, y, the leeway around them, the cost of any link, contrast, log of area, and colour."""
         last = self.blobs[-1]
-        gap_s = blob.time_s - last.time_s
-        expected = last.place + self._velocity * min(gap_s, 0.1)
-        leeway = last.extent_px + picture_px * min(gap_s, 0.15) + abs(expected - last.place) / 2
-        return (
-            abs(blob.place - expected) / leeway
-            + abs(math.log(blob.area_px2) - self._log_area) / 1.5
-            + math.dist(blob.colour, self._colour) / (10 + max(blob.contrast, last.contrast) / 2)
-            + min(gap_s, 0.5)
-            + 1 / len(self.blobs)
-        )
+        gap_s = time_s - last.time_s
+        step = self._velocity * min(gap_s, 0.1)
+        place, leeway = last.place + step, last.extent_px + picture_px * min(gap_s, 0.15) + abs(step) / 2
+        doubt = min(gap_s, 0.5) + 1 / len(self.blobs)
+        return place.real, place.imag, leeway, doubt, last.contrast, self._log_area, *self._colour
 
     def extend(self, blob: Blob) -> None:
         last = self.blobs[-1]
@@ -79,37 +84,30 @@ class Trail:
             self.blobs.popleft()
 
     def candidate(self) -> Candidate | None:
-        """The longest recent part that swings."""
+        """The recent part that swings most convincingly."""
         time_s = np.array([blob.time_s for blob in self.blobs])
         places = np.array([blob.place for blob in self.blobs])
         if time_s[-1] - time_s[0] < 0.9 * SPANS_S[-1]:
             return None
-        for first in sorted(set(np.searchsorted(time_s, time_s[-1] - np.array(SPANS_S)).tolist())):
-            if rhythm := find_rhythm(time_s[first:], places[first:], LEAST_EXPLAINED):
-                return Candidate(rhythm, list(self.blobs)[first:])
-        return None
+        firsts = sorted(set(np.searchsorted(time_s, time_s[-1] - np.array(SPANS_S)).tolist()))
+        rhythms = {
+            first: found for first in firsts if (found := find_rhythm(time_s[first:], places[first:], LEAST_EXPLAINED))
+        }
+        best = max(rhythms, key=lambda first: rhythms[first].evidence, default=None)
+        return None if best is None else Candidate(rhythms[best], list(self.blobs)[best:])
 
 
 class Search:
     def __init__(self, earlier: Sequence[Shot] = ()) -> None:
         """Earlier shots give it a background to start from."""
-        self._snapshots: deque[Pixels] = deque(maxlen=SNAPSHOTS)
-        self._snapshot_count = 0
-        self._snapshot_due_s = self._seen_s = -math.inf
-        self._background: Background | None = None
+        self._scenery = Scenery(earlier)
+        self._seen_s = -math.inf
         self._trails: list[Trail] = []
-        for shot in earlier:
-            if shot.time_s >= max(self._snapshot_due_s, earlier[-1].time_s - SNAPSHOTS * SNAPSHOT_GAP_S):
-                self._take_snapshot(shot)
 
     def look(self, shot: Shot) -> None:
-        if shot.time_s - self._seen_s < SHORTEST_STEP_S:
-            return
-        self._seen_s = shot.time_s
-        if shot.time_s >= self._snapshot_due_s:
-            self._take_snapshot(shot)
-        self._background = self._background or Background(median_picture(self._snapshots))
-        self._link(self._background.blobs(shot.steadied(), shot.time_s), max(shot.size))
+        if shot.time_s - self._seen_s >= SHORTEST_STEP_S:
+            self._seen_s = shot.time_s
+            self._link(self._scenery.blobs(shot), max(shot.size))
 
     def candidates(self) -> list[Candidate]:
         """The likeliest bob first."""
@@ -117,26 +115,15 @@ class Search:
         found = (trail.candidate() for trail in fresh if len(trail.blobs) >= FEWEST_POINTS)
         return sorted(filter(None, found), key=lambda candidate: -candidate.merit)
 
-    def _take_snapshot(self, shot: Shot) -> None:
-        """At uneven times, so that no period can put the bob in the same place in all of them."""
-        self._snapshots.append(as_bytes(shot.steadied()))
-        self._snapshot_count += 1
-        haste = min(1, self._snapshot_count / SNAPSHOTS)
-        self._snapshot_due_s = shot.time_s + SNAPSHOT_GAP_S * haste * (0.5 + self._snapshot_count * GOLDEN_RATIO % 1)
-        if len(self._snapshots) % 2:
-            self._background = None
-
     def _link(self, blobs: list[Blob], picture_px: float) -> None:
         """The cheapest pairs first; a blob that is left over starts a trail."""
-        costs = sorted(
-            (trail.cost(blob, picture_px), trail_index, blob_index)
-            for trail_index, trail in enumerate(self._trails)
-            for blob_index, blob in enumerate(blobs)
-        )
         free_trails, free_blobs = dict(enumerate(self._trails)), dict(enumerate(blobs))
-        for cost, trail_index, blob_index in costs:
-            if cost < MOST_LINK_COST and trail_index in free_trails and blob_index in free_blobs:
-                free_trails.pop(trail_index).extend(free_blobs.pop(blob_index))
+        if free_trails and free_blobs:
+            costs = _link_costs(self._trails, blobs, picture_px).ravel()
+            for pair in np.argsort(costs, kind="stable")[: np.count_nonzero(costs < MOST_LINK_COST)].tolist():
+                trail_index, blob_index = divmod(pair, len(blobs))
+                if trail_index in free_trails and blob_index in free_blobs:
+                    free_trails.pop(trail_index).extend(free_blobs.pop(blob_index))
         self._trails += map(Trail, free_blobs.values())
         self._trails = sorted(filter(self._patience_left_s, self._trails), key=self._patience_left_s)[-MOST_TRAILS:]
 
@@ -144,3 +131,17 @@ class Search:
         """A trail is waited for about as long as it has lasted."""
         patience_s = min(LONGEST_ABSENCE_S, 0.1 + 0.06 * len(trail.blobs))
         return max(0, trail.blobs[-1].time_s + patience_s - self._seen_s)
+
+
+def _link_costs(trails: Sequence[Trail], blobs: Sequence[Blob], picture_px: float) -> Floats:
+    """How unlike the next of each trail (rows) each blob (columns) is, in place, size and colour."""
+    expected = np.array([trail.expectation(blobs[0].time_s, picture_px) for trail in trails]).T[..., None]
+    seen = np.array([(b.place.real, b.place.imag, b.contrast, math.log(b.area_px2), *b.colour) for b in blobs]).T
+    x, y, leeway, doubt, contrast, log_area = expected[:6]
+    recolouring = np.sqrt(np.square(seen[4:, None] - expected[6:]).sum(axis=0))
+    return np.asarray(
+        np.hypot(seen[0] - x, seen[1] - y) / leeway
+        + np.abs(seen[3] - log_area) / 1.5
+        + recolouring / (10 + np.maximum(seen[2], contrast) / 2)
+        + doubt
+    )

@@ -33,6 +33,12 @@ class Pose(NamedTuple):
     def seen(self, place: complex) -> complex:
         return self.turn * place + self.shift
 
+    def steady(self, seen: complex) -> complex:
+        return (seen - self.shift) / self.turn
+
+
+AT_REST = Pose()
+
 
 class Box(NamedTuple):
     """Every `stride`th pixel of a rectangle, whose corner is on the same grid."""
@@ -46,11 +52,11 @@ class Box(NamedTuple):
     @classmethod
     def around(cls, places: Sequence[complex], reach: float, size: tuple[int, int], stride: int = 1) -> "Box":
         """Never empty, and never beyond the picture."""
-        spans = []
-        for values, limit in zip(([p.real for p in places], [p.imag for p in places]), size, strict=True):
-            low = min(max(int(min(values) - reach), 0), limit - 1) // stride * stride
-            spans.append((low, min(max(math.ceil(max(values) + reach), low) + 1, limit)))
-        (left, right), (top, bottom) = spans
+        least, most = corners(places) if len(places) > 1 else (places[0], places[0])
+        left = min(max(int(least.real - reach), 0), size[0] - 1) // stride * stride
+        top = min(max(int(least.imag - reach), 0), size[1] - 1) // stride * stride
+        right = min(max(math.ceil(most.real + reach), left) + 1, size[0])
+        bottom = min(max(math.ceil(most.imag + reach), top) + 1, size[1])
         return cls(left, top, right, bottom, stride)
 
     @property
@@ -60,6 +66,10 @@ class Box(NamedTuple):
     @property
     def y(self) -> Plane:
         return np.arange(self.top, self.bottom, self.stride, dtype=np.float32)
+
+    @property
+    def places(self) -> Places:
+        return np.asarray(self.x + 1j * self.y[:, None])
 
     def of(self, planes: Planes) -> Planes:
         return planes[..., self.top : self.bottom : self.stride, self.left : self.right : self.stride]
@@ -84,7 +94,7 @@ class Shot:
 
     def steadied(self, box: Box | None = None) -> Planes:
         box = box or Box(0, 0, *self.size)
-        if self.pose == Pose():
+        if self.pose == AT_REST:
             part = self.pixels[box.top : box.bottom : box.stride, box.left : box.right : box.stride]
         else:
             part = self._warped(box)
@@ -93,9 +103,9 @@ class Shot:
         return planes
 
     def _warped(self, box: Box) -> Pixels:
-        corners = [self.pose.seen(complex(x, y)) for y in (box.top, box.bottom) for x in (box.left, box.right)]
-        source = Box.around(corners, 1, self.size)
-        turn, shift = self.pose.turn * box.stride, corners[0] - complex(source.left, source.top)
+        seen = [self.pose.seen(complex(x, y)) for y in (box.top, box.bottom) for x in (box.left, box.right)]
+        source = Box.around(seen, 1, self.size)
+        turn, shift = self.pose.turn * box.stride, seen[0] - complex(source.left, source.top)
         warped = cv2.warpAffine(
             self.pixels[source.top : source.bottom, source.left : source.right],
             np.array([[turn.real, -turn.imag, shift.real], [turn.imag, turn.real, shift.imag]]),
@@ -112,23 +122,29 @@ class Memory:
     def __init__(self) -> None:
         self.shots: list[Shot] = []
 
+    def since(self, time_s: float) -> list[Shot]:
+        return [shot for shot in self.shots if shot.time_s >= time_s]
+
     def add(self, shot: Shot) -> None:
         shots = self.shots
         shots.append(shot)
         while shot.time_s - shots[0].time_s > REMEMBERED_S:
             del shots[0]
         if len(shots) * math.prod(shot.size) > REMEMBERED_PIXELS:
-            older = [each.time_s for each in shots[: round(len(shots) * (1 - UNTHINNED_SHARE))]]
-            gaps = [after - before for before, after in zip(older, older[2:], strict=False)]
+            older = shots[: round(len(shots) * (1 - UNTHINNED_SHARE))]
+            gaps = [after.time_s - before.time_s for before, after in zip(older, older[2:], strict=False)]
             del shots[1 + gaps.index(min(gaps))]
 
 
+def corners(places: Sequence[complex]) -> tuple[complex, complex]:
+    """Of the smallest upright rectangle around the places."""
+    x, y = [place.real for place in places], [place.imag for place in places]
+    return complex(min(x), min(y)), complex(max(x), max(y))
+
+
 def working_pixels(frame: Frame) -> Pixels:
-    """A copy at the working size, which the caller may keep."""
     size = working_size(*frame.size_px)
-    if frame.pixels.shape[1] <= size[0]:
-        return frame.pixels.copy()
-    return resized(frame.pixels, size)
+    return frame.pixels if frame.pixels.shape[1] <= size[0] else resized(frame.pixels, size)
 
 
 def resized(pixels: Pixels, size: tuple[int, int]) -> Pixels:

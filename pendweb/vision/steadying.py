@@ -1,18 +1,19 @@
 """Frames to shots: how the camera has moved and the light has changed since the first one."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
 from pendweb.records import Pixels
-from pendweb.vision.landmarks import Landmarks, nearest_pixels
-from pendweb.vision.shots import Plane, Pose, Shot
+from pendweb.vision.landmarks import PATCH_PX, Landmarks, nearest_pixels
+from pendweb.vision.shots import Box, Plane, Pose, Shot
 
 LIGHT_METER_POINTS = 13  # each way
 # Keeps the ratio of two nearly black pixels from being noise.
 BLACK_LEVEL = 6.0
-# Every new key frame adds its own small error, so the old one is kept while this share of its landmarks agree.
-ENOUGH_AGREEMENT = 0.55
+# Every new key frame adds its own small error, so the old one is kept while this share of its landmarks still agree.
+ENOUGH_AGREEMENT = 0.6
 SHORTEST_KEY_LIFE_S = 0.4
 BARE_ROOM_RETRY_S = 2.0
 # Beyond this factor, colours have clipped or drowned in noise and no gain restores them.
@@ -31,6 +32,12 @@ class Steadier:
         self._gain = np.ones(3, np.float32)
         self._key_s, self._key_gain = -math.inf, 1.0
         self._landmarks: Landmarks | None = None
+        self._path: Sequence[complex] = ()
+        self._path_reach_px = 0.0
+
+    def shun(self, path: Sequence[complex], reach_px: float) -> None:
+        """Take no more landmarks from around these steady places. In a bare room a large bob could outvote the rest."""
+        self._path, self._path_reach_px = path, reach_px
 
     def steady(self, number: int, time_s: float, pixels: Pixels) -> Shot:
         ratios = np.sort(self._first_light / self._light(pixels))
@@ -64,7 +71,9 @@ class Steadier:
                 self._take_key(time_s, grey, gain)
 
     def _take_key(self, time_s: float, grey: Pixels, gain: float) -> None:
-        self._landmarks = Landmarks(np.ascontiguousarray(grey), self._pose)
+        seen = [self._pose.seen(place) for place in self._path]
+        shunned = Box.around(seen, self._path_reach_px + PATCH_PX / 2, (grey.shape[1], grey.shape[0])) if seen else None
+        self._landmarks = Landmarks(np.ascontiguousarray(grey), self._pose, shunned)
         self._key_s, self._key_gain = time_s, gain
 
 

@@ -18,7 +18,6 @@ Array = NDArray[Any]
 CONSTANTS = (
     "BORDER_REPLICATE",
     "DIST_L2",
-    "INTER_AREA",
     "INTER_LINEAR",
     "WARP_INVERSE_MAP",
 )
