@@ -26,6 +26,10 @@ class Experiment(Panel, Protocol):
         """How many taps on the picture point out the pendulum."""
 
     @property
+    def needs_its_release(self) -> bool:
+        """Whether the camera should be started before the pendulum is let go."""
+
+    @property
     def outcome(self) -> str | Refusal | None:
         """The result in a sentence for the status line, or why there is none, or None when nothing is shown."""
 

@@ -20,8 +20,8 @@ SAMPLES_TO_FAIL = 3
 # A measurement has left the band when it lies outside by more than this many times its own scatter.
 BAND_MARGIN_RMS = 2
 BAND_RUNS = 400
-# Plots go on a little past the last horizon, to show the parting.
-SHOWN_PAST_HORIZON_SWINGS = 5
+# Plots go on a little past the horizon, to show the parting.
+SHOWN_PAST_HORIZON_SWINGS = 3
 # The upper link's length follows from the timing alone. Past this mismatch, a length or the clock is wrong.
 MOST_LENGTH_MISMATCH = 0.15
 
@@ -54,7 +54,6 @@ class Comparison:
     repeats: Repeats
     fitted: Prediction
     frictionless: Prediction
-    shown_until_s: float
     rig: Rig | None = None
     of_rig: Prediction | None = None
     forecast: Forecast | None = None
@@ -76,6 +75,11 @@ class Comparison:
         """No model can be expected to outlast the experiment's own repeatability."""
         deviation_rad = self.repeats.deviation_rad
         return None if deviation_rad is None else _first_failure_s(self.repeats.mean, deviation_rad > STRAY_RAD)
+
+    def until_they_part(self, *models: Prediction) -> Samples:
+        """The measured motion, until a little after the last of these models has strayed."""
+        last_s = max(math.inf if model.strays_at_s is None else model.strays_at_s for model in models)
+        return self.repeats.mean.during(0, last_s + SHOWN_PAST_HORIZON_SWINGS * self.fit.motion.swing_s)
 
     def cautions(self) -> Iterator[Caution]:
         yield from self.fit.cautions
@@ -111,13 +115,10 @@ def compare(fit: DoubleFit, rig: Rig | None, chosen: int | None = None) -> Gener
     for model in models:
         yield None
         predictions.append(_predicted(model, repeats))
-    time_s = repeats.mean.time_s
-    last_horizon_s = max(math.inf if each.strays_at_s is None else each.strays_at_s for each in predictions)
-    until_s = min(float(time_s[-1]), last_horizon_s + SHOWN_PAST_HORIZON_SWINGS * swing_s)
-    comparison = Comparison(fit, trials, repeats, predictions[0], predictions[1], until_s)
+    comparison = Comparison(fit, trials, repeats, predictions[0], predictions[1])
     if rig is None:
         return comparison
-    shown = repeats.mean.during(0, until_s)
+    shown = comparison.until_they_part(predictions[2])
     forecast = yield from monte_carlo(
         rig.pendulum, rig.uncertainties, repeats.start.tolist(), np.append(0, shown.time_s), BAND_RUNS
     )

@@ -67,8 +67,14 @@ class CameraSource:
         if phase != "running":
             return self._aiming_view(camera)
         if camera.run_time_s < 0:
+            waits = self._bench.experiment.needs_its_release
+            words = (
+                say("Lift the links, and let go after the countdown.")
+                if waits
+                else say("Let the pendulum go, and step back.")
+            )
             return {
-                "status": Text(say("Let the pendulum go, and step back."), state="countdown"),
+                "status": Text(words, state="countdown"),
                 "countdown-left": Text(str(math.ceil(-camera.run_time_s))),
             }
         return {"badge": Text(f"{number(camera.run_time_s, '.0f')} s")}
@@ -76,6 +82,10 @@ class CameraSource:
     def _aiming_view(self, camera: LiveCamera) -> View:
         view: dict[str, Part] = {"start": Button(say("Start")), "bench": Shown("aiming")}
         view["status"] = Text(say("Aim at the swing, let the pendulum go, then press Start."), state="aiming")
+        if self._bench.experiment.needs_its_release:
+            view["status"] = Text(
+                say("Aim at the pendulum's whole reach, press Start, then let it go."), state="aiming"
+            )
         if camera.advice:
             view["coach"] = Sentences(tuple(map(explain, camera.advice)))
         return view

@@ -24,6 +24,7 @@ SAMPLE_SETUP = Setup(length_m=SAMPLE_LENGTH_M)
 
 class SimpleExperiment:
     taps_needed = 1
+    needs_its_release = False
     missed_until_s = None
 
     def __init__(self) -> None:

@@ -102,7 +102,7 @@ class CoupledRun:
         }
 
     def _modes_table(self) -> Table:
-        rows = tuple(
+        columns = (
             (
                 say("In phase") if mode.shape == "in-phase" else say("Opposed"),
                 measured(mode.period_s, "s"),
@@ -111,7 +111,9 @@ class CoupledRun:
             )
             for mode in self.swing.modes
         )
-        return Table((say("Mode"), say("Period"), *pendulum_labels(), say("Damping")), rows)
+        labels = "", say("Period"), say("First amplitude"), say("Second amplitude"), say("Damping, γ")
+        header, *rows = zip(labels, *columns, strict=True)
+        return Table(header, tuple(rows))
 
     def _energy_plot(self) -> Plot:
         """A small swing's energy goes as its amplitude squared."""

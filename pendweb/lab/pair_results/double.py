@@ -8,7 +8,7 @@ from pendweb.analysis.pairs.comparison import Comparison
 from pendweb.formats.figures import Plot, Table
 from pendweb.lab.language import number, say
 from pendweb.lab.pair_results.double_parameters import fitted_parameters, parameters_view, rig_table
-from pendweb.lab.pair_results.double_plots import comparison_plots, deviation_plot, friction_plots
+from pendweb.lab.pair_results.double_plots import comparison_plots, deviation_plot, friction_plots, named_models
 from pendweb.lab.pair_results.run import Recorded, angles_plot
 from pendweb.lab.view import Part, Text, View
 from pendweb.lab.words import notice
@@ -64,8 +64,8 @@ class DoubleRun:
         friction: dict[str, Part] = {
             "bearings-meaning": Text(self._about_friction()),
             **friction_plots(comparison),
-            "models-table": self._models_table(),
             "deviation-plot": deviation_plot(comparison),
+            "models-table": self._models_table(),
         }
         sections: dict[str, View] = {
             say("Model against experiment"): {
@@ -148,18 +148,11 @@ class DoubleRun:
         )
 
     def _models_table(self) -> Table:
-        comparison = self.comparison
-        models = {
-            say("Fitted, no friction"): comparison.frictionless,
-            say("Fitted, with friction"): comparison.fitted,
-            say("Your model"): comparison.of_rig,
-        }
         rows = tuple(
             (label, _degrees(model.rms_rad), self._lasting(model.strays_at_s))
-            for label, model in models.items()
-            if model
+            for model, (label, _) in named_models(self.comparison).items()
         )
-        return Table((say("Model"), say("Residual over the pieces"), say("Within 10° for")), rows)
+        return Table((say("Model"), say("Residual"), say("Within 10° for")), rows)
 
 
 def _degrees(angle_rad: float) -> str:

@@ -1,6 +1,6 @@
 """What a double pendulum's angles reveal of it, beside what the user measured with scales and a ruler."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from pendweb.analysis.pairs.comparison import Comparison, Rig, upper_length_m
@@ -23,15 +23,9 @@ class Parameter:
 
 def _parameters(gravity_m_s2: float) -> dict[str, Parameter]:
     return {
-        "slow_mode_period_s": Parameter(
-            phrase("Period of small swings, in phase"), "s", lambda it: it.mode_periods_s()[0]
-        ),
-        "fast_mode_period_s": Parameter(
-            phrase("Period of small swings, opposed"), "s", lambda it: it.mode_periods_s()[1]
-        ),
-        "upper_length_m": Parameter(
-            phrase("Length of the upper link, g·B/W₂"), "m", lambda it: upper_length_m(it, gravity_m_s2)
-        ),
+        "slow_mode_period_s": Parameter(phrase("Slow mode"), "s", lambda it: it.mode_periods_s()[0]),
+        "fast_mode_period_s": Parameter(phrase("Fast mode"), "s", lambda it: it.mode_periods_s()[1]),
+        "upper_length_m": Parameter(phrase("Upper link, g·B/W₂"), "m", lambda it: upper_length_m(it, gravity_m_s2)),
         "upper_rate_per_s2": Parameter("W₁/A", "s⁻²", lambda it: it.upper_weight / it.upper_inertia),
         "lower_rate_per_s2": Parameter("W₂/C", "s⁻²", lambda it: it.lower_weight / it.lower_inertia),
         "shared_inertia_ratio": Parameter("B/A", "", lambda it: it.shared_inertia / it.upper_inertia),
@@ -44,7 +38,7 @@ FRICTION = {
     "elbow_viscous_per_s": Parameter(phrase("Viscous, at the elbow"), "s⁻¹", lambda it: it.elbow.viscous_n_m_s),
     "pivot_dry_per_s2": Parameter(phrase("Dry, at the pivot"), "s⁻²", lambda it: it.pivot.dry_n_m),
     "elbow_dry_per_s2": Parameter(phrase("Dry, at the elbow"), "s⁻²", lambda it: it.elbow.dry_n_m),
-    "air_drag": Parameter(phrase("Air drag"), "", lambda it: it.lower_drag),
+    "air_drag": Parameter(phrase("Air drag, k·L₁³/A"), "", lambda it: it.lower_drag),
 }
 # What the form's fields take, for each unit of friction over A.
 FORM_UNITS = {"s⁻¹": "mN·m·s", "s⁻²": "mN·m"}
@@ -56,29 +50,42 @@ def fitted_parameters(comparison: Comparison) -> dict[str, Quantity]:
 
 
 def parameters_view(comparison: Comparison) -> View:
-    fitted = fitted_parameters(comparison)
-    own = comparison.rig and comparison.rig.pendulum.balance
-    bodies, friction = [], []
-    for name, each in _parameters(_gravity_m_s2(comparison)).items():
-        typed = [f"{number(each.of(own), '.4g')} {each.unit}".strip()] if own else []
-        bodies.append((say(each.label), measured(fitted[name], each.unit), *typed))
-    for name, each in FRICTION.items():
-        unit = FORM_UNITS.get(each.unit)
-        in_form = [measured(fitted[name].scaled(own.upper_inertia / MILLI), unit) if unit else ""] if own else []
-        friction.append((say(each.label), measured(fitted[name], each.unit), *in_form))
     meaning = say(
         "Angles cannot tell masses, only ratios of the inertias A = I₁ + m₁a₁² + m₂L₁², B = m₂L₁a₂ and "
         "C = I₂ + m₂a₂² and the weights W₁ = (m₁a₁ + m₂L₁)g and W₂ = m₂a₂g. "
         "Each link has its centre of mass at a from its joint, and the inertia I about that centre."
     )
-    columns = 3 if own else 2
+    fitted, own = fitted_parameters(comparison), comparison.rig.pendulum.balance if comparison.rig else None
     return {
         "parameters-meaning": Text(meaning),
-        "bodies-table": Table((say("The links"), say("Fitted"), say("Your model"))[:columns], tuple(bodies)),
-        "bearings-table": Table(
-            (say("Friction"), say("Fitted, over A"), say("For your model"))[:columns], tuple(friction)
-        ),
+        "bodies-table": _bodies_table(fitted, own, _gravity_m_s2(comparison)),
+        "bearings-table": _friction_table(fitted, own),
     }
+
+
+def _bodies_table(fitted: Mapping[str, Quantity], own: MomentBalance | None, gravity_m_s2: float) -> Table:
+    rows = tuple(
+        (_label(each.label, each.unit), measured(fitted[name]), *([number(each.of(own), "#.4g")] if own else []))
+        for name, each in _parameters(gravity_m_s2).items()
+    )
+    return Table((say("The links"), say("Fitted"), *([say("Your model")] if own else [])), rows)
+
+
+def _friction_table(fitted: Mapping[str, Quantity], own: MomentBalance | None) -> Table:
+    """With the user's own A, in the units of the form, so that the values can be typed into it."""
+    rows = []
+    for name, each in FRICTION.items():
+        if own and each.unit:
+            rows.append(
+                (_label(each.label, FORM_UNITS[each.unit]), measured(fitted[name].scaled(own.upper_inertia / MILLI)))
+            )
+        else:
+            rows.append((_label(each.label, each.unit), measured(fitted[name])))
+    return Table((say("Friction") if own else say("Friction over A"), say("Fitted")), tuple(rows))
+
+
+def _label(label: str, unit: str) -> str:
+    return f"{say(label)} ({unit})" if unit else say(label)
 
 
 def rig_table(rig: Rig) -> Table:

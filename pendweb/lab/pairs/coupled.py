@@ -24,6 +24,7 @@ LIVE_WORDS = {
 
 class CoupledExperiment(PairExperiment[CoupledRun]):
     kind = "coupled"
+    needs_its_release = False
     said_in_the_verdict = ("coupled-in-phase-only", "coupled-opposed-only")
 
     def view(self) -> View:

@@ -34,6 +34,7 @@ LIVE_WORDS = {
 
 class DoubleExperiment(PairExperiment[DoubleRun]):
     kind = "double"
+    needs_its_release = True
     said_in_the_verdict = ("double-horizon-not-reached",)
 
     def __init__(self) -> None:
@@ -114,7 +115,7 @@ class DoubleExperiment(PairExperiment[DoubleRun]):
         truths = (
             (say("Slow mode"), slow_s, "slow_mode_period_s", "s"),
             (say("Fast mode"), fast_s, "fast_mode_period_s", "s"),
-            (say("Length of the upper link"), pendulum.upper.length_m, "upper_length_m", "m"),
+            (say("Upper link"), pendulum.upper.length_m, "upper_length_m", "m"),
         )
         return tuple(
             (label, f"{number(true, '.4f')} {unit}", measured(fitted[name], unit)) for label, true, name, unit in truths

@@ -19,7 +19,7 @@ from pendweb.vision.pairs.tracker import PairTracker
 Sight = Literal["searching", "not-found", "lost", "following"]
 
 # The rings around the two places, as a share of the picture's longer side.
-RING_SHARE = 0.022
+RING_SHARE = 0.03
 
 
 class Filming:
