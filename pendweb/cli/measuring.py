@@ -15,7 +15,7 @@ from pendweb.formats.setup_file import LARGEST_FILE_BYTES, read_setup
 from pendweb.formats.tables import TableOptions, read_recording
 from pendweb.formats.tables.sheet import MOST_BYTES
 from pendweb.lab.results import MeasuredRun, Measurement, Recording, measure_run
-from pendweb.lab.table_summary import how_it_was_read
+from pendweb.lab.tables.summary import how_it_was_read
 from pendweb.lab.words import worded
 from pendweb.records import Caution, Refusal, Track
 

@@ -2,7 +2,7 @@
 
 import warnings
 
-from pendweb.lab.simulate.comparison.odeint import CLASSIC, Exercise, OdeintRun, run_odeint, write_stored
+from pendweb.lab.simulate.compare.odeint import CLASSIC, Exercise, OdeintRun, run_odeint, write_stored
 
 
 def native_odeint(exercise: Exercise, epsilon: float | None = None) -> OdeintRun:

@@ -8,7 +8,7 @@ from pendweb.dynamics.release import RUNAWAY_IN_NUMBERS, Release, Samples
 from pendweb.dynamics.simple import Friction, Pendulum
 from pendweb.lab.form import NumberRule
 from pendweb.lab.job import finish
-from pendweb.lab.simulate.comparison.odeint import CLASSIC, ODEINT, Exercise
+from pendweb.lab.simulate.compare.odeint import CLASSIC, ODEINT, Exercise
 from pendweb.lab.simulate.forms.pendulum import ANGLE, DURATION, FRICTION, GRAVITY, LENGTH, MODELS
 from pendweb.lab.simulate.forms.solver import DEFAULT_METHOD, DT, EPSILON, SAFETY
 from pendweb.lab.simulate.method_figures import tableau_cautions

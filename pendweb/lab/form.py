@@ -10,6 +10,8 @@ from pendweb.lab.view import Field
 from pendweb.lab.words import explain
 from pendweb.records import Refusal
 
+# The units that fields show, in SI units.
+GRAM, CENTIMETRE, DEGREE, MILLI = 1e-3, 1e-2, math.pi / 180, 1e-3
 DECIMAL_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?", re.ASCII | re.IGNORECASE)
 
 

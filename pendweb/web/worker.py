@@ -19,9 +19,9 @@ from pendweb.web.wire import encode
 
 PANELS = {
     "measure": ("pendweb.lab.measure.panel", "MeasurePanel"),
-    "simulate": ("pendweb.lab.simulate.live", "LivePanel"),
-    "compare": ("pendweb.lab.simulate.compare", "ComparePanel"),
-    "double": ("pendweb.lab.simulate.double", "DoublePanel"),
+    "simulate": ("pendweb.lab.simulate.live.panel", "LivePanel"),
+    "compare": ("pendweb.lab.simulate.compare.panel", "ComparePanel"),
+    "double": ("pendweb.lab.simulate.double.panel", "DoublePanel"),
     "coupled": ("pendweb.lab.simulate.coupled", "CoupledPanel"),
     "notebook": ("pendweb.lab.notebook.panel", "NotebookPanel"),
 }

@@ -25,7 +25,7 @@ from pendweb.lab.notebook.series_tables import (
     series_report,
 )
 from pendweb.lab.notebook.stopwatch_form import SWINGS_RULE
-from pendweb.lab.table_summary import about_the_sheet
+from pendweb.lab.tables.summary import about_the_sheet
 from pendweb.lab.words import Notice, explain, notice
 from pendweb.records import Caution, Quantity, Refusal
 

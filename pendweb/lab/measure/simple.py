@@ -14,7 +14,7 @@ from pendweb.lab.measure.overlay import Shapes, moment_shapes
 from pendweb.lab.measure.truth import truth_table
 from pendweb.lab.results import MeasuredRun, Results
 from pendweb.lab.results.headline import UNKNOWN, theory
-from pendweb.lab.table_import import TableImport
+from pendweb.lab.tables.importing import TableImport
 from pendweb.lab.view import Part, Shown, View
 from pendweb.records import Caution, Clock, Frame, Refusal, Signal, Track
 from pendweb.synthetic import SAMPLE_LENGTH_M, Film, sample_film

@@ -10,8 +10,8 @@ from pendweb.lab.form import Form
 from pendweb.lab.language import say
 from pendweb.lab.notebook.series_tables import how_the_series_was_read
 from pendweb.lab.notebook.stopwatch_form import SWINGS_RULE
-from pendweb.lab.table_import import BEYOND_CORRECTION, Options, column_options, preview
-from pendweb.lab.table_summary import about_the_sheet
+from pendweb.lab.tables.importing import BEYOND_CORRECTION, Options, column_options, preview
+from pendweb.lab.tables.summary import about_the_sheet
 from pendweb.lab.view import Button, Choice, Part, Sentences, Shown, View
 from pendweb.lab.words import explain
 from pendweb.records import Refusal

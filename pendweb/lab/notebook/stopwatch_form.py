@@ -1,21 +1,20 @@
 """The form for a row that was timed by hand."""
 
-import math
 import re
 
 from pendweb.analysis.stopwatch import TIME_LIMITS_S, Timing
 from pendweb.lab.events import Event
-from pendweb.lab.form import Form, NumberRule
+from pendweb.lab.form import CENTIMETRE, DEGREE, GRAM, Form, NumberRule
 from pendweb.lab.view import Field, View
 from pendweb.lab.words import explain
 from pendweb.records import Refusal
 
 SWINGS_RULE = NumberRule(least=0.25, most=100_000)
 RULES = {
-    "timing-length": NumberRule(least=0.1, most=100_000, si_per_unit=0.01),
+    "timing-length": NumberRule(least=0.1, most=100_000, si_per_unit=CENTIMETRE),
     "timing-swings": NumberRule(default=10, least=SWINGS_RULE.least, most=SWINGS_RULE.most),
-    "timing-amplitude": NumberRule(least=0, most=170, si_per_unit=math.radians(1)),
-    "timing-mass": NumberRule(least=0.01, most=1e6, si_per_unit=0.001),
+    "timing-amplitude": NumberRule(least=0, most=170, si_per_unit=DEGREE),
+    "timing-mass": NumberRule(least=0.01, most=1e6, si_per_unit=GRAM),
 }
 TIME_RULE = NumberRule(least=TIME_LIMITS_S[0], most=TIME_LIMITS_S[1])
 # A comma between digits is a decimal mark; before a space it parts two trials.

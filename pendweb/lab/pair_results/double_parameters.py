@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pendweb.analysis.pairs.comparison import Comparison, Rig, upper_length_m
 from pendweb.dynamics.double import STANDARD_GRAVITY_M_S2, Link, MomentBalance, Number
 from pendweb.formats.figures import Table
-from pendweb.lab.double_form import CENTIMETRE, DEGREE, GRAM, MILLI
+from pendweb.lab.form import CENTIMETRE, DEGREE, GRAM, MILLI
 from pendweb.lab.language import measured, number, phrase, say
 from pendweb.lab.view import Text, View
 from pendweb.records import Quantity

@@ -8,8 +8,8 @@ from pendweb.analysis.pairs.comparison import STRAY_RAD, Comparison, Prediction
 from pendweb.analysis.pairs.samples import Samples, wrapped
 from pendweb.dynamics.double import joint_positions
 from pendweb.formats.figures import Colour, Curve, Plot
-from pendweb.lab.bands import band_curves
-from pendweb.lab.double_form import CENTIMETRE, DEGREE
+from pendweb.lab.double.bands import band_curves
+from pendweb.lab.form import CENTIMETRE, DEGREE
 from pendweb.lab.language import say
 from pendweb.lab.pair_results.run import broken
 

@@ -2,7 +2,7 @@
 
 from pendweb.formats.pair_tables import PairTable
 from pendweb.lab.language import say
-from pendweb.lab.table_summary import about_the_sheet
+from pendweb.lab.tables.summary import about_the_sheet
 
 
 def how_the_pair_was_read(table: PairTable) -> tuple[str, ...]:

@@ -6,8 +6,8 @@ from pendweb.analysis.pairs.comparison import Rig, compare
 from pendweb.analysis.pairs.double_fit import DoubleFit, fit_double
 from pendweb.formats.figures import Point
 from pendweb.formats.notebook.runs import Run
-from pendweb.lab.bands import typed_uncertainties
-from pendweb.lab.double_form import LINKS, DoubleForm
+from pendweb.lab.double.bands import typed_uncertainties
+from pendweb.lab.double.form import LINKS, DoubleForm
 from pendweb.lab.events import Effect, Event
 from pendweb.lab.language import measured, number, phrase, say
 from pendweb.lab.pair_results.double import DoubleRun, link_labels

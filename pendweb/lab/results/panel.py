@@ -20,7 +20,7 @@ from pendweb.lab.results.sections import TOPICS
 from pendweb.lab.results.sections.budget import assumption_view
 from pendweb.lab.results.sections.health import health_line
 from pendweb.lab.results.setup_form import SetupForm
-from pendweb.lab.simulate.overlay import MeasuredSwing
+from pendweb.lab.simulate.live.overlay import MeasuredSwing
 from pendweb.lab.view import Button, Checkbox, Choice, Part, Sentences, Shown, Text, View
 from pendweb.lab.words import explain
 

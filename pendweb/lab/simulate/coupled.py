@@ -7,9 +7,8 @@ import numpy as np
 from pendweb.dynamics.coupled import CoupledPendulums, beat_period_s, coupling
 from pendweb.dynamics.release import RUNAWAY_ON_SCREEN
 from pendweb.formats.figures import Disc, Drawing, Line, Plot, Point
-from pendweb.lab.double_form import DEGREE, GRAM
 from pendweb.lab.events import Event
-from pendweb.lab.form import NumberRule
+from pendweb.lab.form import DEGREE, GRAM, NumberRule
 from pendweb.lab.language import number, say
 from pendweb.lab.simulate.animation.panel import AnimatedPanel
 from pendweb.lab.simulate.animation.scene import PLAYBACK, RECENT_S, Plotters, Scene

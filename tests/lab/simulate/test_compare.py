@@ -7,10 +7,10 @@ from pytest import approx
 from scipy.integrate import odeint
 
 from pendweb.cli.odeint import stored_exercise
-from pendweb.lab.simulate.compare import ComparePanel
-from pendweb.lab.simulate.comparison import trials
-from pendweb.lab.simulate.comparison.odeint import read_stored
-from pendweb.lab.simulate.comparison.scipy_access import ScipyAccess
+from pendweb.lab.simulate.compare import trials
+from pendweb.lab.simulate.compare.odeint import read_stored
+from pendweb.lab.simulate.compare.panel import ComparePanel
+from pendweb.lab.simulate.compare.scipy_access import ScipyAccess
 from tests.lab.simulate.bench import Bench
 
 

@@ -7,8 +7,8 @@ from scipy.integrate import solve_ivp
 
 from pendweb.dynamics.simple import Friction
 from pendweb.formats.figures import Disc
-from pendweb.lab.simulate.live import LivePanel
-from pendweb.lab.simulate.overlay import MeasuredSwing
+from pendweb.lab.simulate.live.overlay import MeasuredSwing
+from pendweb.lab.simulate.live.panel import LivePanel
 from tests.lab.simulate.bench import Bench
 from tests.solvers.problems import scipy_swing
 

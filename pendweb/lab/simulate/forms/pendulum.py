@@ -4,8 +4,7 @@ import math
 
 from pendweb.dynamics.release import HIGHEST_RELEASE_DEG, Release
 from pendweb.dynamics.simple import Friction, Pendulum
-from pendweb.lab.double_form import DEGREE
-from pendweb.lab.form import NumberRule
+from pendweb.lab.form import DEGREE, NumberRule
 from pendweb.lab.language import number
 from pendweb.lab.simulate.forms.controls import OFF, ON, UNTICKED, Controls, without
 from pendweb.lab.view import Part

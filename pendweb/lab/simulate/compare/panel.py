@@ -6,11 +6,11 @@ from pendweb.lab.downloads import CsvStyle
 from pendweb.lab.events import Effect, Event
 from pendweb.lab.job import Job
 from pendweb.lab.language import say
-from pendweb.lab.simulate.comparison.entry import EntryForm
-from pendweb.lab.simulate.comparison.figures import COMPARISON_HEADER, comparison_rows, figures
-from pendweb.lab.simulate.comparison.odeint import ODEINT, Exercise, OdeintRun
-from pendweb.lab.simulate.comparison.scipy_access import ScipyAccess
-from pendweb.lab.simulate.comparison.trials import Comparison, compare
+from pendweb.lab.simulate.compare.entry import EntryForm
+from pendweb.lab.simulate.compare.figures import COMPARISON_HEADER, comparison_rows, figures
+from pendweb.lab.simulate.compare.odeint import ODEINT, Exercise, OdeintRun
+from pendweb.lab.simulate.compare.scipy_access import ScipyAccess
+from pendweb.lab.simulate.compare.trials import Comparison, compare
 from pendweb.lab.simulate.forms.controls import address, has_errors, read_query, write_query
 from pendweb.lab.simulate.forms.pendulum import PendulumForm
 from pendweb.lab.simulate.presets import COMPARE, show_presets

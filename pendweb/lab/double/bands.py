@@ -2,7 +2,7 @@
 
 from pendweb.analysis.monte_carlo import Band, Uncertainties
 from pendweb.formats.figures import Colour, Curve
-from pendweb.lab.double_form import LINKS, DoubleForm
+from pendweb.lab.double.form import LINKS, DoubleForm
 from pendweb.lab.language import say
 from pendweb.records import Floats
 

@@ -10,17 +10,17 @@ from pendweb.analysis.divergence import Divergence
 from pendweb.dynamics.double import joint_positions
 from pendweb.dynamics.release import RUNAWAY_ON_SCREEN
 from pendweb.formats.figures import Colour, Curve, Disc, Drawing, Line, Plot, Point
-from pendweb.lab.double_form import DEGREE, DoubleForm
-from pendweb.lab.form import NumberRule
+from pendweb.lab.double.form import DoubleForm
+from pendweb.lab.form import DEGREE, NumberRule
 from pendweb.lab.language import number, say
 from pendweb.lab.simulate.animation.scene import PLAYBACK, RECENT_S, Plotters, Scene
 from pendweb.lab.simulate.animation.stage import Trail, angle_towards, hanging, link, pivot_pin, typed_degrees
 from pendweb.lab.simulate.digits import significant
+from pendweb.lab.simulate.double.forecast import FORECAST_RULES
 from pendweb.lab.simulate.forms.controls import TICKED, Controls, without
 from pendweb.lab.simulate.forms.solver import DT, EPSILON, SolverForm
 from pendweb.lab.simulate.history import History
 from pendweb.lab.simulate.presets import DOUBLE
-from pendweb.lab.simulate.spread import FORECAST_RULES
 from pendweb.lab.view import Part, Shown, Text, View
 from pendweb.records import Caution
 from pendweb.solvers.dense import Follower

@@ -7,7 +7,7 @@ import numpy as np
 
 from pendweb.dynamics.release import HIGHEST_RELEASE_DEG
 from pendweb.formats.figures import Curve, Disc, Drawing, Line, Plot, Point
-from pendweb.lab.double_form import DEGREE
+from pendweb.lab.form import DEGREE
 from pendweb.lab.language import number, say
 from pendweb.lab.simulate.animation.scene import PLAYBACK, RECENT_S, Plotters, Scene
 from pendweb.lab.simulate.animation.stage import angle_towards, hanging, link, pivot_pin, typed_degrees

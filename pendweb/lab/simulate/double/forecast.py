@@ -6,11 +6,11 @@ import numpy as np
 
 from pendweb.analysis.monte_carlo import FEWEST_RUNS, MOST_RUNS, Band, Forecast, monte_carlo
 from pendweb.formats.figures import Plot, Table
-from pendweb.lab.bands import band_curves, typed_uncertainties
-from pendweb.lab.double_form import CENTIMETRE, DEGREE, DoubleForm
+from pendweb.lab.double.bands import band_curves, typed_uncertainties
+from pendweb.lab.double.form import DoubleForm
 from pendweb.lab.downloads import CsvStyle
 from pendweb.lab.events import Download
-from pendweb.lab.form import Form, NumberRule
+from pendweb.lab.form import CENTIMETRE, DEGREE, Form, NumberRule
 from pendweb.lab.job import Job
 from pendweb.lab.language import number, phrase, say
 from pendweb.lab.view import Button, Part, Progress, Shown, Text, View
@@ -32,7 +32,7 @@ SOURCE_NAMES = {
 }
 
 
-class Spread:
+class ForecastSection:
     def __init__(self) -> None:
         self._job: Job[Forecast] | None = None
         self._figures: View = {}

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from pendweb.dynamics.release import MOST_STEPS
-from pendweb.lab.simulate.comparison.figures import COLOURS
-from pendweb.lab.simulate.comparison.odeint import CLASSIC, ODEINT
+from pendweb.lab.simulate.compare.figures import COLOURS
+from pendweb.lab.simulate.compare.odeint import CLASSIC, ODEINT
 from pendweb.lab.simulate.forms.controls import Controls, without
 from pendweb.lab.simulate.forms.pendulum import DURATION
 from pendweb.lab.simulate.forms.solver import DT, EPSILON

@@ -1,15 +1,13 @@
 """The fields that describe a double pendulum and how well it is known, for simulating and for comparing."""
 
-import math
 from collections.abc import Mapping
 
 from pendweb.dynamics.double import LINK_PRESETS, STANDARD_GRAVITY_M_S2, Bearing, DoublePendulum, Link
-from pendweb.lab.form import Form, NumberRule
+from pendweb.lab.form import CENTIMETRE, DEGREE, GRAM, MILLI, Form, NumberRule
 from pendweb.lab.view import Choice, Field, Part
 from pendweb.lab.words import explain
 from pendweb.records import Refusal
 
-GRAM, CENTIMETRE, DEGREE, MILLI = 1e-3, 1e-2, math.pi / 180, 1e-3
 LINKS = ("upper", "lower")
 SHAPES = (*LINK_PRESETS, "custom")
 

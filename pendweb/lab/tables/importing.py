@@ -14,7 +14,7 @@ from pendweb.formats.tables.units import unit_named
 from pendweb.lab.events import Effect, Event
 from pendweb.lab.form import Form, NumberRule
 from pendweb.lab.language import number, say
-from pendweb.lab.table_summary import about_the_sheet, how_it_was_read
+from pendweb.lab.tables.summary import about_the_sheet, how_it_was_read
 from pendweb.lab.view import Button, Choice, Part, Sentences, Shown, View
 from pendweb.records import Refusal, Signal, Track
 

@@ -8,9 +8,9 @@ from pendweb.analysis.convergence import Ladder
 from pendweb.dynamics.release import Samples
 from pendweb.formats.csv_out import Cell
 from pendweb.formats.figures import Colour, Curve, Plot, Table
-from pendweb.lab.double_form import DEGREE
+from pendweb.lab.form import DEGREE
 from pendweb.lab.language import say
-from pendweb.lab.simulate.comparison.trials import LADDER_PERIODS, Comparison, Trial
+from pendweb.lab.simulate.compare.trials import LADDER_PERIODS, Comparison, Trial
 from pendweb.lab.simulate.digits import significant
 from pendweb.lab.simulate.method_words import title
 from pendweb.lab.simulate.simulation import CSV_HEADER, ENERGIES, csv_rows, truth_label

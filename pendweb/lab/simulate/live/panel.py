@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from pendweb.lab.events import Effect, Event
 from pendweb.lab.job import Job
 from pendweb.lab.simulate.animation.panel import AnimatedPanel
-from pendweb.lab.simulate.live_scene import LiveScene
-from pendweb.lab.simulate.overlay import MeasuredSwing, Overlay, lay_over
+from pendweb.lab.simulate.live.overlay import MeasuredSwing, Overlay, lay_over
+from pendweb.lab.simulate.live.scene import LiveScene
 from pendweb.lab.view import Part, Progress, Shown, Text, View
 from pendweb.lab.words import explain
 

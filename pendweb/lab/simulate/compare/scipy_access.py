@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from pendweb.lab.simulate.comparison.odeint import CLASSIC, Exercise, OdeintRun, run_odeint
+from pendweb.lab.simulate.compare.odeint import CLASSIC, Exercise, OdeintRun, run_odeint
 from pendweb.records import Refusal
 
 # It cannot be cut into slices, so the page gives it only what takes a second or two.

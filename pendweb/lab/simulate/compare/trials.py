@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from pendweb.analysis.convergence import Ladder, by_epsilon, by_step
 from pendweb.dynamics.release import Release, Samples
-from pendweb.lab.simulate.comparison.odeint import ODEINT, Exercise, OdeintRun
+from pendweb.lab.simulate.compare.odeint import ODEINT, Exercise, OdeintRun
 from pendweb.lab.simulate.history import Envelope
 from pendweb.records import Refusal
 from pendweb.solvers.integration import StepControl

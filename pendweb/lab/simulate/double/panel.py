@@ -5,45 +5,45 @@ from collections.abc import Sequence
 from pendweb.lab.downloads import CsvStyle
 from pendweb.lab.events import Effect, Event
 from pendweb.lab.simulate.animation.panel import AnimatedPanel
-from pendweb.lab.simulate.double_scene import DoubleScene
-from pendweb.lab.simulate.spread import Spread
+from pendweb.lab.simulate.double.forecast import ForecastSection
+from pendweb.lab.simulate.double.scene import DoubleScene
 from pendweb.lab.view import Button, View
 
 
 class DoublePanel(AnimatedPanel[DoubleScene]):
     def __init__(self) -> None:
-        self._spread = Spread()
+        self._forecast = ForecastSection()
         self._csv_style = CsvStyle()
         super().__init__("simulate/double", DoubleScene)
 
     @property
     def wants_ticks(self) -> bool:
-        return super().wants_ticks or self._spread.is_running
+        return super().wants_ticks or self._forecast.is_running
 
     def handle(self, event: Event) -> Sequence[Effect]:
         scene = self.scene
         match event.name:
             case "forecast" if self._can_forecast:
-                self._spread.start(scene.body_form, scene.start_form.state, scene.looks.numbers)
+                self._forecast.start(scene.body_form, scene.start_form.state, scene.looks.numbers)
             case "cancel":
-                self._spread.cancel()
+                self._forecast.cancel()
             case "tick":
-                self._spread.work()
+                self._forecast.work()
             case "language":
-                self._spread.redraw()
+                self._forecast.redraw()
             case "csv-style":
                 self._csv_style.choose(event.text)
             case "download":
-                return self._spread.download(self._csv_style)
+                return self._forecast.download(self._csv_style)
         subject = self._subject
         effects = super().handle(event)
         if event.name != "tick" and self._subject != subject:
-            self._spread.cancel()  # its bands belong to another pendulum
+            self._forecast.cancel()  # its bands belong to another pendulum
         return effects
 
     def view(self) -> View:
-        forecast = Button(enabled=self._can_forecast and not self._spread.is_running)
-        return {**super().view(), **self._spread.view(), "forecast": forecast, "csv-style": self._csv_style.view()}
+        forecast = Button(enabled=self._can_forecast and not self._forecast.is_running)
+        return {**super().view(), **self._forecast.view(), "forecast": forecast, "csv-style": self._csv_style.view()}
 
     @property
     def _can_forecast(self) -> bool:
