@@ -13,7 +13,8 @@ let film = null;
 export async function offer(chosen, emit) {
   files = [...chosen];
   const heads = await Promise.all(files.map((file) => file.slice(0, HEAD_BYTES).arrayBuffer().catch(() => new ArrayBuffer(0))));
-  files.forEach((file, index) => emit("file-offered", { text: file.name, numbers: [index, files.length, file.size], data: heads[index] }));
+  const describe = ({ name, size }, index) => ({ text: name, numbers: [index, files.length, size], data: heads[index] });
+  await Promise.all(files.map((file, index) => emit("file-offered", describe(file, index))));
 }
 
 export async function read({ index }, emit) {

@@ -7,6 +7,8 @@ import { followGestures } from "./plot-gestures.js";
 
 const FONT = "12px system-ui, sans-serif";
 const SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹";
+// Plots that are off the screen are repainted seldom, and not all in the same frame.
+const OFF_SCREEN_REPAINT_MS = 1000;
 const figures = new WeakMap();
 
 /** `onChoose(from, to)` reports a span dragged over a figure that has a name. */
@@ -27,7 +29,6 @@ class Figure {
     for (const [name, act] of Object.entries(tools)) this.tool(name).addEventListener("click", act);
     followGestures(this.frame, this);
     keepPainted(this.frame, () => this.repaint());
-    // A plot that is off the screen is not painted until it comes into view.
     new IntersectionObserver((entries) => {
       this.inView = entries.at(-1).isIntersecting;
       this.repaint();
@@ -45,6 +46,7 @@ class Figure {
     this.element.querySelector("figcaption").textContent = plot.summary;
     this.showLegend();
     if (this.inView || !this.chart) this.repaint();
+    else this.lateRepaint ??= setTimeout(() => this.repaint(), OFF_SCREEN_REPAINT_MS * (1 + Math.random()));
   }
 
   showLegend() {
@@ -61,6 +63,8 @@ class Figure {
   }
 
   repaint() {
+    clearTimeout(this.lateRepaint);
+    this.lateRepaint = null;
     const size = { width: this.frame.clientWidth, height: this.frame.clientHeight };
     if (!this.plot || !size.width) return;
     this.chart ??= this.newChart(size);

@@ -85,8 +85,6 @@ def outcome(page):
 
 
 def measure_file(page, *files):
-    """Pick files and wait for their outcome, not for the one that was on show."""
-    page.evaluate("document.querySelector('#status').dataset.state = ''")
     page.get_by_test_id("file").set_input_files(list(files))
     return outcome(page)
 

@@ -17,9 +17,12 @@ def _film(size_px, pendulum, timing):
 
 
 def camera_loop(size_px=(320, 240), rate_hz=30):
-    """Exactly one period with no friction, so that the fake camera plays it round and round without a seam."""
-    pendulum = Pendulum(LOOP_PERIOD_S / PERIOD_RATIO, 0.0, (Release(-0.1, AMPLITUDE_RAD),))
-    return _film(size_px, pendulum, Timing(LOOP_PERIOD_S, rate_hz))
+    """One period with no friction, which Chromium's fake camera plays round and round without a seam.
+
+    It shows the last frame twice. So the film is one frame short, and the bob turns back between those two.
+    """
+    pendulum = Pendulum(LOOP_PERIOD_S / PERIOD_RATIO, 0.0, (Release(-1.5 / rate_hz, AMPLITUDE_RAD),))
+    return _film(size_px, pendulum, Timing(LOOP_PERIOD_S - 1 / rate_hz, rate_hz))
 
 
 WATCH_CAMERA_TRACKS = """

@@ -40,7 +40,7 @@ def spawn(task: Task) -> None:
     asyncio.create_task(task)  # noqa: RUF006  (the browser's event loop holds the task)
 
 
-def send(panel: str, name: str, **details: object) -> None:
-    """Hand an event to a panel. It waits its turn while the engine is still loading."""
+def send(panel: str, name: str, **details: object) -> Js:
+    """Hand an event to a panel, and promise its answer. It waits its turn while the engine is still loading."""
     details.update({"panel": panel, "name": name})
-    scripts.engine.send(to_js(details))
+    return scripts.engine.send(to_js(details))

@@ -2,7 +2,7 @@
 
 from pendweb.web.page.browser import Js, document, find, listen, scripts, send, spawn, to_js, window
 from pendweb.web.page.language import phrase, say
-from pendweb.web.page.painter import set_text
+from pendweb.web.page.status import can_measure, set_status
 
 ADVICE = {
     "NotAllowedError": phrase(
@@ -74,8 +74,8 @@ class Camera:
         for loss in ("ended", "mute"):
             listen(track, loss, lambda _: self._lose("lost", attempt == self._attempt))
         document.body.dataset.camera = "on"
-        if not document.body.hasAttribute("data-can-measure"):
-            _set_status(say("Aim the camera while the laboratory loads."), "aiming")
+        if not can_measure():
+            set_status(say("Aim the camera while the laboratory loads."), "aiming")
         await _settled(self._video.play())
         await self._list_devices(getattr(track.getSettings(), "deviceId", ""))
         clock = await scripts.frames.chooseClock(self._video)
@@ -117,7 +117,7 @@ class Camera:
 
     def _complain(self, error_name: str) -> None:
         advice = say(ADVICE.get(error_name, ADVICE["AbortError"]))
-        _set_status(advice, "failed")
+        set_status(advice, "failed")
         send("measure", "camera-failed", text=advice)
 
     def _toggle_grid(self, event: Js) -> None:
@@ -132,8 +132,3 @@ async def _settled(promise: Js) -> Js:
 def _release(stream: Js) -> None:
     for track in stream.getTracks():
         track.stop()
-
-
-def _set_status(text: str, state: str) -> None:
-    set_text(find("#status"), text)
-    find("#status").dataset.state = state

@@ -1,6 +1,7 @@
 """Turns what the user does to a named control into an event for its panel."""
 
 from pendweb.web.page.browser import Js, document, find_all, listen, scripts, send, spawn, to_js, window
+from pendweb.web.page.status import wait_visibly
 
 TYPING_PAUSE_MS = 300
 # A file above the readers' own limit is cut just past it, so that they refuse it without it filling the memory.
@@ -29,17 +30,19 @@ def repeat_early_input() -> None:
         send_from(section, text="on")
 
 
-def send_from(element: Js, **details: object) -> None:
+def send_from(element: Js, **details: object) -> Js:
     row = element.closest("[data-key]")
     name = element.getAttribute("name") or element.dataset.unfold
-    send(element.closest("[data-panel]").dataset.panel, name, key=row.dataset.key if row else "", **details)
+    return send(element.closest("[data-panel]").dataset.panel, name, key=row.dataset.key if row else "", **details)
 
 
 def _clicked(event: Js) -> None:
     button = event.target.closest("[data-panel] button[name]")
     if button:
         _finish_typing()
-        send_from(button, text=button.value)
+        answered = send_from(button, text=button.value)
+        if button.hasAttribute("data-starts-run"):
+            spawn(wait_visibly(answered))
 
 
 def _edited(event: Js) -> None:

@@ -7,6 +7,7 @@ from pendweb.web.page.language import speaker
 from pendweb.web.page.offline import keep_offline_copy
 from pendweb.web.page.painter import paint_changes, restore_first_looks
 from pendweb.web.page.router import HOME, Router
+from pendweb.web.page.status import can_measure
 
 # A hidden tab has no screen refreshes, yet a fit that is under way should finish.
 HIDDEN_TICK_MS = 100
@@ -83,7 +84,7 @@ class Engine:
         self._has_worked = True
         if panel == HOME:
             document.body.setAttribute("data-can-measure", "")
-        if self._router.panel != HOME or document.body.hasAttribute("data-can-measure"):
+        if self._router.panel != HOME or can_measure():
             document.body.dataset.engine = "ready"
         if not self._is_kept_offline:  # only now, so that it does not compete with the engine's download
             self._is_kept_offline = True

@@ -1,7 +1,8 @@
 """Files that are picked, dropped or pasted anywhere on the page. They all go to the Measure panel."""
 
-from pendweb.web.page.browser import Js, document, find, listen, scripts, window
+from pendweb.web.page.browser import Js, document, find, listen, scripts, spawn, window
 from pendweb.web.page.language import say
+from pendweb.web.page.status import wait_visibly
 
 
 def accept_files() -> None:
@@ -18,7 +19,7 @@ def _offer(files: Js) -> None:
     if files.length:
         if find("[data-panel=measure]").hidden:
             window.location.hash = "measure"
-        scripts.film.offer(files, scripts.engine.emitter("measure"))
+        spawn(wait_visibly(scripts.film.offer(files, scripts.engine.emitter("measure"))))
 
 
 def _picked(_: Js) -> None:

@@ -1,6 +1,7 @@
 """Shows the panel that the address names."""
 
 from pendweb.web.page.browser import document, find, find_all, listen, send, window
+from pendweb.web.page.status import can_measure
 
 HOME = "measure"
 
@@ -15,7 +16,7 @@ class Router:
 
     def open(self) -> None:
         still = window.matchMedia("(prefers-reduced-motion: reduce)").matches
-        if self.panel == HOME and not document.body.hasAttribute("data-can-measure"):
+        if self.panel == HOME and not can_measure():
             document.body.dataset.engine = "loading"
         send(self.panel, "open", text=self._query, key="reduced-motion" if still else "")
 
