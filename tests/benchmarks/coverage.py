@@ -1,6 +1,6 @@
 """Are the uncertainties honest? Seeded tracks with correlated noise, under each law of friction.
 
-python -m tests.benchmarks.coverage [--tracks 200] [--first-seed 1000]
+python -m tests.benchmarks.coverage [--tracks 200] [--first-seed 1000] [--angles]
 """
 
 import argparse
@@ -16,7 +16,7 @@ LAWS = ("dry", "viscous", "drag", "mix")
 QUANTITIES = ("period", "small-angle period", "amplitude", "damping")
 
 
-def random_swing(seed, law):
+def random_swing(seed, law, as_angles=False):
     """Loses a fifth to two thirds of its amplitude in 20 to 40 s."""
     random = np.random.default_rng([seed, LAWS.index(law)])
     period_s, amplitude_deg, duration_s = random.uniform([0.8, 5, 20], [2.4, 60, 40])
@@ -27,6 +27,8 @@ def random_swing(seed, law):
         period_s, amplitude_deg, duration_s, viscous, dry * top_speed * math.pi / 2, drag / top_speed * 3 * math.pi / 4
     )
     view = {"noise_px": random.uniform(0.1, 0.6), "memory": random.uniform(0.3, 0.9), "seed": seed}
+    if as_angles:
+        return truth, truth.signal(view["noise_px"] / 320, seed=seed, memory=view["memory"])
     if random.random() < 0.5:
         view |= {"yaw_deg": random.uniform(-30, 30), "pitch_deg": random.normal(0, 6), "roll_deg": random.normal(0, 4)}
     return truth, truth.track(**view)
@@ -48,13 +50,14 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tracks", type=int, default=200, help="for each law")
     parser.add_argument("--first-seed", type=int, default=1000)
+    parser.add_argument("--angles", action="store_true", help="columns of angles instead of filmed places")
     arguments = parser.parse_args()
     print("Share of the tracks with the truth within two standard deviations (rms of error ÷ uncertainty)\n")
     print("| Friction | " + " | ".join(QUANTITIES) + " | verdict right | cannot tell | other |\n" + "|---" * 8 + "|")
     for law in LAWS:
         table, verdicts = [], Counter()
         for seed in range(arguments.first_seed, arguments.first_seed + arguments.tracks):
-            truth, track = random_swing(seed, law)
+            truth, track = random_swing(seed, law, arguments.angles)
             swing = measure_swing(track)
             table.append(pulls(truth, swing))
             verdicts[swing.friction.verdict] += 1

@@ -1,9 +1,14 @@
 """What changes much more slowly than the swing: the place of rest, and what is left of a camera's wandering."""
 
+import math
+
 import numpy as np
 
 from pendweb.analysis.swing.samples import Indices
 from pendweb.records import Floats
+
+# Sparse points are pooled over several swings, or the drift would take up all that they say.
+LEAST_POINTS_PER_BLOCK = 8
 
 
 class Drift:
@@ -11,11 +16,13 @@ class Drift:
 
     def __init__(self, time_s: Floats, period_s: float) -> None:
         elapsed_s = time_s - time_s[0]
-        blocks = max(1, int(elapsed_s[-1] / period_s))
+        swings_per_block = math.ceil(LEAST_POINTS_PER_BLOCK * elapsed_s[-1] / period_s / len(time_s))
+        blocks = max(1, int(elapsed_s[-1] / period_s / swings_per_block))
         block = np.minimum(np.floor(elapsed_s / elapsed_s[-1] * blocks), blocks - 1)
         self._starts = np.flatnonzero(np.diff(block, prepend=-1))
         self._counts = np.diff(self._starts, append=len(time_s))
         self._centres_s = np.add.reduceat(time_s, self._starts) / self._counts
+        self.knots = len(self._starts)
         self._own_place = self._place(time_s)
 
     def removed_from(self, values: Floats) -> Floats:

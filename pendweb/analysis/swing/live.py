@@ -109,7 +109,9 @@ def _periods(phases: Phases) -> tuple[Quantity, Quantity, float]:
     )
     frequency_rad_s = float(time_s @ phase_rad / (time_s @ time_s))
     freedom = max(int(is_continued.sum()) - 1, 1)
-    scatter_rad = math.hypot(np.linalg.norm(phase_rad - frequency_rad_s * time_s) / freedom**0.5, LEAST_PHASE_DOUBT_RAD)
+    # The first few readings can line up by chance.
+    least_rad = LEAST_PHASE_DOUBT_RAD + float(phases.misfit_rad.mean()) / freedom**0.5
+    scatter_rad = math.hypot(np.linalg.norm(phase_rad - frequency_rad_s * time_s) / freedom**0.5, least_rad)
     doubt = scatter_rad * math.sqrt(READINGS_PER_INDEPENDENT_ONE / (time_s @ time_s)) / frequency_rad_s
     ratio, period_s = float(ratios.mean()), math.tau / frequency_rad_s
     view_doubt = 2 * AMPLITUDE_DOUBT * (ratio - 1)

@@ -32,6 +32,7 @@ class Phases:
     phase_rad: Floats
     amplitude: Floats
     rest: Floats
+    misfit_rad: Floats  # the doubt about the phase, to judge by the points around the sine
 
     def __getitem__(self, which: slice | Mask) -> "Phases":
         return Phases(*(column[which] for column in vars(self).values()))
@@ -64,10 +65,10 @@ def read_phases(time_s: Floats, values: Floats, period_s: float) -> Phases:
     mix = np.linalg.solve(sums[:, :3, :3], sums[:, :3, 3:])[..., 0]
     rest, cosine, sine = mix.T
     variance = (sums[:, 3, 3] - np.sum(mix * sums[:, 3, :3], axis=1)) / sums[:, 0, 0]
-    readings = Phases(
-        count, time_s[-1] - (halves - count) * half_s, np.arctan2(-sine, cosine), np.hypot(cosine, sine), rest
-    )
-    readings = readings[variance < (MOST_MISFIT * readings.amplitude) ** 2]
+    amplitude = np.hypot(cosine, sine)
+    misfit = np.sqrt(np.abs(variance)) / np.maximum(amplitude, 1e-12)
+    middles_s, misfit_rad = time_s[-1] - (halves - count) * half_s, misfit * np.sqrt(2 / (sums[:, 0, 0] - 3))
+    readings = Phases(count, middles_s, np.arctan2(-sine, cosine), amplitude, rest, misfit_rad)[misfit < MOST_MISFIT]
     readings = readings[readings.amplitude > LEAST_SHARE_OF_WIDEST * readings.amplitude.max(initial=0)]
     readings = readings[np.flatnonzero(np.diff(readings.count) > 2 * LONGEST_BREAK_PERIODS).max(initial=-1) + 1 :]
     readings.phase_rad[:] = np.unwrap(readings.phase_rad) + math.pi * readings.count

@@ -14,7 +14,7 @@ from pendweb.records import Floats
 
 # Two swings, less the frame or two that a release and a catch may cost.
 LEAST_SWINGS = 1.9
-LEAST_POINTS = 12
+LEAST_POINTS = 15
 # Bounds on the work that a restless recording can cause.
 MOST_ATTEMPTS = 30
 MOST_ROUNDS = 8
@@ -90,7 +90,7 @@ def misfit_share(swing: Waveform) -> float:
 def without_strays(swing: Waveform, points: Samples) -> Samples:
     """The points that lie as near the motion as noise can explain. Wide swings are allowed more."""
     errors, sizes = swing.errors_at(points), swing.sizes_at(points.time_s)
-    usual = robust_deviation(errors)[:, None] * np.maximum(sizes / median(sizes), 1)
+    usual = swing.noise_allowance * robust_deviation(errors)[:, None] * np.maximum(sizes / median(sizes), 1)
     noise = np.clip(
         _noise_in_each_swing(errors, len(points) * swing.motion.period_s / np.ptp(points.time_s)),
         usual,
@@ -141,7 +141,7 @@ def _agreeing_points(swing: Waveform, samples: Samples) -> Samples:
     start_s, end_s = swing.samples.span_s
     margin_s = max(end_s - start_s, 3 * swing.motion.period_s)
     points = samples.between(start_s - margin_s, end_s + margin_s)
-    noise, sizes = robust_deviation(swing.errors), swing.sizes_at(points.time_s)
+    noise, sizes = swing.noise_allowance * robust_deviation(swing.errors), swing.sizes_at(points.time_s)
     wobble = np.clip(WOBBLE_DEVIATIONS * noise[:, None], AGREEING_SHARE * sizes, MOST_WOBBLE * sizes)
     tolerances = np.hypot(AGREEING_DEVIATIONS * noise[:, None], wobble)
     disagreement = np.max((swing.errors_at(points) / tolerances) ** 2, axis=0)

@@ -31,7 +31,7 @@ class Timing:
 
 def time_swing(swing: Waveform, fit: Fit, readings: Readings, bias_px: float) -> Timing:
     start_s, end_s = swing.samples.span_s
-    covariance = fit.correlated_covariance(len(swing.errors), MOTION_PRIORS)
+    covariance = fit.correlated_covariance(len(swing.errors), MOTION_PRIORS) * swing.noise_allowance**2
     fitted = swing.motion.quantity(lambda motion: motion.mean_period_s(start_s, end_s), covariance)
     wander_rad, step = readings.wander_rad(), readings.period_step()
     end_error_rad = math.hypot(WANDER_TO_END_ERROR * wander_rad, LAG_IN_BIASES * bias_px / swing.size)

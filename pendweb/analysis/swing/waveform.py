@@ -36,6 +36,10 @@ LEAST_DECAY_SPREAD_PER_SWING = 1e-3
 PASSAGE_DEVIATION_RAD = 0.03
 REACH_DEVIATION = 0.05
 MOST_DECAY_PER_SWING = 1.5
+# Two of Student's deviations hold as much as two normal ones when the variance is (1 + 3 ÷ freedom) times wider.
+CHANCE_FREEDOM = 3
+# However many points there are, only the noise near the swing's own frequency matters, in about so many numbers.
+MOST_FREEDOM = 30
 MOTION_PRIORS = 4
 NO_EXTRAS = np.empty(0)
 MOST_STEPS = 25
@@ -96,6 +100,16 @@ class Waveform:
     def lopsided_part(self) -> Floats:
         return self.coefficients[:, self._degree :] @ self.terms[self._degree :]
 
+    @property
+    def freedom(self) -> int:
+        """How many of the points are left over to tell the noise."""
+        return max(len(self.samples) - PARAMETERS - len(self.terms) - self.drift.knots, 1)
+
+    @property
+    def noise_allowance(self) -> float:
+        """The noise may be this many times the errors: the fit hugs few points, and they may be close by chance."""
+        return math.sqrt(len(self.samples) / self.freedom * (1 + CHANCE_FREEDOM / min(self.freedom, MOST_FREEDOM)))
+
     def sizes_at(self, time_s: Floats) -> Floats:
         return self.size * self.motion.progress(time_s).amplitude_rad / self.motion.amplitude_rad
 
@@ -128,7 +142,8 @@ class Waveform:
         while len(powers) < self._degree:
             powers.append(powers[-2] * powers[1])
         envelope, phase_rad = progress.amplitude_rad / first, progress.phase_rad
-        return np.stack(powers + [envelope**power * np.sin(order * phase_rad) for order, power in LOPSIDED_HARMONICS])
+        harmonics = LOPSIDED_HARMONICS[: max(len(self.samples) // POINTS_PER_TERM - self._degree, 0)]
+        return np.stack(powers + [envelope**power * np.sin(order * phase_rad) for order, power in harmonics])
 
     @property
     def _degree(self) -> int:

@@ -1,6 +1,7 @@
 """What a free swing gives, against SciPy's integration of the equation of motion."""
 
 import math
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 
@@ -108,6 +109,18 @@ def test_jittered_frame_times_widen_the_uncertainty_as_theory_says():
     swing = measure_swing(filmed(TIME_S, USUAL.angle_rad(TIME_S + noise(len(TIME_S), jitter_s)[0])))
     assert swing.period_s.relative_uncertainty == approx(jitter_s * math.sqrt(18 / len(TIME_S)) / 20, rel=0.4)
     assert swing.budget.timing_s > 2 * swing.budget.fit_s
+
+
+def test_a_few_points_on_a_late_clock_are_refused_or_honestly_uncertain():
+    errors = []
+    for random in map(np.random.default_rng, range(8)):
+        time_s = np.cumsum(random.uniform(0.05, 0.2, 32))
+        with suppress(Refusal):
+            track = filmed(np.sort(time_s + random.uniform(0, 0.1, 32)), USUAL.angle_rad(time_s))
+            period_s = measure_swing(track).period_s
+            errors.append(abs(period_s.value - USUAL.mean_period_s(0, 4)) / period_s.uncertainty)
+    assert errors
+    assert max(errors) < 3
 
 
 def test_half_an_hour_is_measured_as_one_swing():
