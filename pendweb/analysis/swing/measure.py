@@ -13,12 +13,12 @@ from pendweb.analysis.swing.motion import MOST_AMPLITUDE_RAD, Motion
 from pendweb.analysis.swing.results import Cycles, Health, PeriodBudget, Slices, Swing
 from pendweb.analysis.swing.rhythm import swings_briefly
 from pendweb.analysis.swing.samples import Samples, found_in, median, tracker_bias_px, values_of, without_repeats
+from pendweb.analysis.swing.strays import without_shaken_ends, without_strays
 from pendweb.analysis.swing.stretches import (
     LEAST_POINTS,
     find_free_swings,
     misfit_share,
     stretch_of,
-    without_strays,
 )
 from pendweb.analysis.swing.surroundings import doubts_about_surroundings
 from pendweb.analysis.swing.timing import Timing, time_swing
@@ -58,8 +58,11 @@ def measure_in_slices(
     elif not 0 <= choice < len(candidates):
         raise Refusal("no-such-swing", count=len(candidates))
 
-    points = without_strays(candidates[choice], samples.between(*candidates[choice].samples.span_s))
+    points = samples.between(*candidates[choice].samples.span_s)
+    points = without_shaken_ends(candidates[choice], points) if isinstance(recording, Track) else points
+    points = without_strays(candidates[choice], points)
     swing, fit = yield from Waveform(points.thinned(MOST_POINTS), candidates[choice].motion).refitted(CLOSELY)
+    neighbourhood = doubts_about_surroundings(candidates, choice, samples)
     candidates[choice] = swing
     start_s, end_s = swing.samples.span_s
     readings = read_cycles(swing)
@@ -72,7 +75,7 @@ def measure_in_slices(
     health = _health(recording, found, swing)
     cautions = [
         *recording.cautions,
-        *doubts_about_surroundings(candidates, choice, samples),
+        *neighbourhood,
         *doubts.doubts_about_timing(swing, timing, health),
     ]
 

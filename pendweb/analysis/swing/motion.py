@@ -6,7 +6,7 @@ the phase advances at ω₀ / period_ratio(A). Both are integrated over the ampl
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -27,7 +27,7 @@ DEEPEST_DECAY = 7.0
 DECAY_MARGIN = 4.0
 # In its last swing dry friction stops the bob dead, which no average describes.
 SLOWEST_PACE = 0.8
-AMPLITUDE_NODES = 800
+AMPLITUDE_NODES = 120
 # Dry, viscous and air friction take power in proportion to these powers of the speed.
 SPEED_POWERS = np.array([1.0, 2.0, 3.0])
 # With sin(θ/2) = k·sin ψ, the speed is 2ω₀k·cos ψ and the time spent is dψ / √(1 − k²sin²ψ).
@@ -106,10 +106,11 @@ class Motion:
         pace = _pace_against_friction(*decays_per_s.T / self.natural_frequency_rad_s) / period_ratio(amplitude)
         node_s = _integral_from_zero(seconds_per_decay, decay)
         lost_s = _integral_from_zero(seconds_per_decay * (1 - pace), decay)
-        swung_s = elapsed_s - np.interp(elapsed_s, node_s, lost_s)
-        return Progress(
-            np.interp(elapsed_s, node_s, amplitude), self.phase_rad + self.natural_frequency_rad_s * swung_s
+        decayed, lost_by_then_s = _smoothly_between(
+            elapsed_s, node_s, (decay, 1 / seconds_per_decay), (lost_s, 1 - pace)
         )
+        phase_rad = self.phase_rad + self.natural_frequency_rad_s * (elapsed_s - lost_by_then_s)
+        return Progress(self.amplitude_rad * np.exp(-decayed), phase_rad)
 
     def angle_rad(self, time_s: Floats) -> Floats:
         return self.progress(time_s).angle_and_speed()[0]
@@ -140,9 +141,12 @@ class Motion:
     def _decay_nodes(self, before_s: float, after_s: float) -> Floats:
         """Values of ln(A₀/A) that reach at least as far as the pendulum gets in the given times."""
         fastest_per_s = DECAY_MARGIN * (self.dry_per_s + self.viscous_per_s + self.drag_per_s + LEAST_DECAY_PER_S)
-        rise = min(fastest_per_s * max(before_s, 0), math.log(MOST_AMPLITUDE_RAD / self.amplitude_rad))
+        room = max(math.log(MOST_AMPLITUDE_RAD / self.amplitude_rad), 0)
+        rise = min(fastest_per_s * max(before_s, 0), room)
         fall = min(fastest_per_s * max(after_s, self.period_s), DEEPEST_DECAY)
-        return np.linspace(-rise, fall, AMPLITUDE_NODES, dtype=np.float64)
+        step = (rise + fall) / AMPLITUDE_NODES
+        earlier = min(math.ceil(rise / step), math.floor(room / step))
+        return step * np.arange(-earlier, math.ceil(fall / step) + 1, dtype=np.float64)
 
 
 def _pace_against_friction(dry: Floats, viscous: Floats, drag: Floats) -> Floats:
@@ -160,5 +164,19 @@ def running_integral(values: Floats, over: Floats) -> Floats:
 
 
 def _integral_from_zero(values: Floats, over: Floats) -> Floats:
-    integral = running_integral(values, over)
-    return integral - float(np.interp(0.0, over, integral))
+    """Over even steps, one of which starts at zero. Euler and Maclaurin's term makes up for the curvature."""
+    step = over[1] - over[0]
+    integral = running_integral(values, over) - step / 12 * np.gradient(values)
+    return np.asarray(integral - integral[round(-over[0] / step)])
+
+
+def _smoothly_between(at: Floats, nodes: Floats, *curves: tuple[Floats, Floats]) -> Iterator[Floats]:
+    """Hermite's cubics for curves given by values and slopes. Straight pieces leave kinks that trip up a fit."""
+    place = np.interp(at, nodes, np.arange(len(nodes), dtype=np.float64))
+    piece = np.minimum(place.astype(np.intp), len(nodes) - 2)
+    share, widths = place - piece, nodes[1:] - nodes[:-1]
+    for values, slopes in curves:
+        rises = values[1:] - values[:-1]
+        early, late = slopes[:-1] * widths - rises, slopes[1:] * widths - rises
+        bulge = early[piece] - (early + late)[piece] * share
+        yield values[piece] + share * (rises[piece] + (1 - share) * bulge)

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from pendweb.analysis.swing.cycles import read_cycles
-from pendweb.analysis.swing.results import Mask, Slices, Stretch
+from pendweb.analysis.swing.results import Slices, Stretch
 from pendweb.analysis.swing.rhythm import Rhythm, find_rhythms
-from pendweb.analysis.swing.samples import Samples, median, robust_deviation
+from pendweb.analysis.swing.samples import Samples, robust_deviation
+from pendweb.analysis.swing.strays import without_strays
 from pendweb.analysis.swing.waveform import ROUGHLY, Waveform, first_guess
-from pendweb.records import Floats
 
 # Two swings, less the frame or two that a release and a catch may cost.
 LEAST_SWINGS = 1.9
@@ -32,10 +32,6 @@ WORST_DISAGREEMENT = 4.0
 # A swing is over when it sinks into the noise or to a hundredth of its start.
 LEAST_SIZE_IN_NOISE = 1.5
 LEAST_SHARE_OF_START = 0.01
-STRAY_DEVIATIONS = 5.0
-LEAST_STRAY_SHARE = 0.003
-# Where a whole swing is noisier than the rest, by up to this factor, its points are noisy and not strays.
-MOST_LOCAL_NOISE = 3.0
 # Any wandering looks like a swing or two, so the misfit allowed, as a share of the amplitude, grows with their number.
 MISFIT_PER_SWING = 0.015
 MOST_MISFIT = 0.4
@@ -85,27 +81,6 @@ def stretch_of(swing: Waveform) -> Stretch:
 def misfit_share(swing: Waveform) -> float:
     """The scatter along the path, as a share of the typical amplitude."""
     return float(np.std(swing.errors[0]) / np.sqrt(np.mean(swing.sizes_at(swing.samples.time_s) ** 2)))
-
-
-def without_strays(swing: Waveform, points: Samples) -> Samples:
-    """The points that lie as near the motion as noise can explain. Wide swings are allowed more."""
-    errors, sizes = swing.errors_at(points), swing.sizes_at(points.time_s)
-    usual = swing.noise_allowance * robust_deviation(errors)[:, None] * np.maximum(sizes / median(sizes), 1)
-    noise = np.clip(
-        _noise_in_each_swing(errors, len(points) * swing.motion.period_s / np.ptp(points.time_s)),
-        usual,
-        MOST_LOCAL_NOISE * usual,
-    )
-    is_near: Mask = np.abs(errors) < np.maximum(STRAY_DEVIATIONS * noise, LEAST_STRAY_SHARE * sizes)
-    return points[np.all(is_near, axis=0)]
-
-
-def _noise_in_each_swing(errors: Floats, points_per_swing: float) -> Floats:
-    count = errors.shape[1]
-    blocks = max(1, int(count / max(points_per_swing, LEAST_POINTS)))
-    firsts = np.linspace(0, count - count // blocks, blocks).astype(np.intp)
-    noise = robust_deviation(errors[:, firsts[:, None] + np.arange(count // blocks)])
-    return noise[:, np.arange(count, dtype=np.int64) * blocks // count]
 
 
 def _followed(samples: Samples, rhythm: Rhythm) -> Slices[Waveform | None]:

@@ -131,7 +131,7 @@ def test_the_shaken_ends_of_a_run_are_left_out():
     track = edited(TIME_S)
     shake_px = 12 * np.sin(40 * TIME_S) * (np.exp(-2 * TIME_S) + np.exp(2 * (TIME_S - 25)))
     swing = measure_swing(replace(track, x_px=track.x_px + shake_px, y_px=track.y_px + shake_px / 2))
-    assert not swing.used[np.abs(shake_px) > 2].any()
+    assert not swing.used[np.abs(shake_px) > 1].any()
     assert swing.small_angle_period_s.value == approx(1.4, rel=2e-4)
 
 
