@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from pendweb.records import Pixels
 from pendweb.vision.shots import Plane, Planes, blurred, colour_distance, quantile
@@ -36,7 +35,7 @@ class Blob:
 
 class Background:
     def __init__(self, planes: Planes) -> None:
-        self.planes = planes
+        self._planes = planes
         slope = np.zeros(planes.shape[1:], np.float32)
         slope[1:-1] = colour_distance(planes[:, 2:], planes[:, :-2])
         slope[:, 1:-1] += colour_distance(planes[:, :, 2:], planes[:, :, :-2])
@@ -44,18 +43,18 @@ class Background:
 
     def change(self, picture: Planes) -> tuple[Plane, float]:
         """How far each pixel is from the background, and the least change that is more than noise."""
-        change = blurred(colour_distance(picture, self.planes), 3)
+        change = blurred(colour_distance(picture, self._planes), 3)
         threshold = max(LEAST_CONTRAST, NOISE_MARGIN * quantile(change[::8, ::8], 0.5))
         return change - self._slip, threshold
 
-
-def find_blobs(picture: Planes, change: Plane, changed: NDArray[np.bool_], time_s: float) -> list[Blob]:
-    """The most salient first."""
-    if not changed.any():
-        return []
-    levels = np.clip(change, 0, 255).astype(np.uint8)
-    mask = changed & (levels > np.float32(SHARE_OF_PEAK) * cv2.dilate(levels, NEARBY))
-    return _measured(mask.view(np.uint8), change, picture, time_s)
+    def blobs(self, picture: Planes, time_s: float) -> list[Blob]:
+        """The most salient first."""
+        change, threshold = self.change(picture)
+        if change.max() < threshold:
+            return []
+        levels = np.clip(change, 0, 255).astype(np.uint8)
+        mask = (change > threshold) & (levels > np.float32(SHARE_OF_PEAK) * cv2.dilate(levels, NEARBY))
+        return _measured(mask.view(np.uint8), change, picture, time_s)
 
 
 def _measured(mask: Pixels, change: Plane, picture: Planes, time_s: float) -> list[Blob]:

@@ -22,6 +22,8 @@ SPANS_S = (19.0, 11.5, 7.0, 4.3, 2.7, 1.6)
 # Lenient: a bob that never clears its own width leaves only crescents, which hop. Following it is the real test.
 LEAST_EXPLAINED = 0.75
 LONGEST_ABSENCE_S = 2.0
+# A wave spends 41 % of its time within 0.6 of its amplitude, and some of that may be hidden.
+LEAST_SHARE_BETWEEN = 0.18
 MOST_TRAILS = 24
 MOST_LINK_COST = 3.5
 # The correlation of two waves a tenth of a swing apart.
@@ -42,6 +44,13 @@ class Candidate:
     @cached_property
     def merit(self) -> float:
         return median(blob.salience for blob in self.blobs) * self.rhythm.explained * self.rhythm.sweep
+
+    @property
+    def hops(self) -> bool:
+        """Whether it is rather two things far apart, linked by mistake, with little ever seen between them."""
+        centre, amplitude_px = self.rhythm.centre.real, self.rhythm.amplitude_px
+        between = sum(abs(blob.place.real - centre) < 0.6 * amplitude_px for blob in self.blobs)
+        return amplitude_px > 1.5 * self.extent_px and between < LEAST_SHARE_BETWEEN * len(self.blobs)
 
     def distance_to(self, place: complex) -> float:
         return min(abs(blob.place - place) for blob in self.blobs)
@@ -69,7 +78,9 @@ class Trail:
         last = self.blobs[-1]
         gap_s = time_s - last.time_s
         step = self._velocity * min(gap_s, 0.1)
-        place, leeway = last.place + step, last.extent_px + picture_px * min(gap_s, 0.15) + abs(step) / 2
+        # Once its speed is known a thing gets little leeway beyond that, or twins side by side would swap trails.
+        unknown_px = picture_px * min(gap_s, 0.022 + 0.12 / len(self.blobs))
+        place, leeway = last.place + step, last.extent_px + unknown_px + abs(self._velocity) * min(gap_s, 0.4) / 2
         doubt = min(gap_s, 0.5) + 1 / len(self.blobs)
         return place.real, place.imag, leeway, doubt, last.contrast, self._log_area, *self._colour
 
@@ -89,12 +100,11 @@ class Trail:
         places = np.array([blob.place for blob in self.blobs])
         if time_s[-1] - time_s[0] < 0.9 * SPANS_S[-1]:
             return None
-        firsts = sorted(set(np.searchsorted(time_s, time_s[-1] - np.array(SPANS_S)).tolist()))
-        rhythms = {
-            first: found for first in firsts if (found := find_rhythm(time_s[first:], places[first:], LEAST_EXPLAINED))
-        }
-        best = max(rhythms, key=lambda first: rhythms[first].evidence, default=None)
-        return None if best is None else Candidate(rhythms[best], list(self.blobs)[best:])
+        blobs, candidates = list(self.blobs), []
+        for first in sorted(set(np.searchsorted(time_s, time_s[-1] - np.array(SPANS_S)).tolist())):
+            if rhythm := find_rhythm(time_s[first:], places[first:], LEAST_EXPLAINED):
+                candidates.append(Candidate(rhythm, blobs[first:]))
+        return max((each for each in candidates if not each.hops), key=lambda each: each.rhythm.evidence, default=None)
 
 
 class Search:

@@ -21,7 +21,7 @@ PATCHY_SHARE, CLEARLY_MORE_FOUND = 0.8, 0.12
 FIRST_RELEARNING_PAUSE_S = 2.0
 RELEARNING_S = 3.0
 # The evidence of one and a half true swings.
-RIVAL_MERIT_SHARE, RIVAL_EVIDENCE = 0.5, 2.2
+RIVAL_MERIT_SHARE, RIVAL_EVIDENCE = 0.5, 2.0
 # Shares of the picture: how near a tap must be to a path, and how far the view may move before it is a new one.
 TAP_REACH = 0.15
 MOST_DRIFT_SEARCHING, MOST_DRIFT_LOCKED = 0.12, 0.3
@@ -79,8 +79,8 @@ class Take:
     def _start_over(self, point: complex | None) -> None:
         self._point = point
         self.lock: Lock | None = None
-        self.swinging = self.has_rival = False
-        self.others: list[Candidate] = []
+        self.swinging = False
+        self.rivals: list[Lock] = []
         self._search = Search()
         self._review_s = self._search_until_s = self._relearn_s = -math.inf
         self._relearning_pause_s = FIRST_RELEARNING_PAUSE_S
@@ -116,7 +116,7 @@ class Take:
                 self._take_up(won)
                 break
         if self.lock and self.swinging:
-            self._note_others(self.lock, candidates)
+            self._look_for_a_rival(self.lock, candidates)
 
     def _challenge(self, candidate: Candidate) -> Lock | None:
         """A lock on the candidate, if it beats the present one: as a likelier bob, or the same one better learnt."""
@@ -149,6 +149,7 @@ class Take:
         for number, place in lock.places.items():
             self.logbook.note(number, place)
         self.lock, self.swinging = lock, True
+        self.rivals = [rival for rival in self.rivals if not lock.is_at(rival, lock.rhythm)]
         self._steadier.shun(lock.follower.haunt, lock.extent_px)
         self._search_until_s = self.latest.time_s + SECOND_THOUGHTS_S
         self._relearn_s = max(self._relearn_s, self._search_until_s)
@@ -157,14 +158,16 @@ class Take:
         if self.lock and self.lock.confirmed_s is None:
             self.logbook.erase_from(self.lock.since_s)
 
-    def _note_others(self, lock: Lock, candidates: list[Candidate]) -> None:
-        """A shadow, a reflection or a string moves with the bob, and is no rival to it."""
-        others = [
-            each
-            for each in candidates
-            if each.rhythm.evidence > RIVAL_EVIDENCE
-            and not lock.is_at(each, lock.rhythm)
-            and not each.moves_with(*self.logbook.path_since(each.rhythm.start_s)[:2])
-        ]
-        self.others = others or self.others
-        self.has_rival |= any(each.merit > RIVAL_MERIT_SHARE * lock.best_candidate_merit for each in others)
+    def _look_for_a_rival(self, lock: Lock, candidates: list[Candidate]) -> None:
+        """Something as bob-like that swings elsewhere. A shadow or a reflection moves with the bob, and is none."""
+
+        def is_new(other: Candidate | Lock) -> bool:
+            return not any(known.is_at(other, known.rhythm) for known in (lock, *self.rivals))
+
+        time_s, places, _ = self.logbook.path_since(lock.since_s)
+        for candidate in filter(is_new, candidates):
+            is_strong = candidate.merit > RIVAL_MERIT_SHARE * lock.best_candidate_merit
+            if is_strong and candidate.rhythm.evidence > RIVAL_EVIDENCE and not candidate.moves_with(time_s, places):
+                rival = self._attempt(candidate, RIVAL_MERIT_SHARE * lock.merit)
+                self.rivals += [rival] if rival and is_new(rival) else []
+                return

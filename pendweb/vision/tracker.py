@@ -84,7 +84,7 @@ class Tracker:
 
         place = complex(take.logbook.places[-1])
         bob = spot(place, take.lock.follower.looks.radius_px) if math.isfinite(place.real) else None
-        return Sighting(True, bob, tuple(spot(other.rhythm.centre, other.extent_px) for other in take.others))
+        return Sighting(True, bob, tuple(spot(other.rhythm.centre, other.extent_px) for other in take.rivals))
 
     def camera_travel_px(self, since_s: float) -> float:
         """How far the middle of the picture has strayed in that time."""
@@ -132,7 +132,7 @@ class Tracker:
             raise Refusal("point-outside-picture", width=width, height=height)
 
     def _note_findings(self, take: Take) -> None:
-        self._has_rival |= take.has_rival
+        self._has_rival |= bool(take.rivals) and self._point_px is None
         if take.lock and take.swinging:
             self._radius_px = take.lock.follower.looks.radius_px * self._scale.real
 
