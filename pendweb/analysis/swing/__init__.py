@@ -1,7 +1,8 @@
 """From a track or a signal to the period, amplitude and damping of one free swing.
 
 `rhythm` finds what goes to and fro, `stretches` how long it swings freely, `waveform` and `timing` its period, and
-`geometry` its amplitude. All fit the `motion` of a damped pendulum; `measure` puts them together.
+`view` its amplitude. All fit the `motion` of a damped pendulum; `measure` puts them together, and `doubts` and
+`surroundings` look for reasons to distrust the result. `live` is a quick estimate for a track that still grows.
 """
 
 from pendweb.analysis.swing.live import estimate

@@ -81,7 +81,14 @@ class Target:
             for harmonic, errors in enumerate(points.errors, start=1)
         ]
         self._noise = np.maximum(np.sqrt(variances), self.scatter)[:, None]
-        self.least_misfit = float(np.sum((points.errors / self._noise) ** 2))
+
+    @property
+    def least_misfit(self) -> float:
+        """The χ² of the free-form curve."""
+        return float(np.sum((self._points.errors / self._noise) ** 2))
+
+    def distrust(self, variance_factor: float) -> None:
+        self._noise = self._noise * math.sqrt(variance_factor)
 
     def creep_spread(self, of_pendulum: float) -> float:
         return math.hypot(of_pendulum, self._wander_creep)

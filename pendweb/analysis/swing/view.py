@@ -29,6 +29,11 @@ ROLL_SPREAD_RAD = math.radians(12)
 HOPELESS = 10.0
 # What a right account adds to χ², beyond a free-form curve: about one for each number that describes the shape.
 USUAL_STRAIN = 12.0
+# Beyond this many times that, the fit starts again with less trust in the track, lest it twist the camera to suit.
+BEARABLE_STRAIN = 2.0
+MOST_TRIES = 3
+# So rare a view is believed only of a track that bears it out fully.
+RARE_SHARE = 0.02
 # In rendered films, the harm that a tracker's bias does grows steeply beyond this amplitude.
 WIDE_SWING_RAD = math.radians(60)
 LONGEST_EXPOSURE_S = 1 / 15
@@ -46,10 +51,14 @@ def fit_view(swing: Waveform, wander_rad: float, track: Track) -> Slices[Geometr
     target = Target(swing, wander_rad)
     scene = _Scene(swing, target, track)
     views = [View(share, spreads._replace(creep=target.creep_spread(spreads.creep))) for share, spreads in VIEWS]
-    first = yield from scene.fitted(views[0], scene.first_parameters)
+    for tries_left in reversed(range(MOST_TRIES)):
+        first = yield from scene.fitted(views[0], scene.first_parameters)
+        log_odds, strain = _log_odds({view: _foreseen(first, views[0], view) for view in views}, target)
+        if strain < BEARABLE_STRAIN or not tries_left:
+            break
+        target.distrust(strain)
+        views = [view for view in views if view.share > RARE_SHARE]
     fits = {views[0]: first}
-    foreseen = {view: _foreseen(first, views[0], view) for view in views}
-    log_odds = _log_odds(foreseen, target)[0]
     for view, odds in zip(views[1:], log_odds[1:], strict=True):
         if odds > log_odds.max() - HOPELESS:
             fits[view] = yield from scene.fitted(view, first.parameters[_parameters_of(view)])

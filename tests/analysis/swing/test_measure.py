@@ -111,6 +111,14 @@ def test_jittered_frame_times_widen_the_uncertainty_as_theory_says():
     assert swing.budget.timing_s > 2 * swing.budget.fit_s
 
 
+def test_a_hiccup_of_the_clock_in_every_swing_does_not_overrule_the_arc():
+    looped = TrueSwing(1.195, duration_s=2, damping_per_s=0)
+    shown_s = (np.minimum(np.arange(len(TIME_S)) % 37, 35) + 4) / 30
+    swing = measure_swing(filmed(TIME_S, looped.angle_rad(shown_s), noise_px=0.05))
+    assert math.degrees(swing.amplitude_rad.value) == approx(15, abs=3)
+    assert np.nanmax(swing.fitted_rad) == approx(swing.amplitude_rad.value, rel=0.01)
+
+
 def test_a_few_points_on_a_late_clock_are_refused_or_honestly_uncertain():
     errors = []
     for random in map(np.random.default_rng, range(8)):

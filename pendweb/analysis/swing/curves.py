@@ -1,0 +1,54 @@
+"""A measured swing frame by frame and cycle by cycle, for plots and files."""
+
+import math
+
+import numpy as np
+
+from pendweb.analysis.swing.cycles import Readings
+from pendweb.analysis.swing.geometry import Explanation
+from pendweb.analysis.swing.motion import Motion
+from pendweb.analysis.swing.results import Cycles
+from pendweb.analysis.swing.samples import values_of
+from pendweb.analysis.swing.waveform import Waveform
+from pendweb.records import Floats, Signal, Track
+
+
+def curves_of(recording: Track | Signal, swing: Waveform, explanation: Explanation | None) -> Floats:
+    """Three rows with a column for every frame: the angle from rest, the fitted angle and its rate of change."""
+    values, (start_s, end_s) = values_of(recording), swing.samples.span_s
+    inside = np.flatnonzero((recording.time_s >= start_s) & (recording.time_s <= end_s))
+    inside = inside[np.argsort(recording.time_s[inside], kind="stable")]
+    time_s = recording.time_s[inside]
+    fitted, speed = np.full((2, len(recording.time_s)), np.nan)
+    fitted[inside], speed[inside] = (
+        _fitted_angle(swing, explanation.motion, time_s) if explanation else _fitted_signal(swing, time_s)
+    )
+    angle = explanation.camera.angle_rad(values) if explanation and explanation.camera else values[0]
+    return np.stack([angle - np.mean((angle - fitted)[swing.samples.rows]), fitted, speed])
+
+
+def _fitted_angle(swing: Waveform, motion: Motion, time_s: Floats) -> tuple[Floats, Floats]:
+    """The amplitude of the true angles, with the phase of the fit that timed the swing."""
+    half_turns = round((motion.phase_rad - swing.motion.phase_rad) / math.pi)
+    phase_rad = swing.motion.progress(time_s).phase_rad + math.pi * half_turns
+    return motion.progress(time_s)._replace(phase_rad=phase_rad).angle_and_speed(motion.natural_frequency_rad_s)
+
+
+def _fitted_signal(swing: Waveform, time_s: Floats) -> tuple[Floats, Floats]:
+    instant_s = 1e-5 * swing.motion.period_s
+    now, soon = (swing.curve(swing.motion.progress(time_s + wait_s))[0] for wait_s in (0, instant_s))
+    return now, (soon - now) / instant_s
+
+
+def cycles_of(readings: Readings, motion: Motion, first_amplitude: float) -> Cycles:
+    seconds_per_rad = motion.period_s / math.tau
+    marks_s = readings.time_s - readings.lead_rad * seconds_per_rad
+    doubts_s = readings.lead_uncertainty_rad * seconds_per_rad
+    shares = readings.sizes * (1 + readings.excess)
+    is_whole = np.diff(readings.count) == 1
+    return Cycles(
+        time_s=((marks_s[1:] + marks_s[:-1]) / 2)[is_whole],
+        period_s=np.diff(marks_s)[is_whole],
+        period_uncertainty_s=np.hypot(doubts_s[1:], doubts_s[:-1])[is_whole],
+        amplitude_rad=(first_amplitude * (shares[1:] + shares[:-1]) / 2)[is_whole],
+    )
