@@ -3,6 +3,7 @@
 from typing import Literal
 
 from pendweb.formats.tables import Sheet, read_sheet
+from pendweb.formats.text import opening
 from pendweb.records import Refusal
 
 VIDEO_ENDINGS = (".mp4", ".m4v", ".mov", ".webm", ".mkv", ".avi", ".mpg", ".mpeg", ".ogv", ".3gp", ".wmv", ".y4m")
@@ -22,8 +23,7 @@ def is_video(name: str, first_bytes: bytes) -> bool:
 
 def kind_of_data(name: str, data: bytes) -> Literal["notebook", "series", "recording"]:
     """What a file that is no video holds. An unreadable one counts as a recording, whose reader says why."""
-    start = data[:200].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
-    if start.startswith(b"{") or name.lower().endswith(".json"):
+    if opening(data, 200).startswith(b"{") or name.lower().endswith(".json"):
         return "notebook"
     try:
         return "series" if len(data) <= LARGEST_SERIES_BYTES and _is_series(read_sheet(name, data)) else "recording"

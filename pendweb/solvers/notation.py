@@ -2,8 +2,10 @@
 
 import re
 from fractions import Fraction
+from itertools import dropwhile
 
 from pendweb.records import Refusal
+from pendweb.solvers.pasted import named_parts, plain_lines
 from pendweb.solvers.tableau import Row, Tableau
 
 MOST_STAGES = 20
@@ -14,39 +16,25 @@ LARGEST_COEFFICIENT = 10**6
 
 DECIMAL = r"(?:\d{1,80}\.?\d{0,80}|\.\d{1,80})(?:[eE][+-]?\d{1,2})?"
 COEFFICIENT = re.compile(rf"([+-]?{DECIMAL})(?:/({DECIMAL}))?", re.ASCII)
-DECIMAL_WITH_COMMA = re.compile(r"[+-]?\d+,\d+([eE][+-]?\d+)?")
 RULE_STROKES = str.maketrans("_=─━—", "-----")
-LATEX_FRACTION = re.compile(r"\\[dt]?frac\s?\{([^{}]*)\}\s?\{([^{}]*)\}")
-LATEX_LAYOUT = re.compile(r"\\begin\{\w+\}(\{[lcr| ]*\})?|\\end\{\w+\}|\$")
-NESTED_ROW_END = re.compile(r"\]\s?,?\s?\[")
-PLAIN_SIGNS = str.maketrans(
-    {"−": "-", "–": "-", "⁄": "/", "│": "|", "\ufeff": ""}
-    | {"½": "1/2", "⅓": "1/3", "⅔": "2/3", "¼": "1/4", "¾": "3/4", "⅙": "1/6", "⅛": "1/8", "⅜": "3/8"}
-    | dict.fromkeys("&;[]", " ")
-)
+WEIGHTS_LABEL = re.compile(r"^[| ]*b\S{0,5}(?= )", re.IGNORECASE)
 
 
 def read_tableau(text: str) -> Tableau:
     """One line for each stage, c then its row of a, and then one or two lines of weights.
 
-    Bars and rules may be left out, and zeros may fill the rows up to a square.
+    Bars and rules may be left out, and zeros may fill the rows up to a square. A square needs no c.
     """
     if len(text) > MOST_CHARACTERS:
         raise Refusal("tableau-too-long", most=MOST_STAGES)
-    lines = _plain_lines(text)
-    rows = [_read_row(line) for line in lines if _holds_numbers(line)]
-    if len(rows) > MOST_STAGES + 2:
+    parts = named_parts(text)
+    nodes, matrix, weights = _from_parts(parts) if {"a", "b"} <= dict(parts).keys() else _from_layout(text)
+    if len(matrix) > MOST_STAGES:
         raise Refusal("tableau-too-long", most=MOST_STAGES)
-    stages = _count_stages(lines, rows)
-    if stages > MOST_STAGES:
-        raise Refusal("tableau-too-long", most=MOST_STAGES)
-    if stages == 0 or len(rows) - stages not in (1, 2):
+    if not matrix or len(weights) not in (1, 2):
         raise Refusal("tableau-without-weights")
-    nodes = tuple(row[0] for row in rows[:stages])
-    matrix = tuple(_below_diagonal(row[1:], stage, stages) for stage, row in enumerate(rows[:stages]))
-    # A full matrix has a zero in the corner under the nodes.
-    weights = (row[1:] if len(row) == stages + 1 and row[0] == 0 else row for row in rows[stages:])
-    return Tableau(nodes, matrix, *weights)
+    below = tuple(_below_diagonal(row, stage, len(matrix)) for stage, row in enumerate(matrix))
+    return Tableau(nodes or tuple(sum(row, Fraction(0)) for row in below), below, *weights)
 
 
 def write_tableau(tableau: Tableau) -> str:
@@ -70,23 +58,47 @@ def _written(coefficient: Fraction) -> str:
     return decimal if coefficient.denominator >= 1000 and Fraction(decimal) == coefficient else str(coefficient)
 
 
-def _plain_lines(text: str) -> list[str]:
-    text = LATEX_FRACTION.sub(r"\1/\2", LATEX_LAYOUT.sub("", text))
-    if text.lstrip().startswith("["):  # a matrix from Python or MATLAB
-        text = NESTED_ROW_END.sub("\n", text).replace(";", "\n")
-    text = text.replace("\\\\", "\n").replace("\\hline", "\n--\n").translate(PLAIN_SIGNS)
-    lines = [" ".join(line.partition("#")[0].split()) for line in text.splitlines()]
-    words = " ".join(lines).replace("|", " ").split()
-    comma = "." if all(DECIMAL_WITH_COMMA.fullmatch(word) for word in words if "," in word) else " "
-    return [line.replace(",", comma).replace(" / ", "/").strip() for line in lines if line]
+def _from_parts(parts: list[tuple[str, str]]) -> tuple[Row, list[Row], list[Row]]:
+    def numbers(text: str) -> Row:
+        return _read_row(" ".join(plain_lines(text)))
+
+    texts = dict(parts)
+    nodes, matrix = numbers(texts.get("c", "")), _read_rows(plain_lines(texts["a"]))
+    if nodes and len(nodes) != len(matrix):
+        raise Refusal("tableau-ragged-nodes", found=len(nodes), needed=len(matrix))
+    return nodes, matrix, [numbers(text) for name, text in parts if name == "b"]
+
+
+def _from_layout(text: str) -> tuple[Row, list[Row], list[Row]]:
+    lines = [WEIGHTS_LABEL.sub("|", line) for line in dropwhile(_is_title, plain_lines(text))]
+    rows = _read_rows(lines)
+    if not rows:
+        return (), [], []
+    width = len(rows[-1])
+    is_oblong = width > 1 and all(len(row) == width for row in rows)
+    if is_oblong and len(rows) - width in (1, 2) and not any(any(rows[i][i:]) for i in range(width)):
+        return (), rows[:width], rows[width:]
+    # A full matrix has a zero in the corner under the nodes.
+    stages = _count_stages(lines, len(rows), weight_count=width - (is_oblong and rows[-1][0] == 0))
+    weights = [row[1:] if len(row) == stages + 1 and row[0] == 0 else row for row in rows[stages:]]
+    return tuple(row[0] for row in rows[:stages]), [row[1:] for row in rows[:stages]], weights
+
+
+def _is_title(line: str) -> bool:
+    """The first stage is only zeros, so any other letter than an exponent's marks a title or headings."""
+    return any(sign.isalpha() for sign in COEFFICIENT.sub("", line))
 
 
 def _is_rule(line: str) -> bool:
-    return "--" in line.translate(RULE_STROKES) and not line.translate(RULE_STROKES).strip("-+|┼ ")
+    return "--" in line.translate(RULE_STROKES) and not line.translate(RULE_STROKES).strip("-+|┼: ")
 
 
 def _holds_numbers(line: str) -> bool:
     return bool(line.strip("| ")) and not _is_rule(line)
+
+
+def _read_rows(lines: list[str]) -> list[Row]:
+    return [_read_row(line) for line in lines if _holds_numbers(line)]
 
 
 def _read_row(line: str) -> Row:
@@ -103,18 +115,18 @@ def _read_coefficient(word: str) -> Fraction:
     return coefficient
 
 
-def _count_stages(lines: list[str], rows: list[Row]) -> int:
-    """The weights begin after a rule or at a line with no node. Failing both, there is one stage to each weight."""
-    stages = 0
+def _count_stages(lines: list[str], row_count: int, weight_count: int) -> int:
+    """There is one stage to each weight. In a ragged tableau, a rule or a line with no node shows what was meant."""
+    rows_above, breaks = 0, []
     for line in lines:
-        if stages and (_is_rule(line) or (line.startswith("|") and not line.endswith("|"))):
-            return stages
-        stages += _holds_numbers(line)
-    if len(rows) > 1 and rows[-1][0] == 0 and len(rows[0]) > 1 and len({len(row) for row in rows}) == 1:
-        return len(rows[-1]) - 1
-    if len(rows) < 2 or len(rows) - len(rows[-1]) in (1, 2):
-        return len(rows[-1]) if rows else 0
-    return len(rows) - 1
+        if rows_above and (_is_rule(line) or (line.startswith("|") and not line.endswith("|"))):
+            breaks.append(rows_above)
+        rows_above += _holds_numbers(line)
+    possible = (row_count - 2, row_count - 1)
+    marked = [stages for stages in breaks if stages in possible]
+    if weight_count in (marked or possible):
+        return weight_count
+    return (marked or breaks or [row_count - 1])[0]
 
 
 def _below_diagonal(row: Row, stage: int, stages: int) -> Row:

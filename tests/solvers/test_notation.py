@@ -23,6 +23,18 @@ RK4_AS_PEOPLE_WRITE_IT = {
         1 & 0 & 0 & 1 \\ \hline & \frac{1}{6} & \frac{1}{3} & \frac{1}{3} & \frac{1}{6} \end{array}""",
     "MATLAB": "[0 0 0 0 0; 1/2 1/2 0 0 0; 1/2 0 1/2 0 0; 1 0 0 1 0; 0 1/6 1/3 1/3 1/6]",
     "Python": "[[0], [1/2, 1/2], [1/2, 0, 1/2], [1, 0, 0, 1], [1/6, 1/3, 1/3, 1/6]]",
+    "a title and a label": "Classical RK4, order 4\n0 |\n0,5 | 0,5\n0,5 | 0 0,5\n1 | 0 0 1\nb | 1/6 1/3 1/3 1/6",
+    "Markdown": "|c|a1|a2|a3|\n|:-|--:|--|--|\n|0||||\n|1/2|1/2|||\n|1/2|0|1/2||\n|1|0|0|1|\n||1/6|1/3|1/3|1/6|",
+    "a rule under every row": "0\n---\n1/2 1/2\n---\n1/2 0 1/2\n---\n1 0 0 1\n---\n1/6 1/3 1/3 1/6\n---",
+    "quoted": '0,,\n"0,5","0,5",\n"0,5",0,"0,5"\n1,0,0,1\n,1/6,1/3,1/3,1/6',
+    "Wikipedia": r"""{\displaystyle {\begin{array}{c|cccc}0\\\tfrac12&\frac12\\[2pt]1/2&0&1/2\\1&0&0&1\\
+        \hline &1/6&1/3&1/3&1/6\\\end{array}}}""",
+    "without c": "0 0 0 0\n.5 0 0 0\n0 .5 0 0\n0 0 1 0\n(1/6) (1/3) (1/3) (1/6)",
+    "NumPy's parts": """import numpy as np
+        A = np.array([[0, 0, 0, 0], [1/2, 0, 0, 0],
+                      [0, 1/2, 0, 0], [0, 0, 1, 0]])
+        b = np.array([1/6, 1/3, 1/3, 1/6])  # weights""",
+    "MATLAB's parts": "% RK4\nc = [0; .5; .5; 1];\nA = [0 0 0 0; .5 0 0 0; 0 .5 0 0; 0 0 1 0];\nb = [1/6 1/3 1/3 1/6];",
     "a zero in the corner": "0 0 0 0 0\n.5 .5 0 0 0\n.5 0 .5 0 0\n1 0 0 1 0\n0 1/6 1/3 1/3 1/6",
 }
 coefficients = st.fractions(-1000, 1000, max_denominator=10**9)
@@ -64,7 +76,9 @@ def test_any_tableau_reads_back_as_it_was_written(tableau):
 
 
 @given(
-    st.text() | st.text("0123/.,;-+e|[] \n\t") | st.lists(st.sampled_from(["0 ", "1 ", "1/2 ", "|", "\n"])).map("".join)
+    st.text()
+    | st.text("0123/.,;-+e|[] \n\t")
+    | st.lists(st.sampled_from(["0 ", "1 ", "1/2 ", "|", "\n", "\nA=", "\nb="])).map("".join)
 )
 def test_any_text_is_an_explicit_tableau_or_is_refused(text):
     with suppress(Refusal):
@@ -83,6 +97,8 @@ def staircase(stages):
         ("0 |\n1 | 1\n--+--", "tableau-without-weights"),
         ("0 |\n1/2 | 1/2\n1 | 2\n| 1/6 2/3 1/6", "tableau-ragged"),
         ("0 |\n1 | 1\n| 1/2 1/4 1/4", "tableau-ragged-weights"),
+        ("c = 0\nA = [0 0; 1 0]\nb = .5 .5", "tableau-ragged-nodes"),
+        ("0 |\n| 1½", "tableau-not-a-number"),
         ("1 | 1\n| 1", "tableau-implicit"),
         ("0 | 0 0\n1 | 1/2 1/2\n| 1/2 1/2", "tableau-implicit"),
         ("0 |\n| 1\n| 1", "tableau-same-weights"),

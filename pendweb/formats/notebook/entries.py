@@ -9,8 +9,8 @@ from pendweb.analysis.stopwatch import Timing
 from pendweb.formats.notebook.plain import WrongShape, from_plain, to_plain
 from pendweb.formats.notebook.runs import Recording, RunDetails
 from pendweb.formats.notebook.samples import Layout, as_text, packed, unpacked
-from pendweb.formats.tables.delimited import decoded
 from pendweb.formats.tables.sheet import check_size, naming
+from pendweb.formats.text import decoded
 from pendweb.records import Refusal
 
 FORMAT = "pendweb-notebook"
@@ -67,11 +67,7 @@ def read_notebook(name: str, data: bytes) -> list[tuple[Entry, Recording | None]
         check_size(len(data))
         if not data.strip():
             raise Refusal("file-empty")
-        try:
-            text, _ = decoded(data)
-        except Refusal:
-            raise Refusal("notebook-foreign") from None
-        notebook = _versioned(text, wanted_format=FORMAT)
+        notebook = _versioned(decoded(data)[0], wanted_format=FORMAT)
         if not isinstance(notebook.get("entries"), list):
             raise Refusal("file-damaged")
         return [_with_pieces(plain) for plain in notebook["entries"]]
@@ -83,7 +79,7 @@ def _as_json(plain: object, indent: int | None = None) -> str:
 
 def _versioned(text: str, wanted_format: str | None = None) -> dict[str, Any]:
     try:
-        plain = json.loads(text.lstrip("\ufeff"))
+        plain = json.loads(text)
     except (ValueError, RecursionError):
         is_ours = wanted_format is None or wanted_format in text[:200]
         raise (Refusal("file-damaged") if is_ours else Refusal("notebook-foreign")) from None

@@ -1,6 +1,5 @@
 """Bytes to text, and text to rows of cells."""
 
-import codecs
 import csv
 import io
 import re
@@ -12,18 +11,9 @@ from statistics import median_high
 from pendweb.formats.tables.cells import is_number, is_words
 from pendweb.formats.tables.layout import SAMPLE_ROWS, Row, sheet_from_rows
 from pendweb.formats.tables.sheet import MOST_ROWS, Sheet, TableOptions, check_shape
+from pendweb.formats.text import SAMPLE_CHARACTERS, decoded, is_binary
 from pendweb.records import Caution, Refusal
 
-BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "UTF-32"),
-    (codecs.BOM_UTF32_BE, "UTF-32"),
-    (codecs.BOM_UTF16_LE, "UTF-16"),
-    (codecs.BOM_UTF16_BE, "UTF-16"),
-)
-SAMPLE_CHARACTERS = 100_000
-CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
-# Random bytes hold 10 % of control characters. Text has a stray one at most.
-MOST_CONTROL_SHARE = 0.02
 INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00\x1a\u200b\u200e\u200f\ufeff]")
 LINE_OF_NUMBERS = re.compile(r'\n(?=[ \t"+-]{0,20}\d)')
 COMMA_NUMBER = re.compile(r"(-?\d+),(\d+(?:[eE][+-]?\d+)?)")
@@ -33,6 +23,8 @@ HEADING_GAPS = (r"\s{2,}", r"(?<=[)\]])\s+", r"\s+(?![\s(\[])")
 
 def read_text(data: bytes, options: TableOptions) -> Sheet:
     text, encoding = decoded(data)
+    if is_binary(text):
+        raise Refusal("file-not-a-table")
     text = INVISIBLE.sub("", text).replace("\r\n", "\n").replace("\r", "\n")
     if not text.strip():
         raise Refusal("file-empty")
@@ -55,29 +47,6 @@ def _check_length(text: str) -> None:
     if lines > MOST_ROWS:
         check_shape(rows=lines // 3)
         check_shape(rows=len(LINE_OF_NUMBERS.findall("\n" + text)))
-
-
-def decoded(data: bytes) -> tuple[str, str]:
-    """The text and the name of its encoding."""
-    encoding = next((name for mark, name in BYTE_ORDER_MARKS if data.startswith(mark)), None) or _unmarked(data)
-    try:
-        text = codecs.getincrementaldecoder(encoding)().decode(data)
-    except UnicodeError:
-        encoding = "Windows-1252"
-        text = data.decode(encoding, errors="replace")
-    sample = text[:SAMPLE_CHARACTERS].rstrip("\0") or text[:SAMPLE_CHARACTERS]
-    if len(CONTROL_CHARACTER.findall(sample)) > max(2, MOST_CONTROL_SHARE * len(sample)):
-        raise Refusal("file-not-a-table")
-    return text, encoding
-
-
-def _unmarked(data: bytes) -> str:
-    """In UTF-16, every digit has a zero byte on the same side."""
-    even, odd = data[0:400:2], data[1:400:2]
-    for name, high, low in (("UTF-16-LE", odd, even), ("UTF-16-BE", even, odd)):
-        if 2 * high.count(0) > len(high) and not low.count(0):
-            return name
-    return "UTF-8"
 
 
 def _sample_lines(text: str) -> list[str]:

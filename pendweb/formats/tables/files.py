@@ -10,6 +10,7 @@ from pendweb.formats.tables.layout import SAMPLE_ROWS, sheet_from_rows
 from pendweb.formats.tables.sheet import Sheet, TableOptions, check_size, naming
 from pendweb.formats.tables.tracker_project import SIGNATURE, read_tracker_project
 from pendweb.formats.tables.workbook import INDEX, Workbook
+from pendweb.formats.text import opening
 from pendweb.records import Refusal
 
 ZIP_START = b"PK\x03\x04"
@@ -33,7 +34,7 @@ def read_sheet(name: str, data: bytes, options: TableOptions = AUTOMATIC) -> She
 def _read_unpacked(data: bytes, options: TableOptions) -> Sheet:
     if data.startswith(OLD_OFFICE_START):
         raise Refusal("file-other-workbook")
-    start = data[:2000].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
+    start = opening(data, 2000)
     if start.startswith(b"<") and (SIGNATURE.encode() in start or b"<!DOCTYPE object" in start or b"<!ENTITY" in start):
         return read_tracker_project(data.lstrip())
     if start.startswith((b"<?xml", b"<!", b"<html", b"{", b"%PDF")):

@@ -17,6 +17,7 @@ WORDS = {
     ),
     "tableau-not-a-number": phrase("“{word}” is not a number. Write decimals or fractions, such as 0.25 or -3/8."),
     "tableau-ragged": phrase("Row {row} should hold {needed} numbers, counting its c, but holds {found}."),
+    "tableau-ragged-nodes": phrase("c needs one number for each row of A: {needed}, not {found}."),
     "tableau-ragged-weights": phrase("A row of weights needs one number for each stage: {needed}, not {found}."),
     "tableau-same-weights": phrase(
         "The two rows of weights are the same, so they cannot estimate the error. Change or remove the second."
@@ -24,7 +25,7 @@ WORDS = {
     "tableau-too-long": phrase("A tableau can have at most {most} stages."),
     "tableau-without-weights": phrase("Write one row for each stage, and under them one or two rows of weights."),
     "too-many-steps": phrase(
-        "This run needs about {millions:.4g} million steps, and the limit is {most_millions} million. "
+        "This run needs about {millions:.12g} million steps, and the limit is {most_millions} million. "
         "Shorten it, or allow longer steps."
     ),
     "runs-out-of-range": phrase("Use between {least} and {most} runs."),
@@ -38,6 +39,11 @@ WORDS = {
     "tableau-unbalanced": phrase(
         "Row {row} of the tableau adds up to {total:.10g}, but its c is {node:.10g}. Check it for a typing slip."
     ),
+    "tableau-rounded": phrase(
+        "The tableau misses its next order by so little that rounded decimals may be the cause. "
+        "Write fractions, such as 1/6."
+    ),
+    "tableau-not-text": phrase("{name} is not plain text. Save the tableau as a text or CSV file."),
     "tableau-without-order": phrase("The weights do not add up to 1, so the pendulum runs at the wrong pace."),
     "min-dt-overrides": phrase(
         "Min dt overrode Epsilon in {held} of {steps} steps, whose errors are larger than you asked for. "
@@ -59,6 +65,7 @@ WORDS = {
         "This method keeps the energy only where forces depend on position alone. "
         "The links also pull on each other by their speeds, so here the energy drifts."
     ),
+    "odeint-own-steps": phrase("SciPy's odeint chooses its own steps, so Max dt and the safety factor do nothing."),
     "odeint-failed": phrase("SciPy's odeint gave up: {reason}"),
     "odeint-only-stored": phrase(
         "This site holds the result of SciPy's odeint only for the classic exercise. "

@@ -1,0 +1,38 @@
+"""Text from a book, a spreadsheet, LaTeX or a program, brought down to lines of numbers, bars and rules."""
+
+import re
+import unicodedata
+
+LATEX_ROW_END = re.compile(r"\\\\(\[[\d.]+[a-z]{2}\])?")
+LATEX_FRACTION = re.compile(r"\\[dt]?frac\s?(\{[^{}]*\}|\d)\s?(\{[^{}]*\}|\d)")
+LATEX_LAYOUT = re.compile(r"\\begin\{[\w*]+\}(\{[lcr| ]*\})?|\\end\{[\w*]+\}|\\displaystyle|\\[\[\](),;!]|[${}]")
+COMMENT = re.compile(r"(#|//|(?<!\S)%).*")
+ARRAY_CALL = re.compile(r"(?<![\w.])[\w.]*array\(|(?<=\])\)")
+NESTED_ROW_END = re.compile(r"\]\s*(,\s*)?\[")
+IN_PARENTHESES = re.compile(r"(?<![\w)])\(([^()\s]*)\)")
+FRACTION_SIGN = re.compile(r"(?<!\d)[¼-¾⅐-⅞]")
+DECIMAL_WITH_COMMA = re.compile(r"[+-]?\d+,\d+([eE][+-]?\d+)?")
+QUOTED_DECIMAL = re.compile(r'"([+-]?\d+),(\d+)"')
+PLAIN_SIGNS = str.maketrans({"−": "-", "–": "-", "⁄": "/", "│": "|", "\ufeff": ""} | dict.fromkeys('&;[]"', " "))
+# As a program gives a method: A = …, b = … and c = …, and perhaps b2, b_hat or b* for a second row of weights.
+NAMED_PART = re.compile(r"^[ \t]*([ac]|b\S{0,5}?)[ \t]*=", re.IGNORECASE | re.MULTILINE)
+
+
+def plain_lines(text: str) -> list[str]:
+    text = LATEX_ROW_END.sub("\n", COMMENT.sub("", text)).replace("\\hline", "\n--\n")
+    text = LATEX_LAYOUT.sub("", LATEX_FRACTION.sub(r"\1/\2", text))
+    text = ARRAY_CALL.sub("", text)
+    if text.lstrip().startswith("["):  # a matrix from Python or MATLAB
+        text = NESTED_ROW_END.sub("\n", text).replace(";", "\n")
+    text = FRACTION_SIGN.sub(lambda sign: unicodedata.normalize("NFKC", sign[0]), text)
+    text = IN_PARENTHESES.sub(r"\1", QUOTED_DECIMAL.sub(r"\1.\2", text)).translate(PLAIN_SIGNS)
+    lines = [" ".join(line.split()) for line in text.splitlines()]
+    words = [word for word in " ".join(lines).replace("|", " ").split() if not word[0].isalpha()]
+    comma = "." if all(DECIMAL_WITH_COMMA.fullmatch(word) for word in words if "," in word) else " "
+    return [line.replace(",", comma).replace(" / ", "/").strip() for line in lines if line]
+
+
+def named_parts(text: str) -> list[tuple[str, str]]:
+    """Each part's letter, and the text that follows its equals sign."""
+    _, *pieces = NAMED_PART.split(text)
+    return [(name[0].lower(), body) for name, body in zip(pieces[::2], pieces[1::2], strict=True)]
