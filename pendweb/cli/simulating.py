@@ -1,10 +1,11 @@
 """`pendweb.simulate`: one method on one pendulum, judged against the truth."""
 
-from collections.abc import Callable, Iterable, Iterator
+import math
+from collections.abc import Callable, Iterable
 from dataclasses import astuple, replace
 
 from pendweb.cli.odeint import native_odeint
-from pendweb.dynamics.release import RUNAWAY_IN_NUMBERS, Release, Samples
+from pendweb.dynamics.release import Release, Samples
 from pendweb.dynamics.simple import Friction, Pendulum
 from pendweb.lab.form import NumberRule
 from pendweb.lab.job import finish
@@ -25,7 +26,9 @@ from pendweb.solvers.stepper import Method, RungeKutta
 METHOD_NAMES = (*METHODS, ODEINT)
 # No screen is waiting here, so progress is reported some tens of times a second.
 WORK_PER_REPORT = 10_000
-Watcher = Callable[[float], object]
+# SciPy's odeint calls a tolerance nearer to the last digit of a float "illegal input".
+ODEINT_EPSILON = replace(EPSILON, least=1e-13)
+OnSteps = Callable[[Samples], object]
 
 
 def simulate(
@@ -42,12 +45,14 @@ def simulate(
     max_dt_s: float | None = None,
     epsilon: float | None = None,
     safety: float | None = None,
-    on_progress: Watcher | None = None,
+    on_steps: OnSteps | None = None,
 ) -> Simulation:
     """Let a pendulum go from rest: by default 1 m long, at 9.81 m/s², from 10°, for 10 s.
 
     `tableau` is the text of a Butcher tableau, to use in place of `method`. `dt_s` is the step of a fixed method,
-    the shortest step of an adaptive one, and how often `odeint` reports. `on_progress` gets the share done.
+    the shortest step of an adaptive one, and how often `odeint` reports. `on_steps` is handed each
+    stretch of steps as it is taken, and the result then keeps only the start and the end, in little memory.
+
     Raises `PendwebError` for an impossible setting, or if the run blows up.
     """
     try:
@@ -57,41 +62,52 @@ def simulate(
         duration_s = _checked("duration_s", duration_s, DURATION)
         if tableau is None and _one_of(method, METHOD_NAMES) == ODEINT:
             exercise = Exercise(release, duration_s, CLASSIC.dt_s if dt_s is None else _checked("dt_s", dt_s, DT))
-            return _with_odeint(exercise, None if epsilon is None else _checked("epsilon", epsilon, EPSILON))
+            tolerance = None if epsilon is None else _checked("epsilon", epsilon, ODEINT_EPSILON)
+            unused = [Caution("odeint-own-steps")] if (max_dt_s, safety) != (None, None) else []
+            return _with_odeint(exercise, tolerance, unused, on_steps)
         stepper = METHODS[method] if tableau is None else RungeKutta(CUSTOM, read_tableau(tableau))
         solver = Solver(stepper, _control(stepper, dt_s, max_dt_s, epsilon, safety))
-        result = _with_our_stepper(release, solver, duration_s, on_progress)
-        if stepper.error_order is None and (max_dt_s, epsilon, safety) != (None, None, None):
-            return replace(result, warnings=(notice(Caution("step-is-fixed")), *result.warnings))
-        return result
+        is_overset = stepper.error_order is None and (max_dt_s, epsilon, safety) != (None, None, None)
+        cautions = [Caution("step-is-fixed")] if is_overset else []
+        cautions += tableau_cautions(stepper.tableau) if isinstance(stepper, RungeKutta) else ()
+        return _with_our_stepper(release, solver, duration_s, cautions, on_steps)
     except Refusal as refusal:
         raise worded(refusal) from None
 
 
-def _with_our_stepper(release: Release, solver: Solver, duration_s: float, on_progress: Watcher | None) -> Simulation:
-    run = release.start(solver, duration_s, RUNAWAY_IN_NUMBERS)
-    samples = Samples.joined([*_watched(release.slices(run, WORK_PER_REPORT), duration_s, on_progress)])
-    integration, method = run.integration, solver.method
-    cautions = (
-        *(tableau_cautions(method.tableau) if isinstance(method, RungeKutta) else ()),
-        *step_cautions(integration),
-        *truth_cautions(release, integration, float(samples.error_rad.max())),
-    )
+def _with_our_stepper(
+    release: Release, solver: Solver, duration_s: float, cautions: list[Caution], on_steps: OnSteps | None
+) -> Simulation:
+    run = release.start(solver, duration_s)
+    samples, worst_rad = _gathered(release.slices(run, WORK_PER_REPORT), on_steps)
+    integration = run.integration
+    cautions = [*cautions, *step_cautions(integration), *truth_cautions(release, worst_rad, integration.epsilon)]
     counts = integration.steps, integration.rejected, integration.evaluations
-    return Simulation(method.name, samples, *counts, warnings=tuple(map(notice, cautions)))
+    return Simulation(solver.method.name, samples, math.degrees(worst_rad), *counts, tuple(map(notice, cautions)))
 
 
-def _with_odeint(exercise: Exercise, epsilon: float | None) -> Simulation:
+def _with_odeint(
+    exercise: Exercise, epsilon: float | None, cautions: list[Caution], on_steps: OnSteps | None
+) -> Simulation:
     run = native_odeint(exercise, epsilon)
-    samples = finish(run.beside_the_truth(exercise.release))
-    return Simulation(ODEINT, samples, run.steps, None, run.evaluations, warnings=())
+    whole = finish(run.beside_the_truth(exercise.release))
+    stretches = (whole[first : first + WORK_PER_REPORT] for first in range(0, len(whole.time_s), WORK_PER_REPORT))
+    samples, worst_rad = _gathered(stretches, on_steps)
+    warnings = tuple(map(notice, (*cautions, *truth_cautions(exercise.release, worst_rad, epsilon))))
+    return Simulation(ODEINT, samples, math.degrees(worst_rad), run.steps, None, run.evaluations, warnings)
 
 
-def _watched(slices: Iterable[Samples | None], duration_s: float, on_progress: Watcher | None) -> Iterator[Samples]:
-    for samples in filter(None, slices):
-        if on_progress:
-            on_progress(float(samples.time_s[-1]) / duration_s)
-        yield samples
+def _gathered(stretches: Iterable[Samples | None], on_steps: OnSteps | None) -> tuple[Samples, float]:
+    """The steps to keep, and the largest error of all."""
+    kept: list[Samples] = []
+    worst_rad = 0.0
+    for samples in filter(None, stretches):
+        worst_rad = max(worst_rad, float(samples.error_rad.max()))
+        kept.append(samples)
+        if on_steps:
+            on_steps(samples)
+            kept = [kept[0][:1], samples[-1:]]
+    return Samples.joined(kept), worst_rad
 
 
 def _control(

@@ -49,8 +49,12 @@ def check_call(arguments: argparse.Namespace) -> None:
     """For a command that reads recordings and saves results: before the long work, not after it."""
     if arguments.end is not None and arguments.end <= (arguments.start or 0):
         arguments.wrong_call("--end must come after --start")
-    taken = [path for path in (*arguments.files, arguments.setup) if path]
-    for output in filter(None, (arguments.csv, arguments.report)):
+    check_outputs(arguments, [*arguments.files, arguments.setup], [arguments.csv, arguments.report])
+
+
+def check_outputs(arguments: argparse.Namespace, inputs: list[Path | None], outputs: list[Path | None]) -> None:
+    taken = list(filter(None, inputs))
+    for output in filter(None, outputs):
         if any(_is_same_file(output, path) for path in taken):
             arguments.wrong_call(f"{output} is named twice, and would be overwritten")
         if output.is_dir() or not output.parent.is_dir():

@@ -21,10 +21,8 @@ HIGHEST_RELEASE_DEG = 179
 LOWEST_RELEASE_DEG = 1e-6
 # With friction there is no formula. This run stands in, at nearly the limit of a float's digits.
 REFERENCE = Solver(TSITOURAS, StepControl(min_dt=1e-13, epsilon=1e-14))
-# Speeds at which a run counts as blown up, as multiples of that of a fall from the very top. Past the first
-# a picture of the bob is a blur; a script may want the numbers for longer.
-RUNAWAY_ON_SCREEN = 10
-RUNAWAY_IN_NUMBERS = 1e6
+# A run has blown up once the bob is this many times faster than a fall from the very top would make it.
+RUNAWAY = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,14 +92,14 @@ class Release:
     def energy_j(self) -> float:
         return float(self.pendulum.potential_energy_j(np.array(self.angle_rad)))
 
-    def start(self, solver: Solver, end_s: float = math.inf, runaway: float = RUNAWAY_ON_SCREEN) -> Run:
+    def start(self, solver: Solver, end_s: float = math.inf) -> Run:
         integration = solver.start(self.pendulum.rate, (self.angle_rad, 0.0))
-        return Run(integration, self.reference(), self._top_speed_rad_s(runaway), end_s)
+        return Run(integration, self.reference(), self._top_speed_rad_s, end_s)
 
     def resume(self, run: Run, solver: Solver) -> Run:
         """Go on with another solver, from the true state at the run's present time."""
         integration = solver.start(self.pendulum.rate, self.true_state(run), run.time)
-        return Run(integration, run.companion, self._top_speed_rad_s(RUNAWAY_ON_SCREEN))
+        return Run(integration, run.companion, self._top_speed_rad_s)
 
     def reference(self) -> Follower | None:
         return None if self.is_exact else Follower(REFERENCE.start(self.pendulum.rate, (self.angle_rad, 0.0)))
@@ -132,5 +130,6 @@ class Release:
         if run.failure:
             raise run.failure
 
-    def _top_speed_rad_s(self, runaway: float) -> float:
-        return runaway * 2 * self.pendulum.natural_frequency_rad_s
+    @property
+    def _top_speed_rad_s(self) -> float:
+        return RUNAWAY * 2 * self.pendulum.natural_frequency_rad_s

@@ -57,6 +57,11 @@ def longest_length(vectors: State) -> float:
     return math.sqrt(np.max(sum(component * component for component in vectors)))
 
 
+def check_step_count(steps: float, most_steps: int) -> None:
+    if steps > most_steps * ROUNDING_SLACK:
+        raise Refusal("too-many-steps", millions=float(f"{steps / 1e6:.4g}"), most_millions=most_steps / 1e6)
+
+
 class Integration:
     """Steps depend on nothing but the arguments, so a run can be cut into slices anywhere."""
 
@@ -86,6 +91,11 @@ class Integration:
         first_slopes = min(self.steps, 1) if self.method.reuses_last_slope else self.steps
         return first_slopes + (self.steps + self.rejected) * (self.method.stages - 1)
 
+    @property
+    def epsilon(self) -> float | None:
+        """None for a fixed method, which aims at none."""
+        return None if self.method.error_order is None else self.control.epsilon
+
     def until(self, end: float) -> Iterator[Knot]:
         """Every step up to `end`, the last one cut short to land on it."""
         while self.knot.time < end:
@@ -96,9 +106,7 @@ class Integration:
         mean_dt = self.control.min_dt if self.method.error_order is None else self.control.max_dt
         if self.steps >= STEPS_THAT_SHOW_THE_PACE:
             mean_dt = (self.knot.time - self._start) / self.steps
-        steps = (end - self._start) / mean_dt
-        if steps > most_steps * ROUNDING_SLACK:
-            raise Refusal("too-many-steps", millions=steps / 1e6, most_millions=most_steps / 1e6)
+        check_step_count((end - self._start) / mean_dt, most_steps)
 
     def step(self, end: float = math.inf) -> Knot:
         try:

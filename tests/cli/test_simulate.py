@@ -60,6 +60,25 @@ def test_the_csv_holds_every_step_with_the_energies_of_one_kilogram(simulated, t
     assert total_j == approx(9.81 * 2 * (1 - 1 / 2))
 
 
+@pytest.mark.parametrize("method", ["euler", "odeint"])
+def test_steps_that_are_handed_on_are_not_kept_and_give_the_same_result(method):
+    stretches = []
+    whole, light = (pendweb.simulate(method, dt_s=5e-4, on_steps=taker) for taker in (None, stretches.append))
+    assert light.as_json() == whole.as_json()
+    assert light.samples.time_s.tolist() == [0, 10]
+    assert len(stretches) > 1
+    assert np.concatenate([stretch.angle_rad for stretch in stretches]).tolist() == whole.samples.angle_rad.tolist()
+
+
+def test_a_run_stops_where_it_blows_up_and_its_csv_holds_the_steps_until_then(tmp_path):
+    call = "simulate --method euler --model linear --gravity 1 --dt 0.03 --duration 2000 --csv"
+    assert main([*call.split(), str(tmp_path / "run.csv")]) == 1
+    time_s = np.loadtxt(tmp_path / "run.csv", delimiter=",", skiprows=1)[:, 0]
+    assert np.diff(time_s) == approx(0.03)
+    # Each step widens the swing by √(1 + dt²), until the bob is ten times faster than after a fall from the top.
+    assert time_s[-1] == approx(0.03 * math.log(20 / math.radians(10)) / math.log(math.hypot(1, 0.03)), abs=math.pi)
+
+
 def test_odeint_is_scipys_own(simulated):
     times = np.linspace(0, 5, 501)
     states, report = odeint(lambda y, _: (y[1], -9.81 * math.sin(y[0])), (math.radians(40), 0), times, full_output=True)
@@ -68,11 +87,11 @@ def test_odeint_is_scipys_own(simulated):
     assert (result["steps"], result["evaluations"]) == (report["nst"][-1], report["nfe"][-1])
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
 def test_a_tableau_in_a_file_gives_the_numbers_of_the_built_in_method(simulated, tmp_path, encoding):
-    (tmp_path / "rk4.txt").write_text(RK4_TEXT, encoding, newline="\r\n")
+    (tmp_path / "rk4.txt").write_text(RK4_TEXT.replace("1/2", "½"), encoding, newline="\r\n")
     own = simulated("--dt 0.1 --tableau", tmp_path / "rk4.txt")
-    assert own == simulated("--dt 0.1 --method rk4") | {"method": "custom"}
+    assert own == simulated("--dt 0.1 --method RK4") | {"method": "custom"}
 
 
 @pytest.mark.parametrize(
@@ -82,6 +101,9 @@ def test_a_tableau_in_a_file_gives_the_numbers_of_the_built_in_method(simulated,
         ({"max_dt_s": 0.01, "epsilon": 1e-3}, "max-dt-overrides"),
         ({"method": "rk4", "dt_s": 0.1, "epsilon": 1e-9}, "step-is-fixed"),
         ({"method": "euler", "dt_s": 0.05}, "swing-lost"),
+        ({"method": "odeint", "epsilon": 0.01, "angle_deg": 179, "duration_s": 30}, "swing-lost"),
+        ({"method": "odeint", "max_dt_s": 0.001}, "odeint-own-steps"),
+        ({"tableau": RK4_TEXT.replace("1/6", "0.1667").replace("1/3", "0.3333"), "dt_s": 0.1}, "tableau-rounded"),
         ({"tableau": "0\n1/3 1/2\n0 1", "dt_s": 0.1}, "tableau-unbalanced"),
         ({"friction": pendweb.Friction(damping_per_s=0.1), "epsilon": 1e-14, "duration_s": 1}, "reference-no-better"),
     ],
@@ -102,6 +124,7 @@ def test_people_get_a_summary_that_names_the_truth(capsys):
         *("--dt 0", "--dt -1", "--length abc", "--gravity nan", "--angle 180", "--angle 0", "--duration inf"),
         *("--method magic", "--method rk4 --tableau x", "--dt 0.2 --max-dt 0.1", "--epsilon 0"),
         *("--method euler --dt 1e-7", "--method odeint --dt 1e-7", "--duration 1e8"),
+        *("--csv nowhere/run.csv", "--tableau x --csv x", "--method odeint --epsilon 1e-15"),
     ],
 )
 def test_a_wrong_call_exits_with_2(call, capsys):
@@ -117,12 +140,13 @@ def test_a_wrong_call_exits_with_2(call, capsys):
         ("--method euler --model linear --dt 1 --duration 1000", "blew up"),
         ("--tableau missing.txt", "No such file"),
         ("--tableau implicit.txt", "implicit"),
-        ("--duration 0.1 --csv nowhere/run.csv", "No such file"),
+        ("--tableau workbook.xlsx", "not plain text"),
     ],
 )
 def test_a_failure_exits_with_1_and_one_line(call, words, capsys, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "implicit.txt").write_text("1 | 1\n| 1")
+    (tmp_path / "workbook.xlsx").write_bytes(b"PK\3\4" + bytes(range(100)))
     assert main(["simulate", "--json", *call.split()]) == 1
     output = capsys.readouterr()
     assert (output.out, output.err.count("\n")) == ("", 1)

@@ -1,15 +1,18 @@
 """`pendweb simulate`: what a numerical method does to a pendulum."""
 
 import argparse
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
+from typing import BinaryIO
 
 from pendweb.cli.simulating import METHOD_NAMES, simulate
-from pendweb.cli.terminal import Commands, number_argument, print_json, print_table, print_warnings
+from pendweb.cli.terminal import Commands, check_outputs, number_argument, print_json, print_table, print_warnings
 from pendweb.dynamics.release import Samples
 from pendweb.dynamics.simple import Friction
 from pendweb.formats.csv_out import csv_bytes
 from pendweb.formats.figures import Table
+from pendweb.formats.text import decoded, is_binary
 from pendweb.lab.language import number
 from pendweb.lab.simulate.forms.pendulum import ANGLE, DURATION, FRICTION, GRAVITY, LENGTH, MODELS
 from pendweb.lab.simulate.forms.solver import DEFAULT_METHOD, DT, EPSILON, SAFETY
@@ -17,6 +20,7 @@ from pendweb.lab.simulate.method_figures import order_sentences
 from pendweb.lab.simulate.method_words import title
 from pendweb.lab.simulate.simulation import CSV_HEADER, Simulation, csv_rows
 from pendweb.lab.words import PendwebError
+from pendweb.records import Refusal
 from pendweb.solvers.notation import MOST_CHARACTERS, read_tableau
 
 NUMBERS = (
@@ -32,8 +36,27 @@ NUMBERS = (
     ("--drag", "K", FRICTION["drag"], "air drag, which brakes by K·θ'², per radian"),
     ("--dry", "A", FRICTION["dry"], "dry friction, a constant braking in rad/s²"),
 )
-WRONG_CALLS = ("min-dt-above-max-dt", "release-out-of-range", "too-many-steps")
-ROWS_PER_WRITE = 50_000
+WRONG_CALLS = ("bad-setting", "min-dt-above-max-dt", "release-out-of-range", "too-many-steps")
+
+
+class StepsFile:
+    """Written as the steps come, so that a long run needs no memory and one that blows up leaves its record."""
+
+    def __init__(self, path: Path | None) -> None:
+        self._path = path
+        self._file: BinaryIO | None = None
+
+    def add(self, samples: Samples) -> None:
+        if self._path:
+            header, line_end, rows = csv_bytes(CSV_HEADER, csv_rows(samples)).partition(b"\n")
+            if self._file is None:  # not sooner, since a refused run must leave an older file alone
+                self._file = self._path.open("wb")
+                self._file.write(header + line_end)
+            self._file.write(rows)
+
+    def close(self) -> None:
+        if self._file:
+            self._file.close()
 
 
 def add_to(commands: Commands) -> None:
@@ -42,9 +65,11 @@ def add_to(commands: Commands) -> None:
     )
     method = parser.add_mutually_exclusive_group()
     names = ", ".join(METHOD_NAMES)
-    method.add_argument("--method", choices=METHOD_NAMES, metavar="NAME", help=f"{names}; default {DEFAULT_METHOD}")
+    method.add_argument(
+        "--method", type=str.lower, choices=METHOD_NAMES, metavar="NAME", help=f"{names}; default {DEFAULT_METHOD}"
+    )
     method.add_argument("--tableau", type=Path, metavar="FILE", help="a Butcher tableau as text")
-    parser.add_argument("--model", choices=MODELS, default=MODELS[0], help="sin θ, or θ in its place")
+    parser.add_argument("--model", type=str.lower, choices=MODELS, default=MODELS[0], help="sin θ, or θ in its place")
     for flag, metavar, rule, meaning in NUMBERS:
         parser.add_argument(flag, type=number_argument(rule), metavar=metavar, help=meaning)
     parser.add_argument("--csv", type=Path, metavar="OUT", help="write every step to this file")
@@ -53,6 +78,7 @@ def add_to(commands: Commands) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    check_outputs(arguments, [arguments.tableau], [arguments.csv])
     tableau = _read_text(arguments.tableau) if arguments.tableau else None
     try:
         result = _simulate(arguments, tableau)
@@ -60,8 +86,6 @@ def run(arguments: argparse.Namespace) -> int:
         if error.code in WRONG_CALLS:
             arguments.wrong_call(error.message)
         raise
-    if arguments.csv:
-        _write_csv(arguments.csv, result.samples)
     if arguments.json:
         print_json(result.as_json())
         return 0
@@ -75,7 +99,14 @@ def run(arguments: argparse.Namespace) -> int:
 def _simulate(arguments: argparse.Namespace, tableau: str | None) -> Simulation:
     from tqdm import tqdm
 
-    with tqdm(total=1, bar_format="{l_bar}{bar}| {remaining} left", delay=0.5, leave=False, disable=None) as bar:
+    looks, duration_s = "{l_bar}{bar}| {remaining} left", arguments.duration or DURATION.default
+    bar = tqdm(total=duration_s, bar_format=looks, delay=0.5, leave=False, disable=None)
+    with bar, closing(StepsFile(arguments.csv)) as steps_file:
+
+        def on_steps(samples: Samples) -> None:
+            steps_file.add(samples)
+            bar.update(samples.time_s[-1] - bar.n)
+
         return simulate(
             arguments.method or DEFAULT_METHOD,
             tableau=tableau,
@@ -89,23 +120,17 @@ def _simulate(arguments: argparse.Namespace, tableau: str | None) -> Simulation:
             max_dt_s=arguments.max_dt,
             epsilon=arguments.epsilon,
             safety=arguments.safety,
-            on_progress=lambda share: bar.update(share - bar.n),
+            on_steps=on_steps,
         )
 
 
 def _read_text(path: Path) -> str:
     with path.open("rb") as file:
         data = file.read(4 * MOST_CHARACTERS + 4)  # enough to be refused as too long, in any encoding
-    return data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8", errors="replace")
-
-
-def _write_csv(path: Path, samples: Samples) -> None:
-    """In pieces, since the text of ten million steps would not fit in memory."""
-    header = csv_bytes(CSV_HEADER, ())
-    with path.open("wb") as file:
-        file.write(header)
-        for first in range(0, len(samples.time_s), ROWS_PER_WRITE):
-            file.write(csv_bytes(CSV_HEADER, csv_rows(samples[first : first + ROWS_PER_WRITE])).removeprefix(header))
+    text, _ = decoded(data)
+    if is_binary(text):
+        raise Refusal("tableau-not-text", name=path.name)
+    return text
 
 
 def _summary(result: Simulation) -> Table:

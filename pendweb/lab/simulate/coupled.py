@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from pendweb.dynamics.coupled import CoupledPendulums, beat_period_s, coupling
-from pendweb.dynamics.release import RUNAWAY_ON_SCREEN
+from pendweb.dynamics.release import RUNAWAY
 from pendweb.formats.figures import Disc, Drawing, Line, Plot, Point
 from pendweb.lab.events import Event
 from pendweb.lab.form import DEGREE, GRAM, NumberRule
@@ -57,7 +57,7 @@ class CoupledScene(Scene):
             length_m, typed["mass"], typed["spring"], typed["spring-at"] * length_m, typed["damping"], typed["gravity"]
         )
         self._start_rad = typed["angle1"], typed["angle2"]
-        top_speed_rad_s = RUNAWAY_ON_SCREEN * 2 * math.tau / min(pair.mode_periods_s())
+        top_speed_rad_s = RUNAWAY * 2 * math.tau / min(pair.mode_periods_s())
         self.run = Run(solver.start(pair.rates, (*self._start_rad, 0.0, 0.0)), None, top_speed_rad_s)
         self.history = History(RECENT_S)
 

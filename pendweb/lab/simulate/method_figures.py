@@ -21,6 +21,8 @@ STEP_FROM, STEP_LENGTH = -0.3, math.tau / 5
 SLOPE_HALF_LENGTH = 0.09
 # A step this near to neutral changes the swing by less than rounding does.
 NEUTRAL_GROWTH = 1e-14
+# Coefficients that were rounded to three decimals miss a condition by less than this share.
+NEAR_MISS = 5e-3
 
 
 def describe_method(method: RungeKutta, swing_per_step_rad: float | None) -> dict[str, Part]:
@@ -37,11 +39,14 @@ def describe_method(method: RungeKutta, swing_per_step_rad: float | None) -> dic
 
 
 def tableau_cautions(tableau: Tableau) -> tuple[Caution, ...]:
-    stage = tableau.first_unbalanced_stage
-    if stage is None:
-        return () if tableau.order else (Caution("tableau-without-order"),)
-    facts = {"row": stage + 1, "node": float(tableau.nodes[stage]), "total": float(sum(tableau.matrix[stage]))}
-    return (Caution("tableau-unbalanced", facts),)
+    if (stage := tableau.first_unbalanced_stage) is not None:
+        facts = {"row": stage + 1, "node": float(tableau.nodes[stage]), "total": float(sum(tableau.matrix[stage]))}
+        return (Caution("tableau-unbalanced", facts),)
+    failed = tableau.first_failed_condition
+    has_decimals = all(10**15 % weight.denominator == 0 for weight in tableau.weights)
+    if failed and has_decimals and math.isclose(failed.found, failed.needed, rel_tol=NEAR_MISS):
+        return (Caution("tableau-rounded"),)
+    return () if tableau.order else (Caution("tableau-without-order"),)
 
 
 def order_sentences(tableau: Tableau) -> Iterator[str]:

@@ -25,10 +25,14 @@ FAIR_MARGIN = 50
 
 @dataclass(frozen=True, eq=False)
 class Simulation:
-    """`samples` holds the time, angle, velocity, error and energies at the start and after every step."""
+    """`samples` holds the time, angle, velocity, error and energies at the start and after every step.
+
+    Where the steps went to `on_steps`, it holds only the start and the end.
+    """
 
     method: str
     samples: Samples
+    max_error_deg: float
     steps: int
     rejected_steps: int | None  # odeint does not tell
     evaluations: int
@@ -43,10 +47,6 @@ class Simulation:
     def angle_deg(self) -> float:
         """At the end."""
         return math.degrees(self.samples.angle_rad[-1])
-
-    @property
-    def max_error_deg(self) -> float:
-        return math.degrees(self.samples.error_rad.max())
 
     @property
     def energy_drift(self) -> float:
@@ -72,11 +72,11 @@ def step_cautions(integration: Integration) -> Iterator[Caution]:
         yield Caution("max-dt-overrides", {"held": integration.held_at_max_dt, "steps": integration.steps})
 
 
-def truth_cautions(release: Release, integration: Integration, worst_error_rad: float) -> Iterator[Caution]:
+def truth_cautions(release: Release, worst_error_rad: float, epsilon: float | None) -> Iterator[Caution]:
+    """`epsilon` is None for a run that aims at none."""
     if worst_error_rad > abs(release.angle_rad):
         yield Caution("swing-lost")
-    is_adaptive = integration.method.error_order is not None
-    if not release.is_exact and is_adaptive and integration.control.epsilon < FAIR_MARGIN * REFERENCE.control.epsilon:
+    if not release.is_exact and epsilon and epsilon < FAIR_MARGIN * REFERENCE.control.epsilon:
         yield Caution("reference-no-better", {"epsilon": REFERENCE.control.epsilon})
 
 

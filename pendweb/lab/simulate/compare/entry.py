@@ -10,9 +10,10 @@ from pendweb.lab.simulate.forms.pendulum import DURATION
 from pendweb.lab.simulate.forms.solver import DT, EPSILON
 from pendweb.lab.simulate.forms.tableau import TableauField
 from pendweb.lab.simulate.method_words import CUSTOM, TITLES, title
-from pendweb.lab.view import Checkbox, Field, Part, Rows, Text, View
+from pendweb.lab.view import Checkbox, Part, Rows, Text, View
 from pendweb.lab.words import explain
 from pendweb.records import Refusal
+from pendweb.solvers.integration import check_step_count
 from pendweb.solvers.methods import METHODS
 from pendweb.solvers.stepper import Method
 
@@ -60,8 +61,9 @@ class EntryForm(Controls):
             parts["tableau"] = self._own.view()
         if self._is_overfull:
             parts["methods-trouble"] = Text(explain(Refusal("too-many-methods", most=len(COLOURS))))
-        if False in adapts and (steps := self.numbers["duration"] / self.numbers["dt"]) > MOST_STEPS:
-            field = self.numbers.view()["dt"]
-            refusal = Refusal("too-many-steps", millions=steps / 1e6, most_millions=MOST_STEPS / 1e6)
-            parts["dt"] = Field(field.text, field.error or explain(refusal))
+        try:
+            if False in adapts:
+                check_step_count(self.numbers["duration"] / self.numbers["dt"], MOST_STEPS)
+        except Refusal as refusal:
+            parts["dt"] = self.refused("dt", refusal)
         return parts

@@ -11,7 +11,7 @@ import numpy as np
 from pendweb.dynamics.release import MOST_STEPS, Release, Samples
 from pendweb.dynamics.simple import Pendulum
 from pendweb.records import Floats, Refusal
-from pendweb.solvers.integration import ROUNDING_SLACK
+from pendweb.solvers.integration import ROUNDING_SLACK, check_step_count
 from pendweb.solvers.run import Steps, sample_in_slices
 
 ODEINT = "odeint"
@@ -52,9 +52,7 @@ def run_odeint(
 ) -> OdeintRun:
     """With no epsilon it keeps its own tolerances, as in the exercise."""
     release, intervals = exercise.release, math.ceil(exercise.duration_s / exercise.dt_s / ROUNDING_SLACK)
-    steps = max(intervals, STEPS_PER_PERIOD * exercise.duration_s / release.period_s)
-    if steps > most_steps:
-        raise Refusal("too-many-steps", millions=steps / 1e6, most_millions=most_steps / 1e6)
+    check_step_count(max(intervals, STEPS_PER_PERIOD * exercise.duration_s / release.period_s), most_steps)
     time_s = np.append(np.arange(intervals, dtype=np.float64) * exercise.dt_s, exercise.duration_s)
     options = {"rtol": epsilon, "atol": epsilon, "mxstep": most_steps, "tfirst": True, "full_output": True}
     states, report = odeint(release.pendulum.rate, (release.angle_rad, 0.0), time_s, **options)

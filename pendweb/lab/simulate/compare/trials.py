@@ -49,10 +49,6 @@ class Comparison:
     trials: tuple[Trial, ...]
 
 
-def ladder_duration_s(exercise: Exercise) -> float:
-    return LADDER_PERIODS * exercise.release.period_s
-
-
 def compare(
     exercise: Exercise, epsilon: float, entrants: Sequence[Method | OdeintRun]
 ) -> Generator[float, None, Comparison]:
@@ -87,5 +83,6 @@ def _run(trial: Trial, method: Method, exercise: Exercise, epsilon: float) -> Ge
         trial.failure = refusal
     trial.steps, trial.evaluations = run.integration.steps, run.integration.evaluations
     trial.stated_order = method.order
-    trial.by_step = yield from by_step(release, method, ladder_duration_s(exercise))
-    trial.by_cost = trial.by_step if is_fixed else (yield from by_epsilon(release, method, ladder_duration_s(exercise)))
+    ladder_s = LADDER_PERIODS * release.period_s
+    trial.by_step = yield from by_step(release, method, ladder_s)
+    trial.by_cost = trial.by_step if is_fixed else (yield from by_epsilon(release, method, ladder_s))

@@ -8,7 +8,7 @@ import numpy as np
 
 from pendweb.analysis.divergence import Divergence
 from pendweb.dynamics.double import joint_positions
-from pendweb.dynamics.release import RUNAWAY_ON_SCREEN
+from pendweb.dynamics.release import RUNAWAY
 from pendweb.formats.figures import Colour, Curve, Disc, Drawing, Line, Plot, Point
 from pendweb.lab.double.form import DoubleForm
 from pendweb.lab.form import DEGREE, NumberRule
@@ -70,7 +70,7 @@ class DoubleScene(Scene):
             twin_state = (angle1, angle2 + self.start_form.numbers["twin-gap"], *velocities)
             twin = Follower(solver.start(pendulum.balance.rates, twin_state))
         slow_period_s, fast_period_s = pendulum.balance.mode_periods_s()
-        top_speed_rad_s = RUNAWAY_ON_SCREEN * WHIP_FACTOR * 2 * math.tau / fast_period_s
+        top_speed_rad_s = RUNAWAY * WHIP_FACTOR * 2 * math.tau / fast_period_s
         self.run = Run(solver.start(pendulum.balance.rates, state), twin, top_speed_rad_s)
         self.history, self._trail = History(RECENT_S), Trail()
         self._divergence = Divergence(slow_period_s)

@@ -7,6 +7,8 @@ from urllib.parse import parse_qsl, urlencode
 from pendweb.lab.events import Navigate
 from pendweb.lab.form import Form, NumberRule
 from pendweb.lab.view import Checkbox, Choice, Field, Part, Rows, View
+from pendweb.lab.words import explain
+from pendweb.records import Refusal
 
 ON, OFF = "on", ""
 UNTICKED, TICKED = (OFF, ON), (ON, OFF)
@@ -45,6 +47,11 @@ class Controls:
             for name, value in self.chosen.items()
         }
         return parts | self.numbers.view()
+
+    def refused(self, name: str, refusal: Refusal) -> Field:
+        """A field that does not go with the others. A fault of its own comes first."""
+        field = self.numbers.view()[name]
+        return Field(field.text, field.error or explain(refusal))
 
 
 def without(view: View, names: Iterable[str]) -> dict[str, Part]:

@@ -6,8 +6,7 @@ from pendweb.lab.form import NumberRule
 from pendweb.lab.simulate.forms.controls import Controls, has_errors, without
 from pendweb.lab.simulate.forms.tableau import TableauField
 from pendweb.lab.simulate.method_words import CUSTOM, title
-from pendweb.lab.view import Choice, Field, Part
-from pendweb.lab.words import explain
+from pendweb.lab.view import Choice, Part
 from pendweb.records import Refusal
 from pendweb.solvers.integration import StepControl
 from pendweb.solvers.methods import DORMAND_PRINCE, METHODS
@@ -55,8 +54,7 @@ class SolverForm(Controls):
         try:
             self._control()
         except Refusal as refusal:
-            field = self.numbers.view()["min-dt"]
-            parts["min-dt"] = Field(field.text, field.error or explain(refusal))
+            parts["min-dt"] = self.refused("min-dt", refusal)
         return parts
 
     def _control(self) -> StepControl:

@@ -123,7 +123,7 @@ class LiveScene(Scene):
 
     def cautions(self) -> Iterator[Caution]:
         yield from super().cautions()
-        yield from truth_cautions(self.release, self.run.integration, self._worst_error_rad)
+        yield from truth_cautions(self.release, self._worst_error_rad, self.run.integration.epsilon)
 
     @property
     def _pivot(self) -> Point:
