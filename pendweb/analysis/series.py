@@ -113,7 +113,7 @@ def fit_length_law(points: Sequence[Point]) -> LengthLaw | None:
     if with_offset and with_offset.slope.value <= with_offset.slope.uncertainty:
         with_offset = None  # the periods do not clearly grow, and g would be anything
     law = LengthLaw(through_origin, with_offset, log_log)
-    return replace(law, cautions=_doubts(law, len(rows)))
+    return replace(law, cautions=_doubts(law, length_m, period_s))
 
 
 def period_uncertainty_share(length_m: Quantity, period_s: Quantity) -> float:
@@ -138,8 +138,8 @@ def _g_of_slope(slope: Quantity) -> Quantity:
     return Quantity(g_m_s2, g_m_s2 * slope.relative_uncertainty)
 
 
-def _doubts(law: LengthLaw, count: int) -> tuple[Caution, ...]:
-    doubts = []
+def _doubts(law: LengthLaw, length_m: Floats, period_s: Floats) -> tuple[Caution, ...]:
+    doubts, count = [], len(length_m)
     g, offset_m, exponent = law.g_m_s2, law.offset_m, law.exponent
     if abs(g.value - STANDARD_GRAVITY_M_S2) > max(FAR_OFF_SHARE * STANDARD_GRAVITY_M_S2, 2 * g.uncertainty):
         doubts.append(Caution("series-g-far-off", {"g": g.value}))
@@ -150,5 +150,7 @@ def _doubts(law: LengthLaw, count: int) -> tuple[Caution, ...]:
         doubts.append(Caution("series-exponent", {"exponent": exponent.value}))
     # The reduced chi-square scatters about 1 with a variance of 2 over the degrees of freedom.
     if count > 1 and law.through_origin.excess**2 > 1 + SURPRISING_DEVIATIONS * math.sqrt(2 / (count - 1)):
-        doubts.append(Caution("series-scatter", {"times": law.through_origin.excess}))
+        log_g = np.log(length_m / period_s**2)
+        oddest_cm = 100 * float(length_m[np.argmax(np.abs(log_g - np.median(log_g)))])
+        doubts.append(Caution("series-scatter", {"times": law.through_origin.excess, "length_cm": oddest_cm}))
     return tuple(doubts)

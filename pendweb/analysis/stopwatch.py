@@ -14,6 +14,8 @@ from pendweb.records import Quantity, Refusal
 
 # How much a hand on a stopwatch scatters, for rows too few to show their own scatter.
 REACTION_TIME_S = 0.1
+# No hand scatters more than this. Anything beyond it is a wrong row, which must not pass as bad timing.
+MOST_SCATTER_S = 0.3
 FEWEST_DEGREES_OF_FREEDOM = 3
 
 TIMING_LIMITS = {
@@ -72,9 +74,9 @@ def timing_scatter(timings: Sequence[Timing]) -> float:
     deviations = [time_s - timing.period_s * timing.swings for timing in timings for time_s in timing.times_s]
     freedom = len(deviations) - len(timings)
     if freedom >= FEWEST_DEGREES_OF_FREEDOM and max(map(abs, deviations)) > 1e-9:
-        return math.sqrt(sum(deviation**2 for deviation in deviations) / freedom)
+        return min(math.sqrt(sum(deviation**2 for deviation in deviations) / freedom), MOST_SCATTER_S)
     if len(timings) <= FEWEST_DEGREES_OF_FREEDOM:
         return REACTION_TIME_S
     shape = [t.swings * math.sqrt(t.length_m or 1) * float(period_ratio(t.amplitude_rad or 0)) for t in timings]
     fit = fit_linear(np.array(shape)[:, None], np.array([timing.period_s * timing.swings for timing in timings]))
-    return fit.scatter if fit.scatter > 1e-9 else REACTION_TIME_S
+    return min(fit.scatter, MOST_SCATTER_S) if fit.scatter > 1e-9 else REACTION_TIME_S

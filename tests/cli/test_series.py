@@ -39,6 +39,7 @@ def test_the_json_holds_both_fits_the_exponent_and_the_warnings(series, table):
 def test_people_get_the_reading_the_results_a_report_and_a_table_that_reads_back(series, table, tmp_path, capsys):
     report, rows = tmp_path / "report.html", tmp_path / "rows.csv"
     options = ["--swings", "10", "--length-unit", "cm", "--leave-out", "6", "--report", report, "--csv", rows]
+    options.append("--decimal-comma")
     assert main(["series", *map(str, [table, *options])]) == 0
     printed = capsys.readouterr().out
     assert ("decimal commas" in printed, "9.800 ±" in printed, "Warning" in printed) == (True, True, False)
@@ -60,6 +61,23 @@ def test_a_failure_is_one_line_that_names_the_file_and_the_cause(table, capsys, 
     printed = capsys.readouterr()
     assert (printed.out, printed.err.count("\n"), "lab.csv" in printed.err) == ("", 1, True)
     assert cause in printed.err
+
+
+@pytest.mark.parametrize("rows", ["20,9\n40,12.7\n60,51.5\n80,18\n100,20.1", "20,9,9.1\n40,12.7,12.6\n60,15.5,55.1"])
+def test_a_mistyped_time_is_pointed_out_and_does_not_pass_as_bad_timing(series, tmp_path, rows):
+    (tmp_path / "lab.csv").write_text("L (cm),t (s),t (s)\n" + rows)
+    warnings = {
+        warning["code"]: warning["message"] for warning in series(tmp_path / "lab.csv", "--swings", 10)["warnings"]
+    }
+    assert "60 cm" in warnings["series-scatter"]
+
+
+@pytest.mark.parametrize("option", ["--csv", "--report"])
+def test_the_table_is_never_overwritten(table, option):
+    before = table.read_bytes()
+    with pytest.raises(SystemExit) as stop:
+        main(["series", str(table), "--swings", "10", option, str(table)])
+    assert (stop.value.code, table.read_bytes()) == (2, before)
 
 
 @needs_tables

@@ -5,7 +5,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 from pendweb.cli.table_options import add_table_options, read_limited, table_options
-from pendweb.cli.terminal import Commands, number_argument, print_json, print_table, print_warnings
+from pendweb.cli.terminal import Commands, check_outputs, number_argument, print_json, print_table, print_warnings
 from pendweb.formats.csv_out import csv_bytes
 from pendweb.formats.file_kinds import kind_of_data
 from pendweb.formats.notebook import Entry, read_notebook
@@ -34,7 +34,10 @@ def add_to(commands: Commands) -> None:
     parser = commands.add_parser("series", help="fit periods at several lengths", description=__doc__)
     parser.add_argument("file", type=Path, metavar="FILE", help="a table of lengths and times, or a notebook file")
     parser.add_argument(
-        "--swings", type=number_argument(SWINGS_RULE), metavar="N", help="swings in each time; may be 0.5"
+        "--swings",
+        type=number_argument(replace(SWINGS_RULE, default=1)),
+        metavar="N",
+        help="swings in each time; may be 0.5",
     )
     parser.add_argument("--length-unit", choices=("m", "cm", "mm"), help="the unit of the lengths")
     parser.add_argument("--against", choices=VARIABLES, help="what was varied (default: found from the rows)")
@@ -43,13 +46,15 @@ def add_to(commands: Commands) -> None:
     )
     parser.add_argument("--series", metavar="NAME", help="which series of a notebook (default: its first)")
     parser.add_argument("--csv", type=Path, metavar="OUT", help="write the rows as a table")
+    parser.add_argument("--decimal-comma", action="store_true", help="write that CSV with decimal commas")
     parser.add_argument("--report", type=Path, metavar="OUT.html", help="write a report that stands alone")
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
     add_table_options(parser, of_a_swing=False)
-    parser.set_defaults(run=run)
+    parser.set_defaults(run=run, wrong_call=parser.error)
 
 
 def run(arguments: argparse.Namespace) -> int:
+    check_outputs(arguments, [arguments.file], [arguments.csv, arguments.report])
     name, data = arguments.file.name, read_limited(arguments.file)
     with naming(name):
         read = _read_notebook if kind_of_data(name, data) == "notebook" else _read_table
@@ -60,7 +65,7 @@ def run(arguments: argparse.Namespace) -> int:
             raise Refusal("series-no-rows")
     warnings = [notice(caution) for caution in (*cautions, *series.cautions(against))]
     if arguments.csv:
-        arguments.csv.write_bytes(csv_bytes(CSV_HEADER, csv_rows(series)))
+        arguments.csv.write_bytes(csv_bytes(CSV_HEADER, csv_rows(series), "," if arguments.decimal_comma else "."))
     if arguments.report:
         arguments.report.write_bytes(report_html(series_report(series, against, tuple(map(explain, cautions)))))
     if arguments.json:

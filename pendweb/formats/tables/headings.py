@@ -44,6 +44,8 @@ ROLE_OF_DIMENSION: dict[Dimension, Role] = {
     "spin": "spin",
 }
 
+# Scripts write their headings as a comment, but the sign of "% error" belongs to it.
+COMMENT_SIGNS = re.compile(r"^(?!% ?(err|unc|inc|dif|dev))[#% ]+", re.IGNORECASE)
 BRACKETS = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
 UNIT_AT_END = re.compile(r"(?:\s+(?:in|en|em)\s+|\s*[/_,]\s*|\s+|(?=°))(?=(\S+)$)")
 OWNER_PATTERNS = (
@@ -69,9 +71,8 @@ class Heading:
 
 def read_heading(text: str, unit_text: str = "") -> Heading:
     """Understand a heading, and the cell below it if the table has a row of units."""
-    text = " ".join(
-        unicodedata.normalize("NFKC", _unscrambled(text[:LONGEST_HEADING]).replace("²", "^2")).lstrip("#% ").split()
-    )
+    text = unicodedata.normalize("NFKC", _unscrambled(text[:LONGEST_HEADING]).replace("²", "^2"))
+    text = " ".join(COMMENT_SIGNS.sub("", text).split())
     owner, named = _split_owner(text)
     name, unit = _split_unit(named)
     unit = unit_named(unit_text) or unit or (PIXEL if name.lower().startswith("pixel") else None)

@@ -11,7 +11,7 @@ from pendweb.formats.tables.cells import decimal_marks, grouping_mark, is_number
 from pendweb.formats.tables.headings import Heading, read_heading
 from pendweb.formats.tables.sheet import Column, Sheet, check_shape
 from pendweb.formats.tables.units import unit_named
-from pendweb.records import Refusal
+from pendweb.records import Caution, Refusal
 
 Row = list[str]
 
@@ -37,7 +37,7 @@ def sheet_from_rows(all_rows: Iterable[Row], decimal_mark: str | None, likely_ma
     numeric = _numeric_places(sample)
     start = _first_row_of_numbers(sample, numeric)
     headings, titles = _headings(sample[:start], numeric, width)
-    texts, subtitles = _column_texts(chain(sample[start:], rows), numeric[0], width)
+    texts, subtitles, cautions = _column_texts(chain(sample[start:], rows), numeric[0], headings)
     marks = set().union(*map(decimal_marks, texts)) or likely_marks
     columns = []
     for place, (heading, text) in enumerate(zip(headings, texts, strict=True)):
@@ -50,7 +50,8 @@ def sheet_from_rows(all_rows: Iterable[Row], decimal_mark: str | None, likely_ma
         raise Refusal("table-no-numbers")
     first_subtitle = _joined(sample[start - 1]) if start else ""
     columns = _blocks_side_by_side(columns, {0: first_subtitle, **subtitles})
-    return Sheet(tuple(columns), titles=titles, decimal_mark=decimal_mark or "".join(sorted(marks)) or ".")
+    decimal_mark = decimal_mark or "".join(sorted(marks)) or "."
+    return Sheet(tuple(columns), titles=titles, decimal_mark=decimal_mark, cautions=cautions)
 
 
 def _runs_sideways(sample: list[Row]) -> bool:
@@ -142,17 +143,24 @@ def _with_owners(headings: list[Heading], row_above: Row) -> list[Heading]:
     return owned
 
 
-def _column_texts(rows: Iterator[Row], first_place: int, width: int) -> tuple[list[str], dict[int, str]]:
+def _column_texts(
+    rows: Iterator[Row], first_place: int, headings: list[Heading]
+) -> tuple[list[str], dict[int, str], tuple[Caution, ...]]:
     """Each column as one cell a line, and the lines of words among the numbers by the row that follows them."""
     subtitles: dict[int, str] = {}
+    cautions: list[Caution] = []
+    width = len(headings)
 
     def rows_of_numbers() -> Iterator[Row]:
         count = 0
-        for row in rows:
+        for line, row in enumerate(rows):
             starts_with_digits = len(row) > first_place and row[first_place].lstrip("-")[:1].isdigit()
             if starts_with_digits or any(map(is_number, row)):
                 count += 1
                 yield row if len(row) == width else (row + [""] * width)[:width]
+            elif line - count < SAMPLE_ROWS and _heads_another_table(row, headings):
+                cautions.append(Caution("table-several-tables"))
+                return
             else:
                 subtitles.setdefault(count, _joined(row))
 
@@ -161,7 +169,15 @@ def _column_texts(rows: Iterator[Row], first_place: int, width: int) -> tuple[li
     while batch := list(islice(kept, BATCH_ROWS)):
         check_shape(rows=len(batches) * BATCH_ROWS + len(batch), columns=width)
         batches.append([_one_a_line(cells) for cells in zip(*batch, strict=True)])
-    return ["\n".join(pieces) for pieces in zip(*batches, strict=True)], subtitles
+    return ["\n".join(pieces) for pieces in zip(*batches, strict=True)], subtitles, tuple(cautions)
+
+
+def _heads_another_table(row: Row, headings: list[Heading]) -> bool:
+    """The same headings again go on with the table, but other quantities or units must not be read as its rows."""
+    pairs = [(old, new) for old, new in zip(headings, map(read_heading, row), strict=False) if new.role != "unknown"]
+    return len(pairs) > 1 and any(
+        old.role not in (new.role, "unknown") or (old.unit and new.unit and old.unit != new.unit) for old, new in pairs
+    )
 
 
 def _one_a_line(cells: Sequence[str]) -> str:

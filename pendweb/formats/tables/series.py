@@ -10,7 +10,7 @@ import numpy as np
 from pendweb.analysis.gravity import STANDARD_GRAVITY_M_S2
 from pendweb.analysis.stopwatch import Timing
 from pendweb.formats.tables.files import AUTOMATIC
-from pendweb.formats.tables.series_columns import LEFT_OUT, SeriesColumns, series_columns
+from pendweb.formats.tables.series_columns import LEFT_OUT, SeriesColumns, first_table, series_columns
 from pendweb.formats.tables.sheet import Column, Sheet, TableOptions, about_unreadable_cells
 from pendweb.formats.tables.units import CENTIMETRE, DEGREE, GRAM, KILOGRAM, METRE, MILLIMETRE, RADIAN, Unit, simplified
 from pendweb.records import Caution, Floats, Refusal
@@ -21,10 +21,17 @@ USUAL_SWINGS = (1, 10, 5, 20, 0.5, 2, 3, 4, 15, 25, 30, 50)
 # A rod taken for a string makes g 1.5 times too large. A wrong unit or count does far more.
 PLAUSIBLE_G_RATIO = 1.6
 PLAUSIBLE_LONGEST_M = (0.05, 15)
-NUMBER_WORDS = {"half": 0.5, "one": 1, "two": 2, "three": 3, "five": 5, "ten": 10, "twenty": 20, "dez": 10, "diez": 10}
+NUMBER_WORDS = {"half": 0.5, "1/2": 0.5, "dez": 10, "diez": 10, "zehn": 10, "dix": 10} | {
+    "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "ten": 10, "fifteen": 15, "twenty": 20, "thirty": 30,
+}  # fmt: skip
+# The 2 of "Lab 2 Period of a pendulum" counts no swings, nor does the five of "twenty-five".
+OTHER_NUMBER = re.compile(
+    r"(?<![a-z])(lab\w*|exp\w*|trial|run|part|group|task|table|pendulum|ensaio|versuch)[ .#_]*\d+"
+    r"|[a-z]ty[ -](five|two|four)"
+)
 COUNTED_SWINGS = re.compile(
-    rf"(?<![\w.])(\d+|{'|'.join(NUMBER_WORDS)})[ _*×·x-]*(?:full |complete |a )?"
-    r"(?:swing|osc|cycle|ciclo|period|schwing|t(?![a-z]))"
+    rf"(?<![\w.,/])({'|'.join(NUMBER_WORDS)}|\d+(?:[.,]5)?)[ _*×·x-]*(?:(half)[ -]|full |complete |a )?"
+    r"(?:swing|osc|cycle|ciclo|period|vibration|schwing|t(?![a-z]))"
 )
 MULTIPLIED_SWINGS = re.compile(r"(?:(?<![a-z])n ?=|(?:\bt|period\w*) ?[x×*]) ?(\d+)")
 SUBSCRIPT_SWINGS = re.compile(r"t(?:ime)?_?(5|[1-9][05])")
@@ -40,6 +47,7 @@ class SeriesReading:
     length_unit: Unit | None
     time_columns: tuple[Column, ...]
     swings: float | None  # None when each row has its own count
+    is_worked_back: bool  # from squares or frequencies
     cautions: tuple[Caution, ...]
 
 
@@ -60,6 +68,7 @@ class _Trials:
 def series_in(sheet: Sheet, options: TableOptions = AUTOMATIC) -> SeriesReading:
     if sheet.row_count > MOST_SERIES_ROWS or {"time", "x", "y"} <= {column.role for column in sheet.columns}:
         raise Refusal("series-is-a-recording", most=MOST_SERIES_ROWS)
+    sheet = first_table(sheet)
     columns, length_unit = series_columns(sheet, options), options.length_unit
     candidates = [_trials(trials, sheet, columns, options.swings) for trials in columns.time_sets]
     cautions: tuple[Caution, ...] = ()
@@ -73,17 +82,23 @@ def series_in(sheet: Sheet, options: TableOptions = AUTOMATIC) -> SeriesReading:
     left_out = tuple(any(values[row] == 1 for values in marks) for row in by_row)
     used = [column for column in (columns.length, *trials.columns) if column]
     cautions += about_unreadable_cells(used)
+    if columns.amplitude and columns.amplitude.unit is None and _amplitude_unit(columns.amplitude) == RADIAN:
+        cautions += (Caution("series-assumed-radians", {"column": columns.amplitude.label}),)
     if len(timings) < sheet.row_count:
         cautions += (Caution("series-rows-skipped", {"count": sheet.row_count - len(timings)}),)
     counts = {timing.swings for timing in timings}
     shared_count = counts.pop() if len(counts) == 1 else None
     cautions = sheet.cautions + cautions
-    return SeriesReading(timings, left_out, columns.length, length_unit, trials.columns, shared_count, cautions)
+    return SeriesReading(
+        timings, left_out, columns.length, length_unit, trials.columns, shared_count, columns.is_worked_back, cautions
+    )
 
 
 def _trials(trials: tuple[Column, ...], sheet: Sheet, columns: SeriesColumns, swings: float | None) -> _Trials:
     times_s = np.array([column.values * (column.unit.si_per_unit if column.unit else 1) for column in trials])
     is_period = trials[0].role == "period"
+    if columns.is_worked_back:  # the 2 of T^2 or the 60 of "swings in 60 s" is no count
+        return _Trials(trials, times_s, np.full(sheet.row_count, float(swings or 1)))
     swings = swings or _swings_named(trials, () if is_period else sheet.titles)
     if swings:
         return _Trials(trials, times_s, np.full(sheet.row_count, float(swings)))
@@ -94,9 +109,12 @@ def _trials(trials: tuple[Column, ...], sheet: Sheet, columns: SeriesColumns, sw
 
 def _swings_named(trials: Sequence[Column], titles: Sequence[str]) -> float | None:
     """The count in a heading or title such as "time for 10 swings", "10T", "n = 10" or "t10"."""
-    for text in (*(column.heading.text for column in trials), *reversed(titles)):
-        if counted := COUNTED_SWINGS.search(simplified(text)) or MULTIPLIED_SWINGS.search(simplified(text)):
-            return float(NUMBER_WORDS.get(counted[1], counted[1]))
+    for written in (*(column.heading.text for column in trials), *reversed(titles)):
+        text = OTHER_NUMBER.sub("", simplified(written).replace("⁄", "/"))
+        if counted := COUNTED_SWINGS.search(text):
+            return float(NUMBER_WORDS.get(counted[1], counted[1].replace(",", "."))) / (2 if counted[2] else 1)
+        if multiplied := MULTIPLIED_SWINGS.search(text):
+            return float(multiplied[1])
     subscript = SUBSCRIPT_SWINGS.fullmatch(simplified(trials[0].heading.name)) if len(trials) == 1 else None
     return float(subscript[1]) if subscript else None
 
@@ -167,9 +185,8 @@ def _timings(columns: SeriesColumns, trials: _Trials, length_unit: Unit | None) 
             length_error, length_error.unit if length_error and has_own_unit else length_unit
         ),
         "time_uncertainty_s": _time_uncertainty(columns, trials),
-        # Amplitudes are set in whole degrees, and few bobs weigh over 5 kg or under 5 g.
-        "amplitude_rad": _in_si(amplitude, _unit_by_size(amplitude, 2, RADIAN, DEGREE)),
-        "mass_kg": _in_si(mass, _unit_by_size(mass, 5, KILOGRAM, GRAM)),
+        "amplitude_rad": _in_si(amplitude, _amplitude_unit(amplitude) if amplitude else None),
+        "mass_kg": _in_si(mass, _mass_unit(mass) if mass else None),
     }
     timings = {}
     for row in np.flatnonzero(np.isfinite(trials.periods_s())):
@@ -188,10 +205,15 @@ def _in_si(column: Column | None, unit: Unit | None) -> Floats | None:
     return None if column is None else np.abs(column.values) * (unit.si_per_unit if unit else 1)
 
 
-def _unit_by_size(column: Column | None, limit: float, of_small: Unit, of_large: Unit) -> Unit | None:
-    if column is None:
-        return None
-    return column.unit or (of_small if np.nanmax(np.abs(column.values)) < limit else of_large)
+def _amplitude_unit(column: Column) -> Unit:
+    """In radians some amplitude is below 1, which is 57°, and none is far above a quarter turn."""
+    sizes = np.abs(column.values)
+    return column.unit or (RADIAN if np.nanmin(sizes) < 1 and np.nanmax(sizes) < 2 else DEGREE)
+
+
+def _mass_unit(column: Column) -> Unit:
+    """Few bobs weigh over 5 kg or under 5 g."""
+    return column.unit or (KILOGRAM if np.nanmax(np.abs(column.values)) < 5 else GRAM)
 
 
 def _time_uncertainty(columns: SeriesColumns, trials: _Trials) -> Floats | None:

@@ -7,14 +7,12 @@ import numpy as np
 
 from pendweb.formats.tables.sheet import Column, Sheet, TableOptions
 from pendweb.formats.tables.units import simplified
-from pendweb.records import Refusal
+from pendweb.formats.tables.worked_out import as_periods, is_worked_out
+from pendweb.records import Caution, Refusal
 
-# Columns that a student computed from the others.
-DERIVED = re.compile(
-    r"\^|\*\*|√|squared|quadr|cuadr|(?<![a-z])(sqrt|log|ln|g|f|freq\w*|theor\w*|teor\w*|predicted|expected|name)(?![a-z])"
-)
 NO_TRIAL = re.compile(
-    r"(?<![a-z])(mean|avg|av|average|medi[ao]|promedio|moyenne|mittel\w*|calc\w*|model\w*|small.angle)(?![a-z])"
+    r"(?<![a-z])(mean|avg|av|average|medi[ao]|promedio|moyenne|mittel\w*"
+    r"|calc\w*|model\w*|fit\w*|formula|ideal|simul\w*|true|small.angle)(?![a-z])"
 )
 # Where a table has the string's length too, these words mark the one that reaches the bob's centre.
 WHOLE_LENGTH = re.compile(r"eff|efe|total|gesamt|corr|cent(re|er|ro)\b")
@@ -37,6 +35,18 @@ class SeriesColumns:
     swings: Column | None
     length_uncertainty: Column | None
     time_uncertainties: tuple[Column, ...]
+    is_worked_back: bool  # the table has no times, only their squares or frequencies
+
+
+def first_table(sheet: Sheet) -> Sheet:
+    """Of tables side by side. The next begins where something else is varied and the heading of a time comes again."""
+    times = sheet.with_role("time", "period")
+    for varied in sheet.with_role("length", "mass", "amplitude", "angle")[1:]:
+        before = {time.heading.text for time in times if time.number < varied.number}
+        if any(time.heading.text in before for time in times if time.number > varied.number):
+            columns = sheet.columns[: sheet.columns.index(varied)]
+            return replace(sheet, columns=columns, cautions=(*sheet.cautions, Caution("table-several-tables")))
+    return sheet
 
 
 def series_columns(sheet: Sheet, options: TableOptions) -> SeriesColumns:
@@ -46,7 +56,8 @@ def series_columns(sheet: Sheet, options: TableOptions) -> SeriesColumns:
     columns = [
         column
         for column in sheet.columns
-        if column not in (chosen_length, chosen_time) and not _is_derived(column) and not _numbers_the_rows(column)
+        if column not in (chosen_length, chosen_time)
+        and not (is_worked_out(column, sheet.columns) or _numbers_the_rows(column))
     ]
     errors = [column for column in columns if column.role == "uncertainty"]
     free = [column for column in columns if column.role != "uncertainty" and column.heading.name != LEFT_OUT]
@@ -63,20 +74,24 @@ def series_columns(sheet: Sheet, options: TableOptions) -> SeriesColumns:
     length, mass = chosen_length or take(("length", "x"), "length"), take(("mass",), "mass")
     amplitude, swings = take(("amplitude", "angle"), "angle"), take(("swings",), "count")
     free = [column for column in free if _dimension(column) in ("time", "") and column.role not in ("length", "mass")]
-    if not (length or mass or amplitude) and (length := _unnamed_length(free, beside=chosen_time)):
+    periods = [*filter(None, map(as_periods, [chosen_time] if chosen_time else sheet.columns))]
+    if not (length or mass or amplitude) and (length := _unnamed_length(free, has_times=bool(chosen_time or periods))):
         free.remove(length)
     free = [chosen_time] if chosen_time else free
+    is_worked_back = bool(periods) and (bool(chosen_time) or not any(map(_is_named, free)))
+    free = periods if is_worked_back else free
     if not free or not (length or mass or amplitude):
         raise Refusal("series-columns", known="; ".join(column.label for column in sheet.columns))
     times, small = _times_and_small(free)
     of_length = [column for column in errors if _is_about_length(column, length)] + small[:-1]
     of_time = [column for column in errors if _is_about_time(column, times)] + small[-1:]
-    return SeriesColumns(_sets(times), length, amplitude, mass, swings, next(iter(of_length), None), tuple(of_time))
+    uncertainties = next(iter(of_length), None), () if is_worked_back else tuple(of_time)
+    return SeriesColumns(_sets(times), length, amplitude, mass, swings, *uncertainties, is_worked_back)
 
 
 def _times_and_small(free: list[Column]) -> tuple[list[Column], list[Column]]:
     """The columns of times, named ones first, and the bare ones that are small enough to be uncertainties."""
-    named = [column for column in free if column.role != "unknown" or column.unit]
+    named = [column for column in free if _is_named(column)]
     largest = max(map(_size, named or free))
     small = [
         column for column in free if not column.heading.text and _size(column) < LARGEST_UNCERTAINTY_SHARE * largest
@@ -100,8 +115,8 @@ def _size(column: Column) -> float:
     return float(np.nanmedian(np.abs(column.values)))
 
 
-def _is_derived(column: Column) -> bool:
-    return _dimension(column) in ("other", "acceleration") or bool(DERIVED.search(simplified(column.heading.name[:20])))
+def _is_named(column: Column) -> bool:
+    return column.role != "unknown" or column.unit is not None
 
 
 def _numbers_the_rows(column: Column) -> bool:
@@ -115,10 +130,10 @@ def _numbers_the_rows(column: Column) -> bool:
     )
 
 
-def _unnamed_length(columns: list[Column], beside: Column | None) -> Column | None:
+def _unnamed_length(columns: list[Column], has_times: bool) -> Column | None:
     """Lengths go with the square of the times, so they vary most. Rounded uncertainties can vary too, but are small."""
     unnamed = [column for column in columns if column.role == "unknown" and not column.unit]
-    if not unnamed or (len(columns) < 2 and beside is None):
+    if not unnamed or (len(columns) < 2 and not has_times):
         return None
     ends = [column for column in (unnamed[0], unnamed[-1]) if np.nanmin(column.values) > 0]
     return max(ends, key=lambda column: np.nanmax(column.values) / np.nanmin(column.values), default=None)
@@ -152,11 +167,9 @@ def _sets(times: list[Column]) -> tuple[tuple[Column, ...], ...]:
 
 def _agree(first: Column, second: Column) -> bool:
     both = (first.values > 0) & (second.values > 0)
-    if first.unit and second.unit and first.unit != second.unit:
+    if not both.any() or (first.unit and second.unit and first.unit != second.unit):
         return False
-    return bool(
-        both.any() and np.median(np.abs(np.log(first.values[both] / second.values[both]))) < np.log(TRIAL_RATIO)
-    )
+    return bool(np.median(np.abs(np.log(first.values[both] / second.values[both]))) < np.log(TRIAL_RATIO))
 
 
 def _without_average(trials: list[Column]) -> list[Column]:

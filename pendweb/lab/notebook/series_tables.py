@@ -76,7 +76,9 @@ def csv_rows(series: Series) -> list[list[Cell]]:
 
 def how_the_series_was_read(reading: SeriesReading) -> tuple[str, ...]:
     columns = ", ".join(f"“{column.label}”" for column in reading.time_columns)
-    if reading.swings is None:
+    if reading.is_worked_back:
+        times = say("The periods were worked out from {columns}.", columns=columns)
+    elif reading.swings is None:
         times = say("The times are in {columns}, and each row has its own number of swings.", columns=columns)
     else:
         times = say(

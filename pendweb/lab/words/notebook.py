@@ -43,6 +43,9 @@ WORDS = {
         "“{column}” says {stated}, but its values only make sense in {unit}, so they were read in {unit}. "
         "If that is wrong, choose the unit (--length-unit)."
     ),
+    "series-assumed-radians": phrase(
+        "“{column}” names no unit and was read as radians. If that is wrong, write (deg) in its heading."
+    ),
     "series-rows-skipped": phrase("Rows that lack a time or what was varied were left out: {count}."),
     "series-g-far-off": phrase(
         "g came out as {g:.3g} m/s², far from 9.81. Check the unit, the count of swings, "
@@ -59,7 +62,7 @@ WORDS = {
     "series-exponent": phrase("The exponent is {exponent:.3f}, further from 0.5 than chance explains. Check each row."),
     "series-scatter": phrase(
         "The rows scatter {times:.1f} times more than their uncertainties allow, so the results' uncertainties "
-        "were widened. Look for a wrong row in the residuals."
+        "were widened. Check the row at {length_cm:.4g} cm, which strays most."
     ),
     "series-one-length": phrase("All rows have the same length. Add other lengths to get the exponent and the offset."),
     "series-lengths-differ": phrase("These rows differ in length too, which hides any other effect. Leave some out."),

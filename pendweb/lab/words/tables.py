@@ -72,6 +72,7 @@ WORDS = {
     "table-several-swings": phrase(
         "The table holds several objects or runs. This one was used: {columns}. You can choose another (--column)."
     ),
+    "table-several-tables": phrase("Only the first of several tables was read. Save any other as a file of its own."),
     "table-time-restarts": phrase(
         "The time starts again, so the table holds {pieces} pieces. The longest was used: rows {first} to {last}."
     ),

@@ -48,6 +48,20 @@ def codes(reading):
         text("Length (m),Time for 20 swings (s),\n,Trial 1,Trial 2", M, 20 * T + 0.1, 20 * T - 0.1),
         text("Thread length (cm),Radius (cm),Effective length (cm),Period (s)", CM - 1, ONES, CM, T),
         text("L (m),T_exp (s),T_calc (s),T theory (s)", M, T, 1.01 * T, 1.02 * T),
+        text("L (m),T² (s²)", M, T**2),
+        text("L (m),Period squared,error", M, T**2, 0.1 * ONES),
+        text("L (dm),f (Hz)", 10 * M, 1 / T),
+        text("L (m),Frequenz (1/s)", M, 1 / T),
+        text("L (m),ω (rad/s)", M, math.tau / T),
+        text("L (cm),Swings in 30 s", CM, 30 / T),
+        text("L (cm),Oscillations per minute", CM, 60 / T),
+        text("L (m),T,T2", M, T, T**2),
+        text("L (m),T measured,T accepted,T fit", M, T, 1.05 * T, 1.02 * T),
+        text("L (m),Period of the pendulum in theory,Period of the pendulum", M, 1.05 * T, T),
+        text("Lab 2 Period of a pendulum\nL (cm),t (s)", CM, T),
+        text("L (cm),Trial 2 period", CM, T),
+        text("L (m),Time for ½ swing (s)", M, T / 2),
+        text("L (cm),Time for 10 half swings (s)", CM, 5 * T),
         "Length (cm)," + ",".join(map(str, CM)) + "\nPeriod (s)," + ",".join(map(str, T)),
     ],
 )
@@ -111,6 +125,35 @@ def test_the_user_can_choose_the_lengths_and_the_times():
     timings = read(table, length_column="to the middle", time_column="4").timings
     assert [timing.length_m for timing in timings] == approx(M)
     assert [timing.period_s for timing in timings] == approx(T, rel=1e-5)
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        text("L (cm),T (s)", CM, T) + "\nMass (g),T (s)\n50,2.0\n100,2.0\n150,2.0\n",
+        text("L (cm),T (s)", CM, T) + text("L (m),T (s)", M, T),
+        text("L (cm),T (s),Mass (g),T (s)", CM, T, 50 * np.arange(1, 6), 1.5 * ONES),
+        text("L (cm),T (s),L (cm),T (s)", CM, T, 1.21 * CM, 1.1 * T),
+    ],
+)
+def test_a_second_table_below_or_beside_the_first_is_left_out_with_a_warning(table):
+    assert [timing.period_s for timing in read(table).timings] == approx(T, rel=1e-5)
+    assert codes(read(table)) == ["table-several-tables"]
+
+
+def test_the_same_headings_again_go_on_with_the_table():
+    assert len(read(2 * text("L (cm),T (s)", CM, T)).timings) == 10
+
+
+@pytest.mark.parametrize("heading", ["% error", "Error (%)", "relative error"])
+def test_a_relative_error_is_not_taken_for_seconds(heading):
+    assert read(text(f"L (m),T (s),{heading}", M, T, 2 * ONES)).timings[0].time_uncertainty_s is None
+
+
+def test_bare_amplitudes_are_degrees_unless_they_are_small_and_then_a_warning_says_so():
+    degrees, radians = (read(text("L (m),angle,T (s)", M, angle * ONES, T)) for angle in (1.5, 0.2))
+    assert (degrees.timings[0].amplitude_rad, codes(degrees)) == (approx(math.radians(1.5)), [])
+    assert (radians.timings[0].amplitude_rad, codes(radians)) == (0.2, ["series-assumed-radians"])
 
 
 def test_a_recording_is_not_taken_for_a_series():
