@@ -26,6 +26,8 @@ from pendweb.records import Refusal, Signal, Track
 
 # Half an hour at 30 frames a second. More points would cost time and add nothing that a real pendulum keeps to.
 MOST_POINTS = 54_000
+# Two hours at that rate, and as much as a phone has the memory to search.
+MOST_POINTS_SEARCHED = 216_000
 # A path this open is a circle, or something that turns.
 ROUND_PATH = 0.6
 
@@ -48,7 +50,7 @@ def measure_in_slices(
 ) -> Slices[Swing]:
     """The same as `measure_swing`, with pauses."""
     found = found_in(recording)
-    samples = without_repeats(found.between(*span_s) if span_s else found)
+    samples = without_repeats(found.between(*span_s) if span_s else found).thinned(MOST_POINTS_SEARCHED)
     candidates = yield from _free_swings(samples)
     if choice is None:
         choice = max(range(len(candidates)), key=lambda index: _promise(candidates[index]))

@@ -17,8 +17,8 @@ NEIGHBOUR_PERIODS = 1.6
 OTHER_SPEED = math.log(1.7)
 OTHER_PERIOD = 0.02
 OTHER_SIZE = 0.06
-# Cameras lose a frame or two without saying so. That puts the bob off by less than this share of the amplitude.
-SMALL_SKIP = 0.25
+# Cameras lose a frame without saying so. A skip that small, in frames or in phase, says nothing of the pendulum.
+SMALL_SKIP_FRAMES, SMALL_SKIP_RAD = 1.5, 0.15
 # The normal-speed end of a slow-motion film is often too short for a swing of its own. It shows as a faster sine.
 SPEED_FACTORS = np.geomspace(1.7, 17, 47)
 LEAST_END_POINTS, MOST_END_POINTS = 10, 30
@@ -31,14 +31,17 @@ NOTABLE_SIZE = 0.3
 def doubts_about_surroundings(swings: list[Waveform], choice: int, samples: Samples) -> list[Caution]:
     swing = swings[choice]
     pairs = [(swings[first], swings[first + 1]) for first in (choice - 1, choice) if 0 <= first < len(swings) - 1]
-    cautions = [*_faster_ends(swing, samples), *(caution for pair in pairs if (caution := _disturbance(*pair)))]
+    cautions = [
+        *_faster_ends(swing, samples),
+        *(caution for pair in pairs if (caution := _disturbance(*pair, samples))),
+    ]
     if not cautions and _unfree_points(swings, swing.size, samples) > len(samples.between(*swing.samples.span_s)):
         start_s, end_s = swing.samples.span_s
         return [Caution("seldom-free", {"start_s": start_s, "end_s": end_s})]
     return list({caution.code: caution for caution in cautions}.values())
 
 
-def _disturbance(earlier: Waveform, later: Waveform) -> Caution | None:
+def _disturbance(earlier: Waveform, later: Waveform, samples: Samples) -> Caution | None:
     """What ended one swing and began the next, if they border on each other."""
     end_s, start_s = earlier.samples.span_s[1], later.samples.span_s[0]
     before, after = earlier.motion.started_at(end_s), later.motion.started_at(start_s)
@@ -58,8 +61,10 @@ def _disturbance(earlier: Waveform, later: Waveform) -> Caution | None:
         return Caution("collided", when)
     if slowing > OTHER_PERIOD:
         return Caution("period-jumps", {"percent": 100 * slowing})
-    skip = np.std(earlier.errors_at(later.samples.between(start_s, start_s + after.period_s))[0])
-    return Caution("time-jumps", when) if skip > SMALL_SKIP * size else None
+    next_swing = samples.between(start_s, start_s + after.period_s)
+    skip_rad = math.sqrt(2) * np.std(earlier.errors_at(next_swing)[0]) / size
+    is_small = skip_rad < max(SMALL_SKIP_FRAMES * math.tau / len(next_swing), SMALL_SKIP_RAD)
+    return None if is_small else Caution("time-jumps", when)
 
 
 def _faster_ends(swing: Waveform, samples: Samples) -> Iterator[Caution]:
