@@ -3,12 +3,13 @@
 A position is the complex number x + iy. With y up, an angle of zero points along −y.
 """
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pendweb.records import Floats, Refusal
+from pendweb.records import AnglePair, Caution, Floats, Refusal
 
 Positions = NDArray[np.complexfloating]
 
@@ -22,7 +23,7 @@ STILL_SHARE = 0.05
 LONGEST_STRING_REACHES = 60
 
 
-def link_angles(markers: Sequence[Positions]) -> tuple[Floats, Floats]:
+def link_angles(time_s: Floats, markers: Sequence[Positions]) -> AnglePair:
     """The elbow is the marker that keeps to a circle, and the tip keeps its distance from the elbow."""
     moving = _moving(markers)
     if len(moving) < 2:
@@ -37,18 +38,24 @@ def link_angles(markers: Sequence[Positions]) -> tuple[Floats, Floats]:
     links = min(readings, key=lambda links: sum(map(_typical_stretch, links)))
     if max(map(_typical_stretch, links)) > MOST_TYPICAL_STRETCH:
         raise Refusal("double-markers-not-linked")
-    return _direction(links[0]), _direction(links[1])
+    return AnglePair(time_s, _direction(links[0]), _direction(links[1]))
 
 
-def bob_angles(markers: Sequence[Positions]) -> tuple[Floats, Floats]:
-    """The left bob first, each from its mean. Like pendulums have one length, which the wider arc tells best."""
+def bob_angles(time_s: Floats, markers: Sequence[Positions]) -> AnglePair:
+    """The left bob first, each from the middle of its swing.
+
+    Like pendulums have one length, which the wider arc tells best.
+    """
     bobs = sorted(markers, key=_spread)[-2:]
     if np.nanstd(bobs[1].imag) > np.nanstd(bobs[1].real):  # the table gives (down, across)
         bobs = [1j * bob for bob in bobs]
-    sideways = [bob.real - _mean(bob).real for bob in sorted(bobs, key=lambda bob: _mean(bob).real)]
+    sideways = [bob.real - np.nanpercentile(bob.real, [5, 95]).mean() for bob in bobs]
     reach = float(np.nanmax(np.abs(sideways))) + 1e-100
-    length = min(max(abs(_centre(bobs[1]) - _mean(bobs[1])), reach), LONGEST_STRING_REACHES * reach)
-    return np.arcsin(sideways[0] / length), np.arcsin(sideways[1] / length)
+    radius, longest = _radius_of_flat_arc(bobs[1]), LONGEST_STRING_REACHES * reach
+    length = min(max(radius, reach), longest)
+    left, right = sideways if _mean(bobs[0]).real < _mean(bobs[1]).real else sideways[::-1]
+    cautions = (Caution("coupled-flat-arcs"),) if radius > longest else ()
+    return AnglePair(time_s, np.arcsin(left / length), np.arcsin(right / length), cautions)
 
 
 def _moving(markers: Sequence[Positions]) -> list[Positions]:
@@ -72,14 +79,26 @@ def _spread(marker: Positions) -> float:
 
 
 def _centre(marker: Positions) -> complex:
-    """Of the circle |z|² = 2 z·c + constant, fitted again without the positions that lie far from it."""
+    """Of the circle |z|² = 2 z·c + constant."""
     known = _known(marker) - _mean(marker)
-    design = np.column_stack([2 * known.real, 2 * known.imag, np.ones(len(known))])
-    squares = np.abs(known) ** 2
-    errors = np.abs(design @ np.linalg.lstsq(design, squares, rcond=None)[0] - squares)
-    near = errors <= 4 * np.median(errors)
-    x, y, _ = np.linalg.lstsq(design[near], squares[near], rcond=None)[0]
+    x, y, _ = _fitted([2 * known.real, 2 * known.imag], np.abs(known) ** 2)
     return _mean(marker) + complex(x, y)
+
+
+def _radius_of_flat_arc(marker: Positions) -> float:
+    """Of the circle y = k|z|² + bx + constant. Fitting the height keeps noise from bending the arc."""
+    known = _known(marker) - _mean(marker)
+    bend, tilt, _ = _fitted([np.abs(known) ** 2, known.real], known.imag)
+    return math.hypot(1, tilt) / (2 * abs(bend) + 1e-100)
+
+
+def _fitted(terms: Sequence[Floats], values: Floats) -> list[float]:
+    """The factor of each term and a constant, fitted again without the values that lie far off."""
+    design = np.column_stack([*terms, np.ones(len(values))])
+    errors = np.abs(design @ np.linalg.lstsq(design, values, rcond=None)[0] - values)
+    near = errors <= 4 * np.median(errors)
+    factors: list[float] = np.linalg.lstsq(design[near], values[near], rcond=None)[0].tolist()
+    return factors
 
 
 def _stretch(link: Positions) -> Floats:

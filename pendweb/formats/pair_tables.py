@@ -143,11 +143,11 @@ def _timed_parts(sheet: Sheet, clock: Column | None, options: TableOptions) -> I
 def _trial(times: Times, values: list[Floats], unit: Unit | None, kind: Kind) -> AnglePair:
     if unit is None:
         markers = [across + 1j * along for across, along in zip(values[::2], values[1::2], strict=True)]
-        angle1, angle2 = link_angles(markers) if kind == "double" else bob_angles(markers)
-    else:
-        angle1, angle2 = (column * unit.si_per_unit for column in values)
-        if kind == "coupled" and np.isfinite(angle1 + angle2).any():
-            angle1, angle2 = from_rest(angle1), from_rest(angle2)
+        pair = (link_angles if kind == "double" else bob_angles)(times.time_s, markers)
+        return replace(pair, cautions=times.cautions + pair.cautions)
+    angle1, angle2 = (column * unit.si_per_unit for column in values)
+    if kind == "coupled" and np.isfinite(angle1 + angle2).any():
+        angle1, angle2 = from_rest(angle1), from_rest(angle2)
     return AnglePair(times.time_s, angle1, angle2, times.cautions)
 
 

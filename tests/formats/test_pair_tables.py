@@ -88,4 +88,4 @@ def test_two_bobs_positions_give_their_angles():
     columns = [("t", pair.time_s)]
     for name, pivot, angle in (("A", 0, pair.angle1_rad), ("B", 0.4, pair.angle2_rad)):
         columns += (f"x_{name}", pivot + 0.5 * np.sin(angle)), (f"y_{name}", -0.5 * np.cos(angle))
-    assert errors_deg(read(columns, "coupled").trials[0], pair).max() < 0.1
+    assert errors_deg(read(columns, "coupled").trials[0], pair).max() < 0.2

@@ -22,6 +22,8 @@ CSV_HEADER = ("t_s", "angle1_deg", "angle2_deg")
 COLOURS: tuple[Colour, Colour] = ("blue", "orange")
 # Frames come unevenly, so only a pause of this many is drawn as a gap.
 GAP_INTERVALS = 2.5
+# Of the frames from the first with both angles to the last.
+LEAST_KNOWN_SHARE = 0.7
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,13 @@ class Recorded:
     @property
     def cautions(self) -> tuple[Caution, ...]:
         """Each kind once, however many trials have it."""
-        return tuple({caution.code: caution for trial in self.trials for caution in trial.cautions}.values())
+        cautions = tuple({caution.code: caution for trial in self.trials for caution in trial.cautions}.values())
+        is_known = np.concatenate(
+            [np.trim_zeros(np.isfinite(each.angle1_rad + each.angle2_rad)) for each in self.trials]
+        )
+        if len(is_known) and (share := float(is_known.mean())) < LEAST_KNOWN_SHARE:
+            return Caution("pair-many-gaps", {"percent": 100 * share}), *cautions
+        return cautions
 
     @property
     def frames(self) -> int:

@@ -24,6 +24,12 @@ WORDS = {
         "The angles jump too far from one frame to the next to be followed. Record more frames per second, "
         "or check that these are a pendulum's angles."
     ),
+    "pair-many-gaps": phrase(
+        "Both angles are known in only {percent:.0f} % of the frames. More light and a plain background help."
+    ),
+    "coupled-flat-arcs": phrase(
+        "The paths are too flat to tell how large the angles are. The periods and the coupling do not depend on that."
+    ),
     "pair-table-columns": phrase(
         "{name} must hold two angles, or the x and y of two or three markers. Its columns are: {known}. "
         "A table of one pendulum is measured as a simple pendulum."

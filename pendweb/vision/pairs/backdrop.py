@@ -17,6 +17,8 @@ from pendweb.vision.shots import Box, Planes, Shot, blurred
 FAINTEST_SHARE, BOLD_SHARE = 0.15, 0.4
 # Whatever fills a square of this share of the picture's shorter side is a person, not a link.
 BULKY_SHARE = 0.15
+# Thick links need more room than that when they fold.
+BULKY_SHAFT_WIDTHS = 12
 # Paths this near each other, as a share of that side, are one thing's. Of things apart, only the liveliest count.
 JOINED_SHARE, LEAST_SWEPT_SHARE = 0.05, 0.3
 SMALLEST_SHAPE_PX = 6
@@ -54,10 +56,10 @@ class Moving:
 class Backdrop:
     """The room within a box of the steadied picture."""
 
-    def __init__(self, room: Planes, box: Box) -> None:
+    def __init__(self, room: Planes, box: Box, shaft_width_px: float = 0) -> None:
         self.box = box
         self._background = Background(box.of(room))
-        self._bulky_px = round(BULKY_SHARE * min(room.shape[1:])) | 1
+        self._bulky_px = round(max(BULKY_SHARE * min(room.shape[1:]), BULKY_SHAFT_WIDTHS * shaft_width_px)) | 1
 
     def moving(self, shot: Shot, contrast: float | None = None) -> tuple[Moving, float]:
         """Also gives the contrast that counted as full strength, which unless given is that of this frame."""

@@ -1,99 +1,85 @@
-"""The tracker of coupled pendulums: two bobs side by side that swing with nearly one period."""
+"""The tracker of coupled pendulums: the strongest thing that swings tells at what height to look for two bobs."""
 
 import math
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 
 import numpy as np
 
 from pendweb.dynamics.markers import FEWEST_POSITIONS, bob_angles
-from pendweb.records import AnglePair, Floats, Refusal
+from pendweb.records import AnglePair, Refusal
 from pendweb.vision.lock import Lock
+from pendweb.vision.pairs.strip import Strip
 from pendweb.vision.pairs.tracker import PairTracker
-from pendweb.vision.search import Candidate, Search
+from pendweb.vision.search import Search
 from pendweb.vision.shots import Shot
 
-REVIEW_S = 0.3
-# Beside the first bob, its partner has a period and a contrast within these factors. Its shadow is fainter.
-MOST_PERIOD_RATIO = 1.4
-MOST_CONTRAST_RATIO = 2.0
+REVIEW_S = 0.6
+# The strip reaches this far above and below a bob: in half its widths, in its amplitudes, and in picture heights.
+STRIP_HALF_WIDTHS, STRIP_AMPLITUDES, STRIP_SHARE = 2.0, 0.3, 0.05
+TAPPED_STRIP_SHARE = 0.17
 
 
 class CoupledTracker(PairTracker):
     """Finds both bobs by itself. Failing that, it takes a tap on each. The first angle is the left bob's."""
 
-    def finish(self) -> Generator[None, None, AnglePair]:
-        yield
-        if self._memory.shots and not self._locks:
-            self._review()
-        angles = self.angles()
-        if not np.isfinite(angles.angle1_rad + angles.angle2_rad).any():
-            raise Refusal("coupled-not-found")
-        return angles
+    _failure = Refusal("coupled-not-found")
+
+    def angles(self) -> AnglePair:
+        time_s, bobs = self._logbooks[0].time_s.copy(), [logbook.places for logbook in self._logbooks]
+        if np.isfinite(bobs[0]).sum() < FEWEST_POSITIONS:
+            return AnglePair(time_s, np.full(len(time_s), np.nan), np.full(len(time_s), np.nan))
+        return bob_angles(time_s, bobs)
 
     def _start_search(self) -> None:
-        self._locks: list[Lock] = []
-        self._search = Search(self._memory.shots)
+        super()._start_search()
+        self._anywhere = Search()
+        self._strip: Strip | None = None
+        self._pair: tuple[Lock, Lock] | None = None
+        self._best_merit = 0.0
         self._review_s = -math.inf
-        for shot in self._memory.shots:
-            self._search.look(shot)
 
-    def _look(self, shot: Shot) -> None:
-        if self._locks:
-            self._follow(shot)
-            return
-        self._search.look(shot)
+    def _is_settled(self, now_s: float) -> bool:
+        """A bob's looks are known for sure only once it has swung clear of its own place."""
+        locks = self._pair or ()
+        return bool(locks) and all(lock.rhythm.amplitude_px > 2 * lock.follower.looks.radius_px for lock in locks)
+
+    def _search(self, shot: Shot) -> None:
+        if not self._taps_px:
+            self._anywhere.look(shot)
+        if self._strip:
+            self._strip.look(shot)
         if shot.time_s >= self._review_s:
             self._review_s = shot.time_s + REVIEW_S
             self._review()
 
+    def _search_a_last_time(self) -> Iterator[None]:
+        yield
+        if self._memory.shots and self._follow is None:
+            self._review()
+
     def _review(self) -> None:
         shots = self._memory.shots
-        for pair in _likely_pairs(self._search.candidates(), self._tapped_places(shots[-1])):
-            locks = [lock for candidate in pair if (lock := Lock.attempt(candidate, shots))]
-            if len(locks) == 2 and not locks[0].is_at(pair[1], locks[0].rhythm):
-                self._locks = sorted(locks, key=lambda lock: lock.rhythm.centre.real)
-                for lock in locks:
-                    lock.follower.forget_motion()
-                for shot in shots:
-                    self._follow(shot)
-            return
+        if taps := self._tapped_places(shots[-1]):
+            reach_px = TAPPED_STRIP_SHARE * shots[-1].size[1] + abs(taps[0].imag - taps[1].imag) / 2
+            self._strip = self._strip or Strip((taps[0].imag + taps[1].imag) / 2, reach_px, shots)
+        else:
+            self._choose_strip(shots)
+        if self._strip and (pair := self._strip.pair(taps)) and not self._is_followed(pair):
+            self._pair = pair
+            self._go_back(partial(self._follow_bobs, self._strip, pair))
 
-    def _follow(self, shot: Shot) -> None:
-        """A follower that has lost its bob may find the twin. Then it is the one that has left its own side."""
-        left, right = (lock.follower.follow(shot) for lock in self._locks)
-        if left is not None and right is not None and right.real - left.real < self._locks[0].follower.looks.radius_px:
-            left = right = None
-            for lock in self._locks:
-                lock.follower.forget_motion()
-        for logbook, place in zip(self._logbooks, (left, right), strict=True):
-            logbook.note(shot.number, place)
+    def _is_followed(self, pair: tuple[Lock, Lock]) -> bool:
+        return self._pair is not None and set(map(id, pair)) == set(map(id, self._pair))
 
-    def _angles_rad(self) -> tuple[Floats, Floats]:
-        bobs = [logbook.places for logbook in self._logbooks]
-        if min(np.isfinite(bob).sum() for bob in bobs) < FEWEST_POSITIONS:
-            return np.full(len(bobs[0]), np.nan), np.full(len(bobs[0]), np.nan)
-        return bob_angles(bobs)
+    def _choose_strip(self, shots: Sequence[Shot]) -> None:
+        candidate = next(iter(self._anywhere.candidates()), None)
+        if candidate and candidate.merit > self._best_merit and (lock := Lock.attempt(candidate, shots)):
+            self._best_merit = candidate.merit
+            if not (self._strip and self._strip.holds(lock)):
+                around_px = STRIP_HALF_WIDTHS * lock.follower.looks.half_width_px + STRIP_SHARE * shots[-1].size[1]
+                reach_px = around_px + STRIP_AMPLITUDES * lock.rhythm.amplitude_px
+                self._strip = Strip(lock.rhythm.centre.imag, reach_px, shots)
 
-
-def _likely_pairs(candidates: Sequence[Candidate], taps: Sequence[complex]) -> Iterator[tuple[Candidate, Candidate]]:
-    if taps and len(candidates) > 1:
-        first, second = (
-            min(candidates, key=lambda each: abs(each.rhythm.centre.real - tap.real) + each.distance_to(tap))
-            for tap in taps
-        )
-        if first is not second:
-            yield first, second
-        return
-    for index, first in enumerate(candidates):
-        yield from ((first, second) for second in candidates[index + 1 :] if _are_partners(first, second))
-
-
-def _are_partners(first: Candidate, second: Candidate) -> bool:
-    apart = first.rhythm.centre - second.rhythm.centre
-    periods = sorted(each.rhythm.period_s for each in (first, second))
-    contrasts = sorted(float(np.median([blob.contrast for blob in each.blobs])) for each in (first, second))
-    return (
-        abs(apart.real) > max(2 * abs(apart.imag), first.extent_px + second.extent_px)
-        and periods[1] < MOST_PERIOD_RATIO * periods[0]
-        and contrasts[1] < MOST_CONTRAST_RATIO * contrasts[0]
-    )
+    def _follow_bobs(self, strip: Strip, pair: tuple[Lock, Lock], shot: Shot) -> None:
+        self._note(shot, strip.bobs_in(shot, pair[0].follower, pair[1].follower) or (None, None))

@@ -31,11 +31,13 @@ ANY_COLOUR = np.ones(COLOURS)
 TAPPED_REACH_LINKS = 4
 # A link is lost when the pixels on it fall below, or a hand swells them above, these shares of the usual.
 LINK_MASS_RANGE = (0.25, 3.0)
+# Blur thins a link out. Within this angle of where it was heading, a fainter trace will do.
+EXPECTED_RAD, LEAST_EXPECTED_MASS = math.radians(40), 0.08
 LEAST_EXPLAINED = 0.55
 # Links whose mass and width are within this factor of the usual are believed, whatever else moves around them.
 USUAL_RATIO = 1.4
 # To be believed, a chain must explain this much of what moves in most frames, and find both links in this many.
-LEAST_USUAL_EXPLAINED, LEAST_FOUND_SHARE = 0.85, 0.8
+LEAST_USUAL_EXPLAINED, LEAST_FOUND_SHARE = 0.85, 0.7
 # The links must have swung and bent this far, and be this much longer than they are wide.
 LEAST_SWING_RAD = math.radians(12)
 LEAST_SLENDERNESS = 3.5
@@ -59,8 +61,10 @@ class KnownPendulum:
         """The direction of each link, or NaN for one that is not there to be seen."""
         evidence, _ = self.backdrop.moving(shot, self.contrast)[0].evidence(self.palette, FINE_POINTS)
         sharing = find_poses(self.chain, evidence, None if expected is None else expected[None])
-        pose: Floats = _trusted(self.chain, sharing, self.link_masses)[0]
-        if _is_folded(pose) and (expected is None or math.cos(pose[1] - expected[1]) < math.cos(2 * FOLDED_RAD)):
+        is_expected = np.cos(sharing.poses - (math.nan if expected is None else expected)) > math.cos(EXPECTED_RAD)
+        least_masses = np.where(is_expected, LEAST_EXPECTED_MASS, LINK_MASS_RANGE[0])
+        pose: Floats = _trusted(self.chain, sharing, self.link_masses, least_masses)[0]
+        if is_folded(pose) and not is_expected[0, 1]:
             pose[1] = np.nan
         return pose
 
@@ -84,7 +88,8 @@ def learn_pendulum(
         sketches = [*earlier, *sketch_chains([backdrop.corners(frame) for frame in seen], taps)]
         try:
             chain, sharing = yield from _best_chain(sketches, _drawn(seen, ANY_COLOUR, ROUGH_POINTS)[0], taps)
-            behind = Backdrop(room_behind(chain, sharing.poses, pictures, median), box_of(chain, size))
+            room = room_behind(chain, sharing.poses, pictures, median)
+            behind = Backdrop(room, box_of(chain, size), float(chain.widths_px[:2].min()))
             return (yield from _known_closely(chain, sharing, behind, shots, was_tapped=bool(taps)))
         except Refusal as failure:
             refusal = failure
@@ -154,17 +159,19 @@ def _refined(chain: Chain, evidence: Evidence, steps: int) -> Generator[None, No
     return chain, sharing
 
 
-def _trusted(chain: Chain, sharing: Sharing, usual_masses: Floats) -> Floats:
+def _trusted(
+    chain: Chain, sharing: Sharing, usual_masses: Floats, least_masses: Floats | float = LINK_MASS_RANGE[0]
+) -> Floats:
     """The lower link's direction means nothing without the elbow."""
     masses = sharing.link_masses(chain) / (usual_masses + 1e-9)
-    is_seen = masses > LINK_MASS_RANGE[0]
+    is_seen = masses > least_masses
     sizes = np.hstack([masses, sharing.widths_px[:, :2] / chain.widths_px[:2]])
     looks_usual = (np.abs(np.log(sizes + 1e-9)) < math.log(USUAL_RATIO)).all(axis=1)
     is_seen[:, 0] &= looks_usual | ((sharing.explained > LEAST_EXPLAINED) & (masses < LINK_MASS_RANGE[1]).all(axis=1))
     return np.where(np.logical_and.accumulate(is_seen, axis=1), sharing.poses, np.nan)
 
 
-def _is_folded(poses: Floats) -> NDArray[np.bool_]:
+def is_folded(poses: Floats) -> NDArray[np.bool_]:
     return np.asarray(np.cos(poses[..., 1] - poses[..., 0]) < -math.cos(FOLDED_RAD))
 
 
@@ -181,7 +188,7 @@ def _require_a_double_pendulum(chain: Chain, sharing: Sharing, link_masses: Floa
         raise Refusal("double-not-found")
     shorter_px, longer_px = np.sort(chain.lengths_px)
     has_two_links = shorter_px > max(LEAST_SLENDERNESS * chain.widths_px.max(), longer_px / MOST_LENGTH_RATIO)
-    if not has_two_links or _is_folded(poses).mean() > 0.5 or _swing_rad(poses[:, 1] - poses[:, 0]) < LEAST_SWING_RAD:
+    if not has_two_links or is_folded(poses).mean() > 0.5 or _swing_rad(poses[:, 1] - poses[:, 0]) < LEAST_SWING_RAD:
         raise Refusal("double-is-simple")
 
 

@@ -2,53 +2,80 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Generator, Sequence
+from collections import deque
+from collections.abc import Callable, Generator, Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from pendweb.records import AnglePair, Floats, Frame, Refusal
+from pendweb.records import AnglePair, Frame, Refusal
 from pendweb.vision.logbook import Logbook
 from pendweb.vision.shots import Memory, Shot, working_pixels
 from pendweb.vision.size import SMALLEST_SIDE_PX
 from pendweb.vision.steadying import Steadier
 
 Point = tuple[float, float]
+Follow = Callable[[Shot], None]
 
 # The view may move by this share of the picture before it counts as a new one.
 MOST_DRIFT = 0.3
+# Once the two things are known, each new frame also catches up on this many old ones.
+CATCH_UP_FRAMES = 3
+# For so many frames whose pixels are forgotten, the camera's pose is kept in case they come again.
+MOST_MISSED_FRAMES = 10_000
+NO_PIXELS = np.empty((0, 0, 3), np.uint8)
 
 
 class PairTracker(ABC):
-    """Each logbook holds the places of one thing: the elbow and the tip, or the two bobs."""
+    """Watches until it knows what to follow, then goes back over what it saw.
 
-    def __init__(self, taps_px: Sequence[Point] = ()) -> None:
-        self._logbooks = Logbook(), Logbook()
+    Each logbook holds the places of one thing: the pivot, the elbow and the tip, or the two bobs.
+    """
+
+    _failure: Refusal
+
+    def __init__(self, taps_px: Sequence[Point] = (), things: int = 2) -> None:
+        self._logbooks = tuple(Logbook() for _ in range(things))
         self._memory = Memory()
         self._steadier: Steadier | None = None
         self._taps_px = taps_px
         self._scale = 1 + 1j  # the video's pixels to one of ours, across and down
         self.frame_size_px: tuple[int, int] | None = None
+        self._missed: dict[float, tuple[Follow, Shot]] = {}
         self._start_search()
+
+    def _start_search(self) -> None:
+        self._follow: Follow | None = None
+        self._waiting: deque[Shot] = deque()
+        self._searched: deque[Shot] = deque(maxlen=MOST_MISSED_FRAMES)
 
     @property
     def is_behind(self) -> bool:
         """Whether frames that it has been fed still wait to be looked at."""
-        return False
+        return bool(self._waiting)
 
     @property
     def missed_until_s(self) -> float | None:
         """It had to forget frames before it knew what to look for. Feeding them again, up to here, fills them in."""
-        return None
+        return max(self._missed, default=None)
 
     def feed(self, frame: Frame) -> None:
-        """A frame that is no later than the last one is ignored."""
+        """A frame that is no later than the last one is ignored, unless it was missed."""
+        if frame.time_s in self._missed:
+            follow, shot = self._missed.pop(frame.time_s)
+            follow(replace(shot, pixels=working_pixels(frame)))
         if self._memory.shots and not frame.time_s > self._memory.shots[-1].time_s:
             return
         shot = self._shoot(frame)
         self._memory.add(shot)
         for logbook in self._logbooks:
             logbook.add(shot)
-        self._look(shot)
+        if self._follow:
+            self._waiting.append(shot)
+            self._catch_up()
+        if not self._is_settled(shot.time_s):
+            self._searched.append(replace(shot, pixels=NO_PIXELS))
+            self._search(shot)
 
     def point_out(self, taps_px: Sequence[Point]) -> None:
         """Follow the two things that were tapped instead, from as far back as is remembered."""
@@ -57,26 +84,49 @@ class PairTracker(ABC):
             logbook.erase_from(-math.inf)
         self._start_search()
 
+    @abstractmethod
     def angles(self) -> AnglePair:
         """So far: one row for every frame."""
-        return AnglePair(self._logbooks[0].time_s.copy(), *self._angles_rad())
 
-    @abstractmethod
     def finish(self) -> Generator[None, None, AnglePair]:
         """Pauses often, since it may have to make a last attempt at finding them."""
+        yield from self._search_a_last_time()
+        while self._waiting:
+            self._catch_up()
+            yield
+        angles = self.angles()
+        if not np.isfinite(angles.angle1_rad + angles.angle2_rad).any():
+            raise self._failure
+        return angles
 
     def paths_px(self, start_s: float, end_s: float) -> list[list[Point | None]]:
         """Where each thing is in the pictures of those frames. The last is the frame nearest the end."""
         return [self._path_px(logbook, start_s, end_s) for logbook in self._logbooks]
 
     @abstractmethod
-    def _start_search(self) -> None: ...
+    def _is_settled(self, now_s: float) -> bool: ...
 
     @abstractmethod
-    def _look(self, shot: Shot) -> None: ...
+    def _search(self, shot: Shot) -> None: ...
 
     @abstractmethod
-    def _angles_rad(self) -> tuple[Floats, Floats]: ...
+    def _search_a_last_time(self) -> Iterator[None]: ...
+
+    def _go_back(self, follow: Follow, since_s: float = -math.inf) -> None:
+        """Follow in this way from now on, and go over the frames since that time again."""
+        self._follow, self._waiting = follow, deque(shot for shot in self._memory.shots if shot.time_s > since_s)
+        self._missed |= {shot.time_s: (follow, shot) for shot in self._searched if shot.time_s > since_s}
+        for shot in self._waiting:
+            self._missed.pop(shot.time_s, None)
+
+    def _catch_up(self) -> None:
+        for _ in range(1 + CATCH_UP_FRAMES):
+            if self._follow and self._waiting:
+                self._follow(self._waiting.popleft())
+
+    def _note(self, shot: Shot, places: Sequence[complex | None]) -> None:
+        for logbook, place in zip(self._logbooks, places, strict=True):
+            logbook.note(shot.number, place)
 
     def _shoot(self, frame: Frame) -> Shot:
         pixels = working_pixels(frame)

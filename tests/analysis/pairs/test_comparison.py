@@ -68,9 +68,9 @@ def test_like_trials_are_aligned_at_their_release_and_an_unlike_one_is_named():
 
 def test_unnoticed_slow_motion_shows_as_a_wrong_length():
     pair = measured(duration_s=5)
-    comparison = finish(compare(finish(fit_double([replace(pair, time_s=4 * pair.time_s)])), rig_of()))
+    comparison = finish(compare(finish(fit_double([replace(pair, time_s=2 * pair.time_s)])), rig_of()))
     (caution,) = (caution for caution in comparison.cautions() if caution.code == "double-length-differs")
-    assert caution.facts["factor"] == approx(4, rel=0.01)
+    assert caution.facts["factor"] == approx(2, rel=0.01)
 
 
 def test_a_negative_uncertainty_is_refused():

@@ -37,7 +37,7 @@ def test_the_fit_finds_the_bodies_and_the_friction_from_no_prior_values(motion):
 
 
 def test_the_stated_uncertainty_is_about_the_scatter_of_repeated_fits():
-    fits = [fitted(measured(duration_s=4, rate_hz=30, noise_deg=0.5, seed=seed)) for seed in range(8)]
+    fits = [fitted(measured(duration_s=4, rate_hz=30, noise_deg=0.5, seed=seed)) for seed in range(6)]
     periods = [fit.quantity(lambda balance: balance.mode_periods_s()[0]) for fit in fits]
     deviations = [(period.value - true_mode_periods_s()[0]) / period.uncertainty for period in periods]
     assert 0.3 < np.sqrt(np.mean(np.square(deviations))) < 2

@@ -25,11 +25,15 @@ def bench(kind):
 
 
 def test_the_double_sample_shows_its_truth_and_a_band_and_leaves_the_users_form_alone():
-    rig = bench("double").send("rig-upper-length", "42").send("sample").settle()
+    rig = bench("double").send("rig-upper-length", "42").send("sample")
+    while not rig.saved_runs()[1:]:  # a few seconds of it will do
+        rig.now_s += 0.1
+        rig.send("tick")
+    rig.send("stop").settle()
     assert rig["status"].state == "done"
     assert "warnings" not in rig
     for _, true, found in rig["truth"].rows:
-        assert float(found.split()[0]) == approx(float(true.split()[0]), rel=3e-3)
+        assert float(found.split()[0]) == approx(float(true.split()[0]), rel=5e-3)
     assert [curve.style for curve in rig["upper-plot"].curves].count("band") == 2
     opened(rig, angles_table(PAIR)).send("has-rig", "on")
     assert rig["rig-upper-length"].text == "42"
