@@ -50,7 +50,7 @@ export async function play(size, emit) {
   let ending = "whole";
   try {
     for await (const picture of playing.video.pictures()) {
-      const sendFrame = read("frame", picture.seconds, picture.draw);
+      const sendFrame = await read("frame", picture);
       picture.close();
       if (!isWanted()) return;
       sent.push(sendFrame());
@@ -78,7 +78,7 @@ export async function scrub({ seconds, ...size }) {
     for (let done; film === shown && done !== shown.wanted; ) {
       done = shown.wanted;
       const picture = await shown.video.pictureAt(done);
-      const sendFrame = shown.read("scrubbed", picture.seconds, picture.draw);
+      const sendFrame = await shown.read("scrubbed", picture);
       picture.close();
       await sendFrame();
     }

@@ -1,15 +1,13 @@
 // Camera frames on their way to the engine, each with its true time.
 import { send } from "./engine.js";
+import { pixelReader } from "./pixels.js";
 
 /** Reads a source's pictures at one size. Each reading gives a function that sends it to the Measure panel. */
-export function frameReader({ width, height }, fullWidth, fullHeight) {
-  const canvas = Object.assign(document.createElement("canvas"), { width, height });
-  const pen = canvas.getContext("2d", { willReadFrequently: true, alpha: false });
-  pen.imageSmoothingQuality = "high";
-  return (name, seconds, draw) => {
-    draw(pen, width, height);
-    const { buffer } = pen.getImageData(0, 0, width, height).data;
-    const numbers = [seconds, width, height, fullWidth, fullHeight];
+export function frameReader(size, fullWidth, fullHeight) {
+  const read = pixelReader(size);
+  return async (name, picture) => {
+    const { buffer } = await read(picture);
+    const numbers = [picture.seconds, size.width, size.height, fullWidth, fullHeight];
     return (dropped = 0) => send({ panel: "measure", name, numbers: [...numbers, dropped] }, buffer);
   };
 }
@@ -42,27 +40,31 @@ export const stopFrames = () => stopPump();
 export function pumpFrames(video, clock, order) {
   stopPump();
   const read = frameReader(order, video.videoWidth, video.videoHeight);
-  let [running, busy, newest, lastSeconds] = [true, false, null, -Infinity];
+  const source = { draw: (pen, width, height) => pen.drawImage(video, 0, 0, width, height), frame: () => new VideoFrame(video) };
+  let [running, isReading, isSending, newest, lastSeconds] = [true, false, false, null, -Infinity];
   let [offered, lastSent] = [0, null];
   stopPump = () => (running = false);
 
   async function deliver() {
-    for (busy = true; running && newest; ) {
-      const [sendFrame, dropped] = [newest, offered - (lastSent ?? offered - 1) - 1];
-      [newest, lastSent] = [null, offered];
+    for (isSending = true; running && newest; ) {
+      const { sendFrame, number } = newest;
+      const dropped = number - (lastSent ?? number - 1) - 1;
+      [newest, lastSent] = [null, number];
       if (!(await sendFrame(dropped))) running = false;
     }
-    busy = false;
+    isSending = false;
   }
 
-  onNextFrame(video, function take(now, frame) {
+  onNextFrame(video, async function take(now, frame) {
     if (!running) return;
     onNextFrame(video, take);
     const seconds = CLOCKS[clock](now, frame);
     if (!(seconds > lastSeconds + order.least_gap_s)) return;
-    lastSeconds = seconds;
-    offered = frame.presentedFrames || offered + 1; // The browser's count includes frames that we never saw.
-    newest = read("frame", seconds, (pen, width, height) => pen.drawImage(video, 0, 0, width, height));
-    if (!busy) deliver();
+    const number = (offered = frame.presentedFrames || offered + 1); // The browser also counts frames that we never saw.
+    if (isReading) return;
+    [isReading, lastSeconds] = [true, seconds];
+    const sendFrame = await read("frame", { ...source, seconds }).finally(() => (isReading = false));
+    newest = { sendFrame, number };
+    if (!isSending) deliver();
   });
 }

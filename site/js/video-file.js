@@ -31,6 +31,8 @@ async function decodedVideo(input, track) {
   const picture = (sample) => ({
     seconds: sample.timestamp,
     draw: (pen, width, height) => sample.draw(pen, 0, 0, width, height),
+    frame: () => sample.toVideoFrame(),
+    rotation: sample.rotation,
     close: () => sample.close(),
   });
   (await sink.getSample(start)).close();

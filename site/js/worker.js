@@ -35,7 +35,11 @@ export async function loadPyodide(options) {
       let turn = Promise.resolve();
       const crash = (error) => page.postMessage({ failure: "crash", detail: String(error) });
       python._api.on_fatal = crash;
-      page.onmessage = ({ data }) => (turn = turn.then(() => handle(data.json, data.bytes)).catch(crash));
+      const take = async ({ json, bytes }) => {
+        await handle(json, bytes);
+        bytes?.buffer.transfer?.(0); // Frees a frame now. The garbage collector would let a hundred pile up.
+      };
+      page.onmessage = ({ data }) => (turn = turn.then(() => take(data)).catch(crash));
     },
   });
   return python;

@@ -1,0 +1,49 @@
+"""Reading a frame from its planes, against the browser's own canvas."""
+
+import numpy as np
+import pytest
+
+from pendweb.cli.site import vendor
+from tests.e2e import driver
+
+READ_BOTH_WAYS = """async ([format, turned, said]) => {
+  const { pixelReader } = await import("/js/pixels.js");
+  const [width, height] = [200, 120];
+  const data = new Uint8Array(1.5 * width * height).map((_, at) => {
+    if (at < width * height) return 60 + (at % width) / 2 + 30 * Math.sin(Math.floor(at / width) / 20);
+    const colour = at - width * height;
+    return 100 + colour / 400 + (format === "NV12" ? 20 * (colour % 2) : 0);
+  });
+  const frame = new VideoFrame(data, { format, codedWidth: width, codedHeight: height, timestamp: 0, rotation: turned });
+  const size = turned % 180 ? { width: 39, height: 66 } : { width: 66, height: 39 };
+  let draws = 0;
+  const draw = (pen, ...box) => (draws++, pen.drawImage(frame, 0, 0, ...box));
+  const byCanvas = await pixelReader(size)({ draw });
+  const [read, picture] = [pixelReader(size), { draw, frame: () => frame.clone(), rotation: said }];
+  await read(picture);
+  draws = 0;
+  const quickly = await read(picture);
+  return [Array.from(quickly), Array.from(byCanvas), draws];
+}"""
+
+
+@pytest.fixture(scope="module")
+def read_both_ways(browser):
+    with driver.served(vendor.SITE) as url, driver.new_context(browser) as context:
+        page = context.new_page()
+        page.goto(url.replace(driver.SUB_PATH, "js"))
+        yield lambda *case: page.evaluate(READ_BOTH_WAYS, case)
+
+
+@pytest.mark.parametrize("layout", ["I420", "NV12"])
+@pytest.mark.parametrize("turned_deg", [0, 90, 180, 270])
+def test_the_planes_give_the_canvass_picture_without_a_canvas(read_both_ways, layout, turned_deg):
+    quickly, by_canvas, draws = read_both_ways(layout, turned_deg, None)
+    assert draws == 0
+    assert np.abs(np.subtract(quickly, by_canvas)).mean() < 1.5
+
+
+@pytest.mark.parametrize("turned_deg", [90, 180])
+def test_a_picture_that_is_turned_without_a_word_goes_through_the_canvas(read_both_ways, turned_deg):
+    quickly, by_canvas, draws = read_both_ways("I420", turned_deg, 0)
+    assert (quickly, draws) == (by_canvas, 1)
