@@ -16,7 +16,8 @@ Role = Literal[
 ROLE_WORDS: dict[Role, str] = {
     "uncertainty": r"unc\w*|err\w*|incert\w*|\w*fehler|unsicherheit|sigma|std\w*|sd|sem|[δσ][ltxyθ]?|[du][lt]|delta|±",
     "magnitude": r"abs|absolut\w*|magnitude|betrag|total acceleration",
-    "spin": r"ω\w?|omega|gyr\w*|rotation [xyz]|angular (velocity|speed)|veloci\w+ angular|winkelgeschw\w+|w[xyz]",
+    "spin": r"ω\w?|omega|gyr\w*|rotation [xyz]|angular (velocity|speed)|veloci\w+ angular|winkelgeschw\w+|w[xyz]"
+    r"|(θ|theta|angle) ?(dot|rate)",
     "acceleration": r"acc\w*|acel\w*|\w*beschleunigung|a[xyz]|g ?f[xyz]|α",
     "velocity": r"vel\w*|speed|vitesse|geschw\w*|[vp][xy]|v|θ[vap]",
     "period": r"period\w*|schwingungsdauer|trillingstijd",
@@ -46,6 +47,7 @@ ROLE_OF_DIMENSION: dict[Dimension, Role] = {
 
 # Scripts write their headings as a comment, but the sign of "% error" belongs to it.
 COMMENT_SIGNS = re.compile(r"^(?!% ?(err|unc|inc|dif|dev))[#% ]+", re.IGNORECASE)
+FUNCTION_OF_IT = re.compile(r"\^|(?<![a-z])(sin|cos|tan)", re.IGNORECASE)
 BRACKETS = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
 UNIT_AT_END = re.compile(r"(?:\s+(?:in|en|em)\s+|\s*[/_,]\s*|\s+|(?=°))(?=(\S+)$)")
 OWNER_PATTERNS = (
@@ -109,8 +111,12 @@ def _split_unit(text: str) -> tuple[str, Unit | None]:
 def _role(name: str, unit: Unit | None) -> Role:
     if name.endswith(("'", "′")):
         return "uncertainty"
+    if name.endswith("/dt"):
+        return "velocity"
     words = " ".join(re.findall(r"[^\W\d_]+|±", simplified(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))))
     role: Role = next((role for role, pattern in ROLE_PATTERNS.items() if pattern.search(words)), "unknown")
+    if role == "angle" and FUNCTION_OF_IT.search(name):
+        return "unknown"
     if unit is None or role in ("uncertainty", "magnitude", "period", "amplitude"):
         return role
     if role in ("x", "y", "z") and unit.dimension in ("mass", "other"):

@@ -54,6 +54,13 @@ def upright(x: Floats, y: Floats) -> tuple[Floats, Floats]:
     return np.where(known, x, np.nan), np.where(known, -y if centre[1] > 0 else y, np.nan)
 
 
+def in_their_plane(axes: list[Floats]) -> tuple[Floats, Floats]:
+    """Positions in space, along the two directions in which they move most: across the arc, and along its string."""
+    points = np.column_stack(axes)
+    _, directions = np.linalg.eigh(np.cov(points[np.isfinite(points).all(axis=1)].T))
+    return points @ directions[:, -1], points @ directions[:, -2]
+
+
 def lie_on_an_arc(x: Floats, y: Floats) -> bool:
     known = np.isfinite(x + y)
     if known.sum() < 4:

@@ -11,8 +11,7 @@ from pendweb.formats.tables.worked_out import as_periods, is_worked_out
 from pendweb.records import Caution, Refusal
 
 NO_TRIAL = re.compile(
-    r"(?<![a-z])(mean|avg|av|average|medi[ao]|promedio|moyenne|mittel\w*"
-    r"|calc\w*|model\w*|fit\w*|formula|ideal|simul\w*|true|small.angle)(?![a-z])"
+    r"(?<![a-z])(mean|avg|av|average|medi[ao]|promedio|moyenne|mittel\w*|calc\w*|small.angle)(?![a-z])"
 )
 # Where a table has the string's length too, these words mark the one that reaches the bob's centre.
 WHOLE_LENGTH = re.compile(r"eff|efe|total|gesamt|corr|cent(re|er|ro)\b")

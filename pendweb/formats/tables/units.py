@@ -26,10 +26,12 @@ PIXEL = Unit("px", "pixels")
 GRAM = Unit("g", "mass", 1e-3)
 KILOGRAM = Unit("kg", "mass")
 NEWTON = Unit("N", "other")
+JOULE = Unit("J", "other")
 
 SPELLINGS = {
     SECOND: "sec secs second seconds seg segundo segundos sek sekunden secondes secondi с",
     MILLISECOND: "msec millis millisecond milliseconds",
+    Unit("cs", "time", 1e-2): "",
     Unit("us", "time", 1e-6): "μs usec micros microseconds",
     Unit("ns", "time", 1e-9): "nanos nanoseconds",
     Unit("min", "time", 60): "mins minute minutes minutos",
@@ -42,6 +44,7 @@ SPELLINGS = {
     Unit("ft", "length", 0.3048): "foot feet",
     DEGREE: "° o degs degree degrees grad grado grados grau graus gradi degre degres град",
     RADIAN: "rads radian radians radianes radianos radianti",
+    Unit("gon", "angle", math.pi / 200): "",
     Unit("mrad", "angle", 1e-3): "",
     Unit("rev", "angle", math.tau): "turns",
     PIXEL: "pixel pixels pix",
@@ -50,7 +53,7 @@ SPELLINGS = {
     KILOGRAM: "kilogram kilograms",
     Unit("m/s²", "acceleration"): "m/s2 m/s^2 m/s/s ms-2 ms^-2",
     Unit("rad/s", "spin"): "rad/sec",
-    Unit("deg/s", "spin", math.pi / 180): "°/s dps",
+    Unit("deg/s", "spin", math.pi / 180): "°/s dps deg/sec degrees/s",
     Unit("s²", "other"): "s2 s^2 sec2 sec^2",
     Unit("m/s", "other"): "",
     Unit("cm/s", "other"): "",
@@ -59,7 +62,8 @@ SPELLINGS = {
     Unit("V", "other"): "volt volts",
     Unit("μT", "other"): "ut",
     NEWTON: "newton newtons",
-    Unit("J", "other"): "",
+    JOULE: "",
+    Unit("counts", "other"): "ticks adc lsb",
 }
 
 
@@ -77,4 +81,6 @@ def unit_named(text: str) -> Unit | None:
     words = simplified(text).strip("()[] ").split()
     if len(words) > 1 and (words[0] in ("in", "en", "em") or words[0].startswith(("±", "+"))):
         words = [words[-1]]
+    if words and words[0].startswith("1/"):  # 1/30 s is no second, and 1/s no time
+        return None
     return _UNITS.get("".join(words).lstrip("±+/-0123456789.,").rstrip("."))

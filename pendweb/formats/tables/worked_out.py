@@ -16,7 +16,10 @@ SWINGS_IN_A_TIME = re.compile(r"(?<![a-z])(?:in|per|em|en|por|pro) (\d*) ?([a-z]
 # Headings can be whole sentences, in which these signs would mean something else.
 NAME_CHARACTERS = 20
 FORMULA = re.compile(r"\^|\*\*|√|(?<![a-z])(sqrt|log|ln|g|f|freq\w*|name)(?![a-z])")
-NOT_MEASURED = re.compile(r"%|(?<![a-z])(percent\w*|relative|theor\w*|teor\w*|predicted|expected|accepted)(?![a-z])")
+PERCENTAGE = re.compile(r"%|percent|relative")
+FROM_A_MODEL = re.compile(
+    r"(?<![a-z])(theor\w*|teor\w*|predicted|expected|accepted|model\w*|fit|fitted|formula|ideal|simul\w*)(?![a-z])"
+)
 # A square that was rounded for the table is still this near to the true one.
 ROUNDING_SHARE = 0.01
 
@@ -26,11 +29,20 @@ def is_worked_out(column: Column, others: tuple[Column, ...]) -> bool:
     return bool(
         (column.unit and column.unit.dimension in ("other", "acceleration"))
         or FORMULA.search(name[:NAME_CHARACTERS])
-        or NOT_MEASURED.search(name)
-        or "(%)" in column.heading.text
+        or PERCENTAGE.search(simplified(column.heading.text))
+        or (is_from_a_model(column) and any(_is_measured_time(other) for other in others))
         or as_periods(column)
         or (name == "t2" and any(_is_square_of(other.values, column.values) for other in others))
     )
+
+
+def is_from_a_model(column: Column) -> bool:
+    return bool(FROM_A_MODEL.search(simplified(column.heading.name)))
+
+
+def _is_measured_time(column: Column) -> bool:
+    """Without one, a period from a fit or a simulation is what the table has to offer."""
+    return column.role in ("time", "period", "trial", "unknown") and not is_from_a_model(column)
 
 
 def as_periods(column: Column) -> Column | None:
@@ -38,7 +50,7 @@ def as_periods(column: Column) -> Column | None:
     name, symbol = simplified(column.heading.name), column.unit.symbol if column.unit else ""
     symbol = "Hz" if "1/s" in column.heading.text and FREQUENCY.search(name) else symbol
     values = np.where(column.values > 0, column.values, np.nan)
-    if column.role == "uncertainty" or NOT_MEASURED.search(name) or not np.isfinite(values).any():
+    if column.role == "uncertainty" or is_from_a_model(column) or not np.isfinite(values).any():
         return None
     if symbol == "s²" or (not symbol and column.role in ("time", "period") and SQUARE.search(name)):
         periods_s = np.sqrt(values)

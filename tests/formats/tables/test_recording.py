@@ -135,9 +135,40 @@ def test_a_motion_detector_is_timed_by_its_position_and_not_by_what_is_derived_f
     assert_allclose(read(table).values, X_M, atol=1e-6)
 
 
-@pytest.mark.parametrize(("heading", "values"), [("y", Y_UP_M), ("v", np.abs(SPIN)), ("Force (N)", 1 + SPIN**2)])
+@pytest.mark.parametrize(
+    ("heading", "values"),
+    [
+        *(("y", Y_UP_M), ("z (m)", Y_UP_M), ("Height", 1 + Y_UP_M), ("v", np.abs(SPIN)), ("Force (N)", 1 + SPIN**2)),
+        *(("KE", SPIN**2), ("E (J)", 1 + SPIN**2), ("cos θ", np.cos(ANGLE_RAD)), ("angle (deg)", np.abs(ANGLE_DEG))),
+    ],
+)
 def test_a_column_that_repeats_twice_a_swing_gets_a_warning(heading, values):
     assert codes(read(text(f"t,{heading}", TIME_S, values))) == ["table-may-beat-twice"]
+    assert codes(read(text(f"t,x,{heading}", TIME_S, X_M, values), value_columns=("3",))) == ["table-may-beat-twice"]
+
+
+@pytest.mark.parametrize("heading", ["sin θ", "angle rate (deg/sec)", "theta_dot", "dθ/dt", "angle (counts)"])
+def test_what_only_follows_the_angle_claims_no_amplitude(heading):
+    signal = read(text(f"t,{heading}", TIME_S, ANGLE_DEG))
+    assert (signal.kind, codes(signal)) == ("other", [])
+
+
+def test_a_fitted_curve_is_not_taken_for_the_measured_one_beside_it():
+    signal = read(text("t,fitted angle (deg),angle (deg)", TIME_S, 1.1 * ANGLE_DEG, ANGLE_DEG))
+    assert_allclose(signal.values, ANGLE_RAD, atol=1e-6)
+
+
+@pytest.mark.parametrize("turn_rad", [0, 0.9, math.pi / 2])
+def test_positions_in_space_give_the_arc_in_its_own_plane(turn_rad):
+    x_m, y_m = X_M * math.cos(turn_rad), X_M * math.sin(turn_rad)
+    track = read(text("t,x (m),y (m),z (m)", TIME_S, x_m, y_m, Y_UP_M))
+    assert_allclose(np.hypot(track.x_px, track.y_px), 0.42, atol=1e-5)
+    assert np.ptp(np.arctan2(track.x_px, track.y_px)) == approx(np.ptp(ANGLE_RAD), rel=1e-4)
+
+
+def test_times_in_thirtieths_of_a_second_are_not_taken_for_seconds():
+    with pytest.raises(Refusal, match="table-no-time"):
+        read(text("Time (1/30 s),angle (deg)", np.arange(120), ANGLE_DEG))
 
 
 def test_of_a_phones_several_sensors_the_gyroscope_is_read():
