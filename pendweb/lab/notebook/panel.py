@@ -153,7 +153,7 @@ class NotebookPanel:
             self._tell(explain(table.refusal) if table.refusal and table.is_hopeless else None, "failed")
             self._import = None if table.is_hopeless else table
         elif self._import and event.name in self._import:
-            self._import.handle(event)
+            self._import.correct(event.name, event.text)
         elif self._import:
             if event.name == "import-accept":
                 self._add_series(self._import, event.now_s)
