@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import cast
 
 import av
 import cv2
@@ -31,7 +32,7 @@ class Video:
         self._sizing = sizing
         self._reformatter = VideoReformatter()
         self._damaged = False
-        self._packets = 0
+        self._read_until_s = 0.0
         self.cautions: tuple[Caution, ...] = ()
         self._check_limits()
 
@@ -60,7 +61,7 @@ class Video:
                 last_s = time_s
                 yield self._upright(time_s, picture)
         else:
-            self._damaged |= last_s < (self.duration_s or 0) - TOLERATED_SHORTFALL_S and self._lacks_frames()
+            self._damaged |= self._read_until_s < (self.duration_s or 0) - TOLERATED_SHORTFALL_S
         if last_s < 0:
             raise Refusal("video-damaged") if self._damaged or not self._start_s else Refusal("video-part-empty")
         if self._damaged:
@@ -70,9 +71,6 @@ class Video:
         check_limits(self._stream.width, self._stream.height, min(self.duration_s or 0, self._end_s) - self._start_s)
         if self._end_s <= self._start_s or self._start_s >= (self.duration_s or math.inf):
             raise Refusal("video-part-empty")
-
-    def _lacks_frames(self) -> bool:
-        return not self._stream.frames or self._packets < self._stream.frames
 
     def _timed_pictures(self) -> Iterator[tuple[float, av.VideoFrame]]:
         """Times count from the first picture that a player shows."""
@@ -88,10 +86,15 @@ class Video:
     def _pictures(self) -> Iterator[av.VideoFrame]:
         """Whatever decodes: a bad packet is skipped, and a broken container ends the film."""
         try:
-            for packet in self._container.demux(self._stream):
-                self._packets += bool(packet.size)
+            for packet in self._container.demux():
+                # Any stream may be the one that lasts as long as the file says.
+                if packet.pts is not None and packet.time_base:
+                    end_s = (packet.pts + (packet.duration or 0)) * float(packet.time_base)
+                    self._read_until_s = max(self._read_until_s, end_s)
+                if packet.stream.index != self._stream.index:
+                    continue
                 try:
-                    yield from self._stream.decode(packet)
+                    yield from self._stream.decode(cast("av.Packet[av.VideoStream]", packet))
                 except av.FFmpegError:
                     self._damaged = True
         except av.FFmpegError:

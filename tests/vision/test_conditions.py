@@ -1,0 +1,51 @@
+"""A quick sample of what `tests.benchmarks.accuracy` does in full: one short film of each condition."""
+
+import numpy as np
+import pytest
+
+from pendweb.analysis.swing import measure_swing
+from pendweb.records import Refusal
+from pendweb.synthetic import CONDITIONS, EMPTY_SCENES, empty_film, random_film
+from tests.benchmarks.film_cache import frames_of
+from tests.films import write_film
+from tests.vision.watching import fed
+
+FIRST_SEED = 300
+DURATION_S = 12.0
+# These need time for several slow swings, or put their event late in the film.
+LONGER = ("slow", "slow-motion", "slow-motion-in-the-middle", "frozen", "cut", "bumped", "several-releases")
+# Painting these takes long, and they differ from full HD and from one release only in size.
+COSTLY = ("4k", "long-wait")
+
+
+def period_error(track, film):
+    swing = measure_swing(track)
+    return abs(swing.period_s.value / film.truth(swing.start_s, swing.end_s).period_s - 1)
+
+
+@pytest.mark.parametrize("condition", [name for name in CONDITIONS if name not in COSTLY])
+def test_the_period_is_found_to_300_ppm_with_no_help(condition):
+    seed = FIRST_SEED + list(CONDITIONS).index(condition)
+    film = random_film(seed, condition, duration_s=20.0 if condition in LONGER else DURATION_S)
+    track = fed(film.frames()).finish()
+    assert np.isfinite(track.x_px).mean() > 0.5
+    assert period_error(track, film) < 300e-6
+
+
+@pytest.mark.parametrize(
+    ("suffix", "conditions"),
+    [
+        (".mp4", ("handheld", "shadow", "uneven-frames")),
+        (".mov", ("non-square-pixels", "tiny-bob", "flicker")),
+        (".webm", ("360p", "hand", "people-behind")),
+    ],
+)
+def test_the_period_is_found_to_300_ppm_in_compressed_films_of_several_conditions(suffix, conditions, tmp_path):
+    film = random_film(FIRST_SEED, *conditions, duration_s=DURATION_S)
+    assert period_error(fed(frames_of(write_film(film, tmp_path / f"film{suffix}"))).finish(), film) < 300e-6
+
+
+@pytest.mark.parametrize("seed", range(len(EMPTY_SCENES)), ids=list(EMPTY_SCENES))
+def test_a_scene_without_a_pendulum_gives_no_number(seed):
+    with pytest.raises(Refusal):
+        measure_swing(fed(empty_film(seed).frames()).finish())
