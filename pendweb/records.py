@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
+Complexes = NDArray[np.complex128]
 Pixels = NDArray[np.uint8]
 Facts = Mapping[str, float | str]
 Clock = Literal["file", "capture", "media", "display", "table"]

@@ -8,12 +8,12 @@ from typing import Literal
 from pendweb.analysis.setup import Setup
 from pendweb.analysis.swing.results import PeriodBudget
 from pendweb.dynamics.exact import period_ratio
+from pendweb.dynamics.simple import STANDARD_GRAVITY_M_S2
 from pendweb.records import Caution, Quantity
 
 Effect = Literal["amplitude", "rod", "size", "string", "buoyancy", "carried-air"]
 Source = Literal["length", "timing", "fit", "amplitude"]
 
-STANDARD_GRAVITY_M_S2 = 9.80665
 # Between the equator and the poles g runs from 9.780 to 9.832.
 UNKNOWN_PLACE_M_S2 = 0.017
 # Dense or light rock moves g from the formula's value by a few tens of milligals.

@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from pendweb.analysis.gravity import STANDARD_GRAVITY_M_S2, body_factors
+from pendweb.analysis.gravity import body_factors
 from pendweb.analysis.least_squares import fit_linear
 from pendweb.analysis.setup import Setup
+from pendweb.dynamics.simple import STANDARD_GRAVITY_M_S2
 from pendweb.records import Caution, Floats, Quantity
 
 FOUR_PI_SQUARED = 4 * math.pi**2

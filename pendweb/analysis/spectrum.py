@@ -4,12 +4,9 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pendweb.analysis.least_squares import fit_nonlinear
-from pendweb.records import Floats, Quantity
-
-Complexes = NDArray[np.complex128]
+from pendweb.records import Complexes, Floats, Quantity
 
 # A Gaussian window makes the peak a true Gaussian, even as the swing decays. At three widths it is down to 1 %.
 WINDOW_WIDTHS_PER_RUN = 6

@@ -5,6 +5,7 @@ import importlib
 import io
 import os
 import pkgutil
+import re
 import sys
 from collections.abc import Sequence
 
@@ -23,7 +24,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for module in pkgutil.iter_modules(command_modules.__path__):
         importlib.import_module(f"{command_modules.__name__}.{module.name}").add_to(commands)
-    arguments = parser.parse_args(argv)
+    arguments = parser.parse_args(_with_negative_values(sys.argv[1:] if argv is None else argv))
     try:
         status = int(arguments.run(arguments))
         print(end="", flush=True)  # a closed pipe must show here, not as Python exits
@@ -45,3 +46,14 @@ def main(argv: Sequence[str] | None = None) -> int:
         message = f"{explain(Refusal('fault'))} ({error!r})"
     print(f"pendweb: {message}", file=sys.stderr)
     return 1
+
+
+def _with_negative_values(words: Sequence[str]) -> list[str]:
+    """argparse would take -10,88 or -1e-3 for an option, unless an equals sign ties it to its own."""
+    tied: list[str] = []
+    for word in words:
+        if tied and re.fullmatch(r"--[\w-]+", tied[-1]) and re.match(r"-[.,]?\d", word):
+            tied[-1] += f"={word}"
+        else:
+            tied.append(word)
+    return tied

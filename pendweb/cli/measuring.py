@@ -8,13 +8,13 @@ from pathlib import Path
 import numpy as np
 
 from pendweb.analysis.setup import Setup, check_range, latitude_in_radians
+from pendweb.cli.inputs import read_limited, read_unless_video
 from pendweb.cli.terminal import with_progress
 from pendweb.formats.figures import Point
-from pendweb.formats.file_kinds import is_video
 from pendweb.formats.setup_file import LARGEST_FILE_BYTES, read_setup
 from pendweb.formats.tables import TableOptions, read_recording
-from pendweb.formats.tables.sheet import MOST_BYTES
 from pendweb.lab.results import MeasuredRun, Measurement, Recording, measure_run
+from pendweb.lab.tables.importing import RATE_RULE
 from pendweb.lab.tables.summary import how_it_was_read
 from pendweb.lab.words import worded
 from pendweb.records import Caution, Refusal, Track
@@ -33,7 +33,7 @@ class FileOptions:
     def __post_init__(self) -> None:
         check_range("start_s", self.start_s, 0, math.inf)
         check_range("end_s", self.end_s, self.start_s or 0, math.inf)
-        check_range("rate_hz", self.table.rate_hz, 1e-6, 1e9)
+        check_range("rate_hz", self.table.rate_hz, RATE_RULE.least, RATE_RULE.most)
         for coordinate in self.point_px or ():
             check_range("point_px", coordinate, 0, math.inf)
 
@@ -71,21 +71,14 @@ def measure(
 
 def setup_with(setup_path: str | PathLike[str] | None, **given: float | None) -> Setup:
     """The set-up in a file, if there is one. What is given beside it wins."""
-    setup = Setup()
-    if setup_path is not None:
-        with Path(setup_path).open("rb") as file:
-            setup = read_setup(file.read(LARGEST_FILE_BYTES + 1))
+    setup = Setup() if setup_path is None else read_setup(read_limited(Path(setup_path), LARGEST_FILE_BYTES))
     return replace(setup, **{name: value for name, value in given.items() if value is not None})  # type: ignore[arg-type]
 
 
 def measure_file(path: Path, setup: Setup, options: FileOptions) -> tuple[MeasuredRun, tuple[str, ...]]:
     """The run, and for a table the sentences that say how it was read."""
-    with path.open("rb") as file:
-        first_bytes = file.read(16)
-        if is_video(path.name, first_bytes):
-            return measure_run(_track_video(path, options), path.name, setup), ()
-        # From the open file and only up to the limit, since a pipe gives its bytes once and may never end.
-        data = first_bytes + file.read(MOST_BYTES)
+    if (data := read_unless_video(path)) is None:
+        return measure_run(_track_video(path, options), path.name, setup), ()
     recording, reading = read_recording(path.name, data, options.table)
     if options.point_px:
         recording = replace(recording, cautions=(*recording.cautions, Caution("point-is-for-videos")))

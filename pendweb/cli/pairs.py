@@ -6,49 +6,31 @@ from dataclasses import replace
 from itertools import takewhile
 from pathlib import Path
 
-from pendweb.cli.table_options import add_table_options, read_limited, table_options
-from pendweb.cli.terminal import (
-    NOT_NEGATIVE,
-    check_call,
-    number_argument,
-    point_argument,
-    print_blocks,
-    print_json,
-    with_progress,
-)
-from pendweb.formats.csv_out import csv_bytes
+from pendweb.cli.arguments import add_time_options, check_times, point_argument
+from pendweb.cli.inputs import read_unless_video
+from pendweb.cli.outputs import add_output_options, check_outputs, csv_as_asked
+from pendweb.cli.table_options import add_table_options, table_options
+from pendweb.cli.terminal import print_blocks, print_json, print_section, with_progress
 from pendweb.formats.figures import Plot
-from pendweb.formats.file_kinds import is_video
 from pendweb.formats.pair_tables import Kind, read_pair_table
-from pendweb.formats.report import report_html
+from pendweb.lab.downloads import report_bytes
 from pendweb.lab.job import finish
 from pendweb.lab.pair_results.run import CSV_HEADER, PairRun, Recorded, pair_report, result_blocks
 from pendweb.lab.pair_results.table_summary import how_the_pair_was_read
 from pendweb.lab.results.report import view_blocks
-from pendweb.lab.results.setup_form import setup_rule
 from pendweb.records import AnglePair, Caution
 
 
 def add_pair_options(parser: argparse.ArgumentParser, points_help: str) -> None:
-    slowed = number_argument(replace(setup_rule("slowed", 1), default=1))  # so that an empty text is refused
-    group = parser.add_argument_group("what to measure")
-    group.add_argument(
-        "--slowed", type=slowed, metavar="FACTOR", help="the file plays this many times slower than life"
-    )
-    group.add_argument("--start", type=NOT_NEGATIVE, metavar="S", help="from this time in the file")
-    group.add_argument("--end", type=NOT_NEGATIVE, metavar="S", help="up to this time in the file")
+    group = add_time_options(parser)
     group.add_argument("--point", type=point_argument, action="append", default=[], metavar="X,Y", help=points_help)
     add_table_options(parser, columns_help="twice for the angles, or for the x and y of each marker in turn")
-    group = parser.add_argument_group("output")
-    group.add_argument("--json", action="store_true", help="print the result as JSON")
-    group.add_argument("--csv", type=Path, metavar="OUT", help="save both angles, even if they give no result")
-    group.add_argument("--decimal-comma", action="store_true", help="write that CSV with decimal commas")
-    group.add_argument("--report", type=Path, metavar="OUT.html", help="save a report that prints well")
-    parser.set_defaults(wrong_call=parser.error)
+    add_output_options(parser, "save both angles, even if they give no result")
 
 
 def check_pair_call(arguments: argparse.Namespace) -> None:
-    check_call(arguments)
+    check_times(arguments)
+    check_outputs(arguments, *arguments.files, arguments.setup)
     if len(arguments.point) not in (0, 2) or len(set(arguments.point)) == 1:
         arguments.wrong_call("give --point twice, for two different places")
 
@@ -58,32 +40,30 @@ def read_and_save(arguments: argparse.Namespace, kind: Kind, slowed: float | Non
     trials: list[AnglePair] = []
     how_read: list[str] = []
     for path in arguments.files:
-        with path.open("rb") as file:
-            first_bytes = file.read(16)
-        if is_video(path.name, first_bytes):
+        if (data := read_unless_video(path)) is None:
             trials.append(_track_video(path, kind, arguments))
             continue
-        table = read_pair_table(path.name, read_limited(path), kind, table_options(arguments))
+        table = read_pair_table(path.name, data, kind, table_options(arguments))
         unused = (Caution("point-is-for-videos"),) if arguments.point else ()
         trials += (replace(trial, cautions=trial.cautions + unused) for trial in table.trials)
         how_read += how_the_pair_was_read(table)
     span_s = (-math.inf if arguments.start is None else arguments.start, arguments.end or math.inf)
     recorded = Recorded(", ".join(path.name for path in arguments.files), tuple(trials), slowed, span_s)
     if arguments.csv:
-        arguments.csv.write_bytes(csv_bytes(CSV_HEADER, recorded.csv_rows(), "," if arguments.decimal_comma else "."))
+        arguments.csv.write_bytes(csv_as_asked(arguments, CSV_HEADER, recorded.csv_rows()))
     return recorded, how_read
 
 
 def show(run: PairRun, how_read: list[str], arguments: argparse.Namespace) -> None:
     if arguments.report:
-        arguments.report.write_bytes(report_html(pair_report(run)))
+        arguments.report.write_bytes(report_bytes(pair_report(run)))
     if arguments.json:
         print_json(run.as_json())
         return
     print_blocks(*result_blocks(run), *dict.fromkeys(how_read))
     for title, view in run.sections().items():
         if printable := [block for block in view_blocks(view) if not isinstance(block, Plot)]:
-            print_blocks(f"\n{title}\n{'-' * len(title)}", *printable)
+            print_section(title, *printable)
 
 
 def _track_video(path: Path, kind: Kind, arguments: argparse.Namespace) -> AnglePair:

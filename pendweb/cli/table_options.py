@@ -1,13 +1,14 @@
 """The options with which a user corrects how a table is read."""
 
 import argparse
-from pathlib import Path
 
-from pendweb.cli.terminal import POSITIVE
+from pendweb.cli.arguments import number_argument
 from pendweb.formats.tables import TableOptions
-from pendweb.formats.tables.sheet import MOST_BYTES, SEPARATORS
+from pendweb.formats.tables.sheet import SEPARATORS
 from pendweb.formats.tables.units import unit_named
+from pendweb.lab.tables.importing import RATE_RULE
 
+RATE = number_argument(RATE_RULE)
 DECIMAL_MARKS = {"point": ".", "comma": ","}
 
 
@@ -26,7 +27,7 @@ def add_table_options(
     if not of_a_swing:
         group.add_argument("--length-column", metavar="NAME", help="the column of lengths")
         return
-    group.add_argument("--rate", type=POSITIVE, metavar="HZ", help="rows or frames per second, if there are no times")
+    group.add_argument("--rate", type=RATE, metavar="HZ", help="rows or frames per second, if there are no times")
     group.add_argument("--time-unit", choices=("s", "ms", "us", "ns", "min"), help="the unit of the times")
     group.add_argument("--column", metavar="NAME", action="append", help=columns_help)
     group.add_argument("--unit", choices=("deg", "rad"), help="that column is an angle in this unit")
@@ -47,9 +48,3 @@ def table_options(arguments: argparse.Namespace) -> TableOptions:
         length_unit=unit_named(given.get("length_unit", "")),
         swings=given.get("swings"),
     )
-
-
-def read_limited(path: Path) -> bytes:
-    """A file's bytes, cut just past the readers' limit so that a huge one is refused without filling the memory."""
-    with path.open("rb") as file:
-        return file.read(MOST_BYTES + 1)

@@ -1,74 +1,14 @@
-"""What the commands share: checked numbers in, and tables, JSON and progress out."""
+"""What the commands print: tables, JSON, warnings and progress."""
 
-import argparse
 import json
-import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias, TypeVar
+from collections.abc import Iterable, Iterator, Mapping
+from typing import TypeVar
 
-from pendweb.formats.figures import Point, Table
+from pendweb.formats.figures import Table
 from pendweb.formats.report import Block, Readouts, Warnings
-from pendweb.lab.form import NumberRule
-from pendweb.lab.words import Notice, explain
-from pendweb.records import Refusal
-
-if TYPE_CHECKING:
-    Commands: TypeAlias = argparse._SubParsersAction[argparse.ArgumentParser]
-else:
-    Commands = argparse.Action
+from pendweb.lab.words import Notice
 
 Item = TypeVar("Item")
-
-
-def number_argument(rule: NumberRule) -> Callable[[str], float | None]:
-    """An argparse type that reads a number as the page's fields do."""
-
-    def read(text: str) -> float | None:
-        try:
-            return rule.read(text)
-        except Refusal as refusal:
-            raise argparse.ArgumentTypeError(f"{text!r}: {explain(refusal)}") from None
-
-    return read
-
-
-POSITIVE = number_argument(NumberRule(default=1, positive=True))
-NOT_NEGATIVE = number_argument(NumberRule(default=0, least=0))
-
-
-def point_argument(text: str) -> Point:
-    coordinates = text.split(",")
-    if len(coordinates) != 2:
-        raise argparse.ArgumentTypeError(f"{text!r}: Give pixels from the left and from the top, such as 320,240.")
-    x_px, y_px = (NOT_NEGATIVE(coordinate) or 0 for coordinate in coordinates)
-    return x_px, y_px
-
-
-def check_call(arguments: argparse.Namespace) -> None:
-    """For a command that reads recordings and saves results: before the long work, not after it."""
-    if arguments.end is not None and arguments.end <= (arguments.start or 0):
-        arguments.wrong_call("--end must come after --start")
-    check_outputs(arguments, [*arguments.files, arguments.setup], [arguments.csv, arguments.report])
-
-
-def check_outputs(arguments: argparse.Namespace, inputs: list[Path | None], outputs: list[Path | None]) -> None:
-    taken = list(filter(None, inputs))
-    for output in filter(None, outputs):
-        if any(_is_same_file(output, path) for path in taken):
-            arguments.wrong_call(f"{output} is named twice, and would be overwritten")
-        if output.is_dir() or not output.parent.is_dir():
-            arguments.wrong_call(f"cannot save to {output}: name a file in a folder that exists")
-        if not os.access(output if output.exists() else output.parent, os.W_OK):
-            arguments.wrong_call(f"cannot save to {output}: it is write-protected")
-        taken.append(output)
-
-
-def _is_same_file(one: Path, other: Path) -> bool:
-    """Also under another name: through a link, or in other letter case where the disk ignores that."""
-    if one.exists() and other.exists():
-        return one.samefile(other)
-    return os.path.realpath(one) == os.path.realpath(other)
 
 
 def with_progress(items: Iterable[Item], total: int | None, unit: str) -> Iterator[Item]:
@@ -90,8 +30,11 @@ def print_table(table: Table) -> None:
 
 
 def print_warnings(warnings: Iterable[Notice]) -> None:
-    for warning in warnings:
-        print(f"Warning: {warning.message}")
+    print_blocks(Warnings(tuple(warning.message for warning in warnings)))
+
+
+def print_section(title: str, *blocks: Block) -> None:
+    print_blocks(f"\n{title}\n{'-' * len(title)}", *blocks)
 
 
 def print_blocks(*blocks: Block) -> None:

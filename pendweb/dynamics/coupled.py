@@ -15,7 +15,8 @@ from functools import cached_property
 
 import numpy as np
 
-from pendweb.dynamics.double import STANDARD_GRAVITY_M_S2, Number, State
+from pendweb.dynamics.double import Number, State
+from pendweb.dynamics.simple import STANDARD_GRAVITY_M_S2
 from pendweb.records import Refusal
 
 

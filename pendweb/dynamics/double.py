@@ -26,13 +26,13 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
+from pendweb.dynamics.simple import STANDARD_GRAVITY_M_S2
 from pendweb.records import Refusal
 
 # A float, or an array with one value for each member of an ensemble.
 Number: TypeAlias = Any
 State: TypeAlias = Sequence[Number]
 
-STANDARD_GRAVITY_M_S2 = 9.80665
 # Dry friction turns over smoothly within this speed, or no stepper could pass a standstill.
 CREEP_RAD_S = 0.05
 

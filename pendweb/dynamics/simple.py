@@ -16,6 +16,7 @@ from pendweb.dynamics.exact import exact_swing, harmonic_swing, period_ratio
 from pendweb.records import Floats
 from pendweb.solvers.stepper import State
 
+STANDARD_GRAVITY_M_S2 = 9.80665
 # Where dry friction can hold the bob, its last speed dies this many times faster than ω₀. Stopping it dead
 # would flip the force at every step for ever after.
 STICKING_RATE = 20

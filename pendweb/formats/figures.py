@@ -46,6 +46,11 @@ class Table:
     rows: tuple[tuple[str, ...], ...]
     ends_in_total: bool = False
 
+    def without_empty_columns(self) -> "Table":
+        kept = [column for column in range(len(self.header)) if any(row[column] for row in self.rows)]
+        header, *rows = (tuple(line[column] for column in kept) for line in (self.header, *self.rows))
+        return Table(header, tuple(rows), self.ends_in_total)
+
 
 @dataclass(frozen=True)
 class Line:

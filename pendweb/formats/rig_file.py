@@ -7,7 +7,8 @@ from typing import Any
 from pendweb.analysis.monte_carlo import Uncertainties
 from pendweb.analysis.pairs.comparison import Rig
 from pendweb.analysis.setup import DEFAULT_LENGTH_UNCERTAINTY_M, LIMITS, check_range
-from pendweb.dynamics.double import LINK_PRESETS, STANDARD_GRAVITY_M_S2, Bearing, DoublePendulum, Link
+from pendweb.dynamics.double import LINK_PRESETS, Bearing, DoublePendulum, Link
+from pendweb.dynamics.simple import STANDARD_GRAVITY_M_S2
 from pendweb.formats.setup_file import read_toml, refuse_unknown_keys
 from pendweb.records import Refusal
 

@@ -6,6 +6,7 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from pendweb.analysis.setup import LIMITS, Setup, latitude_in_radians
+from pendweb.formats.text import decoded, is_binary
 from pendweb.records import Refusal
 
 VERSION = 1
@@ -22,12 +23,10 @@ def read_setup(data: bytes) -> Setup:
 
 def read_toml(data: bytes) -> dict[str, Any]:
     """Every key and table of a set-up file but its version."""
-    if len(data) > LARGEST_FILE_BYTES:
+    text, _ = decoded(data)
+    if len(data) > LARGEST_FILE_BYTES or "\0" in text or is_binary(text):
         raise Refusal("setup-not-text")
     try:
-        text = data.decode("utf-16" if data.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig", errors="replace")
-        if "\0" in text:
-            raise Refusal("setup-not-text")
         table = tomllib.loads("\n".join(text.translate(STRAIGHT).splitlines()))
     except (ValueError, RecursionError) as error:
         raise Refusal("setup-not-toml", cause=str(error)) from None

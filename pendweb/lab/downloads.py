@@ -1,7 +1,9 @@
 """Files for the user to keep, in the reader's language and under a name that every system accepts."""
 
 import re
+import time
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from pendweb.formats.csv_out import Cell, csv_bytes
 from pendweb.formats.report import Report, report_html
@@ -33,8 +35,13 @@ class CsvStyle:
 
 
 def report_download(name: str, report: Report) -> Download:
-    language = current_language()
-    return Download(f"{file_stem(name)}.html", "text/html", report_html(report, language.code, language.decimal_mark))
+    return Download(f"{file_stem(name)}.html", "text/html", report_bytes(report))
+
+
+def report_bytes(report: Report) -> bytes:
+    language, saved = current_language(), say("Saved on {day}", day=time.strftime("%Y-%m-%d"))
+    dated = replace(report, subtitle=" · ".join(filter(None, (report.subtitle, saved))))
+    return report_html(dated, language.code, language.decimal_mark)
 
 
 def file_stem(name: str) -> str:

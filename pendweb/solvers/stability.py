@@ -5,13 +5,10 @@ from fractions import Fraction
 from itertools import pairwise
 
 import numpy as np
-from numpy.typing import NDArray
 
-from pendweb.records import Floats
+from pendweb.records import Complexes, Floats
 from pendweb.solvers.order import ROUNDING_TOLERANCE
 from pendweb.solvers.tableau import Tableau
-
-Complexes = NDArray[np.complex128]
 
 # Terms this small matter only far outside any plot, and dividing by them would overflow.
 NEGLIGIBLE_COEFFICIENT = 1e-40

@@ -73,7 +73,7 @@ def test_a_video_is_known_by_its_content_and_gives_its_angles_and_report(call, t
 
 
 def test_people_are_told_the_assumed_millimetre_and_how_the_table_was_read(call, table):
-    _, out, _ = call(table, "--length", "0,5", "--latitude", -10.88, "--details")
+    _, out, _ = call(table, "--length", "0,5", "--latitude", "-10,88", "--details")
     for words in ("good to 1 mm", "Read 900 rows", "9.782", "Gaussian", "Viscous friction fits"):
         assert words in out
 
@@ -124,7 +124,10 @@ def test_nothing_to_measure_is_one_message_and_status_1(call, tmp_path, content)
 
 @pytest.mark.parametrize(
     "options",
-    ["--length 0", "--length nan", "--length=", "--latitude 91", "--slowed -2", "--point 3", "--start 5 --end 4"],
+    [
+        *("--length 0", "--length nan", "--length=", "--latitude 91", "--slowed -2"),
+        *("--rate 1e300", "--point 3", "--start 5 --end 4"),
+    ],
 )
 def test_a_wrong_call_is_status_2(call, table, options):
     status, _, error = call(table, *options.split())

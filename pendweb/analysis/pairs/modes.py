@@ -6,16 +6,13 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pendweb.analysis.least_squares import Fit, fit_nonlinear
 from pendweb.analysis.pairs.free_motion import find_free_motion, integral
 from pendweb.analysis.pairs.samples import Samples
 from pendweb.analysis.spectrum import periodograms
 from pendweb.dynamics.coupled import beat_period_s, coupling
-from pendweb.records import AnglePair, Caution, Floats, Quantity, Refusal
-
-Complexes = NDArray[np.complex128]
+from pendweb.records import AnglePair, Caution, Complexes, Floats, Quantity, Refusal
 
 SAMPLES_PER_SWING = 12
 FEWEST_SWINGS = 6

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from pendweb.cli.terminal import Commands
+from pendweb.cli.arguments import Commands
 
 
 def add_to(commands: Commands) -> None:

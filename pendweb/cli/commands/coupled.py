@@ -3,8 +3,8 @@
 import argparse
 from pathlib import Path
 
+from pendweb.cli.arguments import Commands
 from pendweb.cli.pairs import add_pair_options, check_pair_call, read_and_save, show
-from pendweb.cli.terminal import Commands
 from pendweb.lab.pair_results.coupled import CoupledRun
 
 

@@ -7,9 +7,10 @@ from pathlib import Path
 
 from pendweb.analysis.pairs.comparison import compare
 from pendweb.analysis.pairs.double_fit import fit_double
+from pendweb.cli.arguments import Commands
+from pendweb.cli.inputs import read_limited
 from pendweb.cli.pairs import add_pair_options, check_pair_call, read_and_save, show
-from pendweb.cli.table_options import read_limited
-from pendweb.cli.terminal import Commands, with_progress
+from pendweb.cli.terminal import with_progress
 from pendweb.formats.rig_file import read_rig
 from pendweb.lab.job import Result
 from pendweb.lab.pair_results.double import DoubleRun

@@ -2,24 +2,17 @@
 
 import argparse
 import sys
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 
 from pendweb.analysis.setup import Setup
+from pendweb.cli.arguments import Commands, add_time_options, check_times, number_argument, point_argument
 from pendweb.cli.measuring import FileOptions, measure_file, setup_with
+from pendweb.cli.outputs import add_output_options, check_outputs, csv_as_asked
 from pendweb.cli.table_options import add_table_options, table_options
-from pendweb.cli.terminal import (
-    NOT_NEGATIVE,
-    Commands,
-    check_call,
-    number_argument,
-    point_argument,
-    print_blocks,
-    print_json,
-)
-from pendweb.formats.csv_out import csv_bytes
+from pendweb.cli.terminal import print_blocks, print_json, print_section
 from pendweb.formats.figures import Plot
-from pendweb.formats.report import report_html
+from pendweb.lab.downloads import report_bytes
 from pendweb.lab.results import MeasuredRun
 from pendweb.lab.results.batch import Batch, Outcome
 from pendweb.lab.results.report import result_blocks, run_report, topic_blocks
@@ -42,27 +35,21 @@ def add_to(commands: Commands) -> None:
         ("length", "METRES", 1, "from the pivot to the bob's centre; needed for g"),
         ("length-uncertainty", "METRES", 1, "one standard deviation (default: 0.001, which is 1 mm)"),
         ("latitude", "DEGREES", FIELDS["latitude"][1], "to compare g with local gravity"),
-        ("slowed", "FACTOR", 1, "the file plays this many times slower than life"),
     ):
-        rule = replace(setup_rule(FIELDS[option][0], si_per_unit), default=1)  # so that an empty text is refused
+        rule = setup_rule(FIELDS[option][0], si_per_unit)
         group.add_argument(f"--{option}", type=number_argument(rule), metavar=metavar, help=words)
     group.add_argument("--setup", type=Path, metavar="FILE", help="a TOML file that describes it; options win over it")
-    group = parser.add_argument_group("what to measure")
-    group.add_argument("--start", type=NOT_NEGATIVE, metavar="S", help="from this time in the file")
-    group.add_argument("--end", type=NOT_NEGATIVE, metavar="S", help="up to this time in the file")
+    group = add_time_options(parser)
     group.add_argument("--point", type=point_argument, metavar="X,Y", help="a pixel on the path of the right bob")
     add_table_options(parser)
-    group = parser.add_argument_group("output")
+    group = add_output_options(parser, "save the angles, or the table of several files")
     group.add_argument("--details", action="store_true", help="also print the spectrum, the models and the friction")
-    group.add_argument("--json", action="store_true", help="print the result as JSON")
-    group.add_argument("--csv", type=Path, metavar="OUT", help="save the angles, or the table of several files")
-    group.add_argument("--decimal-comma", action="store_true", help="write that CSV with decimal commas")
-    group.add_argument("--report", type=Path, metavar="OUT.html", help="save a report that prints well")
-    parser.set_defaults(run=run, wrong_call=parser.error)
+    parser.set_defaults(run=run)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    check_call(arguments)
+    check_times(arguments)
+    check_outputs(arguments, *arguments.files, arguments.setup)
     setup = setup_with(
         arguments.setup,
         length_m=arguments.length,
@@ -77,9 +64,9 @@ def run(arguments: argparse.Namespace) -> int:
 def _measure_one(arguments: argparse.Namespace, setup: Setup, options: FileOptions) -> int:
     measured, how_read = measure_file(arguments.files[0], setup, options)
     if arguments.csv:
-        arguments.csv.write_bytes(csv_bytes(*measured.csv_table(), "," if arguments.decimal_comma else "."))
+        arguments.csv.write_bytes(csv_as_asked(arguments, *measured.csv_table()))
     if arguments.report:
-        arguments.report.write_bytes(report_html(run_report(measured)))
+        arguments.report.write_bytes(report_bytes(run_report(measured)))
     if arguments.json:
         print_json(asdict(measured.measurement))
         return 0
@@ -95,9 +82,9 @@ def _measure_one(arguments: argparse.Namespace, setup: Setup, options: FileOptio
 def _measure_many(arguments: argparse.Namespace, setup: Setup, options: FileOptions) -> int:
     batch = Batch(setup, tuple((str(path), _outcome(path, setup, options)) for path in arguments.files))
     if arguments.csv:
-        arguments.csv.write_bytes(csv_bytes(*batch.csv_table(), "," if arguments.decimal_comma else "."))
+        arguments.csv.write_bytes(csv_as_asked(arguments, *batch.csv_table()))
     if arguments.report:
-        arguments.report.write_bytes(report_html(batch.report()))
+        arguments.report.write_bytes(report_bytes(batch.report()))
     if arguments.json:
         print_json([{"file": name, **_as_json(outcome)} for name, outcome in batch.outcomes])
     else:
@@ -129,7 +116,7 @@ def _print_topic(topic: Topic, measured: MeasuredRun) -> None:
     """One that has only plots to show is left to the report."""
     meaning, *findings = (block for block in topic_blocks(topic, measured) if not isinstance(block, Plot))
     if findings:
-        print_blocks(f"\n{topic.title}\n{'-' * len(topic.title)}", meaning, *findings)
+        print_section(topic.title, meaning, *findings)
 
 
 def _stretch_lines(measured: MeasuredRun) -> list[str]:

@@ -4,15 +4,17 @@ import argparse
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from pendweb.cli.table_options import add_table_options, read_limited, table_options
-from pendweb.cli.terminal import Commands, check_outputs, number_argument, print_json, print_table, print_warnings
-from pendweb.formats.csv_out import csv_bytes
+from pendweb.cli.arguments import Commands, number_argument
+from pendweb.cli.inputs import read_limited
+from pendweb.cli.outputs import add_output_options, check_outputs, csv_as_asked
+from pendweb.cli.table_options import add_table_options, table_options
+from pendweb.cli.terminal import print_json, print_table, print_warnings
 from pendweb.formats.file_kinds import kind_of_data
 from pendweb.formats.notebook import Entry, read_notebook
-from pendweb.formats.report import report_html
 from pendweb.formats.tables import read_sheet
 from pendweb.formats.tables.series import series_in
 from pendweb.formats.tables.sheet import naming
+from pendweb.lab.downloads import report_bytes
 from pendweb.lab.notebook.series import VARIABLES, Series, Variable, series_of
 from pendweb.lab.notebook.series_plots import series_plots
 from pendweb.lab.notebook.series_tables import (
@@ -31,11 +33,13 @@ from pendweb.records import Caution, Quantity, Refusal
 
 
 def add_to(commands: Commands) -> None:
-    parser = commands.add_parser("series", help="fit periods at several lengths", description=__doc__)
+    parser = commands.add_parser(
+        "series", help="fit periods at several lengths", description="Find g from periods at several lengths."
+    )
     parser.add_argument("file", type=Path, metavar="FILE", help="a table of lengths and times, or a notebook file")
     parser.add_argument(
         "--swings",
-        type=number_argument(replace(SWINGS_RULE, default=1)),
+        type=number_argument(SWINGS_RULE),
         metavar="N",
         help="swings in each time; may be 0.5",
     )
@@ -45,16 +49,13 @@ def add_to(commands: Commands) -> None:
         "--leave-out", type=int, action="append", default=[], metavar="ROW", help="a row, counted from 1"
     )
     parser.add_argument("--series", metavar="NAME", help="which series of a notebook (default: its first)")
-    parser.add_argument("--csv", type=Path, metavar="OUT", help="write the rows as a table")
-    parser.add_argument("--decimal-comma", action="store_true", help="write that CSV with decimal commas")
-    parser.add_argument("--report", type=Path, metavar="OUT.html", help="write a report that stands alone")
-    parser.add_argument("--json", action="store_true", help="print the result as JSON")
     add_table_options(parser, of_a_swing=False)
-    parser.set_defaults(run=run, wrong_call=parser.error)
+    add_output_options(parser, "save the rows as a table")
+    parser.set_defaults(run=run)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    check_outputs(arguments, [arguments.file], [arguments.csv, arguments.report])
+    check_outputs(arguments, arguments.file)
     name, data = arguments.file.name, read_limited(arguments.file)
     with naming(name):
         read = _read_notebook if kind_of_data(name, data) == "notebook" else _read_table
@@ -65,9 +66,9 @@ def run(arguments: argparse.Namespace) -> int:
             raise Refusal("series-no-rows")
     warnings = [notice(caution) for caution in (*cautions, *series.cautions(against))]
     if arguments.csv:
-        arguments.csv.write_bytes(csv_bytes(CSV_HEADER, csv_rows(series), "," if arguments.decimal_comma else "."))
+        arguments.csv.write_bytes(csv_as_asked(arguments, CSV_HEADER, csv_rows(series)))
     if arguments.report:
-        arguments.report.write_bytes(report_html(series_report(series, against, tuple(map(explain, cautions)))))
+        arguments.report.write_bytes(report_bytes(series_report(series, against, tuple(map(explain, cautions)))))
     if arguments.json:
         print_json(_as_json(series, warnings))
     else:

@@ -5,7 +5,7 @@ import contextlib
 import tempfile
 from pathlib import Path
 
-from pendweb.cli.terminal import Commands, number_argument
+from pendweb.cli.arguments import Commands, number_argument
 from pendweb.lab.form import NumberRule
 from pendweb.lab.words import PendwebError
 

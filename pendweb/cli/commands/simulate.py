@@ -6,11 +6,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO
 
+from pendweb.cli.arguments import Commands, number_argument
+from pendweb.cli.inputs import read_limited
+from pendweb.cli.outputs import add_output_options, check_outputs, csv_as_asked
 from pendweb.cli.simulating import METHOD_NAMES, simulate
-from pendweb.cli.terminal import Commands, check_outputs, number_argument, print_json, print_table, print_warnings
+from pendweb.cli.terminal import print_json, print_table, print_warnings
 from pendweb.dynamics.release import Samples
 from pendweb.dynamics.simple import Friction
-from pendweb.formats.csv_out import csv_bytes
 from pendweb.formats.figures import Table
 from pendweb.formats.text import decoded, is_binary
 from pendweb.lab.language import number
@@ -42,15 +44,15 @@ WRONG_CALLS = ("bad-setting", "min-dt-above-max-dt", "release-out-of-range", "to
 class StepsFile:
     """Written as the steps come, so that a long run needs no memory and one that blows up leaves its record."""
 
-    def __init__(self, path: Path | None) -> None:
-        self._path = path
+    def __init__(self, arguments: argparse.Namespace) -> None:
+        self._arguments = arguments
         self._file: BinaryIO | None = None
 
     def add(self, samples: Samples) -> None:
-        if self._path:
-            header, line_end, rows = csv_bytes(CSV_HEADER, csv_rows(samples)).partition(b"\n")
+        if path := self._arguments.csv:
+            header, line_end, rows = csv_as_asked(self._arguments, CSV_HEADER, csv_rows(samples)).partition(b"\n")
             if self._file is None:  # not sooner, since a refused run must leave an older file alone
-                self._file = self._path.open("wb")
+                self._file = path.open("wb")
                 self._file.write(header + line_end)
             self._file.write(rows)
 
@@ -72,13 +74,12 @@ def add_to(commands: Commands) -> None:
     parser.add_argument("--model", type=str.lower, choices=MODELS, default=MODELS[0], help="sin θ, or θ in its place")
     for flag, metavar, rule, meaning in NUMBERS:
         parser.add_argument(flag, type=number_argument(rule), metavar=metavar, help=meaning)
-    parser.add_argument("--csv", type=Path, metavar="OUT", help="write every step to this file")
-    parser.add_argument("--json", action="store_true", help="print the result as JSON")
-    parser.set_defaults(run=run, wrong_call=parser.error)
+    add_output_options(parser, "save every step", has_report=False)
+    parser.set_defaults(run=run)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    check_outputs(arguments, [arguments.tableau], [arguments.csv])
+    check_outputs(arguments, arguments.tableau)
     tableau = _read_text(arguments.tableau) if arguments.tableau else None
     try:
         result = _simulate(arguments, tableau)
@@ -101,7 +102,7 @@ def _simulate(arguments: argparse.Namespace, tableau: str | None) -> Simulation:
 
     looks, duration_s = "{l_bar}{bar}| {remaining} left", arguments.duration or DURATION.default
     bar = tqdm(total=duration_s, bar_format=looks, delay=0.5, leave=False, disable=None)
-    with bar, closing(StepsFile(arguments.csv)) as steps_file:
+    with bar, closing(StepsFile(arguments)) as steps_file:
 
         def on_steps(samples: Samples) -> None:
             steps_file.add(samples)
@@ -125,9 +126,7 @@ def _simulate(arguments: argparse.Namespace, tableau: str | None) -> Simulation:
 
 
 def _read_text(path: Path) -> str:
-    with path.open("rb") as file:
-        data = file.read(4 * MOST_CHARACTERS + 4)  # enough to be refused as too long, in any encoding
-    text, _ = decoded(data)
+    text, _ = decoded(read_limited(path, 4 * MOST_CHARACTERS + 4))  # enough to be too long, in any encoding
     if is_binary(text):
         raise Refusal("tableau-not-text", name=path.name)
     return text

@@ -7,10 +7,9 @@ and it is often the strongest.
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pendweb.formats.tables.sheet import Column
-from pendweb.records import Caution, Floats, Refusal
+from pendweb.records import Caution, Complexes, Floats, Refusal
 
 # Slower changes than this many cycles a run are drift.
 FEWEST_CYCLES = 2
@@ -51,7 +50,7 @@ def _line_at_half(heights: Floats, peak: int) -> int | None:
     return line if heights[line] > LEAST_PROMINENCE * np.median(heights[peak // 4 : peak]) else None
 
 
-def _oval(line: NDArray[np.complex128]) -> tuple[Floats, float]:
+def _oval(line: Complexes) -> tuple[Floats, float]:
     """Axes that are out of step trace an oval: its long direction, and its width over its length."""
     directions, half_axes, _ = np.linalg.svd(np.column_stack([line.real, line.imag]))
     direction = directions[:, 0] * np.sign(directions[np.argmax(np.abs(directions[:, 0])), 0])

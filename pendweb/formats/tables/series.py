@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pendweb.analysis.gravity import STANDARD_GRAVITY_M_S2
 from pendweb.analysis.stopwatch import Timing
+from pendweb.dynamics.simple import STANDARD_GRAVITY_M_S2
 from pendweb.formats.tables.files import AUTOMATIC
 from pendweb.formats.tables.series_columns import LEFT_OUT, SeriesColumns, first_table, series_columns
 from pendweb.formats.tables.sheet import Column, Sheet, TableOptions, about_unreadable_cells

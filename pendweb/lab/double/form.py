@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 
-from pendweb.dynamics.double import LINK_PRESETS, STANDARD_GRAVITY_M_S2, Bearing, DoublePendulum, Link
+from pendweb.dynamics.double import LINK_PRESETS, Bearing, DoublePendulum, Link
+from pendweb.dynamics.simple import STANDARD_GRAVITY_M_S2
 from pendweb.lab.form import CENTIMETRE, DEGREE, GRAM, MILLI, Form, NumberRule
 from pendweb.lab.view import Choice, Field, Part
 from pendweb.lab.words import explain

@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from pendweb.analysis.gravity import STANDARD_GRAVITY_M_S2
 from pendweb.analysis.series import LengthLaw, StraightLine, fit_line, period_uncertainty_share
 from pendweb.dynamics.exact import period_ratio
+from pendweb.dynamics.simple import STANDARD_GRAVITY_M_S2
 from pendweb.formats.figures import Colour, Curve, Plot
 from pendweb.lab.language import measured, say
 from pendweb.lab.notebook.series import Row, Series, Variable

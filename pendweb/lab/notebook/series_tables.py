@@ -42,15 +42,12 @@ def row_cells(row: Row) -> dict[str, str]:
 
 
 def rows_table(series: Series) -> Table:
-    """Columns that no row has a value for are dropped."""
     header = (say("Row"), say("Length (cm)"), say("Amplitude (°)"), say("Mass (g)"), say("Period (s)"), "T₀ (s)", "")
     rows = [
         (row.name, *row_cells(row).values(), _corrected(row), say("Left out") if row.left_out else "")
         for row in series.rows
     ]
-    kept = [column for column in range(len(header)) if any(row[column] for row in rows)]
-    lines = tuple(tuple(line[column] for column in kept) for line in (header, *rows))
-    return Table(lines[0], lines[1:])
+    return Table(header, tuple(rows)).without_empty_columns()
 
 
 def _corrected(row: Row) -> str:

@@ -4,7 +4,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from pendweb.analysis.pairs.comparison import Comparison, Rig, upper_length_m
-from pendweb.dynamics.double import STANDARD_GRAVITY_M_S2, Link, MomentBalance, Number
+from pendweb.dynamics.double import Link, MomentBalance, Number
+from pendweb.dynamics.simple import STANDARD_GRAVITY_M_S2
 from pendweb.formats.figures import Table
 from pendweb.lab.form import CENTIMETRE, DEGREE, GRAM, MILLI
 from pendweb.lab.language import measured, number, phrase, say

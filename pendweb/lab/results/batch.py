@@ -51,12 +51,9 @@ class Batch:
         return say("The implied length is the one that gives each period. Give the length you measured to get g.")
 
     def table(self) -> Table:
-        """Columns that no file has a value for are left out."""
         header = (say("File"), *(say(heading) for heading, _ in COLUMNS.values()), say("Remarks"))
         rows = [(name, *_rounded(outcome), _remarks(outcome)) for name, outcome in self.outcomes]
-        kept = [column for column in range(len(header)) if any(row[column] for row in rows)]
-        lines = tuple(tuple(line[column] for column in kept) for line in (header, *rows))
-        return Table(lines[0], lines[1:])
+        return Table(header, tuple(rows)).without_empty_columns()
 
     def csv_table(self) -> tuple[tuple[str, ...], list[list[Cell]]]:
         header = ("file", *(column for name in COLUMNS for column in (name, f"{name}_uncertainty")), "remarks")

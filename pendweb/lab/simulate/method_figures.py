@@ -11,8 +11,8 @@ from pendweb.lab.language import say
 from pendweb.lab.simulate.digits import significant
 from pendweb.lab.view import Part, Sentences
 from pendweb.lab.words import explain
-from pendweb.records import Caution
-from pendweb.solvers.stability import Complexes, stability_boundary, stability_polynomial, stable_reach
+from pendweb.records import Caution, Complexes
+from pendweb.solvers.stability import stability_boundary, stability_polynomial, stable_reach
 from pendweb.solvers.stepper import RungeKutta, State
 from pendweb.solvers.tableau import Tableau
 

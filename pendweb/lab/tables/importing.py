@@ -14,6 +14,8 @@ from pendweb.lab.tables.summary import about_the_sheet, how_it_was_read
 from pendweb.lab.view import Button, Part, Sentences, Shown, View
 from pendweb.records import Signal, Track
 
+RATE_RULE = NumberRule(least=0.001, most=1e6, positive=True)
+
 
 class SheetImport(CorrectedTable[Found]):
     """Part of the Measure panel."""
@@ -23,7 +25,7 @@ class SheetImport(CorrectedTable[Found]):
 
     def __init__(self, name: str, data: bytes) -> None:
         choices = ("table-time", "table-time-unit", "table-unit", *self.value_choices)
-        super().__init__(name, data, "table-", choices, Form({"table-rate": NumberRule(positive=True, most=1e6)}))
+        super().__init__(name, data, "table-", choices, Form({"table-rate": RATE_RULE}))
         self._is_unfolded = self.refusal is not None
 
     def handle(self, event: Event) -> Sequence[Effect]:
