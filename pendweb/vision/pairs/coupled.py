@@ -9,12 +9,13 @@ import numpy as np
 from pendweb.dynamics.markers import FEWEST_POSITIONS, bob_angles
 from pendweb.records import AnglePair, Refusal
 from pendweb.vision.lock import Lock
-from pendweb.vision.pairs.strip import Strip
+from pendweb.vision.pairs.strip import Strip, locked
 from pendweb.vision.pairs.tracker import PairTracker
 from pendweb.vision.search import Search
 from pendweb.vision.shots import Shot
 
-REVIEW_S = 0.6
+SEARCH_REVIEW_S, PAIR_REVIEW_S = 0.7, 2.5
+CLEARLY_BETTER = 1.3
 # The strip reaches this far above and below a bob: in half its widths, in its amplitudes, and in picture heights.
 STRIP_HALF_WIDTHS, STRIP_AMPLITUDES, STRIP_SHARE = 2.0, 0.3, 0.05
 TAPPED_STRIP_SHARE = 0.17
@@ -45,17 +46,17 @@ class CoupledTracker(PairTracker):
         return bool(locks) and all(lock.rhythm.amplitude_px > 2 * lock.follower.looks.radius_px for lock in locks)
 
     def _search(self, shot: Shot) -> None:
-        if not self._taps_px:
+        if not (self._taps_px or self._pair):
             self._anywhere.look(shot)
         if self._strip:
             self._strip.look(shot)
         if shot.time_s >= self._review_s:
-            self._review_s = shot.time_s + REVIEW_S
             self._review()
+            self._review_s = shot.time_s + (PAIR_REVIEW_S if self._pair else SEARCH_REVIEW_S)
 
     def _search_a_last_time(self) -> Iterator[None]:
         yield
-        if self._memory.shots and self._follow is None:
+        if self._memory.shots and not self._is_settled(self._memory.shots[-1].time_s):
             self._review()
 
     def _review(self) -> None:
@@ -63,7 +64,7 @@ class CoupledTracker(PairTracker):
         if taps := self._tapped_places(shots[-1]):
             reach_px = TAPPED_STRIP_SHARE * shots[-1].size[1] + abs(taps[0].imag - taps[1].imag) / 2
             self._strip = self._strip or Strip((taps[0].imag + taps[1].imag) / 2, reach_px, shots)
-        else:
+        elif self._pair is None:
             self._choose_strip(shots)
         if self._strip and (pair := self._strip.pair(taps)) and not self._is_followed(pair):
             self._pair = pair
@@ -74,7 +75,7 @@ class CoupledTracker(PairTracker):
 
     def _choose_strip(self, shots: Sequence[Shot]) -> None:
         candidate = next(iter(self._anywhere.candidates()), None)
-        if candidate and candidate.merit > self._best_merit and (lock := Lock.attempt(candidate, shots)):
+        if candidate and candidate.merit > CLEARLY_BETTER * self._best_merit and (lock := locked(candidate, shots)):
             self._best_merit = candidate.merit
             if not (self._strip and self._strip.holds(lock)):
                 around_px = STRIP_HALF_WIDTHS * lock.follower.looks.half_width_px + STRIP_SHARE * shots[-1].size[1]

@@ -14,7 +14,9 @@ from pendweb.vision.looks import Looks, window_radius
 from pendweb.vision.search import Candidate, Search
 from pendweb.vision.shots import Box, Memory, Pose, Shot, as_bytes
 
-MOST_ATTEMPTS_A_REVIEW, MOST_LOCKS = 3, 5
+# An attempt holds up the camera, so there are few of them and each looks at the latest swings only.
+MOST_ATTEMPTS_A_REVIEW, ATTEMPT_PERIODS = 2, 3
+MOST_LOCKS = 5
 MOST_PERIOD_RATIO = 1.4
 WIDER_SWING = 1.4
 # How much fainter than a bob its partner may be. One that keeps step with it might be its shadow.
@@ -51,7 +53,7 @@ class Strip:
         """The two tapped bobs, or else the strongest one and its likeliest partner, once both are known."""
         fresh = [each for each in self._search.candidates() if not any(_knows(lock, each) for lock in self._locks)]
         for candidate in fresh[:MOST_ATTEMPTS_A_REVIEW]:
-            if lock := Lock.attempt(candidate, self._memory.shots):
+            if lock := locked(candidate, self._memory.shots):
                 self._locks = _distinct([*self._locks, lock])[:MOST_LOCKS]
         pairs = _tapped(self._locks, taps, TAP_REACH * self._box.right) if taps else _partners(self._locks)
         return next(pairs, None)
@@ -70,6 +72,11 @@ class Strip:
     def _cut(self, shot: Shot) -> Shot:
         pixels = np.ascontiguousarray(as_bytes(shot.steadied(self._box)).transpose(1, 2, 0))
         return replace(shot, pixels=pixels, pose=Pose(), gain=np.ones_like(shot.gain))
+
+
+def locked(candidate: Candidate, shots: Sequence[Shot]) -> Lock | None:
+    since_s = shots[-1].time_s - ATTEMPT_PERIODS * candidate.rhythm.period_s
+    return Lock.attempt(candidate, [shot for shot in shots if shot.time_s >= since_s])
 
 
 def _is_on(lock: Lock, other: Candidate | Lock) -> bool:
