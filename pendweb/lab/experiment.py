@@ -26,6 +26,10 @@ class Experiment(Panel, Protocol):
         """How many taps on the picture point out the pendulum."""
 
     @property
+    def invitation(self) -> str:
+        """The phrase for the status line before anything is measured."""
+
+    @property
     def needs_its_release(self) -> bool:
         """Whether the camera should be started before the pendulum is let go."""
 

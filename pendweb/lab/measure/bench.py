@@ -94,6 +94,4 @@ class Bench:
                 return Text(explain(refusal), state="failed")
             case str(result):
                 return Text(result, state="done")
-        return Text(
-            say("Swing anything on a string. Turn on the camera, open a video, or try the sample."), state="idle"
-        )
+        return Text(say(self.experiment.invitation), state="idle")

@@ -8,7 +8,7 @@ from pendweb.formats.figures import Point, Span
 from pendweb.formats.notebook.runs import Run, RunDetails, summary_of
 from pendweb.lab.events import Effect, Event
 from pendweb.lab.experiment import Kept
-from pendweb.lab.language import measured, say
+from pendweb.lab.language import measured, phrase, say
 from pendweb.lab.measure.following import Following
 from pendweb.lab.measure.overlay import Shapes, moment_shapes
 from pendweb.lab.measure.truth import truth_table
@@ -23,6 +23,7 @@ SAMPLE_SETUP = Setup(length_m=SAMPLE_LENGTH_M)
 
 
 class SimpleExperiment:
+    invitation = phrase("Swing anything on a string. Turn on the camera, open a video, or try the sample.")
     taps_needed = 1
     needs_its_release = False
     missed_until_s = None

@@ -24,6 +24,7 @@ LIVE_WORDS = {
 
 class CoupledExperiment(PairExperiment[CoupledRun]):
     kind = "coupled"
+    invitation = phrase("Join two pendulums with a spring. Turn on the camera, open a file, or try the sample.")
     needs_its_release = False
     said_in_the_verdict = ("coupled-in-phase-only", "coupled-opposed-only")
 

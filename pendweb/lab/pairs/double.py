@@ -34,6 +34,7 @@ LIVE_WORDS = {
 
 class DoubleExperiment(PairExperiment[DoubleRun]):
     kind = "double"
+    invitation = phrase("How long can chaos be forecast? Turn on the camera, open a file, or try the sample.")
     needs_its_release = True
     said_in_the_verdict = ("double-horizon-not-reached",)
 
