@@ -31,22 +31,46 @@ export function strokeCurve(pen, curve, toX, toY) {
   if (curve.style === "band") return;
   pen.beginPath();
   let joined = false;
-  curve.x.forEach((value, index) => {
-    const [x, y] = [toX(value), toY(curve.y[index])];
+  for (const index of visibleCorners(curve, toX, toY, pen.canvas.width)) {
+    const [x, y] = [toX(curve.x[index]), toY(curve.y[index])];
     const shown = Number.isFinite(x + y);
     if (shown) pen[joined ? "lineTo" : "moveTo"](x, y);
     joined = shown;
-  });
+  }
   pen.stroke();
+}
+
+/** Of each run of points within one pixel's width, or off one side, the first, lowest, highest and last.
+ *  The line looks the same, and costs no more for a million points than for a few thousand. */
+function visibleCorners(curve, toX, toY, width) {
+  const kept = [];
+  let run = null;
+  const closeRun = (last) => run && kept.push(...new Set([run.first, run.low, run.high, last].sort((a, b) => a - b)));
+  curve.x.forEach((value, index) => {
+    const [x, y] = [toX(value), toY(curve.y[index])];
+    const column = Number.isFinite(x + y) ? Math.floor(Math.min(Math.max(x, -1), width)) : "gap";
+    if (column !== run?.column) {
+      closeRun(index - 1);
+      run = { column, first: index, low: index, high: index };
+    }
+    if (curve.y[index] < curve.y[run.low]) run.low = index;
+    if (curve.y[index] > curve.y[run.high]) run.high = index;
+  });
+  closeRun(curve.x.length - 1);
+  return kept;
 }
 
 function strokePoints(pen, curve, toX, toY) {
   const isCrowd = curve.x.length > 150;
   const radius = (isCrowd ? 1.25 : 3) * devicePixelRatio;
   pen.lineWidth = devicePixelRatio;
+  const covered = new Set();
   curve.x.forEach((value, index) => {
     const [x, y] = [toX(value), toY(curve.y[index])];
-    if (!Number.isFinite(x + y)) return;
+    if (!Number.isFinite(x + y) || x < 0 || x > pen.canvas.width) return;
+    const spot = Math.round(y / radius) * pen.canvas.width + Math.round(x / radius);
+    if (isCrowd && !curve.low && covered.has(spot)) return;
+    covered.add(spot);
     if (isCrowd) pen.fillRect(x - radius, y - radius, 2 * radius, 2 * radius);
     else {
       pen.beginPath();

@@ -61,7 +61,7 @@ def _quality(quality: Quantity | None) -> Text:
         return Text(say("The damping does not stand clear of zero, so there is no quality factor Q."))
     words = say(
         "The full fit gives the quality factor Q = ω₀/2γ = {q}. "
-        "At that rate the amplitude halves in {swings:.0f} swings.",
+        "At that rate the amplitude halves in {swings:.1f} swings.",
         q=measured(quality),
         swings=quality.value * math.log(2) / math.pi,
     )
