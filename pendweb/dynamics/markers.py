@@ -92,7 +92,7 @@ def _radius_of_flat_arc(marker: Positions) -> float:
     return math.hypot(1, tilt) / (2 * abs(bend) + 1e-100)
 
 
-def _fitted(terms: Sequence[Floats], values: Floats) -> list[float]:
+def _fitted(terms: Sequence[NDArray[np.floating]], values: NDArray[np.floating]) -> list[float]:
     """The factor of each term and a constant, fitted again without the values that lie far off."""
     design = np.column_stack([*terms, np.ones(len(values))])
     errors = np.abs(design @ np.linalg.lstsq(design, values, rcond=None)[0] - values)

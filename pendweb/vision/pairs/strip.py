@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations
+from statistics import correlation
 
 import numpy as np
 
@@ -122,7 +123,7 @@ def _are_partners(strong: Lock, weak: Lock) -> bool:
 
 def _may_keep_step(one: Lock, other: Lock) -> bool:
     together = [(place.real, other.places[frame].real) for frame, place in one.places.items() if frame in other.places]
-    return len(together) < FEWEST_POSITIONS or bool(np.corrcoef(together, rowvar=False)[0, 1] > IN_STEP_CORRELATION)
+    return len(together) < FEWEST_POSITIONS or correlation(*zip(*together, strict=True)) > IN_STEP_CORRELATION
 
 
 def _without(shot: Shot, bob: complex, looks: Looks) -> Shot:
