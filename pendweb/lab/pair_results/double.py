@@ -112,7 +112,7 @@ class DoubleRun:
 
     def _lasting(self, fails_at_s: float | None) -> str:
         if fails_at_s is None:
-            return say("over {seconds:.2f} s", seconds=float(self.comparison.repeats.mean.time_s[-1]))
+            return f"> {number(float(self.comparison.repeats.mean.time_s[-1]), '.2f')} s"
         return f"{number(fails_at_s, '.2f')} s"
 
     def _about_the_start(self) -> str:
