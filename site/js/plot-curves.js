@@ -47,8 +47,8 @@ function visibleCorners(curve, toX, toY, width) {
   let run = null;
   const closeRun = (last) => run && kept.push(...new Set([run.first, run.low, run.high, last].sort((a, b) => a - b)));
   curve.x.forEach((value, index) => {
-    const [x, y] = [toX(value), toY(curve.y[index])];
-    const column = Number.isFinite(x + y) ? Math.floor(Math.min(Math.max(x, -1), width)) : "gap";
+    const x = toX(value);
+    const column = Number.isFinite(x + toY(curve.y[index])) ? Math.floor(Math.min(Math.max(x, -1), width)) : "gap";
     if (column !== run?.column) {
       closeRun(index - 1);
       run = { column, first: index, low: index, high: index };

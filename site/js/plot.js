@@ -108,7 +108,7 @@ class Figure {
   }
 
   measure(axis, value) {
-    return this.plot[`log_${axis}`] ? Math.log10(value) : value;
+    return (axis === "x" ? this.plot.log_x : this.plot.log_y) ? Math.log10(value) : value;
   }
 
   valueAt(axis, share) {
@@ -139,9 +139,9 @@ class Figure {
 
   strokeCurves() {
     const { ctx: pen, bbox: { left, top, width, height } } = this.chart;
-    const share = (axis, value) => (this.measure(axis, value) - this.ranges[axis][0]) / (this.ranges[axis][1] - this.ranges[axis][0]);
-    const toX = (value) => left + width * share("x", value);
-    const toY = (value) => top + height * (1 - share("y", value));
+    const { x: [xLeast, xMost], y: [yLeast, yMost] } = this.ranges;
+    const toX = (value) => left + (width * (this.measure("x", value) - xLeast)) / (xMost - xLeast);
+    const toY = (value) => top + (height * (yMost - this.measure("y", value))) / (yMost - yLeast);
     pen.save();
     pen.beginPath();
     pen.rect(left, top, width, height);

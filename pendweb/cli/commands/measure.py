@@ -15,7 +15,7 @@ from pendweb.formats.figures import Plot
 from pendweb.lab.downloads import report_bytes
 from pendweb.lab.results import MeasuredRun
 from pendweb.lab.results.batch import Batch, Outcome
-from pendweb.lab.results.report import result_blocks, run_report, topic_blocks
+from pendweb.lab.results.report import result_blocks, run_report, view_blocks
 from pendweb.lab.results.sections import TOPICS, Topic
 from pendweb.lab.results.sections.health import health_line
 from pendweb.lab.results.setup_form import FIELDS, setup_rule
@@ -114,7 +114,7 @@ def _as_json(outcome: Outcome) -> dict[str, object]:
 
 def _print_topic(topic: Topic, measured: MeasuredRun) -> None:
     """One that has only plots to show is left to the report."""
-    meaning, *findings = (block for block in topic_blocks(topic, measured) if not isinstance(block, Plot))
+    meaning, *findings = (block for block in view_blocks(topic.view(measured)) if not isinstance(block, Plot))
     if findings:
         print_section(topic.title, meaning, *findings)
 

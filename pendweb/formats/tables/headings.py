@@ -47,7 +47,7 @@ ROLE_OF_DIMENSION: dict[Dimension, Role] = {
 
 # Scripts write their headings as a comment, but the sign of "% error" belongs to it.
 COMMENT_SIGNS = re.compile(r"^(?!% ?(err|unc|inc|dif|dev))[#% ]+", re.IGNORECASE)
-FUNCTION_OF_IT = re.compile(r"\^|(?<![a-z])(sin|cos|tan)", re.IGNORECASE)
+FUNCTION_OF_IT = re.compile(r"\^|(?<![a-z])(?i:sine?|cos|cosine|tan)(?![a-z])")
 BRACKETS = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
 UNIT_AT_END = re.compile(r"(?:\s+(?:in|en|em)\s+|\s*[/_,]\s*|\s+|(?=°))(?=(\S+)$)")
 OWNER_PATTERNS = (

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from itertools import chain, islice, pairwise, zip_longest
 
 import numpy as np
@@ -25,6 +25,39 @@ MOST_SIDEWAYS_ROWS = 20
 BATCH_ROWS = 20_000
 
 
+@dataclass
+class _Body:
+    """The rows under the headings. Lines of words among them are noted by the row of numbers that follows."""
+
+    headings: list[Heading]
+    heading_lines: set[str]
+    subtitles: dict[int, str] = field(default_factory=dict)
+    cautions: tuple[Caution, ...] = ()
+
+    def rows_of_numbers(self, rows: Iterator[Row], first_place: int) -> Iterator[Row]:
+        count, width = 0, len(self.headings)
+        for line, row in enumerate(rows):
+            starts_with_digits = len(row) > first_place and row[first_place].lstrip("-")[:1].isdigit()
+            if starts_with_digits or any(map(is_number, row)):
+                count += 1
+                yield row if len(row) == width else (row + [""] * width)[:width]
+            elif line - count < SAMPLE_ROWS and self._heads_another_table(row):
+                self.cautions = (Caution("table-several-tables"),)
+                return
+            else:
+                self.subtitles.setdefault(count, _joined(row))
+
+    def _heads_another_table(self, row: Row) -> bool:
+        """The same headings again go on with the table, but other quantities or units are not its rows."""
+        pairs = zip(self.headings, map(read_heading, row), strict=False)
+        changes = [
+            old.role not in (new.role, "unknown") or bool(old.unit and new.unit and old.unit != new.unit)
+            for old, new in pairs
+            if new.role != "unknown"
+        ]
+        return len(changes) > 1 and any(changes) and _joined(row) not in self.heading_lines
+
+
 def sheet_from_rows(all_rows: Iterable[Row], decimal_mark: str | None, likely_marks: set[str]) -> Sheet:
     """`likely_marks` stands in when no cell shows which decimal mark the table uses."""
     rows = (cells for row in all_rows if any(cells := [cell.strip() for cell in row]))
@@ -37,7 +70,8 @@ def sheet_from_rows(all_rows: Iterable[Row], decimal_mark: str | None, likely_ma
     numeric = _numeric_places(sample)
     start = _first_row_of_numbers(sample, numeric)
     headings, titles = _headings(sample[:start], numeric, width)
-    texts, subtitles, cautions = _column_texts(chain(sample[start:], rows), numeric[0], headings)
+    body = _Body(headings, heading_lines=set(map(_joined, sample[:start])))
+    texts = _column_texts(body.rows_of_numbers(chain(sample[start:], rows), numeric[0]), width)
     marks = set().union(*map(decimal_marks, texts)) or likely_marks
     columns = []
     for place, (heading, text) in enumerate(zip(headings, texts, strict=True)):
@@ -49,9 +83,9 @@ def sheet_from_rows(all_rows: Iterable[Row], decimal_mark: str | None, likely_ma
     if not columns:
         raise Refusal("table-no-numbers")
     first_subtitle = _joined(sample[start - 1]) if start else ""
-    columns = _blocks_side_by_side(columns, {0: first_subtitle, **subtitles})
+    columns = _blocks_side_by_side(columns, {0: first_subtitle, **body.subtitles})
     decimal_mark = decimal_mark or "".join(sorted(marks)) or "."
-    return Sheet(tuple(columns), titles=titles, decimal_mark=decimal_mark, cautions=cautions)
+    return Sheet(tuple(columns), titles=titles, decimal_mark=decimal_mark, cautions=body.cautions)
 
 
 def _runs_sideways(sample: list[Row]) -> bool:
@@ -143,41 +177,13 @@ def _with_owners(headings: list[Heading], row_above: Row) -> list[Heading]:
     return owned
 
 
-def _column_texts(
-    rows: Iterator[Row], first_place: int, headings: list[Heading]
-) -> tuple[list[str], dict[int, str], tuple[Caution, ...]]:
-    """Each column as one cell a line, and the lines of words among the numbers by the row that follows them."""
-    subtitles: dict[int, str] = {}
-    cautions: list[Caution] = []
-    width = len(headings)
-
-    def rows_of_numbers() -> Iterator[Row]:
-        count = 0
-        for line, row in enumerate(rows):
-            starts_with_digits = len(row) > first_place and row[first_place].lstrip("-")[:1].isdigit()
-            if starts_with_digits or any(map(is_number, row)):
-                count += 1
-                yield row if len(row) == width else (row + [""] * width)[:width]
-            elif line - count < SAMPLE_ROWS and _heads_another_table(row, headings):
-                cautions.append(Caution("table-several-tables"))
-                return
-            else:
-                subtitles.setdefault(count, _joined(row))
-
+def _column_texts(rows: Iterator[Row], width: int) -> list[str]:
+    """Each column as one cell a line."""
     batches: list[list[str]] = []
-    kept = rows_of_numbers()
-    while batch := list(islice(kept, BATCH_ROWS)):
+    while batch := list(islice(rows, BATCH_ROWS)):
         check_shape(rows=len(batches) * BATCH_ROWS + len(batch), columns=width)
         batches.append([_one_a_line(cells) for cells in zip(*batch, strict=True)])
-    return ["\n".join(pieces) for pieces in zip(*batches, strict=True)], subtitles, tuple(cautions)
-
-
-def _heads_another_table(row: Row, headings: list[Heading]) -> bool:
-    """The same headings again go on with the table, but other quantities or units must not be read as its rows."""
-    pairs = [(old, new) for old, new in zip(headings, map(read_heading, row), strict=False) if new.role != "unknown"]
-    return len(pairs) > 1 and any(
-        old.role not in (new.role, "unknown") or (old.unit and new.unit and old.unit != new.unit) for old, new in pairs
-    )
+    return ["\n".join(pieces) for pieces in zip(*batches, strict=True)]
 
 
 def _one_a_line(cells: Sequence[str]) -> str:

@@ -1,7 +1,6 @@
 """A stopwatch table as timings. Its units and swings are often missing or wrong, and the size of g shows that."""
 
 import math
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -12,7 +11,8 @@ from pendweb.dynamics.simple import STANDARD_GRAVITY_M_S2
 from pendweb.formats.tables.files import AUTOMATIC
 from pendweb.formats.tables.series_columns import LEFT_OUT, SeriesColumns, first_table, series_columns
 from pendweb.formats.tables.sheet import Column, Sheet, TableOptions, about_unreadable_cells
-from pendweb.formats.tables.units import CENTIMETRE, DEGREE, GRAM, KILOGRAM, METRE, MILLIMETRE, RADIAN, Unit, simplified
+from pendweb.formats.tables.swing_counts import swings_named
+from pendweb.formats.tables.units import CENTIMETRE, DEGREE, GRAM, KILOGRAM, METRE, MILLIMETRE, RADIAN, Unit
 from pendweb.records import Caution, Floats, Refusal
 
 MOST_SERIES_ROWS = 500
@@ -21,20 +21,6 @@ USUAL_SWINGS = (1, 10, 5, 20, 0.5, 2, 3, 4, 15, 25, 30, 50)
 # A rod taken for a string makes g 1.5 times too large. A wrong unit or count does far more.
 PLAUSIBLE_G_RATIO = 1.6
 PLAUSIBLE_LONGEST_M = (0.05, 15)
-NUMBER_WORDS = {"half": 0.5, "1/2": 0.5, "dez": 10, "diez": 10, "zehn": 10, "dix": 10} | {
-    "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "ten": 10, "fifteen": 15, "twenty": 20, "thirty": 30,
-}  # fmt: skip
-# The 2 of "Lab 2 Period of a pendulum" counts no swings, nor does the five of "twenty-five".
-OTHER_NUMBER = re.compile(
-    r"(?<![a-z])(lab\w*|exp\w*|trial|run|part|group|task|table|pendulum|ensaio|versuch)[ .#_]*\d+"
-    r"|[a-z]ty[ -](five|two|four)"
-)
-COUNTED_SWINGS = re.compile(
-    rf"(?<![\w.,/])({'|'.join(NUMBER_WORDS)}|\d+(?:[.,]5)?)[ _*×·x-]*(?:(half)[ -]|full |complete |a )?"
-    r"(?:swing|osc|cycle|ciclo|period|vibration|schwing|t(?![a-z]))"
-)
-MULTIPLIED_SWINGS = re.compile(r"(?:(?<![a-z])n ?=|(?:\bt|period\w*) ?[x×*]) ?(\d+)")
-SUBSCRIPT_SWINGS = re.compile(r"t(?:ime)?_?(5|[1-9][05])")
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,24 +85,12 @@ def _trials(trials: tuple[Column, ...], sheet: Sheet, columns: SeriesColumns, sw
     is_period = trials[0].role == "period"
     if columns.is_worked_back:  # the 2 of T^2 or the 60 of "swings in 60 s" is no count
         return _Trials(trials, times_s, np.full(sheet.row_count, float(swings or 1)))
-    swings = swings or _swings_named(trials, () if is_period else sheet.titles)
+    swings = swings or swings_named(trials, () if is_period else sheet.titles)
     if swings:
         return _Trials(trials, times_s, np.full(sheet.row_count, float(swings)))
     if columns.swings and not is_period:
         return _Trials(trials, times_s, np.where(columns.swings.values > 0, columns.swings.values, np.nan))
     return _Trials(trials, times_s, None)
-
-
-def _swings_named(trials: Sequence[Column], titles: Sequence[str]) -> float | None:
-    """The count in a heading or title such as "time for 10 swings", "10T", "n = 10" or "t10"."""
-    for written in (*(column.heading.text for column in trials), *reversed(titles)):
-        text = OTHER_NUMBER.sub("", simplified(written).replace("⁄", "/"))
-        if counted := COUNTED_SWINGS.search(text):
-            return float(NUMBER_WORDS.get(counted[1], counted[1].replace(",", "."))) / (2 if counted[2] else 1)
-        if multiplied := MULTIPLIED_SWINGS.search(text):
-            return float(multiplied[1])
-    subscript = SUBSCRIPT_SWINGS.fullmatch(simplified(trials[0].heading.name)) if len(trials) == 1 else None
-    return float(subscript[1]) if subscript else None
 
 
 def _periods(candidates: Sequence[_Trials]) -> _Trials:

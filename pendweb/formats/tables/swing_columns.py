@@ -11,7 +11,7 @@ from pendweb.formats.tables.sheet import Column, Sheet, TableOptions
 from pendweb.formats.tables.times import time_column
 from pendweb.formats.tables.units import JOULE, NEWTON, simplified
 from pendweb.formats.tables.worked_out import is_from_a_model
-from pendweb.records import Caution, Floats, Refusal
+from pendweb.records import Caution, Refusal
 
 SENSOR_ROLES: tuple[Role, ...] = ("spin", "acceleration", "axis")
 # What to follow when there is neither a position nor an angle, best first.
@@ -21,6 +21,8 @@ FALLBACK_ROLES: tuple[Role, ...] = (
 SAME_ON_BOTH_SIDES = re.compile(r"(?<![a-z])(height|altura|hohe|hauteur|tension|force|energ\w+|cos)(?![a-z])")
 # A size that comes down to zero in every swing gets at least this near to it, as a share of its range.
 NEAR_ZERO_SHARE = 0.1
+# These are often counted from where the bob was let go.
+MAY_START_AT_ZERO: tuple[Role, ...] = ("x", "position", "angle")
 
 
 def swing_columns(sheet: Sheet, options: TableOptions) -> tuple[list[Column], tuple[Caution, ...]]:
@@ -87,13 +89,8 @@ def _about_beating_twice(columns: list[Column]) -> tuple[Caution, ...]:
     # Whatever its name, such a size keeps falling to zero and no further, also once the swing has shrunk.
     is_a_size = 0 <= values.min() <= values[-len(values) // 3 :].min() <= NEAR_ZERO_SHARE * np.ptp(values)
     is_speed = column.role == "velocity" and values.min() >= 0
-    may_beat_twice = is_named or is_speed or (is_a_size and column.role not in ("x", "position") and not _wraps(values))
+    may_beat_twice = is_named or is_speed or (is_a_size and column.role not in MAY_START_AT_ZERO)
     return (Caution("table-may-beat-twice", {"column": column.label}),) if may_beat_twice else ()
-
-
-def _wraps(values: Floats) -> bool:
-    """As an angle between 0° and 360° does."""
-    return bool(np.abs(np.diff(values)).max(initial=0) > (1 - 2 * NEAR_ZERO_SHARE) * np.ptp(values))
 
 
 def _spread(columns: Sequence[Column]) -> float:

@@ -12,7 +12,7 @@ from pendweb.records import Floats
 
 SQUARE = re.compile(r"(\^|\*\*) ?2|squared|(?<![a-z])sq(?![a-z])|quadr|cuadr|carre|^t ?[*·×x] ?t$")
 FREQUENCY = re.compile(r"^[fν]\d?$|^fre[qc]|^1 ?/ ?t$")
-SWINGS_IN_A_TIME = re.compile(r"(?<![a-z])(?:in|per|em|en|por|pro) (\d*) ?([a-z]+)\W*$")
+SWINGS_IN_A_TIME = re.compile(r"(?<![a-z])(?:(?:in|em|en) (\d+) ?|(?:per|por|pro) )([a-z]+)\W*$")
 # Headings can be whole sentences, in which these signs would mean something else.
 NAME_CHARACTERS = 20
 FORMULA = re.compile(r"\^|\*\*|√|(?<![a-z])(sqrt|log|ln|g|f|freq\w*|name)(?![a-z])")
@@ -29,7 +29,7 @@ def is_worked_out(column: Column, others: tuple[Column, ...]) -> bool:
     return bool(
         (column.unit and column.unit.dimension in ("other", "acceleration"))
         or FORMULA.search(name[:NAME_CHARACTERS])
-        or PERCENTAGE.search(simplified(column.heading.text))
+        or (not column.unit and PERCENTAGE.search(simplified(column.heading.text)))
         or (is_from_a_model(column) and any(_is_measured_time(other) for other in others))
         or as_periods(column)
         or (name == "t2" and any(_is_square_of(other.values, column.values) for other in others))

@@ -11,7 +11,7 @@ from pendweb.lab.language import measured, number, phrase, say
 from pendweb.lab.results.headline import labelled_readouts, speed_notes, theory
 from pendweb.lab.results.plots import angle_plot, cycle_plot
 from pendweb.lab.results.run import MeasuredRun
-from pendweb.lab.results.sections import TOPICS, Topic
+from pendweb.lab.results.sections import TOPICS
 from pendweb.lab.view import Text, View
 from pendweb.lab.words import explain
 from pendweb.records import Track
@@ -33,7 +33,7 @@ def run_report(run: MeasuredRun, notes: str = "") -> Report:
         Section(say("Results"), (*result_blocks(run), notes)),
         Section(say("Set-up"), in_pairs((_setup_table(run.setup), *_track_drawings(run)))),
         Section(say("The swing"), (angle_plot(run), cycle_plot(run.swing.cycles))),
-        *(Section(say(topic.title), in_pairs(topic_blocks(topic, run))) for topic in TOPICS.values()),
+        *(Section(say(topic.title), in_pairs(view_blocks(topic.view(run)))) for topic in TOPICS.values()),
         Section(say("Method"), _method(run)),
     )
     return Report(say("Pendulum report"), run.name, sections)
@@ -42,10 +42,6 @@ def run_report(run: MeasuredRun, notes: str = "") -> Report:
 def result_blocks(run: MeasuredRun) -> tuple[Block, ...]:
     warnings = Warnings(tuple(map(explain, run.cautions)))
     return labelled_readouts(run), theory(run.setup, run.best_period_s).text, *speed_notes(run.setup), warnings
-
-
-def topic_blocks(topic: Topic, run: MeasuredRun) -> tuple[Block, ...]:
-    return view_blocks(topic.view(run))
 
 
 def view_blocks(view: View) -> tuple[Block, ...]:

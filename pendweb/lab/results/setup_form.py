@@ -1,22 +1,21 @@
 """The form in which the user describes the apparatus and the place."""
 
-import math
 from dataclasses import replace
 
 from pendweb.analysis.setup import LIMITS, Setup
 from pendweb.lab.events import Event
-from pendweb.lab.form import Form, NumberRule
+from pendweb.lab.form import CENTIMETRE, DEGREE, GRAM, MILLI, Form, NumberRule
 from pendweb.lab.view import Choice, Part, Shown, View
 from pendweb.records import Refusal
 
 # For each field: what it sets, and the size of the unit in which it is typed.
 FIELDS = {
-    "length": ("length_m", 0.01),
-    "length-uncertainty": ("length_uncertainty_m", 0.001),
-    "bob-diameter": ("bob_diameter_m", 0.001),
-    "bob-mass": ("bob_mass_kg", 0.001),
-    "string-mass": ("string_mass_kg", 0.001),
-    "latitude": ("latitude_rad", math.radians(1)),
+    "length": ("length_m", CENTIMETRE),
+    "length-uncertainty": ("length_uncertainty_m", MILLI),
+    "bob-diameter": ("bob_diameter_m", MILLI),
+    "bob-mass": ("bob_mass_kg", GRAM),
+    "string-mass": ("string_mass_kg", GRAM),
+    "latitude": ("latitude_rad", DEGREE),
     "height": ("height_m", 1),
     "slowed": ("slowed", 1),
 }

@@ -1,8 +1,7 @@
 """Errors span many powers of ten, which are written here as in a textbook."""
 
+from pendweb.formats.axes import SUPERSCRIPTS
 from pendweb.lab.language import number
-
-SUPERSCRIPTS = str.maketrans("−0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def significant(value: float, figures: int = 3) -> str:
@@ -11,6 +10,4 @@ def significant(value: float, figures: int = 3) -> str:
     if not exponent:
         return lead
     power = int(exponent.replace("−", "-"))
-    return (
-        number(float(f"{value:.{figures}g}")) if 0 < power < 5 else f"{lead}×10{number(power).translate(SUPERSCRIPTS)}"
-    )
+    return number(float(f"{value:.{figures}g}")) if 0 < power < 5 else f"{lead}×10{str(power).translate(SUPERSCRIPTS)}"

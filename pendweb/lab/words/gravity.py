@@ -12,10 +12,6 @@ WORDS = {
     "setup-unknown-key": phrase("The set-up file has the unknown key {key!r}. The keys are: {known}."),
     "setup-shape": phrase('The shape must be "ball" or "rod".'),
     "setup-out-of-range": phrase("{name} must be a number from {least} to {most}."),
-    "file-unreadable": phrase("The file cannot be opened: {cause}."),
-    "table-part-empty": phrase("The table runs from {first:g} to {last:g} s, so the part asked for holds none of it."),
-    "rate-is-for-tables": phrase("The rate was not used: a video is timed by its own timestamps."),
-    "point-is-for-videos": phrase("The point was not used: a table has no picture to point at."),
     "bob-too-large": phrase("A ball this wide would reach past the pivot. Check its diameter and the length."),
     "g-without-amplitude": phrase(
         "These data hold no angle, so g is not corrected for the size of the swing. At 10° it comes out 0.4 % low."

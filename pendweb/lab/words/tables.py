@@ -47,6 +47,10 @@ WORDS = {
         "In {name}, only “{column}” shows the swing. It points along the string, so it beats twice in each period. "
         "Record with the gyroscope instead, or choose another column (--column)."
     ),
+    "file-unreadable": phrase("The file cannot be opened: {cause}."),
+    "table-part-empty": phrase("The table runs from {first:g} to {last:g} s, so the part asked for holds none of it."),
+    "rate-is-for-tables": phrase("The rate was not used: a video is timed by its own timestamps."),
+    "point-is-for-videos": phrase("The point was not used: a table has no picture to point at."),
     "tracker-no-marks": phrase("{name} has no marked point mass. Track the bob in Tracker, then save it again."),
     "table-cut-short": phrase("The last line stops short, so the file may be cut off. Its last cell was left out."),
     "table-unreadable-cells": phrase("Cells in “{column}” that are not numbers were left out: {count}."),

@@ -101,9 +101,10 @@ def test_an_angle_comes_in_radians_from_rest_and_any_guess_is_told(table, warnin
         text("Время, с;Угол, град", TIME_S, ANGLE_DEG, separator=";", mark=","),
         text("mass A\nt,?r", TIME_S, ANGLE_DEG - 90),
         text("timestamp,angle (deg)", [f"2024-03-01T00:00:{time_s:05.2f}+01:00" for time_s in TIME_S], ANGLE_DEG),
+        text("time (s),angle since the release (deg)", TIME_S, ANGLE_DEG),
         text("time_us,angle_deg", 1e6 * TIME_S, ANGLE_DEG),
     ],
-    ids=["PASCO es", "Capstone", "rotary", "DataStudio", "Vernier de", "ru", "lost θ", "ISO dates", "Arduino"],
+    ids=["PASCO es", "Capstone", "rotary", "DataStudio", "Vernier de", "ru", "lost θ", "ISO dates", "since", "Arduino"],
 )
 def test_an_angle_is_found_as_each_tool_and_language_heads_it(table):
     signal = read(table)
@@ -139,7 +140,7 @@ def test_a_motion_detector_is_timed_by_its_position_and_not_by_what_is_derived_f
     ("heading", "values"),
     [
         *(("y", Y_UP_M), ("z (m)", Y_UP_M), ("Height", 1 + Y_UP_M), ("v", np.abs(SPIN)), ("Force (N)", 1 + SPIN**2)),
-        *(("KE", SPIN**2), ("E (J)", 1 + SPIN**2), ("cos θ", np.cos(ANGLE_RAD)), ("angle (deg)", np.abs(ANGLE_DEG))),
+        *(("KE", SPIN**2), ("E (J)", 1 + SPIN**2), ("cos θ", np.cos(ANGLE_RAD)), ("θ²", ANGLE_RAD**2)),
     ],
 )
 def test_a_column_that_repeats_twice_a_swing_gets_a_warning(heading, values):
@@ -164,6 +165,11 @@ def test_positions_in_space_give_the_arc_in_its_own_plane(turn_rad):
     track = read(text("t,x (m),y (m),z (m)", TIME_S, x_m, y_m, Y_UP_M))
     assert_allclose(np.hypot(track.x_px, track.y_px), 0.42, atol=1e-5)
     assert np.ptp(np.arctan2(track.x_px, track.y_px)) == approx(np.ptp(ANGLE_RAD), rel=1e-4)
+
+
+def test_of_runs_that_each_repeat_the_long_and_the_short_headings_the_fullest_is_read():
+    short, full = (text("Time,Position\nt,x\ns,m", TIME_S[:rows], X_M[:rows]) for rows in (30, 120))
+    assert_allclose(read(short + full).values, X_M, atol=1e-6)
 
 
 def test_times_in_thirtieths_of_a_second_are_not_taken_for_seconds():

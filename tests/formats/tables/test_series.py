@@ -56,6 +56,7 @@ def codes(reading):
         text("L (cm),Swings in 30 s", CM, 30 / T),
         text("L (cm),Oscillations per minute", CM, 60 / T),
         text("L (m),Fitted period (s)", M, T),
+        text("L (m) (to 1 %),Oscillation period in seconds", M, T),
         text("L (m),T,T2", M, T, T**2),
         text("L (m),T measured,T accepted,T fit", M, T, 1.05 * T, 1.02 * T),
         text("L (m),Period of the pendulum in theory,Period of the pendulum", M, 1.05 * T, T),

@@ -217,6 +217,12 @@ def test_the_energy_falls_twice_as_fast_as_the_amplitude_and_is_split_evenly():
     assert np.mean(kinetic.y) == approx(np.mean(potential.y), rel=0.02)
 
 
+def test_a_fast_sensors_noise_does_not_drown_the_energy():
+    track = tracked(film_of(duration_s=8, rate_hz=500), noise_px=0.1)
+    _, _, total = showing(track, unfolded=["motion"]).view()["energy-trade-plot"].curves
+    assert total.y == approx(100 * np.exp(-2 * 0.02 * total.x), abs=8)
+
+
 def test_each_cycle_lies_on_the_exact_curve():
     view = showing(tracked(film_of(degrees=50)), unfolded=["period-amplitude"]).view()
     cycles, exact = view["period-amplitude-plot"].curves

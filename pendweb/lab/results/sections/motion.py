@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from pendweb.analysis.swing.results import Swing
 from pendweb.formats.figures import Curve, Plot
 from pendweb.lab.language import say
 from pendweb.lab.results.plots import Scale
@@ -14,18 +15,25 @@ from pendweb.records import Floats
 
 # Few enough for the trade between the two energies to show.
 SHOWN_SWINGS = 2
+# Between the neighbouring samples of a fast sensor, a difference would be mostly noise.
+LEAST_DIFFERENCE_PERIODS = 1 / 40
 
 
 def motion_view(run: MeasuredRun) -> View:
-    swing = run.swing
-    # Differences of the angle itself would cut its corners and read slow; those of the residual do not.
-    jitter_rad_s = np.gradient(swing.residual_rad[swing.used], swing.time_s[swing.used])
-    velocity_rad_s = swing.fitted_rad_s[swing.used] + jitter_rad_s
+    velocity_rad_s = _measured_velocity_rad_s(run.swing)
     view: dict[str, Part] = {
         "motion-meaning": Text(say("The bob trades height for speed and back, while friction drains their sum.")),
         "portrait-plot": _portrait(run, velocity_rad_s),
     }
     return view | _energy_plots(run, velocity_rad_s) if run.has_angles else view
+
+
+def _measured_velocity_rad_s(swing: Swing) -> Floats:
+    """Differences of the angle itself would cut its corners and read slow; those of the residual do not."""
+    time_s, residual_rad = swing.time_s[swing.used], swing.residual_rad[swing.used]
+    reach_s = max(1 / swing.health.frame_rate_hz, LEAST_DIFFERENCE_PERIODS * swing.period_s.value)
+    later_rad, earlier_rad = (np.interp(time_s + shift_s, time_s, residual_rad) for shift_s in (reach_s, -reach_s))
+    return swing.fitted_rad_s[swing.used] + (later_rad - earlier_rad) / (2 * reach_s)
 
 
 def _portrait(run: MeasuredRun, velocity_rad_s: Floats) -> Plot:
