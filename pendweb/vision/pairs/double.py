@@ -1,7 +1,6 @@
 """The tracker of a double pendulum: when to learn it, from which frames, and when to think again."""
 
 import math
-from collections import deque
 from collections.abc import Generator, Iterator, Sequence
 from functools import partial
 from itertools import cycle
@@ -12,7 +11,7 @@ from numpy.typing import NDArray
 from pendweb.records import AnglePair, Floats, Refusal
 from pendweb.vision.pairs.chain import Chain
 from pendweb.vision.pairs.learning import FRAMES_TO_LEARN_FROM, KnownPendulum, is_folded, learn_pendulum
-from pendweb.vision.pairs.tracker import PairTracker, Point
+from pendweb.vision.pairs.tracker import Follow, PairTracker, Point
 from pendweb.vision.shots import Box, Places, Planes, Shot
 
 # Attempts learn in turn from this much of the latest motion; the longer spans are for slow motion.
@@ -28,7 +27,7 @@ WRONG = 0.06
 THUMBNAIL_STRIDE, MOTION_PIXELS, MOTION_LEVELS = 2, 6, 25
 # So long without a sight of both links may mean that the room or the view has changed.
 LOST_S = 3.0
-LONGEST_COAST_S = 0.15
+LONGEST_COAST_S, MOST_COASTED_FRAMES = 0.3, 12
 
 
 class DoubleTracker(PairTracker):
@@ -51,12 +50,17 @@ class DoubleTracker(PairTracker):
         self._learning: Generator[None, None, KnownPendulum] | None = None
         self._spans_s = cycle(LEARNING_SPANS_S)
         self._moved = {shot.number for shot in self._memory.shots}
-        self._recent: deque[tuple[float, Floats]] = deque(maxlen=2)
         self._attempt_s = self._seen_s = self._since_s = -math.inf
         self._second_thoughts_s: list[float] = []
 
     def _is_settled(self, now_s: float) -> bool:
         return now_s - self._seen_s <= LOST_S and not (self._second_thoughts_s or self._learning)
+
+    def _take_up(self, follow: Follow, shot: Shot) -> None:
+        """The newest frame first, so that it can be drawn on. Old ones wait while there is learning to do."""
+        follow(shot)
+        if self._learning is None:
+            self._catch_up()
 
     def _search(self, shot: Shot) -> None:
         self._note_motion(shot)
@@ -118,6 +122,8 @@ class DoubleTracker(PairTracker):
             self._since_s, self._second_thoughts_s = self._seen_s, list(SECOND_THOUGHTS_S)
         elif (difference := pendulum.chain.differs_from(earlier)) < AGREEMENT:
             self._second_thoughts_s = []
+            self._go_back(follow, self._since_s, at_once=False)
+            return
         elif difference > WRONG:
             for logbook in self._logbooks:
                 logbook.erase_from(self._since_s)
@@ -125,17 +131,21 @@ class DoubleTracker(PairTracker):
         self._go_back(follow, self._since_s)
 
     def _follow_links(self, pendulum: KnownPendulum, shot: Shot) -> None:
-        pose = pendulum.pose_in(shot, self._expected(shot.time_s))
+        pose = pendulum.pose_in(shot, self._expected(shot.number))
         self._note(shot, pendulum.chain.joints(pose).tolist())
         if np.isfinite(pose).all():
-            self._recent.append((shot.time_s, pose))
             self._seen_s = max(self._seen_s, shot.time_s)
 
-    def _expected(self, time_s: float) -> Floats | None:
-        if len(self._recent) < 2 or not 0 < time_s - self._recent[0][0] < 2 * LONGEST_COAST_S:
+    def _expected(self, frame: int) -> Floats | None:
+        """Where the links were heading in the last two frames that showed them, if those were a moment ago."""
+        rows = slice(max(frame - MOST_COASTED_FRAMES, 0), frame)
+        time_s = self._logbooks[0].time_s
+        links = np.diff([logbook.places[rows] for logbook in self._logbooks], axis=0)
+        seen = np.flatnonzero(np.isfinite(links[1]) & (time_s[rows] > time_s[frame] - LONGEST_COAST_S))[-2:]
+        if len(seen) < 2:
             return None
-        (before_s, before), (last_s, last) = self._recent
-        return np.asarray(last + np.angle(np.exp(1j * (last - before))) * (time_s - last_s) / (last_s - before_s))
+        (before_s, last_s), (before, last) = time_s[rows][seen], links.T[seen]
+        return np.asarray(np.angle(last) + np.angle(last / before) * (time_s[frame] - last_s) / (last_s - before_s))
 
 
 def _is_doubtful_fold(upper_rad: Floats, lower_rad: Floats) -> NDArray[np.bool_]:

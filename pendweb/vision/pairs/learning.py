@@ -26,6 +26,8 @@ FRAMES_TO_LEARN_FROM = 21
 ROUGH_POINTS, FINE_POINTS = 100, 400
 ROUGH_STEPS, FINE_STEPS = 8, 15
 FINALISTS = 2
+# Frames or steps between pauses: about what a camera's frame leaves time for.
+SLICE_STEPS = 7
 ANY_COLOUR = np.ones(COLOURS)
 # From a tapped elbow, the search reaches this many lower links' lengths.
 TAPPED_REACH_LINKS = 4
@@ -117,7 +119,7 @@ def _what_moves(backdrop: Backdrop, shots: Sequence[Shot]) -> Generator[None, No
     frames = []
     for shot in shots:
         frames.append(backdrop.moving(shot, contrast)[0])
-        if len(frames) % 7 == 0:
+        if len(frames) % SLICE_STEPS == 0:
             yield
     return frames, contrast
 
@@ -153,9 +155,10 @@ def _is_possible(chain: Chain, sharing: Sharing, taps: Sequence[complex]) -> boo
 def _refined(chain: Chain, evidence: Evidence, steps: int) -> Generator[None, None, tuple[Chain, Sharing]]:
     sharing = find_poses(chain, evidence)
     yield
-    for _ in range(steps):
+    for step in range(1, steps + 1):
         chain, sharing = reshape(chain, evidence, sharing)
-    yield
+        if step % SLICE_STEPS == 0:
+            yield
     return chain, sharing
 
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from pendweb.records import AnglePair, Frame, Refusal
 from pendweb.vision.logbook import Logbook
-from pendweb.vision.shots import Memory, Shot, working_pixels
+from pendweb.vision.shots import Memory, Shot, resized, working_pixels
 from pendweb.vision.size import SMALLEST_SIDE_PX
 from pendweb.vision.steadying import Steadier
 
@@ -20,7 +20,7 @@ Follow = Callable[[Shot], None]
 # The view may move by this share of the picture before it counts as a new one.
 MOST_DRIFT = 0.3
 # Once the two things are known, each new frame also catches up on this many old ones.
-CATCH_UP_FRAMES = 3
+CATCH_UP_FRAMES = 2
 # For so many frames whose pixels are forgotten, the camera's pose is kept in case they come again.
 MOST_MISSED_FRAMES = 10_000
 NO_PIXELS = np.empty((0, 0, 3), np.uint8)
@@ -71,8 +71,7 @@ class PairTracker(ABC):
         for logbook in self._logbooks:
             logbook.add(shot)
         if self._follow:
-            self._waiting.append(shot)
-            self._catch_up()
+            self._take_up(self._follow, shot)
         if not self._is_settled(shot.time_s):
             self._searched.append(replace(shot, pixels=NO_PIXELS))
             self._search(shot)
@@ -112,15 +111,21 @@ class PairTracker(ABC):
     @abstractmethod
     def _search_a_last_time(self) -> Iterator[None]: ...
 
-    def _go_back(self, follow: Follow, since_s: float = -math.inf) -> None:
-        """Follow in this way from now on, and go over the frames since that time again."""
-        self._follow, self._waiting = follow, deque(shot for shot in self._memory.shots if shot.time_s > since_s)
+    def _go_back(self, follow: Follow, since_s: float = -math.inf, at_once: bool = True) -> None:
+        """Follow in this way from now on. Frames since that time are redone from memory, or else if they come again."""
+        self._follow = follow
+        if at_once:
+            self._waiting = deque(shot for shot in self._memory.shots if shot.time_s > since_s)
         self._missed |= {shot.time_s: (follow, shot) for shot in self._searched if shot.time_s > since_s}
         for shot in self._waiting:
             self._missed.pop(shot.time_s, None)
 
-    def _catch_up(self) -> None:
-        for _ in range(1 + CATCH_UP_FRAMES):
+    def _take_up(self, follow: Follow, shot: Shot) -> None:
+        self._waiting.append(shot)
+        self._catch_up(1 + CATCH_UP_FRAMES)
+
+    def _catch_up(self, frames: int = CATCH_UP_FRAMES) -> None:
+        for _ in range(frames):
             if self._follow and self._waiting:
                 self._follow(self._waiting.popleft())
 
@@ -130,8 +135,10 @@ class PairTracker(ABC):
 
     def _shoot(self, frame: Frame) -> Shot:
         pixels = working_pixels(frame)
-        resized = self.frame_size_px != frame.size_px or pixels.shape != self._memory.shots[-1].pixels.shape
-        if self._steadier is None or resized or self._steadier.has_strayed(MOST_DRIFT):
+        is_new_picture = self.frame_size_px != frame.size_px
+        if not is_new_picture:  # a device that falls behind sends smaller copies, which must not undo what was learnt
+            pixels = resized(pixels, self._memory.shots[-1].size)
+        if self._steadier is None or is_new_picture or self._steadier.has_strayed(MOST_DRIFT):
             width, height = self.frame_size_px = frame.size_px
             if min(width, height) < SMALLEST_SIDE_PX:
                 raise Refusal("video-too-small", width=width, height=height)

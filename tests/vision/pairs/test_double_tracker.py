@@ -3,13 +3,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from pendweb.records import Refusal
+from pendweb.lab.job import finish
+from pendweb.records import Frame, Refusal
 from pendweb.synthetic import Timing
 from pendweb.synthetic.props import Board, Wanderer
 from pendweb.vision import shots
 from pendweb.vision.pairs.double import DoubleTracker
 from tests.lab.measure.rig import FILM as SIMPLE_FILM
-from tests.pair_scenes import BARS, double_film, errors_deg, tracked_by
+from tests.pair_scenes import BARS, SIZE_PX, double_film, errors_deg, tracked_by
 
 FILMS = {
     "plain bars through blur and clutter": double_film(look="bars", clutter=30, camera={"exposure_s": 1 / 80}),
@@ -43,6 +44,16 @@ def test_slow_motion_is_followed_from_its_release_although_the_start_was_forgott
     monkeypatch.setattr(shots, "REMEMBERED_PIXELS", 60 * 320 * 240)
     film = double_film(replace(BARS, held_s=0.1), timing={"duration_s": 10, "rate_hz": 20, "slowed": 4})
     assert_followed(film, tracked_by(DoubleTracker(), film.frames()))
+
+
+def test_a_camera_that_turns_to_smaller_pictures_keeps_its_first_seconds():
+    film = double_film()
+    tracker = DoubleTracker()
+    for frame in film.frames():
+        tracker.feed(
+            frame if frame.time_s < 1.5 else Frame(frame.time_s, shots.resized(frame.pixels, (213, 160)), SIZE_PX)
+        )
+    assert_followed(film, finish(tracker.finish()))
 
 
 def test_a_hidden_link_leaves_a_gap_and_never_a_guess():
