@@ -24,6 +24,8 @@ LEAST_READINGS_TO_COMPARE = 7
 KINK_SHARE = 0.8
 KINK_DEVIATIONS = 8.0
 KINK_TRIALS = 40
+# A smaller misfit, weighed by the amplitude, can be a tracker that sticks in a swing's last tremor.
+LEAST_KINK_RAD = 0.003
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +68,8 @@ class Readings:
         explained = slopes * (lead @ kinks)
         best = int(np.argmax(explained))
         noise = (lead @ lead - explained[best]) / (len(lead) - 4)
-        is_clear = explained[best] > max(KINK_SHARE * (lead @ lead), KINK_DEVIATIONS**2 * noise)
+        least = LEAST_KINK_RAD**2 * (self.sizes @ self.sizes)
+        is_clear = explained[best] > max(KINK_SHARE * (lead @ lead), KINK_DEVIATIONS**2 * noise, least)
         return float(-slopes[best] / math.tau) if is_clear else 0.0
 
     def _jumps(self, readings: Floats, least: float) -> Floats:

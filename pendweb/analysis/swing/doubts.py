@@ -21,6 +21,7 @@ WIDE_ELLIPSE = 0.04
 NOTABLE_UNCERTAINTY = 1e-3
 NOTABLE_CORRECTION_DOUBT = 1.5e-3
 NOTABLE_STEP = 2e-3
+LARGE_CREEP = 5e-3
 LOW_TRACKED_SHARE = 0.6
 OFF_SQUARE_RAD = math.radians(22)
 # Nobody films a swing as narrow as this. It is something that slides, or a pendulum seen from above.
@@ -47,7 +48,7 @@ def doubts_about_shape(
     off_square_rad = geometry.least_off_square_rad
     if ellipse_share > WIDE_ELLIPSE:
         yield Caution("elliptical")
-    if geometry.misfit_share > LARGE_MISFIT:
+    if geometry.misfit_share > LARGE_MISFIT or geometry.creep > LARGE_CREEP:
         yield Caution("not-free")
     elif geometry.likeliest.camera and amplitude_rad.value + 2 * amplitude_rad.uncertainty < STRAIGHT_PATH_RAD:
         yield Caution("straight-path")

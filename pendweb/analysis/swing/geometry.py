@@ -93,6 +93,11 @@ class Target:
     def creep_spread(self, of_pendulum: float) -> float:
         return math.hypot(of_pendulum, self._wander_creep)
 
+    def likely_creep(self, motion: Motion) -> float:
+        """What keeps this motion in step with the points. In a long run a fit could not find it from afar."""
+        behind_rad = self._points.progress.phase_rad - motion.progress(self._time_s).phase_rad
+        return float((behind_rad - behind_rad[0]) @ self._rad_per_creep / (self._rad_per_creep @ self._rad_per_creep))
+
     def progress(self, motion: Motion, creep: float) -> Progress:
         amplitude_rad, phase_rad = motion.progress(self._time_s)
         return Progress(amplitude_rad, phase_rad + creep * self._rad_per_creep)
@@ -119,7 +124,8 @@ def fit_angles(swing: Waveform, wander_rad: float) -> Slices[Geometry]:
     def misfit(motion: Motion, creep: Floats) -> Floats:
         return target.misfit(target.progress(motion, float(creep[0])).angle_and_speed()[0][None])
 
-    fit = yield from in_slices(fit_motion(misfit, start, SETTLED_DEVIATIONS, np.zeros(1), np.ones(1)))
+    creep = np.array([target.likely_creep(start)])
+    fit = yield from in_slices(fit_motion(misfit, start, SETTLED_DEVIATIONS, creep, np.ones(1)))
     covariance = fit.unit_covariance()
     unexplained = fit.parameters[-1] ** 2 - 4 * (covariance[-1, -1] + target.creep_spread(0) ** 2)
     explanation = Explanation(

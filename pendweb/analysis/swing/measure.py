@@ -22,7 +22,7 @@ from pendweb.analysis.swing.surroundings import doubts_about_surroundings
 from pendweb.analysis.swing.timing import Timing, time_swing
 from pendweb.analysis.swing.view import fit_view
 from pendweb.analysis.swing.waveform import CLOSELY, Waveform
-from pendweb.records import Refusal, Signal, Track
+from pendweb.records import Caution, Refusal, Signal, Track
 
 # Half an hour at 30 frames a second. More points would cost time and add nothing that a real pendulum keeps to.
 MOST_POINTS = 54_000
@@ -30,6 +30,8 @@ MOST_POINTS = 54_000
 MOST_POINTS_SEARCHED = 216_000
 # A path this open is a circle, or something that turns.
 ROUND_PATH = 0.6
+# When the best pendulum misses the swing by this share of its amplitude, its angles mean nothing.
+HOPELESS_MISFIT = 0.25
 
 
 def measure_swing(
@@ -66,6 +68,9 @@ def measure_in_slices(
     cautions += doubts.doubts_about_timing(swing, timing, health)
     yield
     geometry = yield from _geometry(recording, swing, timing)
+    if geometry and geometry.misfit_share > HOPELESS_MISFIT:
+        geometry = None
+        cautions.append(Caution("not-free"))
     yield
 
     damping = partial(equivalent_damping_per_s, end_s=end_s)

@@ -34,6 +34,8 @@ BEARABLE_STRAIN = 2.0
 MOST_TRIES = 3
 # So rare a view is believed only of a track that bears it out fully.
 RARE_SHARE = 0.02
+# Video compression does not bother to move a bob up by a tenth of a pixel, which flattens the arc.
+FLATTENING_IN_BIASES = 0.5
 # In rendered films, the harm that a tracker's bias does grows steeply beyond this amplitude.
 WIDE_SWING_RAD = math.radians(60)
 LONGEST_EXPOSURE_S = 1 / 15
@@ -50,7 +52,7 @@ LARGEST_EXTRA, LARGEST_QUIRK = 100.0, 4.0
 def fit_view(swing: Waveform, wander_rad: float, track: Track) -> Slices[Geometry]:
     target = Target(swing, wander_rad)
     scene = _Scene(swing, target, track)
-    views = [View(share, spreads._replace(creep=target.creep_spread(spreads.creep))) for share, spreads in VIEWS]
+    views = [_widened(view, target, tracker_bias_px(track)) for view in VIEWS]
     for tries_left in reversed(range(MOST_TRIES)):
         first = yield from scene.fitted(views[0], scene.first_parameters)
         log_odds, strain = _log_odds({view: _foreseen(first, views[0], view) for view in views}, target)
@@ -71,6 +73,13 @@ def fit_view(swing: Waveform, wander_rad: float, track: Track) -> Slices[Geometr
     return Geometry(explanations)
 
 
+def _widened(view: View, target: Target, bias_px: float) -> View:
+    """By what this track shows of a wandering phase, and by what compression does to every film."""
+    flattening = math.hypot(view.spreads.even_bias_across, FLATTENING_IN_BIASES * bias_px / target.scatter[1])
+    creep = target.creep_spread(view.spreads.creep)
+    return View(view.share, view.spreads._replace(creep=creep, even_bias_across=flattening))
+
+
 class _Scene:
     """A camera that watches a motion."""
 
@@ -78,7 +87,8 @@ class _Scene:
         self._target = target
         self._start, square = _first_look(swing)
         rest_px, length_px, roll_rad = complex(*swing.leftover.mean(axis=1)), square.length_px, square.roll_rad
-        self.first_parameters = np.array([*self._start.parameters, math.log(swing.size), roll_rad, *USUAL])
+        quirks = USUAL._replace(creep=target.likely_creep(self._start))
+        self.first_parameters = np.array([*self._start.parameters, math.log(swing.size), roll_rad, *quirks])
         self._upright_rad = round(roll_rad / (math.pi / 2)) * math.pi / 2
         if track.frame_size_px:
             corner_px = centre_px = complex(*track.frame_size_px) / 2
@@ -89,9 +99,15 @@ class _Scene:
         self._usual = Camera(rest_px, length_px, centre_px, 1 / focal_length_px, abs(corner_px))
         self._frame_s = min(float(median(np.diff(swing.samples.time_s))), LONGEST_EXPOSURE_S)
         # What no view foresees of the tracker's bias changes the amplitude, and its fall over the stretch.
-        bias_px = tracker_bias_px(track) * math.hypot(1, (self._start.amplitude_rad / WIDE_SWING_RAD) ** 3)
+        bias_px, wideness = tracker_bias_px(track), (self._start.amplitude_rad / WIDE_SWING_RAD) ** 3
         duration_s = float(np.ptp(swing.samples.time_s))
-        doubts = Motion(0, 0, 0, amplitude_rad=bias_px / length_px, viscous_per_s=bias_px / swing.size / duration_s / 2)
+        doubts = Motion(
+            0,
+            0,
+            0,
+            amplitude_rad=wideness * bias_px / length_px,
+            viscous_per_s=math.hypot(1, wideness) * bias_px / swing.size / duration_s / 3,
+        )
         self._unforeseen = np.diag(doubts.parameters**2)
         self._swung = lru_cache(maxsize=PARAMETERS + 2)(self._swung_in_plane)
 

@@ -87,6 +87,12 @@ def test_a_period_that_jumps_is_warned_of(share):
     assert jump.facts["percent"] == approx(100 * share, rel=0.3)
 
 
+def test_a_tracker_that_sticks_in_the_last_tremor_is_no_jump_of_the_period():
+    truth = TrueSwing(amplitude_deg=30, damping_per_s=0.25)
+    late_s = 0.01 * np.maximum(truth.times_s() - 14, 0)
+    assert measure_swing(filmed(truth.times_s(), truth.angle_rad(truth.times_s() - late_s))).cautions == ()
+
+
 @pytest.mark.parametrize("end_s", [1, 4])
 def test_slow_motion_with_normal_ends_is_measured_in_the_middle_and_its_factor_named(end_s):
     swing = warned_swing(edited(TIME_S - 0.75 * np.clip(TIME_S - end_s, 0, 25 - 2 * end_s)))

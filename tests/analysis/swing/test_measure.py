@@ -180,6 +180,14 @@ def test_a_stated_angle_is_believed_even_when_a_formula_made_it():
     assert swing.period_s.value == approx(math.tau / 4.83, rel=1e-6)
 
 
+def test_a_long_textbook_cosine_keeps_its_amplitude_though_no_pendulum_keeps_its_pace():
+    time_s = np.arange(15_000) / 10
+    angle_rad = 0.3 * np.exp(-time_s / 900) * np.cos(4.2 * time_s) + noise(len(time_s), 1e-3)[0]
+    swing = measure_swing(Signal(time_s, angle_rad, "angle"))
+    assert (swing.amplitude_rad.value, swing.damping_per_s.value) == approx((0.3, 1 / 900), rel=0.01)
+    assert swing.small_angle_period_s.value == approx(math.tau / 4.2, abs=swing.small_angle_period_s.uncertainty)
+
+
 def test_a_sensor_gives_a_period_but_no_amplitude():
     swing = measure_swing(Signal(TIME_S, 3 + 9.8 * np.sin(USUAL.signal().values), "other"))
     assert swing.period_s.value == approx(USUAL.mean_period_s(0, 20), rel=5e-5)
