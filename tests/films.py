@@ -8,8 +8,6 @@ import numpy as np
 
 # The quickest preset, but with the smoothing of block edges that every camera's encoder has.
 H264 = ("libx264", {"crf": "22", "preset": "ultrafast", "x264-params": "deblock=1:subme=1"})
-# Several times the bits, as a camera spends before anyone shares its film.
-PHONE_H264 = ("libx264", {"crf": "22", "preset": "superfast"})
 CODECS = {
     ".mp4": H264,
     ".mov": H264,
@@ -24,13 +22,13 @@ def as_rgba(pixels):
     return np.dstack([pixels, np.full(pixels.shape[:2], 255, np.uint8)])
 
 
-def write_film(film, path, quarter_turns=0, like_a_phone=False):
+def write_film(film, path, quarter_turns=0):
     """Save as H.264 (.mp4, .mov), VP9 (.webm) or, for Chromium's fake camera, evenly timed raw frames (.y4m).
 
     With `quarter_turns` the pictures are stored on their side, as a phone does, with a note to turn them back.
     """
     path = Path(path)
-    codec, options = PHONE_H264 if like_a_phone else CODECS[path.suffix]
+    codec, options = CODECS[path.suffix]
     aspect = Fraction(film.camera.pixel_aspect).limit_denominator(100)
     width, height = film.camera.size_px[:: -1 if quarter_turns % 2 else 1]
     with av.open(str(path), "w") as container:

@@ -14,8 +14,8 @@ PYRAMID_LEVELS = 2
 # Mean squared slope, in grey levels a pixel, that noise and compression do not reach.
 LEAST_TEXTURE = 4.0
 FEWEST_LANDMARKS, LEAST_AGREEING_SHARE = 7, 1 / 3
-# A bob with its string or rod moves rigidly too, but lies along a line. The room spreads both ways.
-LEAST_SPREAD_SHARE = 0.2
+# A bob with its string or rod moves rigidly too, but lies along a line, and a passer-by is tall and narrow.
+LEAST_SPREAD_SHARE, LEAST_SIDEWAYS_SPREAD_SHARE = 0.2, 0.38
 DIRECTIONS = np.exp(1j * np.pi * np.arange(8) / 8)
 # A landmark that keeps disagreeing is on something that moves, and loses its voice.
 REPUTE_RATE = 0.4
@@ -99,7 +99,8 @@ class Landmarks:
             return False
         across = np.sort((places * DIRECTIONS[:, None]).real, axis=1)
         outer = max(1, len(places) // 6)
-        return bool((across[:, -1 - outer] - across[:, outer]).min() > LEAST_SPREAD_SHARE * min(self._grey.shape))
+        spreads = (across[:, -1 - outer] - across[:, outer]) / min(self._grey.shape)
+        return bool(spreads.min() > LEAST_SPREAD_SHARE and spreads[0] > LEAST_SIDEWAYS_SPREAD_SHARE)
 
     def _choose_probes(self, slope: Places, rows: NDArray[np.intp], columns: NDArray[np.intp]) -> None:
         steps = np.arange(-4, 5)

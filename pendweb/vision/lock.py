@@ -25,6 +25,7 @@ class Lock:
     best_candidate_merit: float  # of those that it has come from or withstood
     places: dict[int, complex]  # by frame number, from before the lock was won
     since_s: float
+    won_s: float
     confirmed_s: float | None
 
     @classmethod
@@ -42,7 +43,8 @@ class Lock:
             return None
         confirmed_s = shots[-1].time_s if time_s[-1] - time_s[0] > CONVINCING_CYCLES * rhythm.period_s else None
         by_number = {shot.number: place for shot, place in found.items()}
-        return cls(follower, rhythm, len(found) / len(shots), candidate.merit, by_number, shots[0].time_s, confirmed_s)
+        span_s = shots[0].time_s, shots[-1].time_s
+        return cls(follower, rhythm, len(found) / len(shots), candidate.merit, by_number, *span_s, confirmed_s)
 
     @property
     def merit(self) -> float:
@@ -64,8 +66,11 @@ class Lock:
     def still_swings(self, logbook: Logbook, now_s: float) -> bool:
         """Whether the latest places keep the rhythm. Once enough swings have, the lock is confirmed."""
         start_s = now_s - max(CONVINCING_CYCLES * self.rhythm.period_s, SPANS_S[-1])
-        time_s, places, self.found_share = logbook.path_since(max(start_s, self.rhythm.start_s))
-        if self.found_share < LEAST_FOUND_SHARE:
+        time_s, places = logbook.path_since(max(start_s, self.rhythm.start_s))
+        # Of the frames before the lock was won, only those still remembered were looked at.
+        if now_s - self.won_s > self.rhythm.period_s:
+            self.found_share = logbook.found_share_since(max(start_s, self.rhythm.start_s, self.won_s))
+        if self.found_share < LEAST_FOUND_SHARE or not len(time_s) or now_s - time_s[-1] > self.rhythm.period_s:
             return False
         cycles = (time_s[-1] - time_s[0]) / self.rhythm.period_s * PERIOD_CHANGES
         rhythm = find_rhythm(time_s, places, LEAST_EXPLAINED, cycles)
@@ -78,7 +83,8 @@ class Lock:
 
     def adopts(self, candidate: Candidate, logbook: Logbook) -> bool:
         """Whether the candidate is this very bob, swinging anew and followed all along. If so, take up its rhythm."""
-        time_s, places, share = logbook.path_since(candidate.rhythm.start_s)
+        time_s, places = logbook.path_since(candidate.rhythm.start_s)
+        share = logbook.found_share_since(max(candidate.rhythm.start_s, self.won_s))
         rhythm = find_rhythm(time_s, places, LEAST_EXPLAINED) if share >= LEAST_FOUND_SHARE else None
         if rhythm is None or not self.is_at(candidate, rhythm):
             return False

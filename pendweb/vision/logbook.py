@@ -43,8 +43,11 @@ class Logbook:
     def erase_from(self, time_s: float) -> None:
         self.places[np.searchsorted(self.time_s, time_s) :] = NOWHERE
 
-    def path_since(self, time_s: float) -> tuple[Floats, Places, float]:
-        """The times and places at which the bob was found, and their share of the frames."""
+    def path_since(self, time_s: float) -> tuple[Floats, Places]:
+        """The times and places at which the bob was found."""
         first = int(np.searchsorted(self.time_s, time_s))
         found = np.isfinite(self.places[first:])
-        return self.time_s[first:][found], self.places[first:][found], float(found.mean())
+        return self.time_s[first:][found], self.places[first:][found]
+
+    def found_share_since(self, time_s: float) -> float:
+        return float(np.isfinite(self.places[np.searchsorted(self.time_s, time_s) :]).mean())

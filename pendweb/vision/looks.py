@@ -10,6 +10,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from pendweb.records import Pixels
 from pendweb.vision.blobs import Blob
 from pendweb.vision.matte import Matte, Palette
 from pendweb.vision.palette import Colours, in_shadow, learn_palette, rim_colours
@@ -122,7 +123,7 @@ class _Lesson:
     def __init__(self, shots: list[Shot], bodies: list[Body], background: Planes) -> None:
         self._shots, self.bodies, self.background = shots, bodies, background
         self._box = Box.around([body.place for body in bodies], 2.5 * self.extent_px + 4, shots[0].size)
-        self._pictures = [shot.steadied(self._box) for shot in shots]
+        self._pictures = [as_bytes(shot.steadied(self._box)) for shot in shots]
         self._behind = self._box.of(self.background)
         self._median = self._behind.copy()
         self._surroundings = rim_colours(self._behind)
@@ -139,7 +140,7 @@ class _Lesson:
     def clear_by_colour(self, palette: Palette) -> None:
         """Where the bob lingers, take each pixel when it was least like the bob, or the wall if it never was."""
         samples = self._lingering_samples()
-        unlikeness = _unlikeness(samples, palette)
+        unlikeness = np.array([_unlikeness(sample, palette) for sample in samples])
         most = unlikeness.max(axis=0)
         clear = _mean_of(samples, unlikeness >= most - palette.contrast / 12)
         wall = np.sort(self._surroundings, axis=1)[:, self._surroundings.shape[1] // 2, None]
@@ -152,7 +153,7 @@ class _Lesson:
         furthest = distances.max(axis=0)
         clear = _mean_of(self._lingering_samples(), distances >= 0.8 * furthest)
         # If it still has the bob's colour there, that may be the rest of a rod, unless it nearly always has.
-        unlike = _unlikeness(clear[:, None], palette)[0] > 0.8 * palette.contrast
+        unlike = _unlikeness(clear, palette) > 0.8 * palette.contrast
         usual = colour_distance(clear, self._median[:, self._lingering]) < palette.contrast / 8
         believed = (furthest > 1.05) & (unlike | usual)
         self._behind[:, self._lingering] = np.where(believed, clear, self._behind[:, self._lingering])
@@ -175,20 +176,23 @@ class _Lesson:
     def _measure_distances(self) -> None:
         """Of each pixel from the bob, in half-widths. The nearest pixel always counts as the bob's."""
         places, half_width_px = self._box.places, median(body.half_width_px for body in self.bodies)
-        distances = np.array([body.distances_from_axis(places) for body in self.bodies])
-        self._distances = (distances - distances.min(axis=(1, 2), keepdims=True)) / (half_width_px + 0.5)
+        self._distances = np.empty((len(self.bodies), *places.shape), np.float32)
+        for body, distances in zip(self.bodies, self._distances, strict=True):
+            distances[:] = body.distances_from_axis(places)
+            distances[:] = (distances - distances.min()) / (half_width_px + 0.5)
         self._lingering = (self._distances < 1.5).mean(axis=0) > LINGERING_SHARE
 
-    def _lingering_samples(self) -> Planes:
-        return np.stack([picture[:, self._lingering] for picture in self._pictures], axis=1)
+    def _lingering_samples(self) -> list[Pixels]:
+        return [picture[:, self._lingering] for picture in self._pictures]
 
 
-def _unlikeness(samples: Planes, palette: Palette) -> Plane:
-    return np.asarray(np.min([colour_distance(samples, colour[..., None]) for colour in palette.colours], axis=0))
+def _unlikeness(samples: Colours | Pixels, palette: Palette) -> Plane:
+    return np.asarray(np.min([colour_distance(colour, samples) for colour in palette.colours], axis=0))
 
 
-def _mean_of(samples: Planes, chosen: NDArray[np.bool_]) -> Colours:
-    return np.asarray((samples * chosen).sum(axis=1) / chosen.sum(axis=0), np.float32)
+def _mean_of(samples: Sequence[Pixels], chosen: NDArray[np.bool_]) -> Colours:
+    shares = chosen / chosen.sum(axis=0, dtype=np.float32)
+    return np.asarray(sum(sample * share for sample, share in zip(samples, shares, strict=True)), np.float32)
 
 
 def _body(box: Box, cover: Plane) -> Body:

@@ -17,7 +17,8 @@ UNLIKE, LIKE = 0.55, 0.85
 FAINT = 0.15
 # A small bob is mostly edge, and needs every shade of it. A large one can ignore more, and so its shadow and markings.
 AMPLE_RADIUS_PX, SHADOWY = 16, 0.4
-MOST_COVER = 1.25
+# A colour learnt from blurred pictures is too pale, so a sharp bob may seem to cover a pixel more than wholly.
+MOST_COVER = 2.0
 SETTLED_PX = 0.03
 MOST_ROUNDS = 6
 

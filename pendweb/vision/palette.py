@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from pendweb.records import Pixels
 from pendweb.vision.blobs import LEAST_CONTRAST
 from pendweb.vision.matte import LIKE, Palette
 from pendweb.vision.shots import Plane, Planes, colour_distance, quantile
@@ -26,7 +27,7 @@ LEAST_BRIGHTNESS_WEIGHT = 0.45
 
 
 def learn_palette(
-    pictures: Sequence[Planes], behind: Planes, masks: Sequence[NDArray[np.bool_]], surroundings: Colours
+    pictures: Sequence[Pixels], behind: Planes, masks: Sequence[NDArray[np.bool_]], surroundings: Colours
 ) -> Palette | None:
     """A pixel changes when the bob comes and when it goes. It is the bob when it has the rarer of its two colours."""
     pairs = []

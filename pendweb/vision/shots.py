@@ -17,11 +17,11 @@ Planes = NDArray[np.float32]  # red, green and blue, each rows × columns
 Plane = NDArray[np.float32]
 Places = NDArray[np.complex128]
 
-# 64 MB of RGBA: seven seconds of a 640 × 480 camera.
-REMEMBERED_PIXELS = 16_000_000
+# 30 MB, which a phone's browser can spare: four seconds of a 640 × 480 camera.
+REMEMBERED_PIXELS = 10_000_000
 # Long enough to recognise a swing in slow motion.
 REMEMBERED_S = 20.0
-UNTHINNED_SHARE = 0.75
+UNTHINNED_SHARE = 0.7
 
 
 class Pose(NamedTuple):
@@ -98,7 +98,7 @@ class Shot:
             part = self.pixels[box.top : box.bottom : box.stride, box.left : box.right : box.stride]
         else:
             part = self._warped(box)
-        planes = part.transpose(2, 0, 1)[:3].astype(np.float32, order="C")
+        planes = part.transpose(2, 0, 1).astype(np.float32, order="C")
         planes *= self.gain
         return planes
 
@@ -117,7 +117,7 @@ class Shot:
 
 
 class Memory:
-    """The latest shots, in bounded space. When it is full the older ones are thinned out evenly."""
+    """The latest shots, in bounded space. When it is full the older ones are thinned out, the oldest most."""
 
     def __init__(self) -> None:
         self.shots: list[Shot] = []
@@ -132,7 +132,10 @@ class Memory:
             del shots[0]
         if len(shots) * math.prod(shot.size) > REMEMBERED_PIXELS:
             older = shots[: round(len(shots) * (1 - UNTHINNED_SHARE))]
-            gaps = [after.time_s - before.time_s for before, after in zip(older, older[2:], strict=False)]
+            gaps = [
+                (after.time_s - before.time_s) / (shot.time_s - before.time_s)
+                for before, after in zip(older, older[2:], strict=False)
+            ]
             del shots[1 + gaps.index(min(gaps))]
 
 
@@ -143,8 +146,11 @@ def corners(places: Sequence[complex]) -> tuple[complex, complex]:
 
 
 def working_pixels(frame: Frame) -> Pixels:
+    """At the working size or less, and without the alpha channel, which would take a quarter of the memory."""
     size = working_size(*frame.size_px)
-    return frame.pixels if frame.pixels.shape[1] <= size[0] else resized(frame.pixels, size)
+    pixels = frame.pixels if frame.pixels.shape[1] <= size[0] else resized(frame.pixels, size)
+    # One colour at a time is several times quicker than a slice.
+    return pixels if pixels.shape[2] == 3 else np.stack([pixels[..., colour] for colour in range(3)], axis=-1)
 
 
 def resized(pixels: Pixels, size: tuple[int, int]) -> Pixels:
@@ -170,7 +176,7 @@ def median_picture(pictures: Sequence[Pixels]) -> Planes:
     return reduce(np.maximum, rest).astype(np.float32)
 
 
-def colour_distance(one: Planes, other: Planes) -> Plane:
+def colour_distance(one: Planes, other: Planes | Pixels) -> Plane:
     difference = one - other
     difference *= difference
     return np.asarray(np.sqrt(difference[0] + difference[1] + difference[2]))

@@ -53,7 +53,7 @@ class Steadier:
         return too_far or not 1 / MOST_GAIN < self._gain[1] < MOST_GAIN
 
     def _light(self, pixels: Pixels) -> Plane:
-        return pixels[self._meter_at].T[:3] + np.float32(BLACK_LEVEL)
+        return pixels[self._meter_at].T + np.float32(BLACK_LEVEL)
 
     def _follow_camera(self, time_s: float, grey: Pixels, gain: float) -> None:
         landmarks = self._landmarks

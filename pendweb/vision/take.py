@@ -126,7 +126,7 @@ class Take:
         is_same = held.is_at(candidate, held.rhythm)
         if held.found_share < PATCHY_SHARE and is_same:
             self._search_until_s = -math.inf
-            found_share = self.logbook.path_since(candidate.rhythm.start_s)[2]
+            found_share = self.logbook.found_share_since(max(candidate.rhythm.start_s, held.won_s))
             won = self._attempt(candidate, held.merit / CLEARLY_BETTER)
             return won if won and won.found_share > found_share + CLEARLY_MORE_FOUND else None
         if candidate.merit > CLEARLY_BETTER * held.best_candidate_merit:
@@ -164,7 +164,7 @@ class Take:
         def is_new(other: Candidate | Lock) -> bool:
             return not any(known.is_at(other, known.rhythm) for known in (lock, *self.rivals))
 
-        time_s, places, _ = self.logbook.path_since(lock.since_s)
+        time_s, places = self.logbook.path_since(lock.since_s)
         for candidate in filter(is_new, candidates):
             is_strong = candidate.merit > RIVAL_MERIT_SHARE * lock.best_candidate_merit
             if is_strong and candidate.rhythm.evidence > RIVAL_EVIDENCE and not candidate.moves_with(time_s, places):

@@ -21,13 +21,12 @@ FOLDER = Path(tempfile.gettempdir()) / "pendweb-benchmark"
 TRACKER_CODE = ("pendweb/vision/*.py", "pendweb/cli/video.py")
 
 
-def film_file(film, like_a_phone=False):
+def film_file(film):
     first_picture = next(film.frames()).pixels
     path = FOLDER / f"{_digest(repr(film).encode(), film.true_track().x_px.tobytes(), first_picture.tobytes())}.mp4"
-    path = path.with_stem(f"{path.stem}-phone") if like_a_phone else path
     if not path.exists():
         FOLDER.mkdir(exist_ok=True)
-        write_film(film, path.with_suffix(f".{os.getpid()}.mp4"), like_a_phone=like_a_phone).replace(path)
+        write_film(film, path.with_suffix(f".{os.getpid()}.mp4")).replace(path)
     return path
 
 

@@ -17,10 +17,11 @@ from pathlib import Path
 from statistics import fmean
 
 import av
+from av.video.reformatter import VideoReformatter
 
 import pendweb
 from pendweb.dynamics.exact import period_ratio
-from pendweb.synthetic import Pendulum, Release, Timing, random_film
+from pendweb.synthetic import CONDITIONS, Camera, Pendulum, Release, Timing, hard_film, random_film
 from pendweb.vision.shots import working_pixels
 from tests.benchmarks.film_cache import film_file
 from tests.e2e.driver import engine_worker, fresh_site, in_engine, new_context, visit
@@ -87,9 +88,11 @@ print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)
 
 
 def decode_to_arrays(path):
+    """With one converter for all frames, which is quicker than `to_ndarray(format=...)`."""
+    reformatter = VideoReformatter()
     with av.open(str(path)) as container:
         for picture in container.decode(video=0):
-            picture.to_ndarray(format="rgb24")
+            reformatter.reformat(picture, format="rgb24").to_ndarray()
 
 
 def seconds(work, path):
@@ -101,10 +104,10 @@ def seconds(work, path):
 
 def terminal():
     files = {
-        "640×480, 20 s": film_file(random_film(0), like_a_phone=True),
-        "640×480, 20 s, heavily compressed": film_file(random_film(0)),
-        "640×480, 20 s, handheld": film_file(random_film(0, "handheld"), like_a_phone=True),
-        "full HD, 20 s": film_file(random_film(0, "full-hd"), like_a_phone=True),
+        "640×480, 20 s": film_file(random_film(0)),
+        "640×480, 20 s, without noise": film_file(replace(random_film(0), camera=Camera(noise=0))),
+        "640×480, 20 s, handheld": film_file(random_film(0, "handheld")),
+        "full HD, 20 s": film_file(hard_film(list(CONDITIONS).index("full-hd"))),
         **{name: CLIPS / name for name in ("long-string.mp4", "hand-in-view.mp4") if CLIPS.is_dir()},
     }
     print("| File | Mbit/s | Decoding | Measuring | Ratio of processor time | Ratio on the clock |")
