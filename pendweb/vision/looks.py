@@ -20,8 +20,8 @@ from pendweb.vision.shots import Box, Places, Plane, Planes, Shot, as_bytes, col
 EXAMPLES = 9
 # A body this much longer than was supposed may go on beyond where it was looked for.
 OUTGROWN, MOST_LESSONS = 1.7, 3
-# A larger bob is sampled more sparsely: its outline still crosses a hundred pixels.
-ENOUGH_EXTENT_PX = 16
+# A larger bob is sampled more sparsely: its outline still crosses well over a hundred pixels.
+ENOUGH_EXTENT_PX = 28
 # Wherever the bob is for this share of the time, the median picture may show it and not the background.
 LINGERING_SHARE = 0.4
 CORE_DEPTH_SHARE = 0.55

@@ -14,9 +14,11 @@ from pendweb.vision.shots import Box, Plane, Planes
 # Squared cosines between a pixel's change and the change that the bob would make: unlike it, and like it.
 UNLIKE, LIKE = 0.55, 0.85
 # Cover this near to none is noise, and this near to full is shading.
-FAINT = 0.15
+FAINT = 0.07
+# A fast bob's streak is thin, but not thinner than this.
+LEAST_PEAK = 0.15
 # A small bob is mostly edge, and needs every shade of it. A large one can ignore more, and so its shadow and markings.
-AMPLE_RADIUS_PX, SHADOWY = 16, 0.4
+AMPLE_RADIUS_PX, SHADOWY = 16, 0.36
 # A colour learnt from blurred pictures is too pale, so a sharp bob may seem to cover a pixel more than wholly.
 MOST_COVER = 2.0
 SETTLED_PX = 0.03
@@ -63,7 +65,7 @@ class Matte:
             distances = self.box.distances_from(place)
             cover = self.cover * (distances < reach_px)
             peak = min(float(cover.max()), 1.0)
-            if peak < FAINT:
+            if peak < LEAST_PEAK:
                 return None
             if partly_blind:
                 cover += (1 - self._trust) * _ramp(distances, radius_px + stride / 2, radius_px - stride / 2) * peak
