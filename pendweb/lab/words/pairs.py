@@ -51,7 +51,8 @@ WORDS = {
         "and film square on with a still camera."
     ),
     "double-too-short": phrase(
-        "The pendulum never moves freely and in view for {seconds:.1f} s. Let go of it and record for longer."
+        "The pendulum is never seen moving freely for {seconds:.1f} s in ten frames or more. Let go of it and record "
+        "for longer. If the live picture stuttered, film a video and open that."
     ),
     "double-law-fails": phrase(
         "No double pendulum moves like this, so the fit does not converge. Check that these are the angles of "
