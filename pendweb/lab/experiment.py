@@ -7,6 +7,7 @@ from typing import Protocol
 from pendweb.formats.figures import Disc, Line, Point
 from pendweb.formats.notebook.runs import Recording, Run, RunDetails
 from pendweb.lab.events import Panel
+from pendweb.lab.view import View
 from pendweb.records import Caution, Clock, Frame, Refusal
 
 
@@ -61,6 +62,9 @@ class Experiment(Panel, Protocol):
 
     def refresh(self) -> str:
         """Bring the live view up to date, a few times a second, and say what is happening."""
+
+    def growing_plots(self) -> View:
+        """Parts of the live view that are cheap to bring up to the latest frame between refreshes."""
 
     def finish(self, cautions: Sequence[Caution]) -> None:
         """End the run. The cautions are those of its source."""

@@ -17,6 +17,8 @@ Phase = Literal["idle", "running", "fitting", "ended"]
 
 # Digits that change faster than this cannot be read.
 REFRESH_S = 0.4
+# A curve that grows this often seems to flow.
+GROW_EVERY_S = 0.06
 
 
 class Bench:
@@ -30,7 +32,7 @@ class Bench:
         self._refusal: Refusal | None = None
         self._progress_words = ""
         self._cautions: Sequence[Caution] | None = None
-        self._refreshed_s = -math.inf
+        self._refreshed_s = self._grown_s = -math.inf
         self._results: View | None = None
 
     @property
@@ -45,7 +47,8 @@ class Bench:
         """Follow the experiment into a new run, table or stored run."""
         self.phase, self.autosave, self.stage = phase, autosave, Stage()
         self._refusal = self._cautions = self._results = None
-        self._refreshed_s, self._progress_words = -math.inf, say("Looking for the swing…")
+        self._refreshed_s = self._grown_s = -math.inf
+        self._progress_words = say("Looking for the swing…")
 
     def fail(self, refusal: Refusal) -> None:
         self.clear()
@@ -59,6 +62,8 @@ class Bench:
 
     def show(self, frame: Frame, is_camera: bool = False) -> None:
         self.stage.show(frame, self.experiment.overlay(frame.time_s), is_camera)
+        if self.phase == "running" and self._results and frame.time_s >= self._grown_s + GROW_EVERY_S:
+            self._grown_s, self._results = frame.time_s, {**self._results, **self.experiment.growing_plots()}
 
     def stop(self, cautions: Sequence[Caution] = ()) -> None:
         self.phase, self._cautions = "fitting", cautions

@@ -1,7 +1,9 @@
 """A simple pendulum while it is being followed: the tracker, its latest estimate and what to draw."""
 
+import cmath
 import math
 from collections import deque
+from dataclasses import replace
 
 import numpy as np
 
@@ -50,6 +52,17 @@ class Following:
     def refresh(self, setup: Setup) -> None:
         self.track = self.tracker.track()
         self.estimate = estimate(in_real_time(self.track, setup))
+
+    def estimate_until_now(self, setup: Setup) -> Estimate | None:
+        """The last estimate, with the angles of the trail since then read off its arc. It costs no fit."""
+        if self.estimate is None:
+            return None
+        arc, shift = self.estimate.arc, complex(*camera_shift(self.track, -1))
+        pivot, rest = complex(*arc.pivot_px), complex(arc.x_px[len(arc.x_px) // 2], arc.y_px[len(arc.y_px) // 2])
+        since = [(time_s, complex(*place)) for time_s, place in self._trail if time_s > self.track.time_s[-1]]
+        angles_rad = [cmath.phase((rest - pivot) / (place - shift - pivot)) for _, place in since]
+        time_s = np.append(self.estimate.time_s, [time_s / (setup.slowed or 1) for time_s, _ in since])
+        return replace(self.estimate, time_s=time_s, angle_rad=np.append(self.estimate.angle_rad, angles_rad))
 
     def status(self) -> str:
         if self._seen_s is None and self._now_s > LONG_SEARCH_S:

@@ -14,6 +14,7 @@ from pendweb.lab.measure.overlay import Shapes, moment_shapes
 from pendweb.lab.measure.truth import truth_table
 from pendweb.lab.results import MeasuredRun, Results
 from pendweb.lab.results.headline import UNKNOWN, theory
+from pendweb.lab.results.plots import live_angle_plot
 from pendweb.lab.tables.importing import TableImport
 from pendweb.lab.view import Part, Shown, View
 from pendweb.records import Caution, Clock, Frame, Refusal, Signal, Track
@@ -94,6 +95,10 @@ class SimpleExperiment:
         self._following.refresh(self.results.setup)
         self.results.preview(self._following.estimate)
         return self._following.status()
+
+    def growing_plots(self) -> View:
+        estimate = self._following.estimate_until_now(self.results.setup) if self._following else None
+        return {"angle-plot": live_angle_plot(estimate, self.results.smooth)} if estimate else {}
 
     def finish(self, cautions: Sequence[Caution]) -> None:
         following, self._following = self._following, None

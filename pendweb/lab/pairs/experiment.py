@@ -107,6 +107,9 @@ class PairExperiment(ABC, Generic[Result]):
             self._keep(self._with_earlier([self._filming.angles]), finished=False)
         return self._live_words(sight)
 
+    def growing_plots(self) -> View:
+        return {}
+
     def finish(self, cautions: Sequence[Caution]) -> None:
         if self._filming:
             self._job = Job(self._finishing(self._filming, cautions))

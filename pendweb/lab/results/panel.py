@@ -35,7 +35,7 @@ class Results:
         self.csv_style = CsvStyle()
         self._estimate: Estimate | None = None
         self._form = SetupForm()
-        self._smooth = False
+        self.smooth = False
         self._is_stretch_refused = False
         self._refitting: tuple[Request, Job[MeasuredRun]] | None = None
         self._unfolded: set[str] = set()
@@ -75,7 +75,7 @@ class Results:
         elif event.name in TOPICS:
             (self._unfolded.add if event.text else self._unfolded.discard)(event.name)
         elif event.name == "smooth":
-            self._smooth = bool(event.text)
+            self.smooth = bool(event.text)
             self._kept_views.pop("plots", None)
         elif event.name == "csv-style":
             self.csv_style.choose(event.text)
@@ -86,7 +86,7 @@ class Results:
         return ()
 
     def view(self) -> View:
-        view: dict[str, Part] = {**self._form.view(), "smooth": Checkbox(self._smooth)}
+        view: dict[str, Part] = {**self._form.view(), "smooth": Checkbox(self.smooth)}
         if self.run:
             view |= self._run_view(self.run)
         elif estimate := self._estimate:
@@ -94,7 +94,7 @@ class Results:
             view |= self._kept(
                 "plots",
                 lambda: {
-                    "angle-plot": live_angle_plot(estimate, self._smooth),
+                    "angle-plot": live_angle_plot(estimate, self.smooth),
                     "cycle-plot": cycle_plot(estimate.cycles),
                 },
             )
@@ -162,7 +162,7 @@ class Results:
             **self._stretch_view(run),
             **self._kept(
                 "plots",
-                lambda: {"angle-plot": angle_plot(run, self._smooth), "cycle-plot": cycle_plot(run.swing.cycles)},
+                lambda: {"angle-plot": angle_plot(run, self.smooth), "cycle-plot": cycle_plot(run.swing.cycles)},
             ),
             "health-line": health_line(run),
             "run-details": Shown(),

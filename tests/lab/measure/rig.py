@@ -39,7 +39,7 @@ class Rig:
     def feed(self, some_frames, dropped=0):
         for frame in some_frames:
             self.now_s += 1 / FILM.timing.rate_hz
-            self.send("frame", payload=frame, numbers=(dropped,))
+            self.send("frame", payload=frame, numbers=(dropped,)).panel.view()
         return self
 
     def __getitem__(self, name):

@@ -29,6 +29,16 @@ def uncertainty(text):
     return float(text.split("±")[1].split()[0])
 
 
+def test_the_angle_plot_keeps_up_with_the_frames_between_estimates():
+    rig = Rig().start_camera().feed(frames()[:100])
+    true = FILM.true_track()
+    for number in range(100, 120):
+        curve = rig.feed([frames()[number]])["angle-plot"].curves[0]
+        assert curve.x[-1] >= true.time_s[number - 1]
+        newest = round(curve.x[-1] * FILM.timing.rate_hz)
+        assert curve.y[-1] == approx(math.degrees(math.asin((true.x_px[newest] - 128) / 150)), abs=1.5)
+
+
 def test_smoothing_changes_no_result():
     rig = Rig().start_camera().feed(frames()).send("stop").settle()
     period, plot = rig["period"], rig["angle-plot"]

@@ -27,7 +27,9 @@ VERDICTS = {
     "viscous": phrase("Viscous friction fits this run, as the textbook assumes."),
     "drag": phrase("Air drag fits this run, as for a light or fast bob."),
     "mix": phrase("No single law fits this run: it takes a mix."),
-    "unknown": phrase("This run cannot tell the laws apart. It takes many swings, over which the amplitude falls a long way."),
+    "unknown": phrase(
+        "This run cannot tell the laws apart. It takes many swings, over which the amplitude falls a long way."
+    ),
 }
 
 
