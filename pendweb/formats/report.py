@@ -15,7 +15,7 @@ h1 { font-size: 1.9rem; line-height: 1.2; margin: 0 }
 h2 { font-size: 1.2rem; margin: 1.4rem 0 .5rem; border-bottom: 1.5px solid #0072b2; break-after: avoid }
 p { margin: .5rem 0; white-space: pre-line; break-inside: avoid }
 h2 + p { break-after: avoid }
-header p, figcaption, dt { color: #555 }
+header :is(p, small), figcaption, dt { color: #555 }
 dl { display: grid; grid-template-columns: repeat(auto-fill, minmax(52mm, 1fr)); gap: .6rem; margin: .7rem 0 }
 dd { margin: 0; font-size: 1.15rem; font-weight: 600 }
 .pair { display: grid; grid-template-columns: repeat(auto-fit, minmax(72mm, 1fr)); gap: 0 6mm }
@@ -81,6 +81,7 @@ class Report:
     title: str
     subtitle: str
     sections: tuple[Section, ...]
+    dateline: str = ""
 
 
 def in_pairs(blocks: Iterable[Block]) -> tuple[Block, ...]:
@@ -105,6 +106,7 @@ def report_html(report: Report, language_code: str = "en", decimal_mark: str = "
     header, main = SubElement(body, "header"), SubElement(body, "main")
     SubElement(header, "h1").text = report.title
     SubElement(header, "p").text = report.subtitle
+    SubElement(header, "small").text = report.dateline
     for section in report.sections:
         element = SubElement(main, "section")
         SubElement(element, "h2").text = section.title

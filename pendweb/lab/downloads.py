@@ -39,9 +39,8 @@ def report_download(name: str, report: Report) -> Download:
 
 
 def report_bytes(report: Report) -> bytes:
-    language, saved = current_language(), say("Saved on {day}", day=time.strftime("%Y-%m-%d"))
-    dated = replace(report, subtitle=" · ".join(filter(None, (report.subtitle, saved))))
-    return report_html(dated, language.code, language.decimal_mark)
+    language, dateline = current_language(), say("Saved on {day}", day=time.strftime("%Y-%m-%d"))
+    return report_html(replace(report, dateline=dateline), language.code, language.decimal_mark)
 
 
 def file_stem(name: str) -> str:
