@@ -119,7 +119,8 @@ class Shot:
 class Memory:
     """The latest shots, in bounded space. When it is full the older ones are thinned out, the oldest most."""
 
-    def __init__(self) -> None:
+    def __init__(self, times_the_usual_space: float = 1) -> None:
+        self._most_pixels = times_the_usual_space * REMEMBERED_PIXELS
         self.shots: list[Shot] = []
 
     def since(self, time_s: float) -> list[Shot]:
@@ -130,7 +131,7 @@ class Memory:
         shots.append(shot)
         while shot.time_s - shots[0].time_s > REMEMBERED_S:
             del shots[0]
-        if len(shots) * math.prod(shot.size) > REMEMBERED_PIXELS:
+        if len(shots) * math.prod(shot.size) > self._most_pixels:
             older = shots[: round(len(shots) * (1 - UNTHINNED_SHARE))]
             gaps = [
                 (after.time_s - before.time_s) / (shot.time_s - before.time_s)

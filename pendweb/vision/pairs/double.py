@@ -27,6 +27,8 @@ WRONG = 0.06
 THUMBNAIL_STRIDE, MOTION_PIXELS, MOTION_LEVELS = 2, 6, 25
 # So long without a sight of both links may mean that the room or the view has changed.
 LOST_S = 3.0
+# A pause this many times as long as those at the start, when there was no work to do, is a dropped frame.
+DROPPED_GAPS = 1.6
 LONGEST_COAST_S, MOST_COASTED_FRAMES = 0.3, 12
 
 
@@ -57,13 +59,15 @@ class DoubleTracker(PairTracker):
         return now_s - self._seen_s <= LOST_S and not (self._second_thoughts_s or self._learning)
 
     def _take_up(self, follow: Follow, shot: Shot) -> None:
-        """The newest frame first, so that it can be drawn on. Old ones wait while there is learning to do."""
+        """The newest frame first, so that it can be drawn on. Old ones wait until there is time for them."""
         follow(shot)
-        if self._learning is None:
+        if not (self._learning or self._is_dropping_frames()):
             self._catch_up()
 
     def _search(self, shot: Shot) -> None:
         self._note_motion(shot)
+        if self._second_thoughts_s and self._is_dropping_frames():
+            return
         if self._learning:
             self._learn_a_little()
         elif shot.time_s >= self._attempt_s and shot.number in self._moved:
@@ -76,6 +80,12 @@ class DoubleTracker(PairTracker):
             while self._learning:
                 self._learn_a_little()
                 yield
+
+    def _is_dropping_frames(self) -> bool:
+        """A camera's frame is lost for good, so whatever can wait until the end then does."""
+        time_s = self._logbooks[0].time_s
+        first_gaps_s = np.diff(time_s[:FRAMES_TO_LEARN_FROM])
+        return bool(time_s[-1] - time_s[-2] > DROPPED_GAPS * np.median(first_gaps_s))
 
     def _note_motion(self, shot: Shot) -> None:
         thumbnail = shot.steadied(Box(0, 0, *shot.size, THUMBNAIL_STRIDE))

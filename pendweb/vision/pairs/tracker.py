@@ -19,6 +19,8 @@ Follow = Callable[[Shot], None]
 
 # The view may move by this share of the picture before it counts as a new one.
 MOST_DRIFT = 0.3
+# Two pendulums take longer to recognise than one, and a camera cannot show their release again.
+MEMORY_FACTOR = 2.4
 # Once the two things are known, each new frame also catches up on this many old ones.
 CATCH_UP_FRAMES = 2
 # For so many frames whose pixels are forgotten, the camera's pose is kept in case they come again.
@@ -36,7 +38,7 @@ class PairTracker(ABC):
 
     def __init__(self, taps_px: Sequence[Point] = (), things: int = 2) -> None:
         self._logbooks = tuple(Logbook() for _ in range(things))
-        self._memory = Memory()
+        self._memory = Memory(MEMORY_FACTOR)
         self._steadier: Steadier | None = None
         self._taps_px = taps_px
         self._scale = 1 + 1j  # the video's pixels to one of ours, across and down
@@ -145,7 +147,7 @@ class PairTracker(ABC):
             if not all(0 <= x <= width and 0 <= y <= height for x, y in self._taps_px):
                 raise Refusal("point-outside-picture", width=width, height=height)
             self._scale = complex(width / pixels.shape[1], height / pixels.shape[0])
-            self._steadier, self._memory = Steadier(pixels), Memory()
+            self._steadier, self._memory = Steadier(pixels), Memory(MEMORY_FACTOR)
             self._start_search()
         return self._steadier.steady(len(self._logbooks[0]), frame.time_s, pixels)
 

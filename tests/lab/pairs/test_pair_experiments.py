@@ -91,7 +91,7 @@ def test_angles_that_give_no_result_are_still_shown_and_saved():
 
 
 def test_a_videos_start_is_played_again_for_the_frames_that_were_forgotten(monkeypatch):
-    monkeypatch.setattr(shots, "REMEMBERED_PIXELS", 50 * 320 * 240)
+    monkeypatch.setattr(shots, "REMEMBERED_PIXELS", 20 * 320 * 240)
     frames = list(replace(double_film(), timing=Timing(4.5)).frames())
     rig = bench("double").offer(("chaos.mp4", b"\0\0\0\x18ftypmp42")).send("video-opened", numbers=(*SIZE_PX, 4.5))
     rig.send("video-started").feed(frames).send("video-ended", "whole")

@@ -41,7 +41,7 @@ def test_both_links_are_found_and_followed(name):
 
 
 def test_slow_motion_is_followed_from_its_release_although_the_start_was_forgotten(monkeypatch):
-    monkeypatch.setattr(shots, "REMEMBERED_PIXELS", 60 * 320 * 240)
+    monkeypatch.setattr(shots, "REMEMBERED_PIXELS", 25 * 320 * 240)
     film = double_film(replace(BARS, held_s=0.1), timing={"duration_s": 10, "rate_hz": 20, "slowed": 4})
     assert_followed(film, tracked_by(DoubleTracker(), film.frames()))
 
