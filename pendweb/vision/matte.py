@@ -5,6 +5,7 @@ Solving that for α gives a picture whose centroid is the bob's mean place, what
 """
 
 from dataclasses import dataclass
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -23,6 +24,8 @@ AMPLE_RADIUS_PX, SHADOWY = 16, 0.36
 MOST_COVER = 2.0
 SETTLED_PX = 0.03
 MOST_ROUNDS = 6
+# On a small window a product with this is quicker than `sum`.
+SUM_OF_COLOURS = np.ones(3, np.float32)
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,13 +47,13 @@ class Matte:
         behind = background.reshape(3, -1)
         change = palette.emphasis @ (picture.reshape(3, -1) - behind)
         contrasts = palette.emphasis @ (palette.colours - behind)
-        along = (contrasts * change).sum(axis=1)
-        power = (contrasts * contrasts).sum(axis=1) + 1
+        along = SUM_OF_COLOURS @ (contrasts * change)
+        power = SUM_OF_COLOURS @ (contrasts * contrasts) + 1
         cover = along / power
-        likeness = cover * along / ((change * change).sum(axis=0) + 1)
+        likeness = cover * along / (SUM_OF_COLOURS @ (change * change) + 1)
         trust = np.minimum(power * palette.least_contrast**-2, 1)
         cover = np.minimum(np.maximum(cover, 0), MOST_COVER) * _ramp(likeness, UNLIKE, LIKE) * trust
-        self.cover: Plane = cover.max(axis=0).reshape(picture.shape[1:])
+        self.cover: Plane = reduce(np.maximum, cover).reshape(picture.shape[1:])
         self._trust: Plane = trust[0].reshape(picture.shape[1:])
 
     def patch_near(self, place: complex, reach_px: float, radius_px: float) -> Patch | None:
@@ -62,13 +65,14 @@ class Matte:
         partly_blind = self._trust.min() < 0.9
         floor = FAINT + (SHADOWY - FAINT) * min(1, radius_px / AMPLE_RADIUS_PX) ** 2
         for _ in range(MOST_ROUNDS):
-            distances = self.box.distances_from(place)
-            cover = self.cover * (distances < reach_px)
+            squared = np.square(x - place.real) + np.square(y - place.imag)[:, None]
+            cover = self.cover * (squared < reach_px**2)
             peak = min(float(cover.max()), 1.0)
             if peak < LEAST_PEAK:
                 return None
             if partly_blind:
-                cover += (1 - self._trust) * _ramp(distances, radius_px + stride / 2, radius_px - stride / 2) * peak
+                disc = _ramp(np.sqrt(squared), radius_px + stride / 2, radius_px - stride / 2)
+                cover += (1 - self._trust) * disc * peak
             weights = _ramp(cover, floor * peak, (1 - floor) * peak)
             across, down = weights.sum(axis=0), weights.sum(axis=1)
             step = complex(across @ x, down @ y) / float(across.sum()) - place

@@ -27,7 +27,7 @@ class Steadier:
         self._meter = (shares * width + 1j * height * shares[:, None]).ravel()
         self._middle = complex(width, height) / 2
         self._pose = Pose()
-        self._meter_at = nearest_pixels(self._meter, first)
+        self._meter_at = np.ravel_multi_index(nearest_pixels(self._meter, first), (height, width))
         self._first_light = self._light(first)
         self._gain = np.ones(3, np.float32)
         self._key_s, self._key_gain = -math.inf, 1.0
@@ -40,7 +40,8 @@ class Steadier:
         self._path, self._path_reach_px = path, reach_px
 
     def steady(self, number: int, time_s: float, pixels: Pixels) -> Shot:
-        ratios = np.sort(self._first_light / self._light(pixels))
+        ratios = self._first_light / self._light(pixels)
+        ratios.sort()
         self._gain = ratios[:, ratios.shape[1] // 2]
         # Green carries most of the brightness, and is there without converting anything.
         self._follow_camera(time_s, pixels[..., 1], float(self._gain[1]))
@@ -53,7 +54,7 @@ class Steadier:
         return too_far or not 1 / MOST_GAIN < self._gain[1] < MOST_GAIN
 
     def _light(self, pixels: Pixels) -> Plane:
-        return pixels[self._meter_at].T + np.float32(BLACK_LEVEL)
+        return np.add(pixels.reshape(-1, 3).take(self._meter_at, axis=0).T, BLACK_LEVEL, dtype=np.float32, order="C")
 
     def _follow_camera(self, time_s: float, grey: Pixels, gain: float) -> None:
         landmarks = self._landmarks
@@ -65,7 +66,9 @@ class Steadier:
             pose, agreement = landmarks.locate(_brightened(grey, gain_since_key), self._pose)
             if pose is not None:
                 self._pose = pose
-                self._meter_at = nearest_pixels(self._meter * pose.turn + pose.shift, grey)
+                self._meter_at = np.ravel_multi_index(
+                    nearest_pixels(self._meter * pose.turn + pose.shift, grey), grey.shape
+                )
                 landmarks.settle(grey, gain_since_key, pose)
             if (pose is None or agreement < ENOUGH_AGREEMENT) and time_s - self._key_s > SHORTEST_KEY_LIFE_S:
                 self._take_key(time_s, grey, gain)

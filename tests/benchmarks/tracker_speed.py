@@ -52,7 +52,7 @@ json.dumps(list(costs_ms()))
 KEEP_FRAME = """([list, text]) => {
   (globalThis[list] ??= []).push(Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0)));
 }"""
-# Every Mat is made once, and no frame is read or drawn, so that the peer is as quick as it can be.
+# Every Mat is made once and nothing is blurred, read or drawn, so that the peer is as quick as it can be.
 PEER_IN_THE_BROWSER = """([width, height, count]) => {
   const cv = pyodide.runPython("import cv2; cv2._cv");
   const frame = new cv.Mat(height, width, cv.CV_8UC4);
@@ -61,7 +61,6 @@ PEER_IN_THE_BROWSER = """([width, height, count]) => {
     const start = performance.now();
     frame.data.set(wholeFrames[number % wholeFrames.length]);
     cv.cvtColor(frame, grey, cv.COLOR_RGBA2GRAY);
-    cv.blur(grey, grey, new cv.Size(5, 5));
     if (number) {
       cv.absdiff(grey, before, mask);
       cv.threshold(mask, mask, 25, 255, cv.THRESH_BINARY);
@@ -159,7 +158,7 @@ def _browser_rounds(page, film):
 
 def memory():
     """One film of whole swings without friction, repeated packet by packet."""
-    film = random_film(0, "full-hd")
+    film = replace(random_film(0, "full-hd"), camera=Camera((1920, 1080), noise=0))
     swing = Pendulum(1.25 / period_ratio(0.2), 0.0, (Release(0.0, 0.2),))
     with tempfile.TemporaryDirectory() as folder:
         loop = write_film(replace(film, pendulum=swing, timing=Timing(duration_s=5)), Path(folder, "loop.mp4"))

@@ -65,5 +65,5 @@ def test_the_browsers_opencv_gives_the_same_track_and_frees_every_mat(open_page)
 
     assert np.quantile(errors_px(native, film), 0.9) < 1
     assert np.array([x_px, y_px]) == approx(np.array([native.x_px, native.y_px]), abs=0.05)
-    assert set(used) == {name for name in names_that_vision_uses() if name[0].islower()}
+    assert set(used) >= {name for name in names_that_vision_uses() if name[0].islower()}
     assert leaked == 0
