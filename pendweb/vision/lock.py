@@ -54,6 +54,9 @@ class Lock:
     def extent_px(self) -> float:
         return self.follower.looks.extent_px
 
+    def distance_to(self, place: complex) -> float:
+        return min(abs(own - place) for own in self.places.values())
+
     def look_back(self, shots: Sequence[Shot], until_s: float) -> None:
         """Follow the bob back in time for as long as it can be found, so that those frames count too."""
         follower = Follower(self.follower.looks, list(self.places.values()))

@@ -27,6 +27,7 @@ TAP_REACH = 0.15
 MOST_DRIFT_SEARCHING, MOST_DRIFT_LOCKED = 0.12, 0.3
 # A tap is answered from this much of the past. More would stall a live picture.
 TAP_HINDSIGHT_S = 4.5
+TAP_PATIENCE_S = 8.0
 
 
 class Take:
@@ -96,17 +97,29 @@ class Take:
             self._search_until_s = now_s + max(RELEARNING_S, 1.5 * self.lock.rhythm.period_s)
             self._relearning_pause_s *= 2
             self._relearn_s = self._search_until_s + self._relearning_pause_s
-        if self.swinging and now_s >= self._search_until_s:
+        if self.swinging and now_s >= self._search_until_s and not self._may_find_nearer():
             self._search = None
         elif self._search is None:
             self._search = Search(self._memory.shots)
+
+    def _may_find_nearer(self) -> bool:
+        """The swing that was tapped may be harder to recognise than its neighbour."""
+        lock = self.lock
+        return bool(lock and self._miss_px(lock) > 0 and self.latest.time_s < lock.won_s + TAP_PATIENCE_S)
+
+    def _miss_px(self, swing: Candidate | Lock) -> float:
+        """By how much its outline fails to pass over the chosen point."""
+        if self._point is None:
+            return 0.0
+        return max(0.0, swing.distance_to(self.latest.pose.steady(self._point)) - swing.extent_px)
 
     def _eligible(self, candidates: list[Candidate]) -> list[Candidate]:
         if self._point is None:
             return candidates
         point, reach = self.latest.pose.steady(self._point), TAP_REACH * min(self.latest.size)
-        near = [each for each in candidates if each.distance_to(point) < each.extent_px + reach]
-        return sorted(near, key=lambda each: each.distance_to(point) + abs(each.rhythm.centre - point) / 4)[:1]
+        near = [each for each in candidates if self._miss_px(each) < reach]
+        worthy = [each for each in near if each.merit > WORTHY_SHARE * near[0].merit]
+        return sorted(worthy, key=lambda each: each.distance_to(point) + abs(each.rhythm.centre - point) / 4)[:1]
 
     def _consider(self, candidates: list[Candidate]) -> None:
         if self.lock and not self.swinging:
@@ -115,15 +128,18 @@ class Take:
             if candidate.merit > WORTHY_SHARE * candidates[0].merit and (won := self._challenge(candidate)):
                 self._take_up(won)
                 break
-        if self.lock and self.swinging:
+        if self.lock and self.swinging and self._point is None:
             self._look_for_a_rival(self.lock, candidates)
 
     def _challenge(self, candidate: Candidate) -> Lock | None:
-        """A lock on the candidate, if it beats the present one: as a likelier bob, or the same one better learnt."""
+        """A lock on the candidate, if it is nearer the tap, a likelier bob, or the same one better learnt."""
         held = self.lock if self.swinging else None
         if held is None:
             return self._attempt(candidate, 0.0)
         is_same = held.is_at(candidate, held.rhythm)
+        if self._point is not None and not is_same:
+            won = self._attempt(candidate, WORTHY_SHARE * held.merit)
+            return won if won and self._miss_px(won) < self._miss_px(held) else None
         if held.found_share < PATCHY_SHARE and is_same:
             self._search_until_s = -math.inf
             found_share = self.logbook.found_share_since(max(candidate.rhythm.start_s, held.won_s))

@@ -132,7 +132,7 @@ class Tracker:
             raise Refusal("point-outside-picture", width=width, height=height)
 
     def _note_findings(self, take: Take) -> None:
-        self._has_rival |= bool(take.rivals) and self._point_px is None
+        self._has_rival |= bool(take.rivals)
         if take.lock and take.swinging:
             self._radius_px = take.lock.follower.looks.radius_px * self._scale.real
 

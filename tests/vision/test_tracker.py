@@ -11,7 +11,7 @@ from pytest import approx
 
 from pendweb.records import Frame, Refusal
 from pendweb.synthetic import Camera, Release, sample_film
-from pendweb.synthetic.props import Wanderer
+from pendweb.synthetic.props import Walker, Wanderer
 from pendweb.vision import Tracker
 from pendweb.vision.shots import REMEMBERED_PIXELS, resized, working_pixels
 from tests.films import as_rgba
@@ -78,6 +78,12 @@ def test_the_cameras_own_motion_is_taken_out_of_the_track_and_kept_for_drawing()
     assert track.camera_shift_px[-1] == approx([14, -9], abs=0.3)
 
 
+def test_a_passer_by_in_a_bare_room_is_not_taken_for_the_cameras_motion():
+    walker = Walker((640, 480), 2.0, 8.0, False, (40, 50, 110))
+    track = fed(plain_film(duration_s=8, clutter=0, behind=(walker,)).frames()).finish()
+    assert np.abs(track.camera_shift_px).max() < 1
+
+
 @pytest.mark.parametrize("bump", [None, (1.0, 12 + 8j)], ids=["fixed", "bumped before"])
 def test_a_track_goes_on_when_the_page_sends_smaller_frames(bump):
     def slowing_down(frames):
@@ -128,6 +134,12 @@ def test_a_point_chooses_what_is_followed(point_px):
     track = fed(with_a_second_swing(plain_film()).frames(), Tracker(point_px)).finish()
     assert track.y_px == approx(point_px[1], abs=15)
     assert codes(track) == []
+
+
+def test_a_point_finds_a_slow_swing_though_its_quick_neighbour_is_recognised_first():
+    film = plain_film(duration_s=9, period_s=3.5, amplitude_deg=12, pivot_px=130 - 150j)
+    track = fed(with_a_second_swing(film).frames(), Tracker((130, 200))).finish()
+    assert np.nanmax(np.abs(track.y_px - 196)) < 6
 
 
 def test_a_tap_switches_to_the_other_swing_from_the_start():
