@@ -2,6 +2,7 @@
 
 import asyncio
 
+from js import clearTimeout, setTimeout
 from pyscript import document
 from pyscript.ffi import to_js
 from pyscript.js_modules import page as scripts
@@ -20,7 +21,22 @@ else:
 # The object itself: PyScript offers a module in its place, whose methods MicroPython calls on the wrong object.
 window = document.defaultView
 
-__all__ = ["Handler", "Js", "document", "find", "find_all", "listen", "scripts", "send", "spawn", "to_js", "window"]
+# Timers never go through `window`. That would bind them to it for asyncio too, whose next task would then fail.
+__all__ = [
+    "Handler",
+    "Js",
+    "clearTimeout",
+    "document",
+    "find",
+    "find_all",
+    "listen",
+    "scripts",
+    "send",
+    "setTimeout",
+    "spawn",
+    "to_js",
+    "window",
+]
 
 
 def find(selector: str, within: Js = document) -> Js:

@@ -1,6 +1,17 @@
 """Turns what the user does to a named control into an event for its panel."""
 
-from pendweb.web.page.browser import Js, document, find_all, listen, scripts, send, spawn, to_js, window
+from pendweb.web.page.browser import (
+    Js,
+    clearTimeout,
+    document,
+    find_all,
+    listen,
+    scripts,
+    send,
+    setTimeout,
+    spawn,
+    to_js,
+)
 from pendweb.web.page.status import wait_visibly
 
 TYPING_PAUSE_MS = 300
@@ -56,9 +67,9 @@ def _edited(event: Js) -> None:
         return
     control.setAttribute("data-typing", "")
     if _typing and _typing[0][0].isSameNode(control):
-        window.clearTimeout(_typing.pop()[1])
+        clearTimeout(_typing.pop()[1])
     _finish_typing()
-    _typing.append((control, window.setTimeout(_finish_typing, TYPING_PAUSE_MS)))
+    _typing.append((control, setTimeout(_finish_typing, TYPING_PAUSE_MS)))
 
 
 def _changed(event: Js) -> None:
@@ -75,7 +86,7 @@ def _left(event: Js) -> None:
 def _finish_typing() -> None:
     while _typing:
         control, timer = _typing.pop()
-        window.clearTimeout(timer)
+        clearTimeout(timer)
         _send_value(control)
 
 

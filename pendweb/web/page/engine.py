@@ -1,6 +1,6 @@
 """Starts the engine, acts on its replies, and starts it again if it dies."""
 
-from pendweb.web.page.browser import Js, document, find, listen, scripts, send, spawn, to_js, window
+from pendweb.web.page.browser import Js, document, find, listen, scripts, send, setTimeout, spawn, to_js, window
 from pendweb.web.page.camera import Camera
 from pendweb.web.page.controls import repeat_early_input
 from pendweb.web.page.language import speaker
@@ -108,7 +108,7 @@ class Engine:
         if self._ticking and not self._ticks_underway:
             self._ticks_underway = 1
             if document.hidden:
-                window.setTimeout(self._tick, HIDDEN_TICK_MS)
+                setTimeout(self._tick, HIDDEN_TICK_MS)
             else:
                 window.requestAnimationFrame(self._tick)
 
