@@ -1,4 +1,5 @@
 // The page's end of the line to the engine. Frames pass here without touching the page's Python.
+import { keepSpare } from "./spares.js";
 import { PyWorker, hooks } from "./vendor/core.js";
 
 let worker, port, listener;
@@ -20,9 +21,9 @@ export function start(withOpenCv, listeners) {
 }
 
 /** Resolves once the engine has handled the event: to true, or to false if it died first. */
-export function send(event, buffer) {
+export function send(event, buffer, isPicture = false) {
   const now_s = (performance.timeOrigin + performance.now()) / 1000;
-  const message = { json: JSON.stringify({ ...event, now_s }), bytes: buffer && new Uint8Array(buffer) };
+  const message = { json: JSON.stringify({ ...event, now_s }), bytes: buffer && new Uint8Array(buffer), isPicture };
   if (port) post(message);
   else unsent.push(message);
   return new Promise((resolve) => waiting.push(resolve));
@@ -38,6 +39,7 @@ function post(message) {
 function connect(opened) {
   port = opened;
   port.onmessage = ({ data }) => {
+    if (data.spare) return keepSpare(data.spare);
     if (data.progress) return listener.progress(...data.progress);
     if (data.failure) return fail(data.failure, data.detail);
     const reply = JSON.parse(data.json, (_, value) => (value?.$array === undefined ? value : data.arrays[value.$array]));

@@ -8,7 +8,7 @@ export function frameReader(size, fullWidth, fullHeight) {
   return async (name, picture) => {
     const { buffer } = await read(picture);
     const numbers = [picture.seconds, size.width, size.height, fullWidth, fullHeight];
-    return (dropped = 0) => send({ panel: "measure", name, numbers: [...numbers, dropped] }, buffer);
+    return (dropped = 0) => send({ panel: "measure", name, numbers: [...numbers, dropped] }, buffer, true);
   };
 }
 

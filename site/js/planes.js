@@ -1,5 +1,6 @@
 // Reduces a frame straight from its brightness and colour planes.
 // A canvas first converts the whole frame to RGB, which takes most of a frame's time at 720p and 60 fps.
+import { spareBuffer } from "./spares.js";
 
 const RED_AND_BLUE_SHARES = { bt709: [0.2126, 0.0722], other: [0.299, 0.114] };
 
@@ -55,7 +56,7 @@ function uprightRgba([luma, blue, red], [width, height], rotation, { matrix, ful
     180: [width * height - 1, -1, -width],
     270: [(width - 1) * height, -height, 1],
   }[rotation];
-  const rgba = new Uint8ClampedArray(4 * width * height);
+  const rgba = new Uint8ClampedArray(spareBuffer(4 * width * height));
   for (let y = 0, from = 0; y < height; y++) {
     for (let x = 0, to = 4 * (first + y * down); x < width; x++, from++, to += 4 * right) {
       const grey = lumaGain * (luma[from] - black);

@@ -35,9 +35,9 @@ export async function loadPyodide(options) {
       let turn = Promise.resolve();
       const crash = (error) => page.postMessage({ failure: "crash", detail: String(error) });
       python._api.on_fatal = crash;
-      const take = async ({ json, bytes }) => {
+      const take = async ({ json, bytes, isPicture }) => {
         await handle(json, bytes);
-        bytes?.buffer.transfer?.(0); // Frees a frame now. The garbage collector would let a hundred pile up.
+        if (isPicture) page.postMessage({ spare: bytes.buffer }, [bytes.buffer]);
       };
       page.onmessage = ({ data }) => (turn = turn.then(() => take(data)).catch(crash));
     },

@@ -14,7 +14,8 @@ READ_BOTH_WAYS = """async ([format, turned, said]) => {
     const colour = at - width * height;
     return 100 + colour / 400 + (format === "NV12" ? 20 * (colour % 2) : 0);
   });
-  const frame = new VideoFrame(data, { format, codedWidth: width, codedHeight: height, timestamp: 0, rotation: turned });
+  const layout = { format, codedWidth: width, codedHeight: height };
+  const frame = new VideoFrame(data, { ...layout, timestamp: 0, rotation: turned });
   const size = turned % 180 ? { width: 39, height: 66 } : { width: 66, height: 39 };
   let draws = 0;
   const draw = (pen, ...box) => (draws++, pen.drawImage(frame, 0, 0, ...box));
