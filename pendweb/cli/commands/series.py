@@ -12,12 +12,13 @@ from pendweb.cli.terminal import print_json, print_table, print_warnings
 from pendweb.formats.file_kinds import kind_of_data
 from pendweb.formats.notebook import Entry, read_notebook
 from pendweb.formats.tables import read_sheet
-from pendweb.formats.tables.series import series_in
+from pendweb.formats.tables.series.timings import series_in
 from pendweb.formats.tables.sheet import naming
 from pendweb.lab.downloads import report_bytes
-from pendweb.lab.notebook.series import VARIABLES, Series, Variable, series_of
-from pendweb.lab.notebook.series_plots import series_plots
-from pendweb.lab.notebook.series_tables import (
+from pendweb.lab.notebook.series.plots import series_plots
+from pendweb.lab.notebook.series.rows import VARIABLES, Series, Variable, series_of
+from pendweb.lab.notebook.series.stopwatch_form import SWINGS_RULE
+from pendweb.lab.notebook.series.tables import (
     CSV_HEADER,
     csv_rows,
     how_the_series_was_read,
@@ -26,7 +27,6 @@ from pendweb.lab.notebook.series_tables import (
     rows_table,
     series_report,
 )
-from pendweb.lab.notebook.stopwatch_form import SWINGS_RULE
 from pendweb.lab.tables.summary import about_the_sheet
 from pendweb.lab.words import Notice, explain, notice
 from pendweb.records import Caution, Quantity, Refusal

@@ -13,8 +13,8 @@ from pendweb.lab.events import Download, Effect, Event, Navigate, Send
 from pendweb.lab.language import phrase, say
 from pendweb.lab.notebook.autosave import Autosave
 from pendweb.lab.notebook.run_cards import run_card, title_of
-from pendweb.lab.notebook.series_board import SeriesBoard
-from pendweb.lab.notebook.series_import import SeriesImport
+from pendweb.lab.notebook.series.board import SeriesBoard
+from pendweb.lab.notebook.series.importing import SeriesImport
 from pendweb.lab.notebook.shelf import Shelf
 from pendweb.lab.notebook.transfer import Whole, take_in, with_known_cautions, with_samples
 from pendweb.lab.view import Button, Part, Rows, Shown, Text, View

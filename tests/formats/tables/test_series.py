@@ -7,7 +7,7 @@ import pytest
 from pytest import approx
 
 from pendweb.formats.tables import TableOptions, read_sheet
-from pendweb.formats.tables.series import series_in
+from pendweb.formats.tables.series.timings import series_in
 from pendweb.formats.tables.units import CENTIMETRE, MILLIMETRE
 from pendweb.records import Refusal
 from tests.formats.tables.made_up import text

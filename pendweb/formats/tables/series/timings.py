@@ -9,9 +9,9 @@ import numpy as np
 from pendweb.analysis.stopwatch import Timing
 from pendweb.dynamics.simple import STANDARD_GRAVITY_M_S2
 from pendweb.formats.tables.files import AUTOMATIC
-from pendweb.formats.tables.series_columns import LEFT_OUT, SeriesColumns, first_table, series_columns
+from pendweb.formats.tables.series.columns import LEFT_OUT, SeriesColumns, first_table, series_columns
+from pendweb.formats.tables.series.swing_counts import swings_named
 from pendweb.formats.tables.sheet import Column, Sheet, TableOptions, about_unreadable_cells
-from pendweb.formats.tables.swing_counts import swings_named
 from pendweb.formats.tables.units import CENTIMETRE, DEGREE, GRAM, KILOGRAM, METRE, MILLIMETRE, RADIAN, Unit
 from pendweb.records import Caution, Floats, Refusal
 

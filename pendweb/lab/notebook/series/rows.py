@@ -1,4 +1,4 @@
-"""A series as the page, the report and the terminal share it: its rows, and the law fitted to those in use."""
+"""The rows of a series, and the law fitted to those in use."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -2,11 +2,11 @@
 
 from pendweb.formats.notebook import Entry, new_id
 from pendweb.formats.tables import Sheet, TableOptions
-from pendweb.formats.tables.series import SeriesReading, series_in
+from pendweb.formats.tables.series.timings import SeriesReading, series_in
 from pendweb.formats.tables.units import unit_named
 from pendweb.lab.form import Form
-from pendweb.lab.notebook.series_tables import how_the_series_was_read
-from pendweb.lab.notebook.stopwatch_form import SWINGS_RULE
+from pendweb.lab.notebook.series.stopwatch_form import SWINGS_RULE
+from pendweb.lab.notebook.series.tables import how_the_series_was_read
 from pendweb.lab.tables.corrections import CorrectedTable, automatic, column_options, preview
 from pendweb.lab.tables.summary import about_the_sheet
 from pendweb.lab.view import Button, Part, Sentences, Shown, View

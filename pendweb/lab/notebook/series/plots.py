@@ -10,7 +10,7 @@ from pendweb.dynamics.exact import period_ratio
 from pendweb.dynamics.simple import STANDARD_GRAVITY_M_S2
 from pendweb.formats.figures import Colour, Curve, Plot
 from pendweb.lab.language import measured, say
-from pendweb.lab.notebook.series import Row, Series, Variable
+from pendweb.lab.notebook.series.rows import Row, Series, Variable
 from pendweb.records import Floats, Quantity
 
 CURVE_POINTS = 60

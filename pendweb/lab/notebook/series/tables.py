@@ -7,10 +7,10 @@ from pendweb.analysis.series import LengthLaw
 from pendweb.formats.csv_out import Cell
 from pendweb.formats.figures import Table
 from pendweb.formats.report import Block, Report, Section, Warnings, in_pairs
-from pendweb.formats.tables.series import SeriesReading
+from pendweb.formats.tables.series.timings import SeriesReading
 from pendweb.lab.language import measured, number, say
-from pendweb.lab.notebook.series import Row, Series, Variable
-from pendweb.lab.notebook.series_plots import series_plots
+from pendweb.lab.notebook.series.plots import series_plots
+from pendweb.lab.notebook.series.rows import Row, Series, Variable
 from pendweb.lab.words import explain
 
 CSV_HEADER = (

@@ -1,0 +1,1 @@
+"""Stopwatch tables: which columns hold what, how many swings each time covers, and the timings."""
