@@ -12,6 +12,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 LANGUAGES = ROOT / "site" / "languages"
 SPOKEN_ATTRIBUTES = ("aria-label", "title", "placeholder")
+UNITS = ("cm", "kg", "mm", "mN")
 VOID_ELEMENTS = ("br", "hr", "img", "input", "link", "meta")
 
 
@@ -66,7 +67,7 @@ def sentences():
 def _has_words(text):
     """Numbers, symbols and units such as "10 s" or "kg" read the same in every language."""
     words = "".join(letter if letter.isascii() and letter.isalpha() else " " for letter in text).split()
-    return any(len(word) > 2 or (len(word) == 2 and word.istitle()) for word in words)
+    return any(len(word) > 1 and word not in UNITS for word in words)
 
 
 def catalogue(code):
