@@ -22,8 +22,8 @@ def plain_lines(text: str) -> list[str]:
     text = LATEX_ROW_END.sub("\n", COMMENT.sub("", text)).replace("\\hline", "\n--\n")
     text = LATEX_LAYOUT.sub("", LATEX_FRACTION.sub(r"\1/\2", text))
     text = ARRAY_CALL.sub("", text)
-    if text.lstrip().startswith("["):  # a matrix from Python or MATLAB
-        text = NESTED_ROW_END.sub("\n", text).replace(";", "\n")
+    if text.lstrip().startswith("["):  # a matrix from Python or MATLAB, where no comma is a decimal mark
+        text = NESTED_ROW_END.sub("\n", text).replace(";", "\n").replace(",", " ")
     text = FRACTION_SIGN.sub(lambda sign: unicodedata.normalize("NFKC", sign[0]), text)
     text = IN_PARENTHESES.sub(r"\1", QUOTED_DECIMAL.sub(r"\1.\2", text)).translate(PLAIN_SIGNS)
     lines = [" ".join(line.split()) for line in text.splitlines()]

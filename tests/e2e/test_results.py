@@ -93,3 +93,26 @@ def test_a_class_gets_one_table_whose_g_follows_a_length_typed_afterwards(open_p
     ana, refused, rui = csv.DictReader(saved.splitlines())
     assert [float(row["g_m_s2"]) for row in (ana, rui)] == approx([G_M_S2] * 2, rel=1e-3)
     assert "empty" in refused["remarks"]
+
+
+PAINT_A_LONG_CURVE = """async () => {
+  const { paintPlot } = await import("./page.js");
+  const figure = Object.assign(document.createElement("figure"), { className: "plot" });
+  document.body.prepend(figure);
+  const heights = [];
+  CanvasRenderingContext2D.prototype.lineTo = function (x, y) {
+    if (this.lineJoin === "round" && this.lineWidth > 1) heights.push(y);
+  };
+  const x = Float64Array.from({ length: 200000 }, (_, index) => index);
+  const y = x.map((at) => (at === 123457 ? 10 : Math.sin(at)));
+  paintPlot(figure, { x_label: "", y_label: "", summary: "", curves: [{ x, y, colour: "blue", style: "line" }] });
+  await new Promise((resume) => queueMicrotask(resume));
+  return heights;
+}"""
+
+
+def test_a_long_curve_is_drawn_with_few_strokes_and_keeps_a_single_spike(open_page):
+    heights = np.array(open_page("notebook").evaluate(PAINT_A_LONG_CURVE))
+    assert 1000 < len(heights) < 12_000
+    spike, crest, trough = heights.min(), np.percentile(heights, 2), heights.max()
+    assert (trough - spike) / (trough - crest) == approx(11 / 2, rel=0.01)

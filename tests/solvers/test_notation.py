@@ -61,6 +61,10 @@ def test_the_weights_are_found_without_a_rule(text, method):
     assert read_tableau(text) == method.tableau
 
 
+def test_a_comma_in_a_programs_list_is_no_decimal_mark():
+    assert read_tableau("A=[[0,0],[1,0]]\nb=[.5,.5]\nb_hat=[1,0]\nc=[0,1]") == HEUN_EULER.tableau
+
+
 def test_decimals_are_read_exactly():
     assert read_tableau("0 |\n0.1 | 1e-1\n| −0.3 1.3").weights == (Fraction(-3, 10), Fraction(13, 10))
 
