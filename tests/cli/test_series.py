@@ -57,7 +57,12 @@ def test_a_notebook_gives_the_series_that_the_page_shows(series):
 
 
 @pytest.mark.parametrize(
-    ("options", "cause"), [([], "(--swings): 10 would fit"), (["--swings", "10", "--leave-out", "7"], "no row 7")]
+    ("options", "cause"),
+    [
+        ([], "(--swings): 10 would fit"),
+        (["--swings", "10", "--leave-out", "7"], "no row 7"),
+        (["--swings", "10", "--against", "mass"], "and the mass"),
+    ],
 )
 def test_a_failure_is_one_line_that_names_the_file_and_the_cause(table, capsys, options, cause):
     assert main(["series", str(table), *options]) == 1

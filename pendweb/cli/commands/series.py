@@ -28,7 +28,7 @@ from pendweb.lab.notebook.series.tables import (
     series_report,
 )
 from pendweb.lab.tables.summary import about_the_sheet
-from pendweb.lab.words import Notice, explain, notice
+from pendweb.lab.words import Notice, PendwebError, explain, notice
 from pendweb.records import Caution, Quantity, Refusal
 
 
@@ -61,9 +61,9 @@ def run(arguments: argparse.Namespace) -> int:
         read = _read_notebook if kind_of_data(name, data) == "notebook" else _read_table
         entries, how_read, cautions = read(name, data, arguments)
         series = series_of(name, _leaving_out(entries, arguments.leave_out))
-        against = arguments.against or series.likeliest_variable
-        if not series.having(against):
-            raise Refusal("series-no-rows")
+    against = arguments.against or series.likeliest_variable
+    if not series.having(against):
+        raise PendwebError("series-no-rows", f"No row of {name} that is in use gives a period and the {against}.")
     warnings = [notice(caution) for caution in (*cautions, *series.cautions(against))]
     if arguments.csv:
         arguments.csv.write_bytes(csv_as_asked(arguments, CSV_HEADER, csv_rows(series)))
