@@ -9,6 +9,7 @@ from pytest import approx
 from pendweb.cli.site import vendor
 from pendweb.synthetic import SAMPLE_GRAVITY_M_S2, SAMPLE_LENGTH_M
 from tests.e2e import driver
+from tests.sentences import catalogue
 
 ROUTES = ("measure", "notebook", "simulate", "simulate/compare", "simulate/double", "simulate/coupled")
 AXE = "async () => (await axe.run()).violations.map(({ id, nodes }) => [id, nodes.map((node) => node.html)])"
@@ -57,6 +58,20 @@ def test_a_panel_passes_axe_fits_the_screen_and_describes_its_plots(page, route)
     for scheme in ("light", "dark"):
         page.emulate_media(color_scheme=scheme)
         assert page.evaluate(AXE) == []
+
+
+def test_the_language_comes_from_the_browser_and_switches_with_its_decimal_mark(open_page, phone_video):
+    page = open_page(locale="pt-BR")
+    expect(page.get_by_test_id("sample")).to_have_text(catalogue("pt")["translations"]["Try the sample"])
+    expect(page.locator(".translation-note")).to_be_visible()
+    assert driver.measure_file(page, phone_video) == "done"
+    expect(page.get_by_test_id("period")).to_contain_text("1,10")
+    page.locator("#language").select_option("en")
+    expect(page.get_by_test_id("period")).to_contain_text("1.10")
+    expect(page.get_by_test_id("status")).to_contain_text("Done")
+    page.reload()
+    driver.wait_for_engine(page)
+    expect(page.get_by_test_id("sample")).to_have_text("Try the sample")
 
 
 def test_every_module_finds_what_it_imports_in_the_trimmed_runtime(page):

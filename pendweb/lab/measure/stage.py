@@ -49,7 +49,7 @@ class Stage:
         if self._size_px is None or self._picture is None:
             return {}
         marks = tuple(Disc(tap, TAP_MARK_SHARE * max(self._size_px), "orange") for tap in self._taps_px)
-        summary = say("The picture, with the bob, its trail and its arc. Tap the right bob if the wrong one is ringed.")
+        summary = say("The picture, with what is being followed marked on it. If that is wrong, tap the right thing.")
         view: dict[str, Part] = {"picture": self._picture}
         view["overlay"] = Drawing(*self._size_px, self._shapes + marks, summary)
         return view

@@ -82,7 +82,7 @@ def _friction_table(fitted: Mapping[str, Quantity], own: MomentBalance | None) -
             )
         else:
             rows.append((_label(each.label, each.unit), measured(fitted[name])))
-    return Table((say("Friction") if own else say("Friction over A"), say("Fitted")), tuple(rows))
+    return Table((say("Friction") if own else say("Friction divided by A"), say("Fitted")), tuple(rows))
 
 
 def _label(label: str, unit: str) -> str:

@@ -121,7 +121,7 @@ def _region(tableau: Tableau, swing_per_step_rad: float | None) -> Plot:
     # Shaded down to the axis, the two sides of a closed curve leave just its inside.
     curves = [Curve(say("Stable region"), edge.real, edge.imag, low=np.zeros(len(edge)), high=edge.imag)]
     summary = say(
-        "On y′ = λy, steps do not grow where λ·dt is in the shaded region. It reaches {real:.4g} along the negative "
+        "On y′ = λy, nothing grows while λ·dt is in the shaded region. It reaches {real:.4g} along the negative "
         "real axis, which is decay, and {imaginary:.4g} along the imaginary one, which is a swing without friction.",
         real=real,
         imaginary=imaginary,

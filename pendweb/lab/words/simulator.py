@@ -10,7 +10,9 @@ WORDS = {
     "min-dt-above-max-dt": phrase(
         "Min dt ({min_dt} s) is above Max dt ({max_dt} s). Lower the one or raise the other."
     ),
-    "tableau-huge-number": phrase("“{word}” is too large for a coefficient. Check it for a missing point or bar."),
+    "tableau-huge-number": phrase(
+        "“{word}” is too large for a coefficient. Check it for a missing decimal point or /."
+    ),
     "tableau-implicit": phrase(
         "Row {row} has a number on or above the diagonal, which makes the method implicit. "
         "Only explicit methods run here: each stage may use only the stages before it."

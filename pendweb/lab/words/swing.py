@@ -43,9 +43,13 @@ WORDS = {
         "The speed changes {factor}-fold near {time_s:.1f} s, as in slow motion with normal ends. "
         "If the measured part is slowed, enter that factor."
     ),
-    "pushed": phrase("The bob seems to have been pushed near {time_s:.1f} s. Only one side of that was measured."),
-    "collided": phrase("The bob seems to have hit something near {time_s:.1f} s. Only one side of that was measured."),
+    "pushed": phrase(
+        "The bob seems to have been pushed near {time_s:.1f} s. Only what came before or after was measured."
+    ),
+    "collided": phrase(
+        "The bob seems to have hit something near {time_s:.1f} s. Only what came before or after was measured."
+    ),
     "time-jumps": phrase(
-        "The swing skips near {time_s:.1f} s, as at a cut or a knock. Only one side of that was measured."
+        "The swing skips near {time_s:.1f} s, as at a cut or a knock. Only what came before or after was measured."
     ),
 }

@@ -78,9 +78,7 @@ def how_the_series_was_read(reading: SeriesReading) -> tuple[str, ...]:
     elif reading.swings is None:
         times = say("The times are in {columns}, and each row has its own number of swings.", columns=columns)
     else:
-        times = say(
-            "The times are in {columns}. Swings in each time: {swings}.", columns=columns, swings=reading.swings
-        )
+        times = say("The times are in {columns}. Swings per timing: {swings}.", columns=columns, swings=reading.swings)
     if reading.length_column is None or reading.length_unit is None:
         return (times,)
     label, unit = reading.length_column.label, reading.length_unit.symbol

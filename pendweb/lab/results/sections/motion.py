@@ -49,7 +49,7 @@ def _portrait(run: MeasuredRun, velocity_rad_s: Floats) -> Plot:
     )
     return Plot(
         scale.label,
-        say("Angular velocity (°/s)") if run.has_angles else say("Its change each second"),
+        say("Angular velocity (°/s)") if run.has_angles else say("Change per second"),
         curves,
         say("The phase portrait: each swing is one loop, and friction winds the loops inward."),
     )
