@@ -54,10 +54,10 @@ class Film:
     def truth(self, start_s: float = 0.0, end_s: float | None = None) -> Truth:
         """For a stretch of free swing; by default the whole film."""
         end_s = float(self.time_s[-1]) if end_s is None else end_s
-        shown_s = np.interp(np.linspace(start_s, end_s, 2001), *self._schedule)
+        shown_s = np.interp([start_s, end_s], *self._schedule)
         slowed = self.timing.slowed_at((start_s + end_s) / 2)
         return Truth(
-            period_s=slowed / float(np.mean(1 / self._stage.motion.period_s(shown_s))),
+            period_s=slowed * self._stage.motion.mean_period_s(*shown_s),
             small_angle_period_s=slowed * self.pendulum.small_angle_period_s,
             amplitude_rad=float(self._stage.motion.amplitude_rad(shown_s[:1])[0]),
             damping_per_s=self.pendulum.damping_per_s / slowed,

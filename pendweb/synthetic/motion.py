@@ -63,6 +63,20 @@ class Motion:
         slowed_by_damping = math.sqrt(1 - (self.pendulum.damping_per_s / self._omega) ** 2)
         return self.pendulum.small_angle_period_s / (arithmetic * slowed_by_damping)
 
+    def mean_period_s(self, start_s: float, end_s: float) -> float:
+        """Timed between passages through the middle. The amplitude tells how the odd ends differ."""
+        time_s, angle = self._time_s, self._angle_rad
+        before = np.flatnonzero((angle[:-1] * angle[1:] < 0) & (time_s[:-1] >= start_s) & (time_s[1:] <= end_s))
+        passages_s = time_s[before] + np.diff(time_s)[before] * angle[before] / -np.diff(angle)[before]
+
+        def by_amplitude_s(first_s: float, last_s: float) -> float:
+            return 1 / float(np.mean(1 / self.period_s(np.linspace(first_s, last_s, 2001))))
+
+        if len(passages_s) < 3:
+            return by_amplitude_s(start_s, end_s)
+        timed_s = 2 * float(np.mean(np.diff(passages_s)))
+        return timed_s * by_amplitude_s(start_s, end_s) / by_amplitude_s(passages_s[0], passages_s[-1])
+
     def _swing(self, release: Release, end_s: float) -> list[tuple[float, float, float]]:
         """Classical Runge-Kutta, written out."""
         dt = self.pendulum.small_angle_period_s / STEPS_PER_PERIOD

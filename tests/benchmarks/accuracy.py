@@ -173,7 +173,7 @@ def main():
         return
     rows = []
     for tracker in (pendweb, median_background, template_matching):
-        outcomes = [judge(each.film, tracker(each.film)) for each in hard]
+        outcomes = hard if tracker is pendweb else [judge(each.film, tracker(each.film)) for each in hard]
         errors = (f"{median_error_ppm(outcomes, name):.1f} ppm" for name in ("period_error", "small_angle_error"))
         rows.append([tracker.__name__.replace("_", " "), count(outcomes, is_timed), *errors])
     print()
