@@ -15,8 +15,8 @@ from pendweb.formats.figures import Plot
 from pendweb.formats.pair_tables import Kind, read_pair_table
 from pendweb.lab.downloads import report_bytes
 from pendweb.lab.job import finish
-from pendweb.lab.pair_results.run import CSV_HEADER, PairRun, Recorded, pair_report, result_blocks
-from pendweb.lab.pair_results.table_summary import how_the_pair_was_read
+from pendweb.lab.pairs.results.run import CSV_HEADER, PairRun, Recorded, pair_report, result_blocks
+from pendweb.lab.pairs.results.table_summary import how_the_pair_was_read
 from pendweb.lab.results.report import view_blocks
 from pendweb.records import AnglePair, Caution
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pendweb.cli.arguments import Commands
 from pendweb.cli.pairs import add_pair_options, check_pair_call, read_and_save, show
-from pendweb.lab.pair_results.coupled import CoupledRun
+from pendweb.lab.pairs.results.coupled import CoupledRun
 
 
 def add_to(commands: Commands) -> None:

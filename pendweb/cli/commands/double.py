@@ -13,7 +13,7 @@ from pendweb.cli.pairs import add_pair_options, check_pair_call, read_and_save, 
 from pendweb.cli.terminal import with_progress
 from pendweb.formats.rig_file import read_rig
 from pendweb.lab.job import Result
-from pendweb.lab.pair_results.double import DoubleRun
+from pendweb.lab.pairs.results.double import DoubleRun
 
 
 def add_to(commands: Commands) -> None:

@@ -20,9 +20,9 @@ from pendweb.records import Refusal
 def new_experiment(kind: str) -> Experiment:
     if kind == "simple":
         return SimpleExperiment()
-    from pendweb.lab import pairs  # most visits never need it
+    from pendweb.lab.pairs import measure  # most visits never need it
 
-    return pairs.DoubleExperiment() if kind == "double" else pairs.CoupledExperiment()
+    return measure.DoubleExperiment() if kind == "double" else measure.CoupledExperiment()
 
 
 class MeasurePanel:

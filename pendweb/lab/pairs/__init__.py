@@ -1,6 +1,4 @@
-"""Double and coupled pendulums as experiments of the Measure panel."""
+"""Double and coupled pendulums: `measure` takes them from a film or a table, and `results` shows what was found.
 
-from pendweb.lab.pairs.coupled import CoupledExperiment
-from pendweb.lab.pairs.double import DoubleExperiment
-
-__all__ = ["CoupledExperiment", "DoubleExperiment"]
+The simulator shares the form and the bands, and works without OpenCV. So nothing is imported here.
+"""

@@ -6,13 +6,13 @@ import numpy as np
 
 from pendweb.analysis.monte_carlo import FEWEST_RUNS, MOST_RUNS, Band, Forecast, monte_carlo
 from pendweb.formats.figures import Plot, Table
-from pendweb.lab.double.bands import band_curves, typed_uncertainties
-from pendweb.lab.double.form import DoubleForm
 from pendweb.lab.downloads import CsvStyle
 from pendweb.lab.events import Download
 from pendweb.lab.form import CENTIMETRE, DEGREE, Form, NumberRule
 from pendweb.lab.job import Job
 from pendweb.lab.language import number, phrase, say
+from pendweb.lab.pairs.bands import band_curves, typed_uncertainties
+from pendweb.lab.pairs.double_form import DoubleForm
 from pendweb.lab.view import Button, Part, Progress, Shown, Text, View
 from pendweb.lab.words import explain
 

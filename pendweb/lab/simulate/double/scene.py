@@ -10,9 +10,9 @@ from pendweb.analysis.divergence import Divergence
 from pendweb.dynamics.double import joint_positions
 from pendweb.dynamics.release import RUNAWAY
 from pendweb.formats.figures import Colour, Curve, Disc, Drawing, Line, Plot, Point
-from pendweb.lab.double.form import DoubleForm
 from pendweb.lab.form import DEGREE, NumberRule
 from pendweb.lab.language import number, say
+from pendweb.lab.pairs.double_form import DoubleForm
 from pendweb.lab.simulate.animation.scene import PLAYBACK, RECENT_S, Plotters, Scene
 from pendweb.lab.simulate.animation.stage import Trail, angle_towards, hanging, link, pivot_pin, typed_degrees
 from pendweb.lab.simulate.digits import significant

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from pendweb.formats.pair_tables import Kind, PairTable, pair_table_in
 from pendweb.formats.tables import Sheet, TableOptions
-from pendweb.lab.pair_results.table_summary import how_the_pair_was_read
+from pendweb.lab.pairs.results.table_summary import how_the_pair_was_read
 from pendweb.lab.tables.corrections import Options
 from pendweb.lab.tables.importing import SheetImport
 

@@ -11,7 +11,7 @@ from pendweb.formats.figures import Disc, Line, Plot
 from pendweb.lab.language import say
 from pendweb.lab.measure.following import LONG_SEARCH_S, LOST_AFTER_S
 from pendweb.lab.measure.overlay import TRAIL_S, Shapes
-from pendweb.lab.pair_results.run import COLOURS, angles_plot
+from pendweb.lab.pairs.results.run import COLOURS, angles_plot
 from pendweb.lab.results.plots import LIVE_WINDOW_S
 from pendweb.records import AnglePair, Caution
 from pendweb.vision.pairs.tracker import PairTracker

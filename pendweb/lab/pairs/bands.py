@@ -2,8 +2,8 @@
 
 from pendweb.analysis.monte_carlo import Band, Uncertainties
 from pendweb.formats.figures import Colour, Curve
-from pendweb.lab.double.form import LINKS, DoubleForm
 from pendweb.lab.language import say
+from pendweb.lab.pairs.double_form import LINKS, DoubleForm
 from pendweb.records import Floats
 
 

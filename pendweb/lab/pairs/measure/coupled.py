@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from pendweb.dynamics.coupled import beat_period_s, coupling
 from pendweb.formats.figures import Point
 from pendweb.lab.language import number, phrase, say
-from pendweb.lab.pair_results.coupled import CoupledRun, pendulum_labels
-from pendweb.lab.pair_results.run import Recorded
-from pendweb.lab.pairs.experiment import PairExperiment, Slices
-from pendweb.lab.pairs.filming import Sight
+from pendweb.lab.pairs.measure.experiment import PairExperiment, Slices
+from pendweb.lab.pairs.measure.filming import Sight
+from pendweb.lab.pairs.results.coupled import CoupledRun, pendulum_labels
+from pendweb.lab.pairs.results.run import Recorded
 from pendweb.lab.results.headline import UNKNOWN
 from pendweb.lab.view import View
 from pendweb.synthetic.pairs import CoupledMotion, PairFilm, sample_coupled_film

@@ -16,9 +16,9 @@ from pendweb.lab.form import Form
 from pendweb.lab.job import Job
 from pendweb.lab.language import say
 from pendweb.lab.measure.overlay import Shapes
-from pendweb.lab.pair_results.run import CSV_HEADER, PairRun, Recorded, angles_plot, pair_report, warning_texts
-from pendweb.lab.pairs.filming import Filming, Sight
-from pendweb.lab.pairs.table_import import PairTableImport
+from pendweb.lab.pairs.measure.filming import Filming, Sight
+from pendweb.lab.pairs.measure.table_import import PairTableImport
+from pendweb.lab.pairs.results.run import CSV_HEADER, PairRun, Recorded, angles_plot, pair_report, warning_texts
 from pendweb.lab.results.headline import stacked
 from pendweb.lab.results.setup_form import setup_rule
 from pendweb.lab.view import Button, Part, Progress, Sentences, Shown, View

@@ -9,7 +9,7 @@ import numpy as np
 from pendweb.analysis.pairs.modes import CoupledSwing, measure_coupled
 from pendweb.formats.figures import Curve, Plot, Table
 from pendweb.lab.language import measured, number, say
-from pendweb.lab.pair_results.run import COLOURS, Recorded, angles_plot
+from pendweb.lab.pairs.results.run import COLOURS, Recorded, angles_plot
 from pendweb.lab.results.headline import readout
 from pendweb.lab.view import Text, View
 from pendweb.lab.words import notice

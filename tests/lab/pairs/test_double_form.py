@@ -1,6 +1,6 @@
 from pytest import approx
 
-from pendweb.lab.double.form import DoubleForm
+from pendweb.lab.pairs.double_form import DoubleForm
 
 
 def test_a_preset_hides_the_centre_and_inertia_and_custom_starts_from_them():

@@ -6,15 +6,15 @@ from pendweb.analysis.pairs.comparison import Rig, compare
 from pendweb.analysis.pairs.double_fit import DoubleFit, fit_double
 from pendweb.formats.figures import Point
 from pendweb.formats.notebook.runs import Run
-from pendweb.lab.double.bands import typed_uncertainties
-from pendweb.lab.double.form import LINKS, DoubleForm
 from pendweb.lab.events import Effect, Event
 from pendweb.lab.language import measured, number, phrase, say
-from pendweb.lab.pair_results.double import DoubleRun, link_labels
-from pendweb.lab.pair_results.double_parameters import fitted_parameters
-from pendweb.lab.pair_results.run import Recorded
-from pendweb.lab.pairs.experiment import PairExperiment, Slices
-from pendweb.lab.pairs.filming import Sight
+from pendweb.lab.pairs.bands import typed_uncertainties
+from pendweb.lab.pairs.double_form import LINKS, DoubleForm
+from pendweb.lab.pairs.measure.experiment import PairExperiment, Slices
+from pendweb.lab.pairs.measure.filming import Sight
+from pendweb.lab.pairs.results.double import DoubleRun, link_labels
+from pendweb.lab.pairs.results.double_parameters import fitted_parameters
+from pendweb.lab.pairs.results.run import Recorded
 from pendweb.lab.results.headline import UNKNOWN
 from pendweb.lab.view import Checkbox, Choice, Part, Shown, Text, View
 from pendweb.lab.words import explain

@@ -1,1 +1,0 @@
-"""A described double pendulum and its forecast, as both the simulator and a measurement show them."""
