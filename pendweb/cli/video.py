@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import cast
 
@@ -10,15 +11,18 @@ import av
 import cv2
 import numpy as np
 from av.container import InputContainer
-from av.video.reformatter import VideoReformatter
+from av.video.reformatter import ColorRange, VideoReformatter
 
-from pendweb.records import Caution, Frame, Refusal
+from pendweb.records import Caution, Floats, Frame, Pixels, Refusal
 from pendweb.vision.limits import TOLERATED_SHORTFALL_S, check_limits
 from pendweb.vision.shots import resized
 from pendweb.vision.size import working_size
 
 Sizing = Callable[[int, int], tuple[int, int]]
 
+PLAIN_YUV = ("yuv420p", "yuvj420p")
+# The shares of red and blue in brightness, by FFmpeg's number for a colour space: BT.709, and BT.601 for all others.
+LUMA_SHARES, USUAL_LUMA_SHARES = {1: (0.2126, 0.0722)}, (0.299, 0.114)
 TURNS = (cv2.ROTATE_90_COUNTERCLOCKWISE, cv2.ROTATE_180, cv2.ROTATE_90_CLOCKWISE)
 
 
@@ -106,8 +110,11 @@ class Video:
         square_width = round(picture.width * (self._stream.sample_aspect_ratio or 1))
         full_width, full_height = (square_width, picture.height)[::order]
         width, height = self._sizing(full_width, full_height)[::order]
-        whole = np.asarray(self._reformatter.reformat(picture, format="rgb24", threads=1).to_ndarray(), np.uint8)
-        pixels = resized(whole, (width, height))
+        if picture.format.name in PLAIN_YUV and 2 * width <= picture.width:
+            pixels = _reduced_then_coloured(picture, (width, height))
+        else:
+            whole = self._reformatter.reformat(picture, format="rgb24", threads=1).to_ndarray()
+            pixels = resized(np.asarray(whole, np.uint8), (width, height))
         if quarter_turns:
             pixels = np.asarray(cv2.rotate(pixels, TURNS[quarter_turns - 1]), np.uint8)
         return Frame(time_s, pixels, (full_width, full_height))
@@ -132,6 +139,24 @@ def open_video(
         raise Refusal("video-damaged") from None
     with container:
         yield Video(container, start_s or 0.0, math.inf if end_s is None else end_s, sizing)
+
+
+def _reduced_then_coloured(picture: av.VideoFrame, size: tuple[int, int]) -> Pixels:
+    """Half the work of converting every pixel first."""
+    planes = [np.frombuffer(cast(bytes, each), np.uint8).reshape(each.height, -1)[:, : each.width] for each in picture.planes]
+    matrix = _rgb_from_yuv(picture.colorspace, picture.color_range == ColorRange.JPEG)
+    return np.asarray(cv2.transform(cv2.merge([resized(plane, size) for plane in planes]), matrix), np.uint8)
+
+
+@cache
+def _rgb_from_yuv(colour_space: int, full_range: bool) -> Floats:
+    """Three rows of weights for Y, U and V, and an offset."""
+    red, blue = LUMA_SHARES.get(colour_space, USUAL_LUMA_SHARES)
+    luma = np.array([red, 1 - red - blue, blue])
+    yuv_from_rgb = np.array([luma, ([0, 0, 1] - luma) / (2 - 2 * blue), ([1, 0, 0] - luma) / (2 - 2 * red)])
+    black, spans = (0, [255, 255, 255]) if full_range else (16, [219, 224, 224])
+    weights = np.linalg.inv(yuv_from_rgb) * 255 / np.array(spans)
+    return np.column_stack([weights, -weights @ np.array([black, 128, 128])])
 
 
 def _picture_stream(container: InputContainer) -> av.VideoStream:

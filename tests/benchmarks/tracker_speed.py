@@ -79,10 +79,11 @@ PEER_IN_THE_BROWSER = """([width, height, count]) => {
   for (const mat of [frame, grey, before, mask, hierarchy]) mat.delete();
   return costs;
 }"""
+# Linux alone tells a process's own peak: `ru_maxrss` may be its parent's.
 PEAK_OF_A_MEASUREMENT = """
-import resource, sys, pendweb
+import sys, pendweb
 pendweb.measure(sys.argv[1])
-print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)
+print(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
 """
 
 

@@ -84,6 +84,18 @@ def test_a_large_video_comes_reduced_and_says_its_own_size(tmp_path):
     assert (frame.pixels.shape, frame.size_px) == ((270, 480, 3), (1920, 1080))
 
 
+@pytest.mark.parametrize(("colour_space", "colour_range"), [(5, 1), (1, 1), (1, 2)], ids=["601", "709", "709 full"])
+def test_a_reduced_frame_has_the_colours_that_ffmpeg_gives(colour_space, colour_range, tmp_path):
+    with av.open(str(tmp_path / "colour.mp4"), "w") as container:
+        stream = container.add_stream("libx264", rate=10, width=640, height=480)
+        stream.codec_context.colorspace, stream.codec_context.color_range = colour_space, colour_range
+        planes = np.repeat(np.array([110, 90, 190], np.uint8), [480 * 640, 120 * 640, 120 * 640]).reshape(-1, 640)
+        container.mux([*stream.encode(av.VideoFrame.from_ndarray(planes, "yuv420p")), *stream.encode()])
+    with av.open(str(tmp_path / "colour.mp4")) as container:
+        expected = next(container.decode()).to_ndarray(format="rgb24")[0, 0]
+    assert read(tmp_path / "colour.mp4")[0][0].pixels[0, 0].tolist() == approx(expected.tolist(), abs=2.5)
+
+
 def test_frames_that_an_edit_list_hides_are_left_out(good_file, tmp_path):
     frames, cautions = read(remuxed(good_file, tmp_path / "trimmed.mp4", shift_s=-1.0))
     assert times_s(frames) == approx(np.arange(90) / 30, abs=1e-4)
