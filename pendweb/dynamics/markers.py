@@ -42,18 +42,18 @@ def link_angles(time_s: Floats, markers: Sequence[Positions]) -> AnglePair:
 
 
 def bob_angles(time_s: Floats, markers: Sequence[Positions]) -> AnglePair:
-    """The left bob first, each from the middle of its swing.
+    """The left bob first, each from the middle of its swing. Bobs with an origin each keep the table's order.
 
     Like pendulums have one length, which the wider arc tells best.
     """
-    bobs = sorted(markers, key=_spread)[-2:]
-    if np.nanstd(bobs[1].imag) > np.nanstd(bobs[1].real):  # the table gives (down, across)
-        bobs = [1j * bob for bob in bobs]
+    *_, narrower, wider = sorted(markers, key=_spread)
+    turn = 1j if np.nanstd(wider.imag) > np.nanstd(wider.real) else 1  # the table may give (down, across)
+    bobs = [turn * marker for marker in markers if marker is narrower or marker is wider]
     sideways = [bob.real - np.nanpercentile(bob.real, [5, 95]).mean() for bob in bobs]
     reach = float(np.nanmax(np.abs(sideways))) + 1e-100
-    radius, longest = _radius_of_flat_arc(bobs[1]), LONGEST_STRING_REACHES * reach
+    radius, longest = _radius_of_flat_arc(turn * wider), LONGEST_STRING_REACHES * reach
     length = min(max(radius, reach), longest)
-    left, right = sideways if _mean(bobs[0]).real < _mean(bobs[1]).real else sideways[::-1]
+    left, right = sideways if _mean(bobs[0]).real < _mean(bobs[1]).real + reach / 2 else sideways[::-1]
     cautions = (Caution("coupled-flat-arcs"),) if radius > longest else ()
     return AnglePair(time_s, np.arcsin(left / length), np.arcsin(right / length), cautions)
 
@@ -79,26 +79,34 @@ def _spread(marker: Positions) -> float:
 
 
 def _centre(marker: Positions) -> complex:
-    """Of the circle |z|² = 2 z·c + constant."""
-    known = _known(marker) - _mean(marker)
-    x, y, _ = _fitted([2 * known.real, 2 * known.imag], np.abs(known) ** 2)
-    return _mean(marker) + complex(x, y)
+    """By Taubin's fit, since noise shrinks the plain circle |z|² = 2 z·c + constant through a short arc."""
+    known = _known(marker)
+    near = known[_near(_design(known.real, known.imag), np.abs(known) ** 2)]
+    middle = complex(near.mean())
+    size = float(near.std()) + 1e-100
+    scaled = (near - middle) / size
+    sides = np.column_stack([(np.abs(scaled) ** 2 - 1) / 2, scaled.real, scaled.imag])
+    bend, x, y = np.linalg.eigh(sides.T @ sides)[1][:, 0].tolist()
+    return middle - size * complex(x, y) / (float(bend) or 1e-12)
 
 
 def _radius_of_flat_arc(marker: Positions) -> float:
     """Of the circle y = k|z|² + bx + constant. Fitting the height keeps noise from bending the arc."""
     known = _known(marker) - _mean(marker)
-    bend, tilt, _ = _fitted([np.abs(known) ** 2, known.real], known.imag)
+    design = _design(np.abs(known) ** 2, known.real)
+    near = _near(design, known.imag)
+    bend, tilt, _ = map(float, np.linalg.lstsq(design[near], known.imag[near], rcond=None)[0])
     return math.hypot(1, tilt) / (2 * abs(bend) + 1e-100)
 
 
-def _fitted(terms: Sequence[NDArray[np.floating]], values: NDArray[np.floating]) -> list[float]:
-    """The factor of each term and a constant, fitted again without the values that lie far off."""
-    design = np.column_stack([*terms, np.ones(len(values))])
+def _design(*terms: NDArray[np.floating]) -> Floats:
+    return np.column_stack([*terms, np.ones(len(terms[0]))])
+
+
+def _near(design: Floats, values: NDArray[np.floating]) -> NDArray[np.bool_]:
+    """The values that a first fit does not miss by far."""
     errors = np.abs(design @ np.linalg.lstsq(design, values, rcond=None)[0] - values)
-    near = errors <= 4 * np.median(errors)
-    factors: list[float] = np.linalg.lstsq(design[near], values[near], rcond=None)[0].tolist()
-    return factors
+    return np.asarray(errors <= 4 * np.median(errors))
 
 
 def _stretch(link: Positions) -> Floats:

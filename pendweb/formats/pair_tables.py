@@ -9,6 +9,7 @@ from typing import Literal
 import numpy as np
 
 from pendweb.analysis.pairs.double_law import (
+    fits_clearly_better,
     from_the_upper_link,
     quarter_turns_to_down,
     second_angle_is_the_bend,
@@ -23,6 +24,8 @@ from pendweb.formats.tables.units import DEGREE, RADIAN
 from pendweb.records import AnglePair, Caution, Floats, Refusal
 
 Kind = Literal["double", "coupled"]
+# For each trial, its times and the values of its columns.
+Parts = Sequence[tuple[Times, list[Floats]]]
 
 # A double pendulum's angle that never jumps by this much between rows is followed as radians.
 LARGEST_STEP_RAD = 2.0
@@ -52,13 +55,17 @@ def read_pair_table(name: str, data: bytes, kind: Kind, options: TableOptions) -
 def pair_table_in(sheet: Sheet, kind: Kind, options: TableOptions) -> PairTable:
     clock = time_column(sheet, options)
     groups = _value_columns(sheet, clock, options)
-    unit, cautions = (None, ()) if len(groups[0]) > 2 else _unit_of(groups[0], kind, options)
-    trials = [
-        _trial(times, [part.columns[sheet.columns.index(column)].values[times.rows] for column in group], unit, kind)
+    parts = [
+        (times, [part.columns[sheet.columns.index(column)].values[times.rows] for column in group])
         for group in groups
         for part, times in _timed_parts(sheet, time_column(sheet, options, beside=group[0]), options)
     ]
-    trials = [trial for trial in trials if np.isfinite(trial.angle1_rad + trial.angle2_rad).sum() >= FEWEST_ROWS]
+    unit, cautions = _unit_of(groups[0], parts, kind, options)
+    trials = [
+        trial
+        for trial in _trials(parts, unit, kind)
+        if np.isfinite(trial.angle1_rad + trial.angle2_rad).sum() >= FEWEST_ROWS
+    ]
     if not trials:
         raise Refusal("pair-too-short")
     trials[0] = replace(trials[0], cautions=sheet.cautions + cautions + trials[0].cautions)
@@ -96,10 +103,17 @@ def _is_speed_of(column: Column, other: Column) -> bool:
     return bool(np.median(np.abs(ratios - usual)) < MOST_SPEED_SCATTER * usual)
 
 
-def _unit_of(columns: Sequence[Column], kind: Kind, options: TableOptions) -> tuple[Unit, tuple[Caution, ...]]:
+def _unit_of(
+    columns: Sequence[Column], parts: Parts, kind: Kind, options: TableOptions
+) -> tuple[Unit | None, tuple[Caution, ...]]:
+    """None for positions."""
+    if len(columns) > 2:
+        return None, ()
     stated = [unit for unit in (options.value_unit, *(column.unit for column in columns)) if unit]
     if stated and stated[0].dimension == "angle":
         return stated[0], ()
+    if kind == "coupled" and all(column.role == "x" for column in columns):
+        return None, ()
     if kind == "coupled":  # periods do not depend on the unit
         units = [angle_unit(column)[0] for column in columns]
         is_radians = all(unit == RADIAN for unit in units)
@@ -107,6 +121,9 @@ def _unit_of(columns: Sequence[Column], kind: Kind, options: TableOptions) -> tu
         raise Refusal("pair-table-columns", known="; ".join(column.label for column in columns))
     else:
         is_radians = all(_is_smooth_as_radians(column.values[np.isfinite(column.values)]) for column in columns)
+        likely, other = (RADIAN, DEGREE) if is_radians else (DEGREE, RADIAN)
+        if fits_clearly_better(_trials(parts, other, kind), than=_trials(parts, likely, kind)):
+            is_radians = not is_radians
     return (RADIAN, (Caution("pair-assumed-radians"),)) if is_radians else (DEGREE, (Caution("pair-assumed-degrees"),))
 
 
@@ -140,9 +157,14 @@ def _timed_parts(sheet: Sheet, clock: Column | None, options: TableOptions) -> I
         yield part, read_times(part, clock and columns[sheet.columns.index(clock)], options)
 
 
+def _trials(parts: Parts, unit: Unit | None, kind: Kind) -> list[AnglePair]:
+    return [_trial(times, values, unit, kind) for times, values in parts]
+
+
 def _trial(times: Times, values: list[Floats], unit: Unit | None, kind: Kind) -> AnglePair:
     if unit is None:
-        markers = [across + 1j * along for across, along in zip(values[::2], values[1::2], strict=True)]
+        places = zip(values[::2], values[1::2], strict=True) if len(values) > 2 else ((x, 0 * x) for x in values)
+        markers = [across + 1j * along for across, along in places]
         pair = (link_angles if kind == "double" else bob_angles)(times.time_s, markers)
         return replace(pair, cautions=times.cautions + pair.cautions)
     angle1, angle2 = (column * unit.si_per_unit for column in values)

@@ -1,4 +1,5 @@
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -7,7 +8,7 @@ from pytest import approx
 from pendweb.formats.pair_tables import read_pair_table
 from pendweb.formats.tables import TableOptions
 from pendweb.records import Refusal
-from tests.pair_scenes import BEATING, errors_deg, measured, table_of
+from tests.pair_scenes import BARS, BEATING, errors_deg, measured, table_of
 
 PAIR = measured(duration_s=5, noise_deg=0.02)
 T, A, B = PAIR.time_s, PAIR.angle1_rad, PAIR.angle2_rad
@@ -89,3 +90,34 @@ def test_two_bobs_positions_give_their_angles():
     for name, pivot, angle in (("A", 0, pair.angle1_rad), ("B", 0.4, pair.angle2_rad)):
         columns += (f"x_{name}", pivot + 0.5 * np.sin(angle)), (f"y_{name}", -0.5 * np.cos(angle))
     assert errors_deg(read(columns, "coupled").trials[0], pair).max() < 0.2
+
+
+def test_sideways_positions_alone_keep_their_order_and_are_not_passed_off_as_angles():
+    pair = measured(BEATING, duration_s=14, noise_deg=0)
+    columns = [("t", pair.time_s), ("x1 (cm)", 1 + 50 * pair.angle1_rad), ("x2 (cm)", 50 * pair.angle2_rad)]
+    (trial,) = read(columns, "coupled").trials
+    assert np.corrcoef(trial.angle1_rad, pair.angle1_rad)[0, 1] > 0.999
+    assert [caution.code for caution in trial.cautions] == ["coupled-flat-arcs"]
+
+
+@pytest.mark.parametrize(("start_deg", "per_rad"), [((2, 0), 180 / math.pi), ((175, 170), 1)], ids=["2°", "whirling"])
+def test_the_law_of_motion_tells_a_unit_that_the_size_of_the_numbers_belies(start_deg, per_rad):
+    pair = measured(replace(BARS, start_rad=tuple(np.radians(start_deg))), noise_deg=0)
+    (trial,) = read([("t", pair.time_s), ("a", per_rad * pair.angle1_rad), ("b", per_rad * pair.angle2_rad)]).trials
+    assert errors_deg(trial, pair).max() < 0.01
+
+
+def test_the_pivot_is_found_from_a_short_and_noisy_arc():
+    pair = measured(replace(BARS, start_rad=(0.12, 0)), noise_deg=0)
+    elbow = -400j * np.exp(1j * pair.angle1_rad)
+    tip = elbow - 300j * np.exp(1j * pair.angle2_rad)
+    places = np.random.default_rng(0).normal([elbow.real, elbow.imag, tip.real, tip.imag], 0.5)
+    (trial,) = read([("t", pair.time_s), *zip(("x1", "y1", "x2", "y2"), places, strict=True)]).trials
+    assert np.std(trial.angle1_rad) == approx(np.std(pair.angle1_rad), rel=0.08)
+
+
+@pytest.mark.parametrize("start_deg", [(10, 0), (10, 14), (30, 0)])
+def test_friction_does_not_make_a_gentle_swings_second_angle_pass_for_the_bend(start_deg):
+    pair = measured(replace(BARS, start_rad=tuple(np.radians(start_deg))), noise_deg=0.02)
+    table = read([("t", pair.time_s), ("θ1 (rad)", pair.angle1_rad), ("θ2 (rad)", pair.angle2_rad)])
+    assert errors_deg(table.trials[0], pair).max() < 0.01

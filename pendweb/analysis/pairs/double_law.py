@@ -7,18 +7,20 @@ Divided by A and by C, the equations of `MomentBalance` can be integrated withou
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from pendweb.analysis.pairs.free_motion import FreeMotion, find_free_motion, integral, running_sum
+from pendweb.analysis.pairs.free_motion import MOST_FREE_MISFIT, FreeMotion, find_free_motion, integral, running_sum
 from pendweb.analysis.pairs.samples import Samples
 from pendweb.records import AnglePair, Floats, Refusal
 
 QUARTER_TURN = math.pi / 2
 # Another reading of a table's columns must leave this much less unexplained before it is believed.
 CLEARLY_BETTER = 0.3
+# Friction, which this law leaves out, causes misfits up to this. Small swings fit any reading as well as that.
+MOST_HARMLESS_MISFIT = 0.015
 
 
 def free_double_motion(recordings: Sequence[Samples]) -> FreeMotion:
@@ -52,14 +54,24 @@ def from_the_upper_link(trial: AnglePair) -> AnglePair:
 
 
 def second_angle_is_the_bend(trials: Sequence[AnglePair]) -> bool:
+    return _is_clearly_less(_misfit(map(from_the_upper_link, trials)), than=_misfit(trials))
+
+
+def fits_clearly_better(reading: Sequence[AnglePair], than: Sequence[AnglePair]) -> bool:
+    """Whether or not the second angle is the bend."""
+    new, old = (min(_misfit(each), _misfit(map(from_the_upper_link, each))) for each in (reading, than))
+    return new < MOST_FREE_MISFIT and _is_clearly_less(new, than=old)
+
+
+def _is_clearly_less(misfit: float, than: float) -> bool:
+    return than > MOST_HARMLESS_MISFIT and misfit < CLEARLY_BETTER * than
+
+
+def _misfit(trials: Iterable[AnglePair]) -> float:
     try:
-        plain, bent = (
-            free_double_motion([Samples.of(trial) for trial in reading]).misfit
-            for reading in (trials, map(from_the_upper_link, trials))
-        )
+        return free_double_motion([Samples.of(trial) for trial in trials]).misfit
     except Refusal:
-        return False
-    return bent < CLEARLY_BETTER * plain
+        return math.inf
 
 
 def _terms(samples: Samples) -> Floats:

@@ -7,7 +7,7 @@ it fails, a hand is at work.
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -69,16 +69,25 @@ class _Windows:
     def agreeing(self, coefficients: Floats) -> Flags:
         return self.usable & (self.misfits(coefficients)[0] < MOST_FREE_MISFIT)
 
+    def blurred(self, swings: float) -> "_Windows":
+        """The equations are linear in their coefficients, so they hold for averages as well."""
+        reach = round(swings * self.per_swing / 2)
+        accelerations, terms = (
+            np.apply_along_axis(_moving_mean, -1, side, reach) * self.usable
+            for side in (self.accelerations, self.terms)
+        )
+        return replace(self, accelerations=accelerations, terms=terms)
+
     def _averaged(self, values: Floats | Flags) -> Floats:
-        width = 2 * self.per_swing + 1
-        return np.convolve(values, np.full(width, 1 / width))[self.per_swing : -self.per_swing]
+        return _moving_mean(values, self.per_swing)
 
 
-def find_free_motion(recordings: Sequence[Samples], terms: Terms) -> FreeMotion:
+def find_free_motion(recordings: Sequence[Samples], terms: Terms, blur_swings: float = 0) -> FreeMotion:
+    """Blurring keeps noise from passing for a hand, and costs as much in knowing when a real one let go."""
     recordings = [recording for recording in recordings if len(recording) >= FEWEST_SAMPLES]
     swing_s = _typical_swing_s(recordings)
     thinned = [recording.thinned(swing_s / SAMPLES_PER_SWING) for recording in recordings]
-    windows = _windows(thinned, terms, swing_s)
+    windows = _windows(thinned, terms, swing_s).blurred(blur_swings)
     coefficients = _consensus(windows)
     averaged, alone = windows.misfits(coefficients)
     free = _spread(averaged < MOST_FREE_MISFIT, over=alone < MOST_FREE_MISFIT, steps=windows.per_swing)
@@ -99,6 +108,11 @@ def integral(time_s: Floats, values: Floats) -> Floats:
 
 def running_sum(steps: Floats | Flags) -> Floats:
     return np.concatenate([np.zeros((*steps.shape[:-1], 1)), np.cumsum(steps, axis=-1)], axis=-1)
+
+
+def _moving_mean(values: Floats | Flags, reach: int) -> Floats:
+    width = 2 * reach + 1
+    return np.convolve(values, np.full(width, 1 / width))[reach : reach + len(values)]
 
 
 def _typical_swing_s(recordings: Sequence[Samples]) -> float:

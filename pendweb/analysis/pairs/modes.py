@@ -16,12 +16,16 @@ from pendweb.records import AnglePair, Caution, Complexes, Floats, Quantity, Ref
 
 SAMPLES_PER_SWING = 12
 FEWEST_SWINGS = 6
+# The modes need a long stretch, and not the very moment of release.
+BLUR_SWINGS = 1 / 2
 # No hand starts a pure mode. A second one counts when it is at least this large beside the first.
 LEAST_MODE_SHARE = 0.15
 # Two waves with nearly one shape are a single mode whose period drifts. This is the cosine between the shapes.
 MOST_SHAPE_OVERLAP = 0.85
 FEWEST_BEATS = 0.25
 LEAST_SPLIT_DEVIATIONS = 5
+# In a mode the pendulums turn together. One that lags by more than this is being fed by the other.
+MOST_LAG_RAD = math.radians(45)
 # Like pendulums share both modes in one proportion, which holds even if their sensors' gains differ.
 MOST_UNLIKE_RATIO = 2
 # Beyond this, neither pendulum has more than a twentieth of the other's mode.
@@ -45,6 +49,11 @@ class Mode:
     @property
     def shape(self) -> Literal["in-phase", "opposed"]:
         return "in-phase" if (self.amplitudes_rad[0] * self.amplitudes_rad[1].conjugate()).real > 0 else "opposed"
+
+    @property
+    def lag_rad(self) -> float:
+        """From swinging exactly in phase or opposed."""
+        return abs(float(np.angle((self.amplitudes_rad[0] * self.amplitudes_rad[1].conjugate()) ** 2))) / 2
 
     def wave(self, elapsed_s: Floats) -> Complexes:
         turning = np.exp((1j * math.tau / self.period_s.value - self.damping_per_s) * elapsed_s)
@@ -84,7 +93,7 @@ class CoupledSwing:
 
 def measure_coupled(trials: Sequence[AnglePair]) -> CoupledSwing:
     """From the longest stretch of free motion."""
-    motion = find_free_motion([Samples.of(trial) for trial in trials], _linear_terms)
+    motion = find_free_motion([Samples.of(trial).without_spikes() for trial in trials], _linear_terms, BLUR_SWINGS)
     stretch = max(motion.stretches, key=lambda stretch: stretch.duration_s, default=None)
     if stretch is None or stretch.duration_s < FEWEST_SWINGS * motion.swing_s:
         raise Refusal("coupled-no-steady-swing")
@@ -180,6 +189,8 @@ def _doubts(swing: CoupledSwing) -> Iterator[Caution]:
     if len(swing.modes) == 1:
         if amplitudes.min() < LEAST_MODE_SHARE * amplitudes.max():
             yield Caution("coupled-one-pendulum")
+        elif swing.modes[0].lag_rad > MOST_LAG_RAD:
+            yield Caution("coupled-modes-not-separated")
         elif swing.modes[0].shape == "in-phase":
             yield Caution("coupled-in-phase-only")
         else:

@@ -11,6 +11,9 @@ from pendweb.records import AnglePair, Floats
 TURN_SHARE_OF_RANGE = 0.15
 TURN_NOISE_DEVIATIONS = 8
 MEDIAN_SIZE_OF_NORMAL = 0.6745
+# A sample was misread if it leaves its neighbours' curve by this share of the motion's standard deviation,
+# and by this many times as much as those a little way before or after it.
+SPIKE_SHARE, SPIKE_RATIO = 0.5, 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,6 +56,18 @@ class Samples:
         weights = np.linalg.inv(distances[..., None] ** np.arange(4))[:, 0]
         is_known = np.abs(distances).min(axis=1) < 0.75
         return np.where(is_known, np.sum(self.angles_rad[:, around] * weights, axis=2), np.nan)
+
+    def without_spikes(self) -> "Samples":
+        """A spike's fourth difference is six times its height, and larger than those that it gives its neighbours."""
+        if len(self) < 5:
+            return self
+        sizes = np.pad(np.abs(np.diff(self.angles_rad, n=4)) / 6, ((0, 0), (2, 2)))
+        is_peak = (sizes >= np.roll(sizes, 1, axis=1)) & (sizes >= np.roll(sizes, -1, axis=1))
+        before, after = (np.roll(sizes, 3 * way, axis=1) + np.roll(sizes, 4 * way, axis=1) for way in (1, -1))
+        usual = np.minimum(before, after) / 2
+        is_spike = is_peak & (sizes > np.maximum(SPIKE_RATIO * usual, SPIKE_SHARE * self.angles_rad.std(axis=1).max()))
+        is_kept = ~is_spike.any(axis=0)
+        return Samples(self.time_s[is_kept], self.angles_rad[:, is_kept])
 
     def thinned(self, interval_s: float) -> "Samples":
         return self[:: max(1, int(interval_s / self.interval_s))]

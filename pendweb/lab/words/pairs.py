@@ -99,6 +99,10 @@ WORDS = {
     "coupled-one-pendulum": phrase(
         "Only one of the pendulums swings, and no energy reaches the other. Check the spring, or record for longer."
     ),
+    "coupled-modes-not-separated": phrase(
+        "Energy passes between the pendulums too slowly to separate the two modes, so the period lies between "
+        "theirs. Record until the first pendulum has come to a standstill, or use a stiffer spring."
+    ),
     "coupled-not-joined": phrase(
         "Each pendulum keeps to its own period, so there is no beat and no coupling. Check the spring, "
         "and adjust the pendulums to the same period with the spring off."

@@ -5,6 +5,7 @@ import pytest
 from pytest import approx
 
 from pendweb.analysis.pairs.modes import measure_coupled
+from pendweb.analysis.pairs.samples import Samples
 from pendweb.records import AnglePair, Refusal
 from tests.pair_scenes import BEATING, measured
 
@@ -65,3 +66,30 @@ def test_two_pendulums_with_no_spring_are_not_passed_off_as_coupled():
 def test_a_chaotic_double_pendulum_is_refused():
     with pytest.raises(Refusal, match="coupled-no-steady-swing"):
         measure_coupled([measured(duration_s=6)])
+
+
+def test_noise_is_not_taken_for_a_hand():
+    swing = measure_coupled([measured(BEATING, duration_s=20, rate_hz=30, noise_deg=1.5)])
+    assert swing.samples.duration_s > 19
+    assert swing.beat_period_s.value == approx(BEAT_S, rel=0.01)
+
+
+def test_misread_rows_do_not_cut_the_recording_short():
+    pair = measured(BEATING, duration_s=20, rate_hz=30)
+    pair.angle1_rad[40::70] = 1
+    swing = measure_coupled([pair])
+    assert swing.samples.duration_s > 19
+    assert swing.beat_period_s.value == approx(BEAT_S, rel=2e-3)
+    assert swing.cautions == ()
+
+
+def test_a_coarse_recording_that_dies_away_has_no_spikes():
+    time_s = np.arange(0, 100, 0.27)
+    samples = Samples(time_s, np.array([np.exp(-time_s / 6) * np.cos(4.5 * time_s)] * 2))
+    assert len(samples.without_spikes()) >= len(samples) - 2
+
+
+def test_the_start_of_a_very_slow_beat_is_not_called_a_single_mode():
+    swing = swing_of(mode_periods_s=(1.4, 1.385))
+    assert swing.beat_period_s is None
+    assert codes(swing)[0] == "coupled-modes-not-separated"

@@ -37,6 +37,8 @@ class CoupledRun:
 
     @property
     def verdict(self) -> str:
+        if any(caution.code == "coupled-modes-not-separated" for caution in self.swing.cautions):
+            return say("The recording is too short to separate the two modes.")
         if len(self.swing.modes) == 1:
             period = measured(self.swing.modes[0].period_s, "s")
             return say("Only one mode is excited. Its period is {period}.", period=period)
