@@ -97,3 +97,8 @@ class AnglePair:
     angle1_rad: Floats
     angle2_rad: Floats
     cautions: tuple[Caution, ...] = ()
+
+    @property
+    def is_known(self) -> NDArray[np.bool_]:
+        """The frames that have both angles."""
+        return np.isfinite(self.angle1_rad + self.angle2_rad)

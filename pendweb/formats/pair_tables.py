@@ -1,6 +1,7 @@
 """Tables of double and coupled pendulums: two angles, or the positions of two or three markers."""
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -31,6 +32,8 @@ Parts = Sequence[tuple[Times, list[Floats]]]
 LARGEST_STEP_RAD = 2.0
 # A column of speeds keeps in proportion to the steps of its angle to within this share.
 MOST_SPEED_SCATTER = 0.1
+SAYS_FIRST = re.compile(r"(?<![\d.])1(?!\d)|₁|upper|superior|oben", re.IGNORECASE)
+SAYS_SECOND = re.compile(r"(?<![\d.])2(?!\d)|₂|lower|inferior|unten", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,11 +64,7 @@ def pair_table_in(sheet: Sheet, kind: Kind, options: TableOptions) -> PairTable:
         for part, times in _timed_parts(sheet, time_column(sheet, options, beside=group[0]), options)
     ]
     unit, cautions = _unit_of(groups[0], parts, kind, options)
-    trials = [
-        trial
-        for trial in _trials(parts, unit, kind)
-        if np.isfinite(trial.angle1_rad + trial.angle2_rad).sum() >= FEWEST_ROWS
-    ]
+    trials = [trial for trial in _trials(parts, unit, kind) if trial.is_known.sum() >= FEWEST_ROWS]
     if not trials:
         raise Refusal("pair-too-short")
     trials[0] = replace(trials[0], cautions=sheet.cautions + cautions + trials[0].cautions)
@@ -82,14 +81,21 @@ def _value_columns(sheet: Sheet, clock: Column | None, options: TableOptions) ->
         found = [column for marker in zip(across, along, strict=True) for column in marker]
     elif len(angles := sheet.with_role("angle")) >= 2:
         runs = [[column for column in angles if column.owner == owner] for owner in sheet.owners]
-        return runs if runs and all(len(run) == 2 for run in runs) else [angles[:2]]
+        return runs if runs and all(len(run) == 2 for run in runs) else [_in_named_order(angles[:2])]
     else:
         found = [column for column in sheet.with_role("angle", "x", "unknown") if column is not clock]
         found = [column for column in found if not any(_is_speed_of(other, column) for other in found)]
-        found = found if len(found) in (4, 6) else found[:2]
+        found = found if len(found) in (4, 6) else _in_named_order(found[:2])
     if len(found) not in (2, 4, 6):
         raise Refusal("pair-table-columns", known="; ".join(column.label for column in sheet.columns))
     return [found]
+
+
+def _in_named_order(columns: list[Column]) -> list[Column]:
+    """The motion cannot tell which link is the upper one, so a table that names the second first is believed."""
+    if len(columns) == 2 and SAYS_SECOND.search(columns[0].label) and SAYS_FIRST.search(columns[1].label):
+        return columns if SAYS_FIRST.search(columns[0].label) else columns[::-1]
+    return columns
 
 
 def _is_speed_of(column: Column, other: Column) -> bool:

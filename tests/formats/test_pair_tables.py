@@ -28,6 +28,8 @@ def read(columns, kind="double", **options):
 LAYOUTS = {
     "degrees within a turn": [("t", T), ("angle1", degrees(A)), ("angle2", degrees(B))],
     "radians with no unit": [("time", T), ("theta1", A), ("theta2", B)],
+    "the second angle first": [("t", T), ("angle2_rad", B), ("angle1_rad", A)],
+    "the lower link first": [("t", T), ("lower", B), ("upper", A)],
     "no header": [(None, T), (None, np.degrees(A)), (None, np.degrees(B))],
     "speeds between": [("t", T), ("θ1 (rad)", A), ("ω1", SPEED1), ("θ2 (rad)", B), ("ω2", SPEED2)],
     "unknown names, speeds after": [("t", T), ("q1", A), ("q2", B), ("dq1", SPEED1), ("dq2", SPEED2)],

@@ -106,7 +106,7 @@ def compare(fit: DoubleFit, rig: Rig | None, chosen: int | None = None) -> Gener
     trials, swing_s = trials_of(fit), fit.motion.swing_s
     groups = [starting_alike(trial, trials, swing_s) for trial in trials]
     most_repeated = max(groups, key=lambda group: (len(group), group[0].from_rest))
-    group = dict(enumerate(groups)).get(-1 if chosen is None else chosen, most_repeated)
+    group = groups[chosen] if chosen is not None and 0 <= chosen < len(groups) else most_repeated
     repeats = averaged(group, swing_s)
     models = [fit.fitted, fit.frictionless]
     if rig:

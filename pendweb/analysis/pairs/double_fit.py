@@ -72,7 +72,7 @@ class DoubleFit:
 
 def fit_double(trials: Sequence[AnglePair]) -> Generator[None, None, DoubleFit]:
     """Pauses after every run of the model, about 30 times in all, so that a page stays alive."""
-    recordings = [Samples.of(trial) for trial in trials]
+    recordings = [Samples.of(trial).without_spikes() for trial in trials]
     _require_two_links([recording for recording in recordings if len(recording) > 4])
     motion = free_double_motion(recordings)
     pieces = pieces_of(motion)

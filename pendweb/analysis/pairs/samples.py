@@ -11,8 +11,8 @@ from pendweb.records import AnglePair, Floats
 TURN_SHARE_OF_RANGE = 0.15
 TURN_NOISE_DEVIATIONS = 8
 MEDIAN_SIZE_OF_NORMAL = 0.6745
-# A sample was misread if it leaves its neighbours' curve by this share of the motion's standard deviation,
-# and by this many times as much as those a little way before or after it.
+# A sample was misread if it leaves its neighbours' curve by this share of the motion's standard deviation, or of a
+# radian if that is less, and by this many times as much as those a little way before or after it.
 SPIKE_SHARE, SPIKE_RATIO = 0.5, 8
 
 
@@ -65,8 +65,10 @@ class Samples:
         is_peak = (sizes >= np.roll(sizes, 1, axis=1)) & (sizes >= np.roll(sizes, -1, axis=1))
         before, after = (np.roll(sizes, 3 * way, axis=1) + np.roll(sizes, 4 * way, axis=1) for way in (1, -1))
         usual = np.minimum(before, after) / 2
-        is_spike = is_peak & (sizes > np.maximum(SPIKE_RATIO * usual, SPIKE_SHARE * self.angles_rad.std(axis=1).max()))
-        is_kept = ~is_spike.any(axis=0)
+        deviation_rad = wrapped(self.angles_rad - np.median(self.angles_rad, axis=1)[:, None]).std(axis=1).max()
+        is_spike = is_peak & (sizes > np.maximum(SPIKE_RATIO * usual, SPIKE_SHARE * min(deviation_rad, 1)))
+        has_no_gap_near = np.pad(self.time_s[4:] - self.time_s[:-4] < 4.5 * self.interval_s, 2)
+        is_kept = ~(is_spike.any(axis=0) & has_no_gap_near)
         return Samples(self.time_s[is_kept], self.angles_rad[:, is_kept])
 
     def thinned(self, interval_s: float) -> "Samples":

@@ -96,7 +96,7 @@ class PairTracker(ABC):
             self._catch_up()
             yield
         angles = self.angles()
-        if not np.isfinite(angles.angle1_rad + angles.angle2_rad).any():
+        if not angles.is_known.any():
             raise self._failure
         return angles
 

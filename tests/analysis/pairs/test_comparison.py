@@ -34,6 +34,13 @@ def test_the_release_is_found_with_its_time_and_angles():
     assert trial.start[:2] == approx(BARS.start_rad, abs=0.005)
 
 
+def test_misread_rows_do_not_cut_one_run_into_several_trials():
+    pair = measured(duration_s=5)
+    pair.angle2_rad[[90, 160, 230]] += 1
+    (trial,) = finish(compare(finish(fit_double([pair])), None)).trials
+    assert trial.samples.duration_s == approx(4.5, abs=0.05)
+
+
 def test_a_model_without_friction_strays_when_an_independent_one_does():
     time_s = np.arange(0.5, 5, 0.005)
     apart = BARS.angles_rad(time_s) - replace(BARS, friction_n_m_s=(0, 0)).angles_rad(time_s)

@@ -89,6 +89,11 @@ def test_a_coarse_recording_that_dies_away_has_no_spikes():
     assert len(samples.without_spikes()) >= len(samples) - 2
 
 
+def test_the_step_across_a_gap_is_no_spike():
+    time_s = np.delete(np.arange(0, 4, 1 / 30), range(50, 56))
+    assert len(Samples(time_s, np.array([np.sin(time_s), 15 * time_s])).without_spikes()) == len(time_s)
+
+
 def test_the_start_of_a_very_slow_beat_is_not_called_a_single_mode():
     swing = swing_of(mode_periods_s=(1.4, 1.385))
     assert swing.beat_period_s is None

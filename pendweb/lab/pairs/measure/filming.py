@@ -29,7 +29,7 @@ class Filming:
 
     def refresh(self) -> Sight:
         angles = self.tracker.angles()
-        seen_s = angles.time_s[np.isfinite(angles.angle1_rad + angles.angle2_rad)]
+        seen_s = angles.time_s[angles.is_known]
         self.angles = angles if len(seen_s) else None
         if self.angles is None:
             return "not-found" if len(angles.time_s) and np.ptp(angles.time_s) > LONG_SEARCH_S else "searching"

@@ -11,7 +11,7 @@ from pendweb.formats.figures import Colour, Curve, Plot
 from pendweb.lab.form import CENTIMETRE, DEGREE
 from pendweb.lab.language import say
 from pendweb.lab.pairs.bands import band_curves
-from pendweb.lab.pairs.results.run import broken
+from pendweb.lab.pairs.results.run import with_gaps
 
 # Below this a deviation is noise, which a logarithmic axis would give most of its height to.
 LEAST_DRAWN_DEVIATION_DEG = 0.03
@@ -41,7 +41,7 @@ def comparison_plots(comparison: Comparison) -> dict[str, Plot]:
             ("tip-x-plot", say("Tip, to the right (cm)"), forecast.tip_x_m, tip.x),
             ("tip-y-plot", say("Tip, upwards (cm)"), forecast.tip_y_m, tip.y),
         ):
-            seen = Curve(say("Measured"), *broken(shown.time_s, seen_m / CENTIMETRE), "ink")
+            seen = Curve(say("Measured"), *with_gaps(shown.time_s, seen_m / CENTIMETRE), "ink")
             plots[name] = plot(label, *band_curves(forecast.time_s, band_m, 1 / CENTIMETRE), seen)
     return plots
 
@@ -63,7 +63,9 @@ def deviation_plot(comparison: Comparison) -> Plot:
     curves = [Curve("", shown.time_s[[0, -1]], np.full(2, STRAY_RAD / DEGREE), "grey", "dashed")]
     for model, (label, colour) in models.items():
         deviation_deg = np.abs(wrapped(model.states[:2, : len(shown)] - shown.angles_rad)).max(axis=0) / DEGREE
-        curves.append(Curve(label, *broken(shown.time_s, np.maximum(deviation_deg, LEAST_DRAWN_DEVIATION_DEG)), colour))
+        curves.append(
+            Curve(label, *with_gaps(shown.time_s, np.maximum(deviation_deg, LEAST_DRAWN_DEVIATION_DEG)), colour)
+        )
     summary = say("The larger deviation of the two links. On this scale, chaos is a steady climb.")
     return Plot(say("Time from the release (s)"), say("Deviation (°)"), tuple(curves), summary, log_y=True)
 
@@ -85,10 +87,10 @@ def _plot(label: str, fails_at_s: float | None, curves: tuple[Curve, ...]) -> Pl
 
 
 def _measured(comparison: Comparison, shown: Samples, link: int) -> tuple[Curve, ...]:
-    time_s, angle_deg = broken(shown.time_s, shown.angles_rad[link] / DEGREE)
+    time_s, angle_deg = with_gaps(shown.time_s, shown.angles_rad[link] / DEGREE)
     if (deviation_rad := comparison.repeats.deviation_rad) is None:
         return (Curve(say("Measured"), time_s, angle_deg, "ink"),)
-    _, spread_deg = broken(shown.time_s, deviation_rad[link, : len(shown)] / DEGREE)
+    _, spread_deg = with_gaps(shown.time_s, deviation_rad[link, : len(shown)] / DEGREE)
     low, high = angle_deg - spread_deg, angle_deg + spread_deg
     band = Curve(say("Standard deviation"), time_s, angle_deg, "purple", "band", low, high)
     return band, Curve(say("Mean of the trials"), time_s, angle_deg, "ink")
@@ -96,4 +98,4 @@ def _measured(comparison: Comparison, shown: Samples, link: int) -> tuple[Curve,
 
 def _modelled(comparison: Comparison, shown: Samples, model: Prediction, link: int) -> Curve:
     label, colour = named_models(comparison)[model]
-    return Curve(label, *broken(shown.time_s, model.states[link, : len(shown)] / DEGREE), colour)
+    return Curve(label, *with_gaps(shown.time_s, model.states[link, : len(shown)] / DEGREE), colour)

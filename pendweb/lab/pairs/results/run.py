@@ -39,9 +39,7 @@ class Recorded:
     def cautions(self) -> tuple[Caution, ...]:
         """Each kind once, however many trials have it."""
         cautions = tuple({caution.code: caution for trial in self.trials for caution in trial.cautions}.values())
-        is_known = np.concatenate(
-            [np.trim_zeros(np.isfinite(each.angle1_rad + each.angle2_rad)) for each in self.trials]
-        )
+        is_known = np.concatenate([np.trim_zeros(trial.is_known) for trial in self.trials])
         if len(is_known) and (share := float(is_known.mean())) < LEAST_KNOWN_SHARE:
             return Caution("pair-many-gaps", {"percent": 100 * share}), *cautions
         return cautions
@@ -52,7 +50,7 @@ class Recorded:
 
     @property
     def tracked(self) -> int:
-        return sum(int(np.isfinite(trial.angle1_rad + trial.angle2_rad).sum()) for trial in self.trials)
+        return sum(int(trial.is_known.sum()) for trial in self.trials)
 
     def in_real_time(self) -> list[AnglePair]:
         return [replace(trial, time_s=trial.time_s / (self.slowed or 1)) for trial in self.trials]
@@ -119,13 +117,13 @@ def pair_report(run: PairRun, notes: str = "") -> Report:
 def angles_plot(samples: Samples, labels: tuple[str, str], summary: str, selection: Span | None = None) -> Plot:
     """Within half a turn of straight down, so that a link that whirls does not flatten the other's curve."""
     curves = tuple(
-        Curve(label, *broken(samples.time_s, np.degrees(wrapped(angle_rad)), largest_jump=180), colour)
+        Curve(label, *with_gaps(samples.time_s, np.degrees(wrapped(angle_rad)), largest_jump=180), colour)
         for label, angle_rad, colour in zip(labels, samples.angles_rad, COLOURS, strict=True)
     )
     return Plot(say("Time (s)"), say("Angle (°)"), curves, summary, selection=selection)
 
 
-def broken(time_s: Floats, values: Floats, largest_jump: float = math.inf) -> tuple[Floats, Floats]:
+def with_gaps(time_s: Floats, values: Floats, largest_jump: float = math.inf) -> tuple[Floats, Floats]:
     """With a NaN wherever a line would have to guess."""
     if len(time_s) < 2:
         return time_s, values
