@@ -143,7 +143,9 @@ def open_video(
 
 def _reduced_then_coloured(picture: av.VideoFrame, size: tuple[int, int]) -> Pixels:
     """Half the work of converting every pixel first."""
-    planes = [np.frombuffer(cast(bytes, each), np.uint8).reshape(each.height, -1)[:, : each.width] for each in picture.planes]
+    planes = [
+        np.frombuffer(cast(bytes, each), np.uint8).reshape(each.height, -1)[:, : each.width] for each in picture.planes
+    ]
     matrix = _rgb_from_yuv(picture.colorspace, picture.color_range == ColorRange.JPEG)
     return np.asarray(cv2.transform(cv2.merge([resized(plane, size) for plane in planes]), matrix), np.uint8)
 
