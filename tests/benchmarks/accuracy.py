@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pendweb.analysis.swing import estimate, measure_swing
-from pendweb.records import Refusal, Track
+from pendweb.records import Quantity, Refusal, Track
 from pendweb.synthetic import Film, empty_film, hard_film, random_film
 from tests.benchmarks import film_cache, peers
 
@@ -18,6 +18,7 @@ PPM = 1e6
 WRONG = 0.005
 LIVE_AFTER_S = 10
 LONG_FILM_S = 60
+NOT_GIVEN = Quantity(math.inf, 1.0)
 
 
 @dataclass(frozen=True)
@@ -66,8 +67,8 @@ def judge(film, track):
     truth = film.truth(swing.start_s, swing.end_s)
     pairs = (
         (swing.period_s, truth.period_s),
-        (swing.small_angle_period_s, truth.small_angle_period_s),
-        (swing.amplitude_rad, truth.amplitude_rad),
+        (swing.small_angle_period_s or NOT_GIVEN, truth.small_angle_period_s),
+        (swing.amplitude_rad or NOT_GIVEN, truth.amplitude_rad),
         (swing.damping_per_s, truth.damping_per_s),
     )
     period, small_angle, _, damping = (measured.value / true - 1 for measured, true in pairs)
