@@ -1,10 +1,10 @@
 // Camera frames on their way to the engine, each with its true time.
 import { send } from "./engine.js";
-import { pixelReader } from "./pixels.js";
+import { newTrial, pixelReader } from "./pixels.js";
 
 /** Reads a source's pictures at one size. Each reading gives a function that sends it to the Measure panel. */
-export function frameReader(size, fullWidth, fullHeight) {
-  const read = pixelReader(size);
+export function frameReader(size, fullWidth, fullHeight, trial) {
+  const read = pixelReader(size, trial);
   return async (name, picture) => {
     const { buffer } = await read(picture);
     const numbers = [picture.seconds, size.width, size.height, fullWidth, fullHeight];
@@ -33,13 +33,22 @@ export async function chooseClock(video) {
   return Object.keys(CLOCKS).find((clock) => CLOCKS[clock](...second) > CLOCKS[clock](...first)) ?? "display";
 }
 
+const trials = new Map();
+
+/** One for each camera and each way of holding the phone. */
+function trialOf({ srcObject, videoWidth, videoHeight }) {
+  const key = [srcObject.getVideoTracks()[0].label, videoWidth, videoHeight, screen.orientation?.angle].join();
+  if (!trials.has(key)) trials.set(key, newTrial());
+  return trials.get(key);
+}
+
 let stopPump = () => {};
 export const stopFrames = () => stopPump();
 
 /** While the engine is busy, only the newest frame waits for it: late frames are dropped, never queued. */
 export function pumpFrames(video, clock, order) {
   stopPump();
-  const read = frameReader(order, video.videoWidth, video.videoHeight);
+  const read = frameReader(order, video.videoWidth, video.videoHeight, trialOf(video));
   const source = { draw: (pen, width, height) => pen.drawImage(video, 0, 0, width, height), frame: () => new VideoFrame(video) };
   let [running, isReading, isSending, newest, lastSeconds] = [true, false, false, null, -Infinity];
   let [offered, lastSent] = [0, null];

@@ -4,15 +4,17 @@ import { hasPlanes, planeReader } from "./planes.js";
 // Two ways to reduce one picture differ by less than this many grey levels, on average.
 const MOST_DIFFERENCE = 10;
 
+/** How far a source's planes have proved right. Chromium caches each frame that is drawn, so a source keeps its trial. */
+export const newTrial = () => ({ frames: 0, trustsPlanes: true });
+
 /** Gives an async function to RGBA. A picture can `draw(pen, width, height)`, and may give a `frame()` and its `rotation`. */
-export function pixelReader({ width, height }) {
+export function pixelReader({ width, height }, trial = newTrial()) {
   const canvas = Object.assign(document.createElement("canvas"), { width, height });
   const pen = canvas.getContext("2d", { willReadFrequently: true, alpha: false });
   const readPlanes = planeReader(width, height);
-  let [count, trustsPlanes] = [0, true];
 
   function drawn(picture) {
-    pen.imageSmoothingQuality = trustsPlanes ? "low" : "high"; // Chromium caches copies of what it smooths well.
+    pen.imageSmoothingQuality = trial.trustsPlanes ? "low" : "high"; // Chromium caches copies of what it smooths well.
     picture.draw(pen, width, height);
     return pen.getImageData(0, 0, width, height).data;
   }
@@ -31,11 +33,11 @@ export function pixelReader({ width, height }) {
 
   // A browser may turn a phone's picture without saying so, so frames 1, 16, 256 and so on are read both ways.
   return async (picture) => {
-    if (!trustsPlanes) return drawn(picture);
-    const reference = Math.log2(++count) % 4 === 0 ? drawn(picture) : null;
+    if (!trial.trustsPlanes) return drawn(picture);
+    const reference = Math.log2(++trial.frames) % 4 === 0 ? drawn(picture) : null;
     const pixels = await fromPlanes(picture);
-    trustsPlanes = pixels && (!reference || showTheSame(pixels, reference));
-    return trustsPlanes ? pixels : (reference ?? drawn(picture));
+    trial.trustsPlanes = pixels && (!reference || showTheSame(pixels, reference));
+    return trial.trustsPlanes ? pixels : (reference ?? drawn(picture));
   };
 }
 
