@@ -33,6 +33,11 @@ def test_the_amplitude_agrees_with_the_picture_of_a_pendulum_whose_pivot_is_in_v
     assert measured("long-string.mp4").amplitude_deg.value == approx(24.4, abs=3)
 
 
+@needs_clips
+def test_a_swing_that_wanders_in_a_draught_is_not_split():
+    assert len(measured("tiny-ball.mp4").free_swings) == 1
+
+
 @pytest.mark.parametrize("clip", listed(CLIPS, "doubtful"))
 def test_a_doubtful_clip_is_warned_of_or_refused(clip):
     try:

@@ -33,7 +33,7 @@ navigator.mediaDevices.getUserMedia = async (wishes) => {
   tracks.push(...stream.getTracks());
   return stream;
 };"""
-# A camera for any browser. It draws by the wall clock, so its period stays true on a busy machine.
+# A camera for any browser. It draws by the wall clock, unless a test keeps the time in `sceneMs`.
 PAINTED_CAMERA = f"""
 navigator.mediaDevices.getUserMedia = async () => {{
   const canvas = Object.assign(document.createElement("canvas"), {{ width: 320, height: 240 }});
@@ -41,7 +41,7 @@ navigator.mediaDevices.getUserMedia = async () => {{
   const stream = canvas.captureStream();
   const painting = setInterval(() => {{
     if (stream.getTracks()[0].readyState === "ended") clearInterval(painting);
-    const angle = {AMPLITUDE_RAD} * Math.cos((2 * Math.PI * performance.now()) / 1000 / {LOOP_PERIOD_S});
+    const angle = {AMPLITUDE_RAD} * Math.cos((2 * Math.PI * (window.sceneMs ?? performance.now())) / 1000 / {LOOP_PERIOD_S});
     pen.fillStyle = "silver";
     pen.fillRect(0, 0, 320, 240);
     pen.fillStyle = "maroon";

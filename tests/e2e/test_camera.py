@@ -9,10 +9,12 @@ from tests.e2e.scenes import LOOP_PERIOD_S, PAINTED_CAMERA, PERIOD_RATIO, WATCH_
 
 # Chromium's fake camera plays its film more slowly on a busy machine. The benchmarks measure the accuracy.
 TOLERANCE = 0.1
+# Only the screen's clock runs. It and the scene wait for each frame, so that a busy machine changes nothing.
 OLD_SAFARI_CLOCKS = """
+window.sceneMs = 0;
 const onFrame = HTMLVideoElement.prototype.requestVideoFrameCallback;
 HTMLVideoElement.prototype.requestVideoFrameCallback = function (take) {
-  return onFrame.call(this, (now, { captureTime, ...frame }) => take(now, { ...frame, mediaTime: 0 }));
+  return onFrame.call(this, (_, { captureTime, ...frame }) => take((sceneMs += 33), { ...frame, mediaTime: 0 }));
 };"""
 HIDE_TAB = """() => {
   Object.defineProperty(document, "hidden", { value: true, configurable: true });

@@ -14,10 +14,10 @@ from pendweb.records import Floats
 # A swing with under this share of the usual number of points, or with them bunched together, is not read.
 LEAST_SHARE_OF_POINTS = 0.3
 LEAST_INDEPENDENCE = 0.2
-# A jolt stands out from the other changes between swings by so much, and is too large to be the tracker's doing.
+# A jolt stands out from the other changes between swings by so much, and is too large for a tracker or a draught.
 JOLT_DEVIATIONS = 6.0
 LEAST_PHASE_JOLT_RAD = 0.03
-LEAST_AMPLITUDE_JOLT = 0.04
+LEAST_AMPLITUDE_JOLT = 0.06
 LASTING_READINGS = np.array([[1], [2], [3]], dtype=np.intp)
 LEAST_READINGS_TO_COMPARE = 7
 # A change of period must account for this much of the phase's misfit, at one of so many trial moments.
@@ -76,6 +76,7 @@ class Readings:
         """The lasting change across each reading but the outer two, in units of what counts as a jolt.
 
         A jolt spoils the reading that it falls in. A slip of the tracker is undone a swing or two later.
+        A slow wander that turns round is no jolt, though it looks like one against its earlier trend.
         """
         last = len(readings) - 1
         middles = np.arange(1, last, dtype=np.intp)
@@ -83,6 +84,7 @@ class Readings:
         before, after = ((middles + side * LASTING_READINGS).clip(0, last) for side in (-1, 1))
         changes = readings[after] - readings[before] - trend * (after - before)
         lasting = np.maximum(changes.min(axis=0), -changes.max(axis=0))
+        lasting = np.minimum(lasting, np.abs(readings[2:] - readings[:-2]))
         noise = float(robust_deviation(changes[0] * self.sizes[2:])) / self.sizes[2:]
         noise = np.maximum(noise, np.maximum(self.lead_uncertainty_rad[2:], self.lead_uncertainty_rad[:-2]))
         return np.asarray(lasting / np.maximum(JOLT_DEVIATIONS * noise, least))

@@ -18,7 +18,7 @@ Phase = Literal["idle", "running", "fitting", "ended"]
 # Digits that change faster than this cannot be read.
 REFRESH_S = 0.4
 # A curve that grows this often seems to flow.
-GROW_EVERY_S = 0.06
+GROW_EVERY_S = 0.09
 
 
 class Bench:

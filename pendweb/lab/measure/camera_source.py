@@ -15,6 +15,8 @@ from pendweb.lab.view import Button, Part, Sentences, Shown, Text, View
 from pendweb.lab.words import explain
 from pendweb.records import Caution, Clock, Frame
 
+# At 60 frames a second, drawing on every other frame leaves time to track them all.
+LEAST_OVERLAY_GAP_S = 0.025
 TURN_OFF = Command("camera.off")
 INTERRUPTIONS = {
     "hidden": Caution("run-hidden"),
@@ -112,7 +114,8 @@ class CameraSource:
         if in_run is None:
             return ()
         self._bench.feed(in_run, now_s)
-        self._bench.show(in_run, is_camera=True)
+        if self._last_frame is None or in_run.time_s >= self._bench.stage.time_s + LEAST_OVERLAY_GAP_S:
+            self._bench.show(in_run, is_camera=True)
         self._last_frame = in_run
         if 0 < self._timers_s["stop-after"] <= in_run.time_s:
             return self.end("")
