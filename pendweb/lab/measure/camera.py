@@ -12,6 +12,8 @@ from pendweb.vision.size import working_size
 AIMING_GAP_S = 0.06
 # A device that drops this share of frames for this long gets smaller pictures.
 MOST_DROPPED_SHARE, PACE_WINDOW_S = 0.15, 3.0
+# Searching costs more than following, and a change of size would lose the frames before the lock.
+PACE_JUDGED_FROM_S = 4.0
 REDUCTIONS = (1, 1.5, 2)
 
 
@@ -24,7 +26,7 @@ class LiveCamera:
         self._countdown_s: float | None = None
         self._zero_s: float | None = None
         self._reduction = 0
-        self._window_start_s = 0.0
+        self._window_start_s = PACE_JUDGED_FROM_S
         self._frames = self._dropped = 0
 
     def order(self) -> Command:
@@ -51,6 +53,8 @@ class LiveCamera:
 
     def keep_pace(self, dropped_frames: int) -> tuple[Command, ...]:
         """Call once for each frame of the run, with the number that were dropped before it."""
+        if self.run_time_s < PACE_JUDGED_FROM_S:
+            return ()
         self._frames += 1 + dropped_frames
         self._dropped += dropped_frames
         if self.run_time_s < self._window_start_s + PACE_WINDOW_S:
