@@ -41,7 +41,8 @@ navigator.mediaDevices.getUserMedia = async () => {{
   const stream = canvas.captureStream();
   const painting = setInterval(() => {{
     if (stream.getTracks()[0].readyState === "ended") clearInterval(painting);
-    const angle = {AMPLITUDE_RAD} * Math.cos((2 * Math.PI * (window.sceneMs ?? performance.now())) / 1000 / {LOOP_PERIOD_S});
+    const seconds = (window.sceneMs ?? performance.now()) / 1000;
+    const angle = {AMPLITUDE_RAD} * Math.cos((2 * Math.PI * seconds) / {LOOP_PERIOD_S});
     pen.fillStyle = "silver";
     pen.fillRect(0, 0, 320, 240);
     pen.fillStyle = "maroon";
