@@ -1,5 +1,6 @@
 """The engine's entry, run by Pyodide in a worker. Every event from the page gets exactly one reply."""
 
+import gc
 import importlib
 import json
 import sys
@@ -33,6 +34,9 @@ def make_panel(name: str) -> Panel | None:
         return None
     module, class_name = PANELS[name]
     panel: Panel = getattr(importlib.import_module(module), class_name)()
+    if not gc.isenabled():  # worker.js paused it. What the imports made stays, and need never be searched for garbage.
+        gc.freeze()
+        gc.enable()
     return panel
 
 

@@ -15,6 +15,9 @@ export async function openCache(site) {
 /** A file is stored under its hash, so versions never mix and an unchanged file is never fetched twice. */
 export const cacheKey = (site, file) => new URL(`${file.path}?${file.sha256.slice(0, 16)}`, site).href;
 
+/** Where the WebAssembly in a pack is stored unpacked. A pack's path holds its hash. */
+export const wasmKey = (site, pack) => new URL(`${pack.path}.wasm`, site).href;
+
 /** The file as a Response, from the cache or else from the network. Only a whole, correct file is stored. */
 export async function obtain(site, file, onProgress = () => {}) {
   const key = cacheKey(site, file);

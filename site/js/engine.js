@@ -2,7 +2,10 @@
 import { keepSpare } from "./spares.js";
 import { PyWorker, hooks } from "./vendor/core.js";
 
+const isStored = Boolean(navigator.serviceWorker?.controller);
+
 let worker, port, listener;
+let isLaunched = false;
 let unsent = [];
 let waiting = [];
 
@@ -12,12 +15,22 @@ hooks.main.onWorker.add((_, started) => {
   worker.addEventListener("message", ({ data }) => data?.port && connect(data.port));
 });
 
+async function launch(withOpenCv) {
+  isLaunched = true;
+  await customElements.whenDefined("py-script"); // Before that, PyScript makes a worker without its hooks.
+  const wishes = [withOpenCv && "opencv", isStored && "stored"].filter(Boolean).join("&");
+  const interpreter = new URL(`worker.js?${wishes}`, document.baseURI).href;
+  const options = { version: interpreter, config: { sync_main_only: true }, async: true };
+  PyWorker("engine.py", options).catch((error) => fail(port ? "crash" : "download", error));
+}
+
+// A stored engine starts beside the page. On a first visit the page goes first, so that the camera can be aimed.
+if (isStored) launch(["", "#measure"].includes(location.hash));
+
 /** `listeners` has `progress(received, wanted)`, `failure(kind)` and `reply(reply)`. */
 export function start(withOpenCv, listeners) {
   listener = listeners;
-  const interpreter = new URL(withOpenCv ? "worker.js?opencv" : "worker.js", document.baseURI).href;
-  const options = { version: interpreter, config: { sync_main_only: true }, async: true };
-  PyWorker("engine.py", options).catch((error) => fail(port ? "crash" : "download", error));
+  if (!isLaunched) launch(withOpenCv);
 }
 
 /** Resolves once the engine has handled the event: to true, or to false if it died first. */
@@ -40,7 +53,7 @@ function connect(opened) {
   port = opened;
   port.onmessage = ({ data }) => {
     if (data.spare) return keepSpare(data.spare);
-    if (data.progress) return listener.progress(...data.progress);
+    if (data.progress) return listener?.progress(...data.progress);
     if (data.failure) return fail(data.failure, data.detail);
     const reply = JSON.parse(data.json, (_, value) => (value?.$array === undefined ? value : data.arrays[value.$array]));
     waiting.shift()(true);
@@ -55,7 +68,8 @@ function fail(kind, detail) {
   worker.terminate();
   port?.close();
   worker = port = undefined;
+  isLaunched = false;
   unsent = [];
   waiting.splice(0).forEach((resolve) => resolve(false));
-  listener.failure(kind);
+  listener?.failure(kind);
 }

@@ -1,5 +1,5 @@
 // The engine's packs: gzipped tar files, listed in packs.json.
-import { obtain } from "./downloads.js";
+import { obtain, openCache, wasmKey } from "./downloads.js";
 
 const TAR_BLOCK = 512;
 
@@ -33,6 +33,22 @@ export class Packs {
     advance(file.size);
     const tar = await new Response(response.body.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
     return untar(new Uint8Array(tar));
+  }
+
+  /**
+   * A pack's WebAssembly as a Response. Browsers keep the machine code of what they fetched from an address,
+   * so it is stored for the service worker to answer with on later visits.
+   */
+  async wasm(name, bytes, isServed) {
+    const key = wasmKey(this.#site, (await this.#index)[name]);
+    const cache = await openCache(this.#site);
+    const response = () => new Response(bytes, { headers: { "Content-Type": "application/wasm" } });
+    if (!(await cache?.match(key).catch(() => null))) {
+      cache?.put(key, response()).catch(() => {});
+      return response();
+    }
+    const served = isServed && (await fetch(key).catch(() => null));
+    return served?.ok ? served : response();
   }
 }
 

@@ -3,6 +3,12 @@ import { Packs } from "./packs.js";
 import "./pyscript-storage.js";
 
 const SITE_PACKAGES = "/lib/python3.14/site-packages";
+// The engine calls none of PyScript's Python, which would be compiled at every visit. Nor do imports leave garbage.
+const PREPARATION = `
+import gc, sys, types
+sys.modules["pyscript"] = types.ModuleType("pyscript")
+gc.disable()
+`;
 const { href: address, searchParams } = new URL(import.meta.url);
 const site = new URL(".", address).href;
 
@@ -24,6 +30,7 @@ export async function loadPyodide(options) {
   const libraries = reportingFailure(Promise.all([packs.open("numpy"), packs.open("pendweb")]));
   const python = await startPython(await reportingFailure(packs.open("python")), options);
   for (const files of await libraries) install(python, files);
+  python.runPython(PREPARATION);
   globalThis.pyodide = python; // For the console, tests and benchmarks.
   python.registerJsModule("pendweb_host", {
     loadOpenCv,
@@ -47,12 +54,10 @@ export async function loadPyodide(options) {
 
 async function startPython(files, options) {
   const [runtime, core] = await Promise.all(["pyodide.mjs", "pyodide.asm.mjs"].map((name) => importBytes(files.get(name))));
+  const wasm = await packs.wasm("python", files.get("pyodide.asm.wasm"), searchParams.has("stored"));
   // Pyodide fetches its two large files itself, so they are answered here from the pack.
   const realFetch = fetch;
-  globalThis.fetch = async (url) => {
-    const bytes = files.get(String(url).split("/").pop());
-    return new Response(bytes, { headers: { "Content-Type": "application/wasm" } });
-  };
+  globalThis.fetch = async (url) => (String(url).endsWith(".wasm") ? wasm : new Response(files.get("python_stdlib.zip")));
   try {
     const lockFileContents = { info: { abi_version: "2026_0" }, packages: {} };
     return await runtime.loadPyodide({ ...options, createPyodideModule: core.default, lockFileContents });

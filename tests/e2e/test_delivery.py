@@ -82,7 +82,10 @@ def test_after_one_visit_it_works_offline_and_an_update_fetches_only_what_change
         expect(page.locator("body")).to_have_css("background-color", "rgb(244, 246, 240)")
         assert driver.measure_file(page, phone_video) == "done"
         stored = page.evaluate("async () => (await (await caches.open((await caches.keys())[0])).keys()).length")
-        assert stored == len(json.loads((root / driver.SUB_PATH / CONTENTS).read_bytes()))
+        # One more: Python's WebAssembly, unpacked, which this visit fetched from the service worker.
+        assert stored == len(json.loads((root / driver.SUB_PATH / CONTENTS).read_bytes())) + 1
+        fetched = driver.engine_worker(page).evaluate("performance.getEntriesByType('resource').map(({name}) => name)")
+        assert any(name.endswith(".pack.wasm") for name in fetched)
 
 
 def test_an_old_browser_is_told_so(open_page):

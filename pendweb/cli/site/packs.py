@@ -30,6 +30,8 @@ UNUSED_NUMPY = """
     _pyinstaller char conftest core ctypeslib doc f2py matlib polynomial testing
 """.split()  # noqa: SIM905
 NEVER_RUN = ("*/tests/*", "*_tests.cpython*", "*/_examples/*", "*/lapack_lite.cpython*")
+# NumPy imports these only to attach its documentation.
+ONLY_DOCSTRINGS = ("numpy/_core/_add_newdocs.py", "numpy/_core/_add_newdocs_scalars.py")
 NOT_IN_THE_WORKER = ("cli/*", "site/*", "web/page/*", "__main__.py", "formats/setup_file.py", "formats/rig_file.py")
 
 
@@ -62,7 +64,7 @@ def split_standard_library() -> tuple[Files, Files]:
 def split_numpy() -> tuple[Files, Files]:
     """The modules that are shipped, and the rest."""
     files = {
-        name: data
+        name: b"" if name in ONLY_DOCSTRINGS else data
         for name, data in unzipped(vendor.numpy_wheel()).items()
         if name.endswith((".py", ".so")) and not _matches(name, NEVER_RUN)
     }

@@ -20,7 +20,6 @@ from pendweb.lab.results.sections import TOPICS
 from pendweb.lab.results.sections.budget import assumption_view
 from pendweb.lab.results.sections.health import health_line
 from pendweb.lab.results.setup_form import SetupForm
-from pendweb.lab.simulate.live.overlay import MeasuredSwing
 from pendweb.lab.view import Button, Checkbox, Choice, Part, Sentences, Shown, Text, View
 from pendweb.lab.words import explain
 
@@ -117,8 +116,8 @@ class Results:
                 return (self.csv_style.download(f"{file_stem(run.name)}-angles", *run.csv_table()),)
             case "report":
                 return (report_download(f"{file_stem(run.name)}-report", run_report(run, self.notes)),)
-            case "simulate-this" if swing := _measured_swing(run):
-                return Send("simulate", Event("overlay", payload=swing)), Navigate("simulate")
+            case "simulate-this" if overlay := _overlay_event(run):
+                return Send("simulate", overlay), Navigate("simulate")
         return ()
 
     def _use(self, run: MeasuredRun) -> None:
@@ -213,12 +212,14 @@ def _free_swing_choice(swing: Swing) -> Choice:
     return Choice(str(swing.choice), options)
 
 
-def _measured_swing(run: MeasuredRun) -> MeasuredSwing | None:
+def _overlay_event(run: MeasuredRun) -> Event | None:
+    from pendweb.lab.simulate.live.overlay import MeasuredSwing  # brings every solver, which measuring does not need
+
     swing = run.swing
     if swing.small_angle_period_s is None:
         return None
     first = int(np.argmax(swing.used))
-    return MeasuredSwing(
+    measured_swing = MeasuredSwing(
         swing.time_s,
         swing.angle_rad,
         swing.small_angle_period_s.value,
@@ -228,3 +229,4 @@ def _measured_swing(run: MeasuredRun) -> MeasuredSwing | None:
         length_m=run.setup.length_m if run.setup.shape == "ball" else None,
         friction=swing.friction.coefficients,
     )
+    return Event("overlay", payload=measured_swing)
