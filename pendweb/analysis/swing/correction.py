@@ -33,5 +33,5 @@ def correct_for_amplitude(swing: Waveform, timing: Timing, geometry: Geometry) -
         timing_s=timing.jitter_s / ratio.value,
     )
     small_angle_period_s = Quantity(period_s, math.hypot(budget.fit_s, budget.amplitude_s, budget.timing_s))
-    cautions = tuple(doubts_about_shape(geometry, amplitude_rad, ratio, ellipse))
+    cautions = tuple(doubts_about_shape(geometry, ratio, ellipse))
     return Correction(amplitude_rad, small_angle_period_s, budget, cautions)

@@ -23,7 +23,7 @@ def curves_of(recording: Track | Signal, swing: Waveform, explanation: Explanati
     fitted[inside], speed[inside] = (
         _fitted_angle(swing, explanation.motion, time_s) if explanation else _fitted_signal(swing, time_s)
     )
-    angle = explanation.camera.angle_rad(values) if explanation and explanation.camera else values[0]
+    angle = explanation.camera.angle_rad(values) if explanation and explanation.camera else values[_widest_row(swing)]
     return np.stack([angle - np.mean((angle - fitted)[swing.samples.rows]), fitted, speed])
 
 
@@ -35,9 +35,14 @@ def _fitted_angle(swing: Waveform, motion: Motion, time_s: Floats) -> tuple[Floa
 
 
 def _fitted_signal(swing: Waveform, time_s: Floats) -> tuple[Floats, Floats]:
-    instant_s = 1e-5 * swing.motion.period_s
-    now, soon = (swing.curve(swing.motion.progress(time_s + wait_s))[0] for wait_s in (0, instant_s))
+    instant_s, row = 1e-5 * swing.motion.period_s, _widest_row(swing)
+    now, soon = (swing.curve(swing.motion.progress(time_s + wait_s))[row] for wait_s in (0, instant_s))
     return now, (soon - now) / instant_s
+
+
+def _widest_row(swing: Waveform) -> int:
+    """Of x and y, the one that stands in for the angle where a track gives none."""
+    return int(np.argmax(np.abs(swing.axes[0])))
 
 
 def cycles_of(readings: Readings, motion: Motion, first_amplitude: float) -> Cycles:

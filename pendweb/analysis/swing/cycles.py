@@ -55,6 +55,14 @@ class Readings:
         lasting = weighted[1:] @ weighted[:-1] - weighted @ weighted / math.sqrt(len(weighted))
         return math.sqrt(max(float(lasting), 0) / (self.sizes @ self.sizes))
 
+    def growth(self) -> float:
+        """By what share the swing surely widens from the first reading to the last; else zero."""
+        if len(self.count) < LEAST_READINGS_TO_COMPARE:
+            return 0.0
+        line = fit_linear(np.vander(self.count / self.count[-1], 2), self.sizes * (1 + self.excess))
+        rise, start = line.quantities(line.covariance())
+        return rise.value / start.value if rise.value > JOLT_DEVIATIONS * rise.uncertainty else 0.0
+
     def period_step(self) -> float:
         """By what share the period changes at one moment, if that explains the phase; else zero."""
         if len(self.count) < LEAST_READINGS_TO_COMPARE:

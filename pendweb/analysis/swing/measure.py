@@ -65,12 +65,10 @@ def measure_in_slices(
     candidates[choice], (start_s, end_s) = swing, swing.samples.span_s
     readings, health = read_cycles(swing), health_of(recording, found, swing)
     timing = time_swing(swing, fit, readings, tracker_bias_px(recording))
-    cautions += doubts.doubts_about_timing(swing, timing, health)
+    cautions += doubts.doubts_about_timing(swing, timing, readings, health)
     yield
-    geometry = yield from _geometry(recording, swing, timing)
-    if geometry and geometry.misfit_share > HOPELESS_MISFIT:
-        geometry = None
-        cautions.append(Caution("not-free"))
+    geometry, why_not = yield from _geometry(recording, swing, timing)
+    cautions += why_not
     yield
 
     damping = partial(equivalent_damping_per_s, end_s=end_s)
@@ -122,12 +120,19 @@ def _promise(swing: Waveform) -> float:
     return stretch_of(swing).swings * math.sqrt(len(swing.samples)) / math.hypot(misfit_share(swing), 0.01)
 
 
-def _geometry(recording: Track | Signal, swing: Waveform, timing: Timing) -> Slices[Geometry | None]:
+def _geometry(
+    recording: Track | Signal, swing: Waveform, timing: Timing
+) -> Slices[tuple[Geometry | None, list[Caution]]]:
+    """The true angles, or else why a recording that should give them does not."""
     if isinstance(recording, Track):
-        return (yield from fit_view(swing, timing.wander_rad, recording))
-    if recording.kind == "angle" and swing.size < MOST_AMPLITUDE_RAD:
-        return (yield from fit_angles(swing, timing.wander_rad))
-    return None
+        if doubts.is_straight(swing, recording):
+            return None, [Caution("straight-path")]
+        geometry = yield from fit_view(swing, timing, recording)
+    elif recording.kind == "angle" and swing.size < MOST_AMPLITUDE_RAD:
+        geometry = yield from fit_angles(swing, timing.wander_rad)
+    else:
+        return None, []
+    return (None, [Caution("not-free")]) if geometry.misfit_share > HOPELESS_MISFIT else (geometry, [])
 
 
 def _trusted_points(recording: Track | Signal, swing: Waveform, samples: Samples) -> Samples:

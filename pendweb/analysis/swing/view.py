@@ -18,8 +18,9 @@ from pendweb.analysis.swing.circle import square_view
 from pendweb.analysis.swing.geometry import SETTLED_DEVIATIONS, Explanation, Geometry, Target
 from pendweb.analysis.swing.motion import PARAMETERS, Motion
 from pendweb.analysis.swing.results import Mask, Slices
-from pendweb.analysis.swing.samples import median, tracker_bias_px
-from pendweb.analysis.swing.views import USUAL, VIEWS, Quirks, View
+from pendweb.analysis.swing.samples import flattening_px, median, tracker_bias_px
+from pendweb.analysis.swing.timing import Timing
+from pendweb.analysis.swing.views import FROM_ABOVE, USUAL, VIEWS, Quirks, View
 from pendweb.analysis.swing.waveform import MOTION_PRIORS, Waveform, fit_motion, in_slices
 from pendweb.records import Floats, Track
 
@@ -34,8 +35,8 @@ BEARABLE_STRAIN = 2.0
 MOST_TRIES = 3
 # So rare a view is believed only of a track that bears it out fully.
 RARE_SHARE = 0.02
-# Video compression does not bother to move a bob up by a tenth of a pixel, which flattens the arc.
-FLATTENING_IN_BIASES = 0.5
+# An arc under this share of the width that the shortening period calls for may have been filmed from above.
+SUSPECT_NARROWING = 0.9
 # In rendered films, the harm that a tracker's bias does grows steeply beyond this amplitude.
 WIDE_SWING_RAD = math.radians(60)
 LONGEST_EXPOSURE_S = 1 / 15
@@ -49,10 +50,10 @@ FIRST_QUIRK = PARAMETERS + 2
 LARGEST_EXTRA, LARGEST_QUIRK = 100.0, 4.0
 
 
-def fit_view(swing: Waveform, wander_rad: float, track: Track) -> Slices[Geometry]:
-    target = Target(swing, wander_rad)
+def fit_view(swing: Waveform, timing: Timing, track: Track) -> Slices[Geometry]:
+    target = Target(swing, timing.wander_rad)
     scene = _Scene(swing, target, track)
-    views = [_widened(view, target, tracker_bias_px(track)) for view in VIEWS]
+    views = [_widened(view, target, scene.flattening_px) for view in VIEWS]
     for tries_left in reversed(range(MOST_TRIES)):
         first = yield from scene.fitted(views[0], scene.first_parameters)
         log_odds, strain = _log_odds({view: _foreseen(first, views[0], view) for view in views}, target)
@@ -64,6 +65,11 @@ def fit_view(swing: Waveform, wander_rad: float, track: Track) -> Slices[Geometr
     for view, odds in zip(views[1:], log_odds[1:], strict=True):
         if odds > log_odds.max() - HOPELESS:
             fits[view] = yield from scene.fitted(view, first.parameters[_parameters_of(view)])
+    timed_rad = swing.motion.quantity(lambda motion: motion.amplitude_rad, timing.covariance)
+    if scene.amplitude_rad(first) < SUSPECT_NARROWING * (timed_rad.value - 2 * timed_rad.uncertainty):
+        start = scene.from_above(first, timed_rad.value)
+        for view in (_widened(view, target, scene.flattening_px) for view in FROM_ABOVE):
+            fits[view] = yield from scene.fitted(view, start[_parameters_of(view)])
     log_odds, strain = _log_odds(fits, target)
     odds = np.exp(log_odds - log_odds.max())
     explanations = tuple(
@@ -73,9 +79,9 @@ def fit_view(swing: Waveform, wander_rad: float, track: Track) -> Slices[Geometr
     return Geometry(explanations)
 
 
-def _widened(view: View, target: Target, bias_px: float) -> View:
+def _widened(view: View, target: Target, flattened_px: float) -> View:
     """By what this track shows of a wandering phase, and by what compression does to every film."""
-    flattening = math.hypot(view.spreads.even_bias_across, FLATTENING_IN_BIASES * bias_px / target.scatter[1])
+    flattening = math.hypot(view.spreads.even_bias_across, flattened_px / target.scatter[1])
     creep = target.creep_spread(view.spreads.creep)
     return View(view.share, view.spreads._replace(creep=creep, even_bias_across=flattening))
 
@@ -84,11 +90,12 @@ class _Scene:
     """A camera that watches a motion."""
 
     def __init__(self, swing: Waveform, target: Target, track: Track) -> None:
-        self._target = target
+        self._target, self._end_s = target, swing.samples.span_s[1]
         self._start, square = _first_look(swing)
         rest_px, length_px, roll_rad = complex(*swing.leftover.mean(axis=1)), square.length_px, square.roll_rad
         quirks = USUAL._replace(creep=target.likely_creep(self._start))
         self.first_parameters = np.array([*self._start.parameters, math.log(swing.size), roll_rad, *quirks])
+        self.flattening_px = flattening_px(track, rise_px=swing.size * self._start.amplitude_rad / 2)
         self._upright_rad = round(roll_rad / (math.pi / 2)) * math.pi / 2
         if track.frame_size_px:
             corner_px = centre_px = complex(*track.frame_size_px) / 2
@@ -123,6 +130,15 @@ class _Scene:
         limits = np.array([LARGEST_EXTRA, LARGEST_EXTRA, *LARGEST_QUIRK * spreads])
         motion, extras = self._start.with_parameters(start), start[PARAMETERS:]
         return in_slices(fit_motion(misfit, motion, SETTLED_DEVIATIONS, extras, limits))
+
+    def amplitude_rad(self, fit: Fit) -> float:
+        return self._start.with_parameters(fit.parameters).amplitude_rad
+
+    def from_above(self, fit: Fit, amplitude_rad: float) -> Floats:
+        """The parameters of a wider swing, and of a camera that looks down steeply enough to see the fit's arc."""
+        motion = self._start.with_parameters(fit.parameters).with_amplitude(amplitude_rad, self._end_s)
+        quirks = USUAL._replace(pitch_rad=math.acos(self.amplitude_rad(fit) / amplitude_rad))
+        return np.array([*motion.parameters, *fit.parameters[PARAMETERS:FIRST_QUIRK], *quirks])
 
     def explanation(self, view: View, fit: Fit, probability: float, strain: float) -> Explanation:
         motion = self._start.with_parameters(fit.parameters)

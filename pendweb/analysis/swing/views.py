@@ -48,6 +48,7 @@ _SQUARE = (0.0, 0.0, 0.0, 0.0, 0.0, 0.3)
 _TIPPED = (0.0, math.radians(8), 0.02, 0.005, 0.3, 0.3)
 _TURNED = (math.radians(20), *_TIPPED[1:])
 _STRETCHED = (math.radians(20), math.radians(20), 0.04, 0.25, 0.3, 0.3)
+_STEEP = (math.radians(20), math.radians(35), *_TIPPED[2:])
 _IDEAL_STRING, _REAL_STRING = (0.0, 0.0, 0.0), (CREEP, 0.05, 0.005)
 _SLIGHT_BIAS, _STRONG_BIAS, _GROSS_BIAS = (0.2,) * 4, (1.5,) * 4, (5.0,) * 4
 
@@ -60,4 +61,9 @@ VIEWS = (
     View(0.28, Quirks(*_SQUARE, *_IDEAL_STRING, *_SLIGHT_BIAS)),
     View(0.11, Quirks(*_SQUARE, *_REAL_STRING, *_STRONG_BIAS)),
     View(0.01, Quirks(*_STRETCHED, *_IDEAL_STRING, *_SLIGHT_BIAS)),
+)
+# From well above, a wide swing looks like a narrow one whose string creeps. These are the rivals to that account.
+FROM_ABOVE = (
+    View(0.02, Quirks(*_STEEP, *_IDEAL_STRING, *_SLIGHT_BIAS)),
+    View(0.02, Quirks(*_STEEP, *_REAL_STRING, *_STRONG_BIAS)._replace(creep=0.0)),
 )

@@ -27,8 +27,8 @@ class Scale:
     residual_label: str
 
     @classmethod
-    def of(cls, has_angles: bool) -> "Scale":
-        if has_angles:
+    def of(cls, run: MeasuredRun) -> "Scale":
+        if run.curves_are_angles:
             return cls(math.degrees(1), "°", say("Angle (°)"), say("Amplitude (°)"), say("Residual (°)"))
         return cls(1, "", say("Signal (file's unit)"), say("Amplitude (file's unit)"), say("Residual (file's unit)"))
 
@@ -42,7 +42,7 @@ def live_angle_plot(estimate: Estimate, smooth: bool) -> Plot:
 
 
 def angle_plot(run: MeasuredRun, smooth: bool = False) -> Plot:
-    swing, scale = run.swing, Scale.of(run.has_angles)
+    swing, scale = run.swing, Scale.of(run)
     summary = say(
         "The shaded stretch is measured: {swings:.0f} swings, from {start:.1f} to {end:.1f} s.",
         start=swing.start_s,

@@ -54,6 +54,11 @@ class MeasuredRun(Request):
         return self.swing.amplitude_rad is not None
 
     @property
+    def curves_are_angles(self) -> bool:
+        """Also for a column of angles that are too unlike a pendulum's to give an amplitude."""
+        return self.has_angles or (isinstance(self.recording, Signal) and self.recording.kind == "angle")
+
+    @property
     def best_period_s(self) -> Quantity:
         """The one to hold against theory: the small-angle period, where the data give it."""
         return self.swing.small_angle_period_s or uncorrected(self.swing.period_s)
@@ -118,7 +123,7 @@ class MeasuredRun(Request):
         columns = {"t_s": swing.time_s, "angle_deg": unknown, "x_px": unknown, "y_px": unknown}
         if isinstance(self.recording, Track):
             columns |= {"x_px": self.recording.x_px, "y_px": self.recording.y_px}
-        columns |= {"angle_deg": np.degrees(swing.angle_rad)} if self.has_angles else {"signal": swing.angle_rad}
+        columns |= {"angle_deg": np.degrees(swing.angle_rad)} if self.curves_are_angles else {"signal": swing.angle_rad}
         return tuple(columns), np.column_stack(tuple(columns.values()))[np.isfinite(swing.angle_rad)].tolist()
 
 

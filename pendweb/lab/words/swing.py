@@ -14,6 +14,10 @@ WORDS = {
         "The points miss the fitted swing by {percent:.0f} % of its amplitude. "
         "Steady the camera or sensor, and keep the bob from wobbling."
     ),
+    "swing-grows": phrase(
+        "The swing grows by {percent:.0f} %, which no free pendulum's does. "
+        "Check that nothing drives it, and keep the camera still."
+    ),
     "period-jumps": phrase(
         "The period jumps by {percent:.1f} % during the run. Check that the string does not slip or catch on anything."
     ),

@@ -114,7 +114,36 @@ def test_a_wide_ellipse_is_warned_of():
 
 
 def test_a_weight_on_a_spring_is_not_taken_for_a_pendulum():
-    assert codes(warned_swing(moving(0, 50 * np.cos(5 * TIME_S)))) == {"straight-path"}
+    swing = warned_swing(moving(0, 50 * np.cos(5 * TIME_S)))
+    assert codes(swing) == {"straight-path"}
+    assert swing.angle_rad == approx(50 * np.cos(5 * TIME_S), abs=0.5)
+
+
+def test_a_wide_swing_seen_from_straight_above_gives_a_period_and_no_amplitude():
+    wide = TrueSwing(amplitude_deg=35, duration_s=25)
+    swing = warned_swing(replace(moving(300 * np.sin(wide.angle_rad(TIME_S)), 0), bob_radius_px=10))
+    assert swing.period_s.value == approx(wide.mean_period_s(swing.start_s, swing.end_s), rel=1e-4)
+    assert (codes(swing), swing.amplitude_rad, swing.small_angle_period_s) == ({"straight-path"}, None, None)
+
+
+@pytest.mark.parametrize(("amplitude_deg", "pitch_deg"), [(20, 45), (35, 60)])
+def test_a_camera_that_looks_steeply_down_is_allowed_for(amplitude_deg, pitch_deg):
+    track = TrueSwing(amplitude_deg=amplitude_deg, duration_s=15).track(pitch_deg=pitch_deg, noise_px=0.2, memory=0.5)
+    period_s = measure_swing(track).small_angle_period_s
+    assert abs(period_s.value - 1.4) < 2 * period_s.uncertainty < 0.01
+
+
+def test_a_shallow_arc_that_compression_flattened_by_a_fifth_of_a_pixel_keeps_an_honest_amplitude():
+    small = TrueSwing(amplitude_deg=4, duration_s=12)
+    track, reach = small.track(noise_px=0.05), small.angle_rad(small.times_s()) / math.radians(4)
+    swing = measure_swing(replace(track, y_px=track.y_px + 0.2 * reach**2, bob_radius_px=9))
+    assert abs(math.degrees(swing.amplitude_rad.value) - 4) < 2 * math.degrees(swing.amplitude_rad.uncertainty) < 2
+    assert not swing.cautions
+
+
+def test_a_swing_that_slowly_grows_is_warned_of():
+    (caution,) = warned_swing(filmed(TIME_S, 0.1 * (1 + 0.008 * TIME_S) * np.sin(4.5 * TIME_S))).cautions
+    assert (caution.code, caution.facts["percent"]) == ("swing-grows", approx(20, abs=2))
 
 
 def test_a_driven_swing_is_warned_of():

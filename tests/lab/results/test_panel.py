@@ -1,5 +1,6 @@
 import math
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -10,10 +11,14 @@ from pytest import approx
 
 from pendweb.analysis.setup import Setup
 from pendweb.analysis.swing import estimate
+from pendweb.formats.notebook import summary_of
 from pendweb.formats.tables import read_recording
+from pendweb.lab.downloads import report_bytes
 from pendweb.lab.events import Event, Navigate
 from pendweb.lab.language import Language, use_language
+from pendweb.lab.measure.truth import truth_table
 from pendweb.lab.results import Results
+from pendweb.lab.results.report import run_report
 from pendweb.lab.results.sections import TOPICS
 from pendweb.lab.results.setup_form import FIELDS
 from pendweb.records import Refusal, Signal
@@ -240,6 +245,26 @@ def test_a_sensors_signal_gives_a_period_but_no_amplitude_anywhere():
     assert results.run.measurement.implied_length_m.relative_uncertainty > 0.004  # what a swing of 10° would add
     assert "not corrected" in view["warnings"].texts[-1]
     assert "(°)" not in results.handle(Event("report"))[0].data.decode()
+
+
+def test_a_film_with_a_straight_path_keeps_its_pixels_and_names_no_amplitude():
+    run = showing(replace(TRACK, y_px=np.full(len(TRACK.time_s), 200.0)), length="50").run
+    header, rows = run.csv_table()
+    columns = dict(zip(header, np.transpose(rows), strict=True))
+    assert np.isnan(columns["angle_deg"]).all()
+    assert np.ptp(columns["signal"]) == approx(np.ptp(TRACK.x_px))
+    assert (run.measurement.amplitude_deg, summary_of(run.swing, run.g_m_s2).mean_amplitude_rad) == (None, None)
+    assert ("Amplitude", "—") in [(label, found) for label, _, found in truth_table(FILM, run).rows]
+    report = report_bytes(run_report(run)).decode()
+    assert ("The path is straight" in report, "Angle (°)" in report) == (True, False)
+
+
+def test_angles_that_give_no_amplitude_are_still_shown_and_saved_in_degrees():
+    angle_rad = 0.1 * np.exp(2 * np.cos(4.5 * TRACK.time_s))
+    results = showing(Signal(TRACK.time_s, angle_rad, "angle"))
+    assert results.run.measurement.amplitude_deg is None
+    assert np.ptp(results.view()["angle-plot"].curves[0].y) == approx(np.ptp(np.degrees(angle_rad)))
+    assert np.ptp([row[1] for row in results.run.csv_table()[1]]) == approx(np.ptp(np.degrees(angle_rad)))
 
 
 def test_the_csv_follows_the_language_until_the_user_chooses_and_reads_back():

@@ -57,9 +57,7 @@ def assumption_view(setup: Setup) -> dict[str, Text]:
 
 def _advice(largest: Source, has_angles: bool) -> Text:
     if largest == "amplitude" and not has_angles:
-        return Text(
-            say("The unknown amplitude is the largest uncertainty: film the swing, so that it can be measured.")
-        )
+        return Text(say("The unknown amplitude is the largest uncertainty: film the swing from the front."))
     return Text(say(ADVICE[largest]))
 
 

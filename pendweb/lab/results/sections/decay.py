@@ -34,7 +34,7 @@ VERDICTS = {
 
 
 def friction_view(run: MeasuredRun) -> View:
-    friction, cycles, scale = run.swing.friction, run.swing.cycles, Scale.of(run.has_angles)
+    friction, cycles, scale = run.swing.friction, run.swing.cycles, Scale.of(run)
     meaning = say(
         "Dry friction makes the amplitude fall in a straight line, and viscous friction exponentially. "
         "Air drag bites hardest at the start."

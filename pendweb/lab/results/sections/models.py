@@ -20,7 +20,7 @@ SHOWN_SWINGS = 4
 
 
 def models_view(run: MeasuredRun) -> View:
-    swing, scale = run.swing, Scale.of(run.has_angles)
+    swing, scale = run.swing, Scale.of(run)
     time_s, values = swing.time_s[swing.used], swing.angle_rad[swing.used] * scale.factor
     elapsed_s = time_s - time_s[0]
     damping = swing.damping_per_s.value if swing.damping_per_s else 0

@@ -38,7 +38,7 @@ def _measured_velocity_rad_s(swing: Swing) -> Floats:
 
 def _portrait(run: MeasuredRun, velocity_rad_s: Floats) -> Plot:
     """A line through all the swings would fill the picture, so only the first and the last get one."""
-    swing, scale = run.swing, Scale.of(run.has_angles)
+    swing, scale = run.swing, Scale.of(run)
     time_s, x, y = swing.time_s[swing.used], swing.angle_rad[swing.used] * scale.factor, velocity_rad_s * scale.factor
     loop_s = swing.period_s.value + 1 / swing.health.frame_rate_hz
     first, last = time_s <= time_s[0] + loop_s, time_s >= time_s[-1] - loop_s
@@ -49,7 +49,7 @@ def _portrait(run: MeasuredRun, velocity_rad_s: Floats) -> Plot:
     )
     return Plot(
         scale.label,
-        say("Angular velocity (°/s)") if run.has_angles else say("Change per second"),
+        say("Angular velocity (°/s)") if run.curves_are_angles else say("Change per second"),
         curves,
         say("The phase portrait: each swing is one loop, and friction winds the loops inward."),
     )

@@ -13,7 +13,7 @@ SHOWN_PEAK_WIDTHS = 5
 
 
 def spectrum_view(run: MeasuredRun) -> View:
-    swing, scale = run.swing, Scale.of(run.has_angles)
+    swing, scale = run.swing, Scale.of(run)
     used = swing.used
     spectrum = measure_spectrum(swing.time_s[used], swing.angle_rad[used], swing.fitted_rad[used], swing.period_s)
     frequency_hz, amplitude, peak = spectrum.frequency_hz, spectrum.amplitude * scale.factor, spectrum.peak
