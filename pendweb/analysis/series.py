@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from pendweb.analysis.gravity import body_factors
+from pendweb.analysis.gravity import body_factors, uncorrected
 from pendweb.analysis.least_squares import fit_linear
 from pendweb.analysis.setup import Setup
 from pendweb.dynamics.simple import STANDARD_GRAVITY_M_S2
@@ -32,6 +32,10 @@ class Point:
     length_m: Quantity | None = None
     amplitude_rad: float | None = None
     mass_kg: float | None = None
+
+    @property
+    def is_corrected(self) -> bool:
+        return self.small_angle_period_s.value != self.period_s.value
 
 
 @dataclass(frozen=True)
@@ -95,7 +99,7 @@ def point_of_run(
     length_m = setup.length
     if length_m:
         length_m = length_m.scaled(math.prod(body_factors(setup, length_m.value, period_s.value).values()))
-    return Point(period_s, small_angle_period_s or period_s, length_m, amplitude_rad, setup.bob_mass_kg)
+    return Point(period_s, small_angle_period_s or uncorrected(period_s), length_m, amplitude_rad, setup.bob_mass_kg)
 
 
 def fit_length_law(points: Sequence[Point]) -> LengthLaw | None:

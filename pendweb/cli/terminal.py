@@ -26,7 +26,7 @@ def print_table(table: Table) -> None:
     lines = [table.header, *table.rows] if any(table.header) else table.rows
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     for line in lines:
-        print("  ".join(cell.ljust(width) for cell, width in zip(line, widths, strict=True)).rstrip())
+        _print("  ".join(cell.ljust(width) for cell, width in zip(line, widths, strict=True)).rstrip())
 
 
 def print_warnings(warnings: Iterable[Notice]) -> None:
@@ -42,7 +42,7 @@ def print_blocks(*blocks: Block) -> None:
     for block in blocks:
         match block:
             case str() if block:
-                print(block)
+                _print(block)
             case Readouts(rows):
                 print_blocks(Table(("", ""), rows))
             case Table():
@@ -50,4 +50,9 @@ def print_blocks(*blocks: Block) -> None:
                 print()
             case Warnings(texts):
                 for text in texts:
-                    print(f"Warning: {text}")
+                    _print(f"Warning: {text}")
+
+
+def _print(text: str) -> None:
+    """With plain spaces, which are what a search of the output looks for."""
+    print(text.replace("\N{NO-BREAK SPACE}", " "))

@@ -8,6 +8,9 @@ from dataclasses import dataclass, field
 
 from pendweb.records import Quantity
 
+# A line may break before the sign, but not between it and the uncertainty.
+PLUS_OR_MINUS = " ±\N{NO-BREAK SPACE}"
+
 
 @dataclass(frozen=True)
 class Language:
@@ -56,7 +59,7 @@ def measured(quantity: Quantity, unit: str = "") -> str:
     """A value rounded to its uncertainty, which keeps a second digit when its first is 1 or 2."""
     if 0 < quantity.uncertainty < math.inf:
         decimals = max(0, -math.floor(math.log10(quantity.uncertainty / 3)))
-        digits = f"{number(quantity.value, f'.{decimals}f')} ± {number(quantity.uncertainty, f'.{decimals}f')}"
+        digits = PLUS_OR_MINUS.join(number(part, f".{decimals}f") for part in (quantity.value, quantity.uncertainty))
     else:
         digits = number(quantity.value, ".4g")
     return digits + unit if unit in ("", "°") else f"{digits} {unit}"

@@ -43,7 +43,7 @@ def test_people_get_the_reading_the_results_a_report_and_a_table_that_reads_back
     options.append("--decimal-comma")
     assert main(["series", *map(str, [table, *options])]) == 0
     printed = capsys.readouterr().out
-    assert ("decimal commas" in printed, "9.800 ±" in printed, "Warning" in printed) == (True, True, False)
+    assert ("decimal commas" in printed, "9.800 ± " in printed, "Warning" in printed) == (True, True, False)
     assert report.read_text(encoding="utf-8").count("<figure") == 5
     assert re.search(r"Saved on \d{4}-\d\d-\d\d", report.read_text(encoding="utf-8"))
     assert rows.read_text().splitlines()[1].startswith("1;0,2;0,001;")

@@ -8,7 +8,7 @@ from pendweb.cli.arguments import Commands, number_argument
 from pendweb.cli.inputs import read_limited
 from pendweb.cli.outputs import add_output_options, check_outputs, csv_as_asked
 from pendweb.cli.table_options import add_table_options, table_options
-from pendweb.cli.terminal import print_json, print_table, print_warnings
+from pendweb.cli.terminal import print_blocks, print_json, print_table, print_warnings
 from pendweb.formats.file_kinds import kind_of_data
 from pendweb.formats.notebook import Entry, read_notebook
 from pendweb.formats.tables import read_sheet
@@ -134,5 +134,5 @@ def _print(series: Series, against: Variable, how_read: tuple[str, ...]) -> None
     if against == "length" and series.law:
         print_table(results_table(series.law))
     else:
-        print(series_plots(series, against)["series-plot"].summary)
+        print_blocks(series_plots(series, against)["series-plot"].summary)
     print("", *method(series, against), sep="\n")

@@ -3,7 +3,9 @@
 import math
 import time
 
-from pendweb.formats.notebook import Entry, RunDetails
+from pendweb.analysis.gravity import doubts_about
+from pendweb.analysis.setup import Setup
+from pendweb.formats.notebook import Entry, RunDetails, Summary
 from pendweb.lab.language import measured, number, say
 from pendweb.lab.view import Field, Text, View
 
@@ -40,9 +42,18 @@ def _result(details: RunDetails) -> View:
     view = {"run-period": Text(f"T = {measured(summary.period_s, 's')}", summary.period_s.value)}
     if summary.g_m_s2:
         view["run-g"] = Text(f"g = {measured(summary.g_m_s2, 'm/s²')}", summary.g_m_s2.value)
-    if summary.warning_count:
+    if summary.warning_count or _is_g_in_doubt(summary, details.setup):
         view["run-warning"] = Text(say("This run has warnings. Open it to read them."))
     return view
+
+
+def _is_g_in_doubt(summary: Summary, setup: Setup) -> bool:
+    """The stored count holds only the warnings about the swing."""
+    g_m_s2 = summary.g_m_s2
+    if g_m_s2 is None:
+        return False
+    # A stored file may hold any number, and `doubts_about` divides by it.
+    return summary.small_angle_period_s is None or g_m_s2.value < 1 or bool(doubts_about(g_m_s2, setup))
 
 
 def _setup_facts(details: RunDetails) -> list[str]:

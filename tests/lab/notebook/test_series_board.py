@@ -77,6 +77,25 @@ def test_an_incomplete_row_is_explained_beside_its_field(tab, typed, field):
     assert "series-empty" in tab
 
 
+def saved_run(tab, length_cm, summary):
+    details = RunDetails(setup=Setup(length_m=length_cm / 100), summary=summary)
+    return tab.do("save-run", payload=Run(str(length_cm), "run", 1.7e9, examples()[0][1], details))
+
+
+def test_runs_without_an_amplitude_do_not_give_a_sharp_g_that_is_too_low(tab):
+    for length_cm in LENGTHS_CM:
+        saved_run(tab, length_cm, Summary(Quantity(period_s(length_cm) * 1.0043, 1e-5)))  # swings of 15°
+    assert tab["series-g"].text == "9.71\n±\N{NO-BREAK SPACE}0.04 m/s²"
+    assert "not corrected for the size of the swing" in " ".join(tab["series-warnings"].texts)
+
+
+@pytest.mark.parametrize(("g_m_s2", "is_warned_of"), [(G_M_S2, False), (10 * G_M_S2, True)])
+def test_the_card_of_a_run_says_when_its_g_is_far_off(tab, g_m_s2, is_warned_of):
+    measured_s = Quantity(period_s(50), 1e-4)
+    (card,) = saved_run(tab, 50, Summary(measured_s, measured_s, 0.1, Quantity(g_m_s2, 0.02)))["runs"].views.values()
+    assert ("run-warning" in card) == is_warned_of
+
+
 def test_a_stopwatch_that_shows_minutes_can_be_copied_as_it_is(tab):
     assert add_row(tab, length=100, swings=50, times="1:40,5")["series-g"].value == approx(math.tau**2 / 2.01**2)
 

@@ -35,7 +35,7 @@ def test_without_a_length_each_file_gets_the_one_that_its_period_implies(batch):
 def test_a_length_typed_afterwards_gives_g_and_a_speed_spoils_no_finished_run(batch):
     later = replace(batch, setup=Setup(length_m=0.5, slowed=4))
     assert float(rows_of(later)[0]["g_m_s2"]) == approx(G_M_S2, rel=1e-3)
-    assert "50.00 ± 0.10 cm" in later.note
+    assert "50.00 ±\N{NO-BREAK SPACE}0.10 cm" in later.note
 
 
 def test_a_files_name_stays_text_in_the_spreadsheet_and_on_paper(batch):

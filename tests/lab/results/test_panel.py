@@ -64,7 +64,7 @@ def test_a_length_typed_before_or_after_gives_the_same_g_and_says_what_it_assume
     view = after(showing(), Event("length", "50,0"))
     assert view["g"] == showing(length="50").view()["g"]
     assert view["g"].value == approx(G_M_S2, rel=1e-4)
-    assert view["g"].text.endswith("± 0.020 m/s²")
+    assert view["g"].text.endswith("±\N{NO-BREAK SPACE}0.020 m/s²")
     assert "1 mm" in view["length-assumption"].text
     assert "warnings" not in view
 
@@ -288,7 +288,7 @@ def test_the_report_holds_every_section_folded_or_not():
     [download] = results.handle(Event("report"))
     report = download.data.decode()
     assert download.file_name == "run-report.html"
-    assert "9.807 ± 0.020 m/s²" in report
+    assert "9.807 ±\N{NO-BREAK SPACE}0.020 m/s²" in report
     assert "Ana &amp; Rui, &lt;group 2&gt;" in report
     assert all(topic.title in report for topic in TOPICS.values())
     assert 'class="drawing"' in report

@@ -122,7 +122,7 @@ def _known_variables(series: Series) -> list[Variable]:
 
 
 def _row_view(row: Row, series: Series) -> View:
-    cells = {name: text.replace("± ", "±\u00a0") for name, text in row_cells(row).items()}  # to wrap before the ±
+    cells = row_cells(row)
     return {
         "row-used": Checkbox(not row.left_out),
         "row-name": Text(row.name),

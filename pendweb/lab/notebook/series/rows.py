@@ -60,7 +60,13 @@ class Series:
             return (Caution("series-lengths-differ"),) if self.varies("length") else ()
         if self.law is None:
             return ()
-        return self.law.cautions + (() if self.varies("length") else (Caution("series-one-length"),))
+        cautions = list(self.law.cautions)
+        if not self.varies("length"):
+            cautions.append(Caution("series-one-length"))
+        # Whoever holds a stopwatch sees the swing. A sensor's many digits hide that its size is unknown.
+        if not all(row.is_timed_by_hand or row.point.is_corrected for row in self.having("length")):
+            cautions.append(Caution("g-without-amplitude"))
+        return tuple(cautions)
 
 
 def series_of(name: str, entries: Sequence[Entry]) -> Series:

@@ -51,7 +51,7 @@ def rows_table(series: Series) -> Table:
 
 
 def _corrected(row: Row) -> str:
-    return "" if row.point.small_angle_period_s == row.point.period_s else measured(row.point.small_angle_period_s)
+    return measured(row.point.small_angle_period_s) if row.point.is_corrected else ""
 
 
 def csv_rows(series: Series) -> list[list[Cell]]:
