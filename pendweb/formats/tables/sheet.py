@@ -91,11 +91,19 @@ class Sheet:
         return [column for column in self.columns if column.role in roles]
 
     def column(self, wanted: str) -> Column:
-        """The column that the user means by a number, a heading, or a heading without its unit."""
-        for column in self.columns:
-            names = (str(column.number), column.label, column.heading.text, column.heading.name)
-            if simplified(wanted) in map(simplified, names):
-                return column
+        """The column that the user means by a number, a heading, or a heading without its unit.
+
+        A number comes before a heading that is one, and the exact spelling before any other: t is often not T.
+        """
+        numbered = [column for column in self.columns if str(column.number) == wanted.strip()]
+        named = [
+            column
+            for spelt in (str, simplified)
+            for column in self.columns
+            if spelt(wanted) in map(spelt, (column.label, column.heading.text, column.heading.name))
+        ]
+        if found := numbered + named:
+            return found[0]
         known = "; ".join(f"{column.number} = {column.label}" for column in self.columns)
         raise Refusal("table-no-such-column", wanted=wanted, known=known)
 

@@ -202,6 +202,12 @@ def test_any_bytes_give_a_result_or_a_refusal_in_words(data):
     assert "data" in message
 
 
+@pytest.mark.parametrize(("wanted", "number"), [("T", 4), ("t (s)", 3), ("T (s)", 4), ("LENGTH", 1), ("3", 3)])
+def test_a_column_is_chosen_by_its_number_or_its_exact_name_first(wanted, number):
+    sheet = read_sheet("rows.csv", b"length,3,t (s),T (s)\n25,9.9,10.0,1.00\n50,14.1,14.2,1.42\n99,19.9,20.0,2.00\n")
+    assert sheet.column(wanted).number == number
+
+
 def test_a_file_is_known_by_its_content():
     assert is_video("download", b"\0\0\0\x18ftypmp42")
     assert not is_video("swing.csv", CLEAN.encode())
