@@ -1,6 +1,6 @@
 """How a table was read, in sentences."""
 
-from pendweb.formats.tables import Reading, Sheet
+from pendweb.formats.tables import Reading, Sheet, Unit
 from pendweb.lab.language import phrase, say
 
 SEPARATORS = {
@@ -11,6 +11,8 @@ SEPARATORS = {
     "|": phrase("bars"),
 }
 DECIMAL_MARKS = {".": phrase("decimal points"), ",": phrase("decimal commas"), ",.": phrase("both decimal marks")}
+# Other symbols read well in a sentence, and are the same in every language.
+UNIT_NAMES = {"deg": phrase("degrees"), "rad": phrase("radians"), "in": phrase("inches")}
 
 
 def how_it_was_read(reading: Reading) -> tuple[str, ...]:
@@ -35,6 +37,10 @@ def about_the_sheet(sheet: Sheet) -> tuple[str, ...]:
     return (source, *part, *titles)
 
 
+def unit_name(unit: Unit) -> str:
+    return say(UNIT_NAMES[unit.symbol]) if unit.symbol in UNIT_NAMES else unit.symbol
+
+
 def _about_time(reading: Reading) -> str:
     if reading.time_column is None or reading.time_unit is None:
         return say("Time is counted at {rate} rows or frames per second.", rate=reading.rate_hz)
@@ -43,7 +49,7 @@ def _about_time(reading: Reading) -> str:
 
 def _about_the_swing(reading: Reading) -> str:
     first, last = reading.value_columns[0].label, reading.value_columns[-1].label
-    unit = reading.value_unit.symbol if reading.value_unit else ""
+    unit = unit_name(reading.value_unit) if reading.value_unit else ""
     match reading.meaning:
         case "position":
             return say("The bob's position is “{x}” and “{y}”.", x=first, y=last)

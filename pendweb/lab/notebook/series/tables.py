@@ -11,6 +11,7 @@ from pendweb.formats.tables.series.timings import SeriesReading
 from pendweb.lab.language import measured, number, say
 from pendweb.lab.notebook.series.plots import series_plots
 from pendweb.lab.notebook.series.rows import Row, Series, Variable
+from pendweb.lab.tables.summary import unit_name
 from pendweb.lab.words import explain
 
 CSV_HEADER = (
@@ -81,7 +82,7 @@ def how_the_series_was_read(reading: SeriesReading) -> tuple[str, ...]:
         times = say("The times are in {columns}. Swings per timing: {swings}.", columns=columns, swings=reading.swings)
     if reading.length_column is None or reading.length_unit is None:
         return (times,)
-    label, unit = reading.length_column.label, reading.length_unit.symbol
+    label, unit = reading.length_column.label, unit_name(reading.length_unit)
     return say("The length is “{column}”, in {unit}.", column=label, unit=unit), times
 
 

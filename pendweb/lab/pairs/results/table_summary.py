@@ -2,7 +2,7 @@
 
 from pendweb.formats.pair_tables import PairTable
 from pendweb.lab.language import say
-from pendweb.lab.tables.summary import about_the_sheet
+from pendweb.lab.tables.summary import about_the_sheet, unit_name
 
 
 def how_the_pair_was_read(table: PairTable) -> tuple[str, ...]:
@@ -10,7 +10,7 @@ def how_the_pair_was_read(table: PairTable) -> tuple[str, ...]:
     if table.time_label:
         sentences.append(say("Time is “{column}”.", column=table.time_label))
     if table.angle_unit:
-        unit = table.angle_unit.symbol
+        unit = unit_name(table.angle_unit)
         sentences.append(
             say("The angles are “{first}” and “{second}”, in {unit}.", first=labels[0], second=labels[1], unit=unit)
         )
