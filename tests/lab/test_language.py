@@ -1,12 +1,18 @@
+import math
+
 import pytest
 
+from pendweb.formats.tables import read_recording
 from pendweb.lab.language import Language, measured, number, say, use_language
+from pendweb.lab.tables.summary import how_it_was_read
 from pendweb.records import Quantity
 
 
 @pytest.fixture
 def portuguese():
-    use_language(Language("pt", ",", {"{name} took {seconds:.2f} s.": "{name} levou {seconds:.2f} s."}))
+    use_language(
+        Language("pt", ",", {"{name} took {seconds:.2f} s.": "{name} levou {seconds:.2f} s.", "degrees": "graus"})
+    )
     yield
     use_language(Language())
 
@@ -22,13 +28,20 @@ def portuguese():
     ],
 )
 def test_a_value_is_rounded_to_its_uncertainty(value, uncertainty, unit, shown):
-    assert " ".join(measured(Quantity(value, uncertainty), unit).split()) == shown
+    assert measured(Quantity(value, uncertainty), unit) == shown
 
 
 @pytest.mark.usefixtures("portuguese")
 def test_numbers_take_the_languages_decimal_mark_and_names_do_not():
     assert say("{name} took {seconds:.2f} s.", name="run-1.mp4", seconds=1.5) == "run-1.mp4 levou 1,50 s."
     assert number(-0.25) == "−0,25"
+
+
+@pytest.mark.usefixtures("portuguese")
+def test_the_unit_of_an_angle_is_named_in_the_readers_language():
+    rows = "".join(f"{row / 10},{10 * math.cos(row / 2):.2f}\n" for row in range(40))
+    _, reading = read_recording("swing.csv", f"t (s),θ (deg)\n{rows}".encode())
+    assert how_it_was_read(reading)[-1].endswith("in graus.")
 
 
 def test_braces_in_a_users_text_are_only_text():
