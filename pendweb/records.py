@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 Complexes = NDArray[np.complex128]
+Mask = NDArray[np.bool_]
 Pixels = NDArray[np.uint8]
 Facts = Mapping[str, float | str]
 Clock = Literal["file", "capture", "media", "display", "table"]
@@ -99,6 +100,6 @@ class AnglePair:
     cautions: tuple[Caution, ...] = ()
 
     @property
-    def is_known(self) -> NDArray[np.bool_]:
+    def is_known(self) -> Mask:
         """The frames that have both angles."""
         return np.isfinite(self.angle1_rad + self.angle2_rad)

@@ -20,7 +20,7 @@ for the two angular accelerations (`MomentBalance`).
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
 
@@ -152,9 +152,6 @@ class MomentBalance:
         upper, lower = self.upper_inertia / self.upper_weight, self.lower_inertia / self.lower_weight
         split = ((upper - lower) ** 2 + 4 * self.shared_inertia**2 / (self.upper_weight * self.lower_weight)) ** 0.5
         return math.tau * ((upper + lower + split) / 2) ** 0.5, math.tau * ((upper + lower - split) / 2) ** 0.5
-
-    def without_friction(self) -> "MomentBalance":
-        return replace(self, pivot=Bearing(), elbow=Bearing(), upper_drag=0.0, lower_drag=0.0)
 
     def _drag_moments(self, velocity1: Number, velocity2: Number, cos_bend: Number) -> tuple[Number, Number]:
         # The lower centre's velocity along n₁ and along n₂, in upper lengths a second.

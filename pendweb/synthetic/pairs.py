@@ -2,7 +2,7 @@
 
 import cmath
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
@@ -13,9 +13,9 @@ from pendweb.records import AnglePair, Floats, Frame
 from pendweb.synthetic.camera import Camera, Recorder
 from pendweb.synthetic.painting import Brush, Colour
 from pendweb.synthetic.room import add_clutter, bare_wall
+from pendweb.synthetic.scene import Prop
 from pendweb.synthetic.timing import Timing
 
-Prop = Callable[[Brush, float], None]
 Look = Literal["bars", "marked-bars", "balls", "lights"]
 
 GRAVITY_M_S2 = 9.81

@@ -34,6 +34,12 @@ def test_the_amplitude_agrees_with_the_picture_of_a_pendulum_whose_pivot_is_in_v
 
 
 @needs_clips
+def test_the_amplitude_of_a_wide_swing_agrees_with_its_string_in_the_picture():
+    """At the first turn the string stands 60° from straight down (model-labelled)."""
+    assert measured("short-string.mp4").amplitude_deg.value == approx(60, abs=10)
+
+
+@needs_clips
 def test_a_swing_that_wanders_in_a_draught_is_not_split():
     assert len(measured("tiny-ball.mp4").free_swings) == 1
 

@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pendweb.analysis.pairs.double_law import down_rad, free_double_motion
-from pendweb.analysis.pairs.free_motion import Flags, FreeMotion
+from pendweb.analysis.pairs.free_motion import FreeMotion
 from pendweb.analysis.pairs.pieces import Pieces, cut_into_pieces
 from pendweb.analysis.pairs.samples import Samples, noise_of, wrapped
 from pendweb.analysis.pairs.shooting import NUDGE, Model, Shot, covariances, improve
 from pendweb.dynamics.double import Bearing, MomentBalance, Number
-from pendweb.records import AnglePair, Caution, Floats, Quantity, Refusal
+from pendweb.records import AnglePair, Caution, Floats, Mask, Quantity, Refusal
 
 # W₁/A, W₂/C, C/A, B/√(AC); the two hanging angles; viscous and dry friction at each joint, and drag, over A.
 BODIES, ZEROS, FRICTION = np.arange(4), np.arange(4, 6), np.arange(6, 11)
@@ -49,7 +49,7 @@ class FittedModel:
 class DoubleFit:
     motion: FreeMotion
     pieces: Pieces
-    kept: Flags
+    kept: Mask
     fitted: FittedModel
     frictionless: FittedModel
     parameters: Floats
@@ -101,7 +101,7 @@ def pieces_of(motion: FreeMotion) -> Pieces:
 
 
 def follow_pieces(
-    balance: MomentBalance, zero_rad: Floats, pieces: Pieces, kept: Flags
+    balance: MomentBalance, zero_rad: Floats, pieces: Pieces, kept: Mask
 ) -> Generator[None, None, FittedModel]:
     """How well a given model does when only each piece's state is fitted."""
     model = Model(lambda _: (balance, zero_rad[:, None]), np.arange(0), np.zeros(0), np.zeros(0))
@@ -136,7 +136,7 @@ def _widened(pieces: Pieces, model: Model, parameters: Floats, states: Floats) -
     return shot
 
 
-def _model_of(shot: Shot, kept: Flags) -> FittedModel:
+def _model_of(shot: Shot, kept: Mask) -> FittedModel:
     return FittedModel(*_build(shot.parameters.tolist()), shot.states, shot.rms_rad(kept))
 
 

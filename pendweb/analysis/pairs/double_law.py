@@ -12,7 +12,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from pendweb.analysis.pairs.free_motion import MOST_FREE_MISFIT, FreeMotion, find_free_motion, integral, running_sum
+from pendweb.analysis.calculus import running_integral, running_sum
+from pendweb.analysis.pairs.free_motion import MOST_FREE_MISFIT, FreeMotion, find_free_motion
 from pendweb.analysis.pairs.samples import Samples
 from pendweb.records import AnglePair, Floats, Refusal
 
@@ -79,6 +80,6 @@ def _terms(samples: Samples) -> Floats:
     turns = np.diff(angles)
     bend = (angles[0, 1:] + angles[0, :-1] - angles[1, 1:] - angles[1, :-1]) / 2
     carried = running_sum(np.cos(bend) * turns[::-1])
-    whirled = integral(time_s, running_sum(np.sin(bend) * turns[0] * turns[1] / np.diff(time_s)))
-    sines, cosines = (integral(time_s, integral(time_s, side(angles))) for side in (np.sin, np.cos))
+    whirled = running_integral(running_sum(np.sin(bend) * turns[0] * turns[1] / np.diff(time_s)), time_s)
+    sines, cosines = (running_integral(running_integral(side(angles), time_s), time_s) for side in (np.sin, np.cos))
     return np.stack([-carried - [whirled, -whirled], -sines, cosines], axis=1)

@@ -10,15 +10,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import NDArray
 
+from pendweb.analysis.calculus import running_sum
 from pendweb.analysis.least_squares import fit_linear
 from pendweb.analysis.pairs.samples import Samples, swing_times_s
-from pendweb.records import Floats, Refusal
+from pendweb.records import Floats, Mask, Refusal
 
 # From samples to the twice-integrated terms of both equations: an array of 2 × terms × samples.
 Terms = Callable[[Samples], Floats]
-Flags = NDArray[np.bool_]
 
 # A swing is one passage from side to side: half a period.
 SAMPLES_PER_SWING = 24
@@ -50,10 +49,10 @@ class _Windows:
 
     accelerations: Floats
     terms: Floats
-    usable: Flags
+    usable: Mask
     per_swing: int
 
-    def solved(self, chosen: Flags) -> Floats:
+    def solved(self, chosen: Mask) -> Floats:
         sides = zip(self.terms[..., chosen], self.accelerations[:, chosen], strict=True)
         return np.array([fit_linear(terms.T, accelerations).parameters for terms, accelerations in sides])
 
@@ -66,7 +65,7 @@ class _Windows:
         averaged = (self._averaged(error) + tiny) / (power + tiny)
         return np.where(self._averaged(self.usable) < LEAST_USABLE_SHARE, 1, averaged), error / (power + tiny)
 
-    def agreeing(self, coefficients: Floats) -> Flags:
+    def agreeing(self, coefficients: Floats) -> Mask:
         return self.usable & (self.misfits(coefficients)[0] < MOST_FREE_MISFIT)
 
     def blurred(self, swings: float) -> "_Windows":
@@ -78,7 +77,7 @@ class _Windows:
         )
         return replace(self, accelerations=accelerations, terms=terms)
 
-    def _averaged(self, values: Floats | Flags) -> Floats:
+    def _averaged(self, values: Floats | Mask) -> Floats:
         return _moving_mean(values, self.per_swing)
 
 
@@ -101,16 +100,7 @@ def find_free_motion(recordings: Sequence[Samples], terms: Terms, blur_swings: f
     return FreeMotion(stretches, sources, coefficients, swing_s, float(np.median(averaged[windows.usable])))
 
 
-def integral(time_s: Floats, values: Floats) -> Floats:
-    """The running integral along the last axis, by trapezoids."""
-    return running_sum((values[..., 1:] + values[..., :-1]) / 2 * np.diff(time_s))
-
-
-def running_sum(steps: Floats | Flags) -> Floats:
-    return np.concatenate([np.zeros((*steps.shape[:-1], 1)), np.cumsum(steps, axis=-1)], axis=-1)
-
-
-def _moving_mean(values: Floats | Flags, reach: int) -> Floats:
+def _moving_mean(values: Floats | Mask, reach: int) -> Floats:
     width = 2 * reach + 1
     return np.convolve(values, np.full(width, 1 / width))[reach : reach + len(values)]
 
@@ -162,7 +152,7 @@ def _consensus(windows: _Windows) -> Floats:
     return best
 
 
-def _spread(flags: Flags, over: Flags, steps: int) -> Flags:
+def _spread(flags: Mask, over: Mask, steps: int) -> Mask:
     """Averaging blames the moments next to a hand as well. Win back those that fit by themselves."""
     flags = flags.copy()
     for _ in range(steps):
@@ -171,7 +161,7 @@ def _spread(flags: Flags, over: Flags, steps: int) -> Flags:
     return flags
 
 
-def _spans(time_s: Floats, flags: Flags, longest_gap_s: float) -> list[tuple[float, float]]:
+def _spans(time_s: Floats, flags: Mask, longest_gap_s: float) -> list[tuple[float, float]]:
     joined = flags[1:] & flags[:-1] & (np.diff(time_s) <= longest_gap_s)
     edges = np.flatnonzero(np.diff(joined, prepend=False, append=False))
     return [(float(time_s[first]), float(time_s[last])) for first, last in edges.reshape(-1, 2)]

@@ -7,8 +7,9 @@ from typing import Literal
 
 import numpy as np
 
+from pendweb.analysis.calculus import running_integral
 from pendweb.analysis.least_squares import Fit, fit_nonlinear
-from pendweb.analysis.pairs.free_motion import find_free_motion, integral
+from pendweb.analysis.pairs.free_motion import find_free_motion
 from pendweb.analysis.pairs.samples import Samples
 from pendweb.analysis.spectrum import periodograms
 from pendweb.dynamics.coupled import beat_period_s, coupling
@@ -109,7 +110,7 @@ def measure_coupled(trials: Sequence[AnglePair]) -> CoupledSwing:
 def _linear_terms(samples: Samples) -> Floats:
     """Small swings obey θ'' = a θ₁ + b θ₂ + c, for each pendulum."""
     terms = np.array([*samples.angles_rad, np.ones(len(samples))])
-    return np.array([integral(samples.time_s, integral(samples.time_s, terms))] * 2)
+    return np.array([running_integral(running_integral(terms, samples.time_s), samples.time_s)] * 2)
 
 
 def _strongest_rate(time_s: Floats, signals: Floats, highest_hz: float) -> float:

@@ -11,10 +11,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from pendweb.analysis.pairs.free_motion import Flags
 from pendweb.analysis.pairs.samples import Samples
 from pendweb.dynamics.double import MomentBalance
-from pendweb.records import Floats
+from pendweb.records import Floats, Mask
 from pendweb.solvers.dense import between
 from pendweb.solvers.integration import Knot
 from pendweb.solvers.methods import RK4
@@ -38,19 +37,19 @@ class Pieces:
     middle_s: Floats
     offset_s: Floats
     angles_rad: Floats  # pieces × 2 × samples
-    known: Flags
+    known: Mask
     rough_states: Floats
     longest_step_s: float
 
     def __len__(self) -> int:
         return len(self.stretch)
 
-    def within(self, share: float) -> Flags:
+    def within(self, share: float) -> Mask:
         """The samples in the middle share of each piece."""
         distance_s = np.abs(self.offset_s)
         return np.asarray(self.known & (distance_s <= share * distance_s.max(axis=1, keepdims=True)))
 
-    def modelled(self, balance: MomentBalance, states: Floats, wanted: Flags) -> Floats:
+    def modelled(self, balance: MomentBalance, states: Floats, wanted: Mask) -> Floats:
         """Angles as pieces × 2 × samples × variants, from states as 4 × variants × pieces.
 
         The balance's coefficients are floats, or arrays that `for_every_member` has spread.

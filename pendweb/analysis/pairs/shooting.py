@@ -11,11 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pendweb.analysis.least_squares import Fit, fit_linear
-from pendweb.analysis.pairs.free_motion import Flags
 from pendweb.analysis.pairs.pieces import Pieces
 from pendweb.analysis.pairs.samples import wrapped
 from pendweb.dynamics.double import MomentBalance
-from pendweb.records import Floats
+from pendweb.records import Floats, Mask
 
 NUDGE = 1e-6
 # Residuals count fully up to about this many times a typical piece's rms (Cauchy's loss).
@@ -55,7 +54,7 @@ class Shot:
     def outlier_rad(self) -> float:
         return OUTLIER_RMS * max(float(np.median(self.piece_rms_rad)), FINEST_RMS_RAD)
 
-    def rms_rad(self, kept: Flags) -> float:
+    def rms_rad(self, kept: Mask) -> float:
         return float(np.sqrt(np.sum(self.residuals[kept] ** 2) / self.counts[kept].sum()))
 
     def losses(self, outlier_rad: float) -> Floats:
@@ -107,7 +106,7 @@ def improve(
     return shot, False
 
 
-def covariances(shot: Shot, kept: Flags) -> tuple[Floats, Floats]:
+def covariances(shot: Shot, kept: Mask) -> tuple[Floats, Floats]:
     """Two estimates for the free parameters: from the residuals' spectrum, and from how much the pieces disagree."""
     reduced = shot.without_states(np.zeros(len(kept)))[0][kept]
     rows = reduced.reshape(-1, reduced.shape[2])

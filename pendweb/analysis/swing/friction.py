@@ -4,10 +4,11 @@ from itertools import combinations
 
 import numpy as np
 
+from pendweb.analysis.calculus import running_integral
 from pendweb.analysis.least_squares import Fit, fit_linear
 from pendweb.analysis.swing.cycles import Readings
-from pendweb.analysis.swing.motion import Motion, running_integral
-from pendweb.analysis.swing.results import Friction, FrictionLaw, Verdict
+from pendweb.analysis.swing.motion import Motion
+from pendweb.analysis.swing.results import FrictionFit, FrictionLaw, Verdict
 from pendweb.records import Floats
 
 LAWS: tuple[FrictionLaw, ...] = ("dry", "viscous", "drag")
@@ -27,7 +28,7 @@ def equivalent_damping_per_s(motion: Motion, end_s: float) -> float:
     return float(losses @ motion.decays_per_s / losses[1])
 
 
-def judge_friction(motion: Motion, readings: Readings, *, knows_angle: bool) -> Friction:
+def judge_friction(motion: Motion, readings: Readings, *, knows_angle: bool) -> FrictionFit:
     losses = _unit_losses(motion, readings.time_s)
     verdict: Verdict = "unknown"
     decays_per_s = motion.decays_per_s
@@ -35,7 +36,7 @@ def judge_friction(motion: Motion, readings: Readings, *, knows_angle: bool) -> 
         verdict, decays_per_s = _verdict(readings.sizes * (1 + readings.excess), losses)
     lost = losses[-1] * decays_per_s
     dry, viscous, drag = (lost / (lost.sum() or 1)).tolist()
-    return Friction(verdict, dry, viscous, drag, motion.friction() if knows_angle else None)
+    return FrictionFit(verdict, dry, viscous, drag, motion.friction() if knows_angle else None)
 
 
 def _verdict(amplitudes: Floats, losses: Floats) -> tuple[Verdict, Floats]:

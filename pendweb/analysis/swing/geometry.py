@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from pendweb.analysis.calculus import running_integral
 from pendweb.analysis.least_squares import Fit
 from pendweb.analysis.swing.camera import Camera
-from pendweb.analysis.swing.motion import Motion, Progress, running_integral
+from pendweb.analysis.swing.motion import Motion, Progress
 from pendweb.analysis.swing.results import Slices
 from pendweb.analysis.swing.waveform import Waveform, fit_motion, in_slices
 from pendweb.records import Floats, Quantity

@@ -7,11 +7,11 @@ import numpy as np
 
 from pendweb.analysis.swing.circle import square_view
 from pendweb.analysis.swing.phases import Phases, read_phases
-from pendweb.analysis.swing.results import Cycles, Estimate, Mask
+from pendweb.analysis.swing.results import Cycles, Estimate
 from pendweb.analysis.swing.rhythm import Rhythm, find_rhythms
 from pendweb.analysis.swing.samples import Samples, found_in, median, robust_deviation, without_repeats
 from pendweb.dynamics.exact import period_ratio
-from pendweb.records import Floats, Quantity, Track
+from pendweb.records import Floats, Mask, Quantity, Track
 
 # Five minutes at 30 frames a second: by then the period is far better known than any length.
 MOST_FRAMES = 9000

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pendweb.analysis.calculus import running_integral
 from pendweb.dynamics.exact import exact_swing, period_ratio
 from pendweb.dynamics.simple import Friction
 from pendweb.records import Floats, Quantity
@@ -156,11 +157,6 @@ def _pace_against_friction(dry: Floats, viscous: Floats, drag: Floats) -> Floats
     """
     slowing = (dry + viscous + drag) * (2 * dry + viscous) + dry**2 - 0.64 * dry * drag + 0.18 * drag**2
     return np.sqrt(np.maximum(1 - slowing, SLOWEST_PACE**2))
-
-
-def running_integral(values: Floats, over: Floats) -> Floats:
-    """By trapezoids, from the first point to each."""
-    return np.concatenate([[0.0], np.cumsum((values[1:] + values[:-1]) / 2 * np.diff(over))])
 
 
 def _integral_from_zero(values: Floats, over: Floats) -> Floats:

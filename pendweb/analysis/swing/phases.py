@@ -5,9 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pendweb.analysis.swing.results import Mask
 from pendweb.analysis.swing.samples import Indices, median, robust_deviation
-from pendweb.records import Floats
+from pendweb.records import Floats, Mask
 
 LEAST_POINTS = 4
 # Points spread evenly over a period have a spread of 1, and those of half a period 0.19.

@@ -5,12 +5,10 @@ from dataclasses import dataclass
 from typing import Literal, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
-from pendweb.dynamics import simple
-from pendweb.records import Caution, Clock, Floats, Quantity
+from pendweb.dynamics.simple import Friction
+from pendweb.records import Caution, Clock, Floats, Mask, Quantity
 
-Mask = NDArray[np.bool_]
 FrictionLaw = Literal["dry", "viscous", "drag"]
 Verdict = Literal[FrictionLaw, "mix", "unknown"]
 Result = TypeVar("Result")
@@ -52,14 +50,14 @@ class Cycles:
 
 
 @dataclass(frozen=True)
-class Friction:
+class FrictionFit:
     """Which law the decay follows, and the share of the lost amplitude that the best mix gives to each."""
 
     verdict: Verdict
     dry_share: float
     viscous_share: float
     drag_share: float
-    coefficients: simple.Friction | None  # of the equation of motion, which only an angle can give
+    coefficients: Friction | None  # of the equation of motion, which only an angle can give
 
 
 @dataclass(frozen=True)
@@ -97,7 +95,7 @@ class Swing:
     amplitude_rad: Quantity | None  # at the start of the stretch
     damping_per_s: Quantity | None  # the γ of the viscous friction that would take as much from the swing
     budget: PeriodBudget | None
-    friction: Friction
+    friction: FrictionFit
     start_s: float
     end_s: float
     frames: int

@@ -6,10 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pendweb.analysis.swing.motion import running_integral
-from pendweb.analysis.swing.results import Mask
+from pendweb.analysis.calculus import running_integral
 from pendweb.analysis.swing.samples import Indices, Samples, median, robust_deviation, runs
-from pendweb.records import Floats
+from pendweb.records import Floats, Mask
 
 # Two swings pass the middle four times.
 LEAST_PASSAGES = 4

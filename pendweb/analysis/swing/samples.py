@@ -6,8 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from pendweb.analysis.swing.results import Mask
-from pendweb.records import Floats, Signal, Track
+from pendweb.records import Floats, Mask, Signal, Track
 
 Indices = NDArray[np.int64]
 

@@ -6,14 +6,13 @@ from dataclasses import replace
 import numpy as np
 
 from pendweb.analysis.gravity import implied_length, predicted_period
-from pendweb.analysis.swing.results import Mask
 from pendweb.analysis.textbook import DampedCosine, fit_damped_cosine, phase_drift, with_predicted_period
 from pendweb.formats.figures import Curve, Plot, Table
 from pendweb.lab.language import measured, number, say
 from pendweb.lab.results.plots import Scale
 from pendweb.lab.results.run import MeasuredRun
 from pendweb.lab.view import Text, View
-from pendweb.records import Quantity
+from pendweb.records import Mask, Quantity
 
 # Few enough to see whether the curves are in step.
 SHOWN_SWINGS = 4
