@@ -50,10 +50,10 @@ export async function play(size, emit) {
   let ending = "whole";
   try {
     for await (const picture of playing.video.pictures()) {
-      const sendFrame = await read("frame", picture);
+      const reading = await read("frame", picture);
       picture.close();
       if (!isWanted()) return;
-      sent.push(sendFrame());
+      sent.push(reading.send());
       if (sent.length >= FRAMES_AHEAD && !(await sent.shift())) return;
     }
   } catch {
@@ -78,9 +78,9 @@ export async function scrub({ seconds, ...size }) {
     for (let done; film === shown && done !== shown.wanted; ) {
       done = shown.wanted;
       const picture = await shown.video.pictureAt(done);
-      const sendFrame = await shown.read("scrubbed", picture);
+      const reading = await shown.read("scrubbed", picture);
       picture.close();
-      await sendFrame();
+      await reading.send();
     }
   } catch {
     // A damaged moment leaves the last picture in place.

@@ -1,6 +1,6 @@
 // Frame buffers come back from the engine to be filled again. The garbage collector would let a hundred pile up.
 
-const MOST_SPARES = 4;
+const MOST_SPARES = 10;
 const spares = [];
 
 export function keepSpare(buffer) {

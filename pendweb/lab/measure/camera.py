@@ -14,24 +14,37 @@ AIMING_GAP_S = 0.06
 MOST_DROPPED_SHARE, PACE_WINDOW_S = 0.15, 3.0
 # Searching costs more than following, and a change of size would lose the frames before the lock.
 PACE_JUDGED_FROM_S = 4.0
+# More frames than this in a second make up for fewer pixels in each.
+FAST_RATE_HZ = 45
 REDUCTIONS = (1, 1.5, 2)
+LEAST_REDUCED_SIDE_PX = 120
+
+
+def working_sizes(size_px: tuple[int, int], rate_hz: float) -> list[tuple[int, int]]:
+    """The size to begin with, then ever smaller ones for a slow device."""
+    width, height = working_size(*size_px)
+    if rate_hz > FAST_RATE_HZ:  # by halves alone, which the page does several times more quickly
+        factor = 2 ** math.ceil(math.log2(size_px[0] // width))
+        width, height = size_px[0] // factor, size_px[1] // factor
+    sizes_px = [(round(width / reduction), round(height / reduction)) for reduction in REDUCTIONS]
+    return sizes_px[:2] + [size for size in sizes_px[2:] if min(size) >= LEAST_REDUCED_SIDE_PX]
 
 
 class LiveCamera:
-    def __init__(self, size_px: tuple[int, int], clock: Clock) -> None:
+    def __init__(self, size_px: tuple[int, int], clock: Clock, rate_hz: float = 0) -> None:
         self.size_px, self.clock = size_px, clock
         self.advice: tuple[Caution, ...] = ()
         self.run_time_s = -math.inf  # negative until the run begins
         self._coach: Coach | None = Coach()
         self._countdown_s: float | None = None
         self._zero_s: float | None = None
-        self._reduction = 0
+        self._sizes_px = working_sizes(size_px, rate_hz)
         self._window_start_s = PACE_JUDGED_FROM_S
         self._frames = self._dropped = 0
 
     def order(self) -> Command:
         """What to ask of the page: how large the frames should be, and how often."""
-        width, height = (round(side / REDUCTIONS[self._reduction]) for side in working_size(*self.size_px))
+        width, height = self._sizes_px[0]
         least_gap_s = AIMING_GAP_S if self._countdown_s is None else 0
         return Command("camera.feed", {"width": width, "height": height, "least_gap_s": least_gap_s})
 
@@ -61,7 +74,7 @@ class LiveCamera:
             return ()
         is_behind = self._dropped > MOST_DROPPED_SHARE * self._frames
         self._window_start_s, self._frames, self._dropped = self.run_time_s, 0, 0
-        if not is_behind or self._reduction + 1 == len(REDUCTIONS):
+        if not is_behind or len(self._sizes_px) == 1:
             return ()
-        self._reduction += 1
+        del self._sizes_px[0]
         return (self.order(),)

@@ -96,7 +96,7 @@ class CameraSource:
         size_px = int(event.numbers[0]), int(event.numbers[1])
         if self._camera and self._bench.phase == "running":
             return (self._camera.order(),) if size_px == self._camera.size_px else self.end("turned")
-        self._camera, self._trouble = LiveCamera(size_px, cast(Clock, event.text)), ""
+        self._camera, self._trouble = LiveCamera(size_px, cast(Clock, event.text), *event.numbers[2:]), ""
         self._bench.stage = Stage()
         return self._start(event.now_s) if self._start_when_on else (self._camera.order(),)
 

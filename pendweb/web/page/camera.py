@@ -24,7 +24,8 @@ class Camera:
         self._video, self._devices = find("#camera"), find("#camera-choice")
         self._stream: Js = None
         self._wake_lock: Js = None
-        self._clock = ""
+        self._feed: Js = None
+        self._rate_hz = 0
         self._attempt = 0
         listen("#camera-on", "click", lambda _: self.on())
         listen("#camera-off", "click", lambda _: self._interrupt("user"))
@@ -41,18 +42,18 @@ class Camera:
 
     def off(self, _: Js = None) -> None:
         self._attempt += 1
-        scripts.frames.stopFrames()
+        if self._feed:
+            self._feed.close()
         if self._stream:
             _release(self._stream)
         if self._wake_lock:
             self._wake_lock.release()
-        self._stream = self._wake_lock = self._video.srcObject = None
-        self._clock = ""
+        self._stream = self._feed = self._wake_lock = self._video.srcObject = None
         document.body.removeAttribute("data-camera")
 
     def feed(self, order: Js) -> None:
-        if self._clock:
-            scripts.frames.pumpFrames(self._video, self._clock, order)
+        if self._feed:
+            self._feed.send(order)
 
     async def _turn_on(self, attempt: int) -> None:
         if not hasattr(window.navigator, "mediaDevices") or not window.navigator.mediaDevices:
@@ -78,21 +79,25 @@ class Camera:
             set_status(say("Aim the camera while the laboratory loads."), "aiming")
         await _settled(self._video.play())
         await self._list_devices(getattr(track.getSettings(), "deviceId", ""))
-        clock = await scripts.frames.chooseClock(self._video)
-        if attempt == self._attempt:
-            self._clock = clock
-            self._announce()
-            await self._stay_awake(attempt)
+        rate_hz = getattr(track.getSettings(), "frameRate", 0)
+        feed = await scripts.openFeed(self._video)
+        if attempt != self._attempt:
+            feed.close()
+            return
+        self._feed, self._rate_hz = feed, rate_hz
+        self._announce()
+        await self._stay_awake(attempt)
 
     def _announce(self) -> None:
         """Also after the phone is turned, which changes the picture's size."""
-        if self._clock:
-            scripts.frames.stopFrames()
-            send("measure", "camera-on", text=self._clock, numbers=[self._video.videoWidth, self._video.videoHeight])
+        if self._feed:
+            self._feed.pause()
+            numbers = [self._video.videoWidth, self._video.videoHeight, self._rate_hz]
+            send("measure", "camera-on", text=self._feed.clock, numbers=numbers)
 
     def _lose(self, reason: str, is_so: bool) -> None:
         """A camera that has not yet run cannot be lost: some start muted, behind the browser's own question."""
-        if is_so and self._clock:
+        if is_so and self._feed:
             self._interrupt(reason)
 
     async def _list_devices(self, current: str) -> None:
