@@ -56,6 +56,7 @@ class Frame:
     pixels: Pixels
     # Width and height of the video itself, when `pixels` is a smaller copy. Tracks are in the video's own pixels.
     full_size_px: tuple[int, int] | None = None
+    is_late: bool = False  # a camera already has newer ones, so whatever can wait should
 
     @property
     def size_px(self) -> tuple[int, int]:

@@ -17,6 +17,8 @@ from pendweb.vision.shots import Places, Shot
 
 # Faster frames would add cost and no news.
 SHORTEST_STEP_S = 0.028
+# Enough to find a swing, and the frames between are followed once it is found.
+HASTY_STEP_S = 0.06
 # Each is a little over one swing of the slowest pendulum that it can find.
 SPANS_S = (19.0, 11.5, 7.0, 4.3, 2.7, 1.6)
 # Lenient: a bob that never clears its own width leaves only crescents, which hop. Following it is the real test.
@@ -114,8 +116,8 @@ class Search:
         self._seen_s = -math.inf
         self._trails: list[Trail] = []
 
-    def look(self, shot: Shot) -> None:
-        if shot.time_s - self._seen_s >= SHORTEST_STEP_S:
+    def look(self, shot: Shot, in_haste: bool = False) -> None:
+        if shot.time_s - self._seen_s >= (HASTY_STEP_S if in_haste else SHORTEST_STEP_S):
             self._seen_s = shot.time_s
             self._link(self._scenery.blobs(shot), max(shot.size))
 

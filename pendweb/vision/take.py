@@ -46,14 +46,14 @@ class Take:
         most_drift = MOST_DRIFT_LOCKED if self.swinging else MOST_DRIFT_SEARCHING
         return pixels.shape == self.latest.pixels.shape and not self._steadier.has_strayed(most_drift)
 
-    def feed(self, time_s: float, pixels: Pixels) -> None:
+    def feed(self, time_s: float, pixels: Pixels, is_late: bool) -> None:
         shot = self._steadier.steady(len(self.logbook), time_s, pixels)
         self._memory.add(shot)
         self.logbook.add(shot)
         if self.lock:
             self.logbook.note(shot.number, self.lock.follower.follow(shot))
         if self._search:
-            self._search.look(shot)
+            self._search.look(shot, is_late)
         if time_s >= self._review_s:
             self._review()
 

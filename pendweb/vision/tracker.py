@@ -61,7 +61,7 @@ class Tracker:
         pixels = working_pixels(frame)
         if take is None or frame.size_px != self._size_px or not take.can_go_on_with(pixels):
             take = self._next_take(frame.size_px, pixels)
-        take.feed(frame.time_s, pixels)
+        take.feed(frame.time_s, pixels, frame.is_late)
         self._note_findings(take)
 
     def choose(self, point_px: tuple[float, float]) -> None:

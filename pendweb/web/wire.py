@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from pendweb.formats.figures import Line
 from pendweb.lab.view import Picture, Rows
 
 Arrays = list[NDArray[Any]]
@@ -50,7 +51,8 @@ def _set_aside(array: NDArray[Any], arrays: Arrays) -> dict[str, int]:
 def _fields(record: Any) -> Mapping[str, object]:
     if isinstance(record, Rows):
         return {"rows": list(record.views.items())}  # JavaScript would reorder keys that look like numbers
-    return {field.name: getattr(record, field.name) for field in dataclasses.fields(record)}
+    fields = {field.name: getattr(record, field.name) for field in dataclasses.fields(record)}
+    return fields | {"points": np.array(record.points)} if isinstance(record, Line) else fields
 
 
 def _with_alpha(pixels: NDArray[np.uint8]) -> NDArray[np.uint8]:

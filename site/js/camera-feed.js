@@ -54,7 +54,7 @@ function lineToEngine(read, leastGapSeconds) {
       const { reading, number } = waiting.shift();
       const dropped = number - (lastSent ?? number - 1) - 1;
       lastSent = number;
-      if (!(await reading.send(dropped))) isOpen = false;
+      if (!(await reading.send(dropped, waiting.length))) isOpen = false;
     }
     isSending = false;
   }

@@ -10,7 +10,7 @@ export function frameReader(size, fullWidth, fullHeight, trial) {
     const { buffer } = await read(picture);
     const numbers = [picture.seconds, size.width, size.height, fullWidth, fullHeight];
     return {
-      send: (dropped = 0) => send({ panel: "measure", name, numbers: [...numbers, dropped] }, buffer, true),
+      send: (...counts) => send({ panel: "measure", name, numbers: [...numbers, ...counts] }, buffer, true),
       drop: () => keepSpare(buffer),
     };
   };

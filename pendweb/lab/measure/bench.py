@@ -1,6 +1,5 @@
 """One experiment on the bench, and the run that it is making or showing, whatever the source."""
 
-import math
 from collections.abc import Sequence
 from typing import Literal
 
@@ -9,6 +8,7 @@ from pendweb.lab.experiment import Experiment
 from pendweb.lab.language import say
 from pendweb.lab.measure.saving import Autosave
 from pendweb.lab.measure.stage import Stage
+from pendweb.lab.measure.throttle import Throttle
 from pendweb.lab.view import Text, View
 from pendweb.lab.words import explain
 from pendweb.records import Caution, Frame, Refusal
@@ -32,7 +32,7 @@ class Bench:
         self._refusal: Refusal | None = None
         self._progress_words = ""
         self._cautions: Sequence[Caution] | None = None
-        self._refreshed_s = self._grown_s = -math.inf
+        self._refreshing, self._growing = Throttle(REFRESH_S), Throttle(GROW_EVERY_S)
         self._results: View | None = None
 
     @property
@@ -47,7 +47,7 @@ class Bench:
         """Follow the experiment into a new run, table or stored run."""
         self.phase, self.autosave, self.stage = phase, autosave, Stage()
         self._refusal = self._cautions = self._results = None
-        self._refreshed_s = self._grown_s = -math.inf
+        self._refreshing, self._growing = Throttle(REFRESH_S), Throttle(GROW_EVERY_S)
         self._progress_words = say("Looking for the swing…")
 
     def fail(self, refusal: Refusal) -> None:
@@ -56,14 +56,14 @@ class Bench:
 
     def feed(self, frame: Frame, now_s: float) -> None:
         self.experiment.feed(frame)
-        if now_s >= self._refreshed_s + REFRESH_S:
-            self._refreshed_s, self._results = now_s, None
+        if self._refreshing.allows(now_s, frame.is_late):
+            self._results = None
             self._progress_words = self.experiment.refresh()
 
     def show(self, frame: Frame, is_camera: bool = False) -> None:
         self.stage.show(frame, self.experiment.overlay(frame.time_s), is_camera)
-        if self.phase == "running" and self._results and frame.time_s >= self._grown_s + GROW_EVERY_S:
-            self._grown_s, self._results = frame.time_s, {**self._results, **self.experiment.growing_plots()}
+        if self.phase == "running" and self._results and self._growing.allows(frame.time_s, frame.is_late):
+            self._results = {**self._results, **self.experiment.growing_plots()}
 
     def stop(self, cautions: Sequence[Caution] = ()) -> None:
         self.phase, self._cautions = "fitting", cautions

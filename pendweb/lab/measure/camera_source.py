@@ -2,15 +2,17 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import cast
 
 from pendweb.formats.figures import Point
-from pendweb.lab.events import Command, Effect, Event
+from pendweb.lab.events import Command, Effect, Event, Send
 from pendweb.lab.language import number, say
 from pendweb.lab.measure.bench import Bench
 from pendweb.lab.measure.camera import LiveCamera
 from pendweb.lab.measure.saving import Autosave
 from pendweb.lab.measure.stage import Stage
+from pendweb.lab.measure.throttle import Throttle
 from pendweb.lab.view import Button, Part, Sentences, Shown, Text, View
 from pendweb.lab.words import explain
 from pendweb.records import Caution, Clock, Frame
@@ -18,6 +20,8 @@ from pendweb.records import Caution, Clock, Frame
 # At 60 frames a second, drawing on every other frame leaves time to track them all.
 LEAST_OVERLAY_GAP_S = 0.025
 TURN_OFF = Command("camera.off")
+# Loading the notebook at a run's first save would cost frames.
+WAKE_NOTEBOOK = Send("notebook", Event("close"))
 INTERRUPTIONS = {
     "hidden": Caution("run-hidden"),
     "lost": Caution("run-camera-lost"),
@@ -35,15 +39,18 @@ class CameraSource:
         self._bench, self._timers_s = bench, timers_s
         self._camera: LiveCamera | None = None
         self._last_frame: Frame | None = None
+        self._overlays = Throttle(LEAST_OVERLAY_GAP_S)
         self._start_when_on = False
         self._trouble = ""
 
     def handle(self, event: Event) -> Sequence[Effect]:
         match event.name:
             case "frame" if self._camera and isinstance(event.payload, Frame):
-                return self._take(self._camera, event.payload, int(sum(event.numbers)), event.now_s)
+                dropped_frames, waiting_frames = event.numbers
+                frame = replace(event.payload, is_late=dropped_frames + waiting_frames > 0)
+                return self._take(self._camera, frame, int(dropped_frames), event.now_s)
             case "camera-on":
-                return self._turned_on(event)
+                return (*self._turned_on(event), WAKE_NOTEBOOK)
             case "camera-off" | "stop":
                 return self.end(event.text)
             case "camera-failed":
@@ -104,7 +111,7 @@ class CameraSource:
         self._start_when_on = self._camera is None
         if self._camera is None:
             return (Command("camera.on"),)
-        name, self._last_frame = say("Camera run"), None
+        name, self._last_frame, self._overlays = say("Camera run"), None, Throttle(LEAST_OVERLAY_GAP_S)
         self._bench.experiment.begin(name, self._camera.clock)
         self._bench.reset("running", Autosave(name, now_s))
         return (self._camera.start(self._timers_s["countdown"]),)
@@ -114,7 +121,7 @@ class CameraSource:
         if in_run is None:
             return ()
         self._bench.feed(in_run, now_s)
-        if self._last_frame is None or in_run.time_s >= self._bench.stage.time_s + LEAST_OVERLAY_GAP_S:
+        if self._overlays.allows(in_run.time_s, in_run.is_late):
             self._bench.show(in_run, is_camera=True)
         self._last_frame = in_run
         if 0 < self._timers_s["stop-after"] <= in_run.time_s:

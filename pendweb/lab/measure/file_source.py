@@ -1,6 +1,5 @@
 """Runs from files: a video frame by frame, a table at once, or many of them into one table."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -14,6 +13,7 @@ from pendweb.lab.measure.bench import Bench
 from pendweb.lab.measure.files import OfferedFile, OpenVideo, failure
 from pendweb.lab.measure.saving import Autosave
 from pendweb.lab.measure.simple import SimpleExperiment
+from pendweb.lab.measure.throttle import Throttle
 from pendweb.lab.results.batch import Batch
 from pendweb.lab.view import Button, Field, Part, Progress, Shown, Text, View
 from pendweb.records import Caution, Frame, Refusal
@@ -33,7 +33,7 @@ class FileSource:
         self._batch = Batch(Setup())
         self._is_playing = False
         self._ending: tuple[Caution, ...] | None = None  # known once the video has been through
-        self._shown_s = -math.inf
+        self._previews = Throttle(PREVIEW_EVERY_S)
         self._batch_view: View = {}
         bench.clear()
 
@@ -151,7 +151,7 @@ class FileSource:
         """Frames of an earlier pass may still be on their way, so none counts until the page says it has started."""
         self._bench.experiment.begin(autosave.name, "file", taps_px)
         self._bench.reset("running", autosave)
-        self._is_playing, self._ending, self._shown_s = False, None, -math.inf
+        self._is_playing, self._ending, self._previews = False, None, Throttle(PREVIEW_EVERY_S)
         return (video.play(),)
 
     def _ended(self, video: OpenVideo, ending: str) -> Sequence[Effect]:
@@ -172,8 +172,7 @@ class FileSource:
     def _take(self, video: OpenVideo, frame: Frame, now_s: float) -> None:
         video.time_s = frame.time_s
         self._bench.feed(frame, now_s)
-        if now_s >= self._shown_s + PREVIEW_EVERY_S:
-            self._shown_s = now_s
+        if self._previews.allows(now_s):
             self._bench.show(frame)
 
     def _conclude(self, file: OfferedFile) -> Sequence[Effect]:

@@ -39,7 +39,7 @@ class Rig:
     def feed(self, some_frames, dropped=0):
         for frame in some_frames:
             self.now_s += 1 / FILM.timing.rate_hz
-            self.send("frame", payload=frame, numbers=(dropped,)).panel.view()
+            self.send("frame", payload=frame, numbers=(dropped, 0)).panel.view()
         return self
 
     def __getitem__(self, name):
