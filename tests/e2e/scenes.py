@@ -32,6 +32,11 @@ navigator.mediaDevices.getUserMedia = async (wishes) => {
   const stream = await ask(wishes);
   tracks.push(...stream.getTracks());
   return stream;
+};
+const clone = MediaStreamTrack.prototype.clone;
+MediaStreamTrack.prototype.clone = function () {
+  tracks.push(clone.call(this));
+  return tracks.at(-1);
 };"""
 # A camera for any browser. It draws by the wall clock, unless a test keeps the time in `sceneMs`.
 PAINTED_CAMERA = f"""

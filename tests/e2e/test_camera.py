@@ -50,7 +50,8 @@ def test_a_student_aims_while_the_engine_loads_then_measures_g_and_downloads_the
     assert driver.outcome(page) == "done"
     true_g = 4 * math.pi**2 * 0.355 * (PERIOD_RATIO / LOOP_PERIOD_S) ** 2
     assert driver.value_of(page, "g") == approx(true_g, rel=2 * TOLERANCE)
-    assert page.evaluate("tracks.map((track) => track.readyState)") == ["ended"]
+    # The camera's track, and the copy from which its frames are read.
+    assert page.evaluate("tracks.map((track) => track.readyState)") == ["ended", "ended"]
 
     with driver.downloaded(page, page.get_by_test_id("download")).open(encoding="utf-8-sig") as file:
         angles_deg = [float(row["angle_deg"]) for row in csv.DictReader(file) if row["angle_deg"]]

@@ -6,7 +6,7 @@ import pytest
 from pendweb.cli.site import vendor
 from tests.e2e import driver
 
-READ_BOTH_WAYS = """async ([format, turned, said]) => {
+READ_BOTH_WAYS = """async ([format, turned, said, sides = [66, 39]]) => {
   const { pixelReader } = await import("/js/pixels.js");
   const [width, height] = [200, 120];
   const data = new Uint8Array(1.5 * width * height).map((_, at) => {
@@ -16,7 +16,7 @@ READ_BOTH_WAYS = """async ([format, turned, said]) => {
   });
   const layout = { format, codedWidth: width, codedHeight: height };
   const frame = new VideoFrame(data, { ...layout, timestamp: 0, rotation: turned });
-  const size = turned % 180 ? { width: 39, height: 66 } : { width: 66, height: 39 };
+  const size = { width: sides.at(turned % 180 ? 1 : 0), height: sides.at(turned % 180 ? 0 : 1) };
   let draws = 0;
   const draw = (pen, ...box) => (draws++, pen.drawImage(frame, 0, 0, ...box));
   const byCanvas = await pixelReader(size)({ draw });
@@ -40,6 +40,14 @@ def read_both_ways(browser):
 @pytest.mark.parametrize("turned_deg", [0, 90, 180, 270])
 def test_the_planes_give_the_canvass_picture_without_a_canvas(read_both_ways, layout, turned_deg):
     quickly, by_canvas, draws = read_both_ways(layout, turned_deg, None)
+    assert draws == 0
+    assert np.abs(np.subtract(quickly, by_canvas)).mean() < 1.5
+
+
+@pytest.mark.parametrize("layout", ["I420", "NV12"])
+@pytest.mark.parametrize("size_px", [(200, 120), (100, 60), (50, 30), (25, 15), (33, 20)])
+def test_the_planes_give_the_canvass_picture_at_any_size(read_both_ways, layout, size_px):
+    quickly, by_canvas, draws = read_both_ways(layout, 0, None, size_px)
     assert draws == 0
     assert np.abs(np.subtract(quickly, by_canvas)).mean() < 1.5
 

@@ -69,7 +69,8 @@ class FileSource:
         view: dict[str, Part] = dict(self._batch_view)
         if self._file and (self._bench.phase in ("idle", "running") or self._waiting):
             view |= {"status": Text(self._reading_words(self._file), state="running"), "bench": Shown("running")}
-            view |= {"cancel": Button(), "progress": Progress(self._video.share if self._video else None)}
+            # In whole per cents, so that the bar is not repainted for every frame.
+            view |= {"cancel": Button(), "progress": Progress(round(self._video.share, 2) if self._video else None)}
         elif self._file and self._count > 1:
             view["status"] = Text(self._reading_words(self._file), state="running")
         elif self._video:

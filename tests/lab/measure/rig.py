@@ -36,10 +36,10 @@ class Rig:
             self.send("tick")
         return self
 
-    def feed(self, some_frames, dropped=0):
+    def feed(self, some_frames, dropped=0, waiting=0):
         for frame in some_frames:
             self.now_s += 1 / FILM.timing.rate_hz
-            self.send("frame", payload=frame, numbers=(dropped, 0)).panel.view()
+            self.send("frame", payload=frame, numbers=(dropped, waiting)).panel.view()
         return self
 
     def __getitem__(self, name):

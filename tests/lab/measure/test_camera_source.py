@@ -1,6 +1,7 @@
 import math
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from pytest import approx
 
@@ -91,6 +92,26 @@ def test_a_device_that_still_drops_frames_after_the_search_is_asked_for_smaller_
     assert len(Rig().start_camera().feed(frames()[:70], dropped=1).feed(frames()[70:150]).commands("camera.feed")) == 2
     orders = Rig().start_camera().feed(frames()[:150], dropped=1).commands("camera.feed")
     assert orders[-1]["width"] < orders[-2]["width"]
+
+
+@pytest.mark.parametrize(
+    ("camera", "size_px"),
+    [((1280, 720, 30), (426, 240)), ((1280, 720, 60), (320, 180)), ((480, 640, 60), (240, 320))],
+)
+def test_a_fast_camera_is_reduced_by_halves(camera, size_px):
+    (order,) = Rig().send("camera-on", "capture", numbers=camera).commands("camera.feed")
+    assert (order["width"], order["height"]) == size_px
+
+
+def test_late_frames_are_drawn_less_often_and_measured_all_the_same():
+    def overlays(rig, waiting):
+        return {rig.feed([frame], waiting=waiting).panel.view()["overlay"] for frame in frames()}
+
+    prompt, late = Rig().start_camera(), Rig().start_camera()
+    assert len(overlays(late, waiting=2)) < 0.6 * len(overlays(prompt, waiting=0))
+    prompt, late = (rig.send("stop").settle() for rig in (prompt, late))
+    assert np.isfinite(late.saved_runs()[-1].recording.x_px).all()
+    assert late["period"].value == approx(prompt["period"].value, rel=1e-4)
 
 
 def test_the_coach_speaks_before_start():
