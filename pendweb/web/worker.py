@@ -1,10 +1,12 @@
 """The engine's entry, run by Pyodide in a worker. Every event from the page gets exactly one reply."""
 
+import asyncio
 import gc
 import importlib
 import json
 import sys
 import traceback
+from collections.abc import Awaitable
 from typing import Any
 
 import js
@@ -18,6 +20,8 @@ from pendweb.lab.language import Language
 from pendweb.records import Frame
 from pendweb.web.wire import encode
 
+Message = dict[str, Any]
+
 PANELS = {
     "measure": ("pendweb.lab.measure.panel", "MeasurePanel"),
     "simulate": ("pendweb.lab.simulate.live.panel", "LivePanel"),
@@ -30,7 +34,7 @@ EVENTS_WITH_A_PICTURE = ("frame", "scrubbed")
 
 
 def make_panel(name: str) -> Panel | None:
-    if name == "measure" and "cv2" not in sys.modules:
+    if _needs_opencv(name):
         return None
     module, class_name = PANELS[name]
     panel: Panel = getattr(importlib.import_module(module), class_name)()
@@ -47,14 +51,37 @@ def serve() -> None:
     host.serve(create_proxy(answer))
 
 
-async def answer(message_json: str, data: Any) -> None:
+def answer(message_json: str, data: Any) -> Awaitable[None] | None:
+    """At once, unless something must be downloaded first. A task for every frame would cost time and memory."""
     message = json.loads(message_json)
-    heading = {"panel": message.pop("panel"), "event": message["name"]}
-    await _load_what_is_needed(heading["panel"])
-    if heading == {"panel": "compare", "event": "open"}:
+    if _needs_opencv(message["panel"]) or _needs_odeint(message):
+        return asyncio.ensure_future(_load_and_reply(message, data))
+    _reply(message, data)
+    return None
+
+
+def _needs_opencv(panel: str) -> bool:
+    return panel == "measure" and "cv2" not in sys.modules
+
+
+def _needs_odeint(message: Message) -> bool:
+    return (message["panel"], message["name"]) == ("compare", "open")
+
+
+async def _load_and_reply(message: Message, data: Any) -> None:
+    if _needs_odeint(message):
         from pendweb.web.odeint import scipy_access
 
         message["payload"] = await scipy_access()
+    else:
+        from pendweb.web import opencv
+
+        opencv.install(await host.loadOpenCv())
+    _reply(message, data)
+
+
+def _reply(message: Message, data: Any) -> None:
+    heading = {"panel": message.pop("panel"), "event": message["name"]}
     try:
         text, arrays = encode(heading | {"reply": _dispatch(heading["panel"], _event(message, data))})
     except MemoryError:
@@ -66,13 +93,6 @@ async def answer(message_json: str, data: Any) -> None:
     host.reply(text, to_js(arrays))
 
 
-async def _load_what_is_needed(panel: str) -> None:
-    if panel == "measure" and "cv2" not in sys.modules:
-        from pendweb.web import opencv
-
-        opencv.install(await host.loadOpenCv())
-
-
 def _dispatch(panel: str, event: Event) -> Reply:
     if event.name != "language":
         return laboratory.dispatch(panel, event)
@@ -81,7 +101,7 @@ def _dispatch(panel: str, event: Event) -> Reply:
     return laboratory.speak(language, event.now_s)
 
 
-def _event(message: dict[str, Any], data: Any) -> Event:
+def _event(message: Message, data: Any) -> Event:
     numbers = tuple(message.pop("numbers", ()))
     if message["name"] in EVENTS_WITH_A_PICTURE:
         time_s, width, height, full_width, full_height, *others = numbers

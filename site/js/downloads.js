@@ -18,6 +18,12 @@ export const cacheKey = (site, file) => new URL(`${file.path}?${file.sha256.slic
 /** Where the WebAssembly in a pack is stored unpacked. A pack's path holds its hash. */
 export const wasmKey = (site, pack) => new URL(`${pack.path}.wasm`, site).href;
 
+/** Through a stream, which lets go of the bytes once they are read. A Response would keep a copy for good. */
+export function responseOf(bytes, type = "") {
+  const start = (stream) => (stream.enqueue(bytes), (bytes = null), stream.close());
+  return new Response(new ReadableStream({ start }), { headers: { "Content-Type": type } });
+}
+
 /** The file as a Response, from the cache or else from the network. Only a whole, correct file is stored. */
 export async function obtain(site, file, onProgress = () => {}) {
   const key = cacheKey(site, file);
@@ -25,9 +31,8 @@ export async function obtain(site, file, onProgress = () => {}) {
   const stored = await cache?.match(key).catch(() => null);
   if (stored) return stored;
   const { bytes, type } = await download(key, file, onProgress);
-  const response = () => new Response(bytes, { headers: { "Content-Type": type } });
-  await cache?.put(key, response()).catch(() => {}); // A full cache must not stop this visit.
-  return response();
+  await cache?.put(key, responseOf(bytes, type)).catch(() => {}); // A full cache must not stop this visit.
+  return responseOf(bytes, type);
 }
 
 async function download(url, file, onProgress) {

@@ -1,5 +1,5 @@
 // The engine's packs: gzipped tar files, listed in packs.json.
-import { obtain, openCache, wasmKey } from "./downloads.js";
+import { obtain, openCache, responseOf, wasmKey } from "./downloads.js";
 
 const TAR_BLOCK = 512;
 
@@ -42,7 +42,7 @@ export class Packs {
   async wasm(name, bytes, isServed) {
     const key = wasmKey(this.#site, (await this.#index)[name]);
     const cache = await openCache(this.#site);
-    const response = () => new Response(bytes, { headers: { "Content-Type": "application/wasm" } });
+    const response = () => responseOf(bytes, "application/wasm");
     if (!(await cache?.match(key).catch(() => null))) {
       cache?.put(key, response()).catch(() => {});
       return response();

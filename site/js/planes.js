@@ -41,12 +41,13 @@ function parted({ bytes, offset, stride, columns, rows }, makers) {
   return planes;
 }
 
+/** Five gains, and the level of black. */
 function gainsOf({ matrix, fullRange }) {
   const [redShare, blueShare] = RED_AND_BLUE_SHARES[matrix] ?? RED_AND_BLUE_SHARES.other;
   const [luma, colour] = fullRange ? [1, 1] : [255 / 219, 255 / 224];
   const [red, blue, greenShare] = [2 * (1 - redShare) * colour, 2 * (1 - blueShare) * colour, 1 - redShare - blueShare];
   const gains = [luma, red, blue, (red * redShare) / greenShare, (blue * blueShare) / greenShare];
-  return Int32Array.from(gains, (gain) => Math.round(gain * 2 ** PLACES));
+  return Int32Array.of(...gains.map((gain) => Math.round(gain * 2 ** PLACES)), fullRange ? 0 : 16);
 }
 
 function uprightRgba(planes, rotation, colorSpace) {
@@ -59,20 +60,20 @@ function uprightRgba(planes, rotation, colorSpace) {
     270: [(width - 1) * height, -height, 1],
   }[rotation];
   const [rgba, gains] = [new Int32Array(spareBuffer(4 * width * height)), gainsOf(colorSpace)];
-  for (let y = 0; y < height; y++) {
-    const [luma, blue, red] = planes.map(({ bytes, offset, stride }) => new Uint8Array(bytes.buffer, offset + y * stride, width));
-    mixRow(luma, blue, red, colorSpace.fullRange ? 0 : 16, gains, rgba, first + y * down, right);
-  }
+  const [luma, blue, red] = planes.map(({ bytes, offset, stride }) => ({ levels: new Uint8Array(bytes.buffer, offset), stride }));
+  for (let y = 0; y < height; y++) mixRow(luma, blue, red, y, width, gains, rgba, first + y * down, right);
   return new Uint8ClampedArray(rgba.buffer);
 }
 
-function mixRow(luma, blue, red, black, gains, rgba, start, step) {
+function mixRow(luma, blue, red, y, width, gains, rgba, start, step) {
   // Unpacked with brackets, these would not be known to be whole, and the loop would take three times as long.
   const lumaGain = gains[0], redGain = gains[1], blueGain = gains[2], redInGreen = gains[3], blueInGreen = gains[4];
-  for (let x = 0, to = start | 0; x < luma.length; x++, to = (to + step) | 0) {
-    const grey = Math.imul(lumaGain, luma[x] - black) + (1 << (PLACES - 1));
-    const redder = red[x] - 128;
-    const bluer = blue[x] - 128;
+  const black = gains[5], lumaRow = (y * luma.stride) | 0, blueRow = (y * blue.stride) | 0, redRow = (y * red.stride) | 0;
+  const lumas = luma.levels, blues = blue.levels, reds = red.levels;
+  for (let x = 0, to = start | 0; x < (width | 0); x++, to = (to + step) | 0) {
+    const grey = Math.imul(lumaGain, lumas[lumaRow + x] - black) + (1 << (PLACES - 1));
+    const redder = reds[redRow + x] - 128;
+    const bluer = blues[blueRow + x] - 128;
     let r = (grey + Math.imul(redGain, redder)) >> PLACES;
     let g = (grey - Math.imul(redInGreen, redder) - Math.imul(blueInGreen, bluer)) >> PLACES;
     let b = (grey + Math.imul(blueGain, bluer)) >> PLACES;

@@ -32,7 +32,8 @@ export function strokeCurve(pen, curve, toX, toY) {
   pen.beginPath();
   let joined = false;
   for (const index of visibleCorners(curve, toX, toY, pen.canvas.width)) {
-    const [x, y] = [toX(curve.x[index]), toY(curve.y[index])];
+    const x = toX(curve.x[index]);
+    const y = toY(curve.y[index]);
     const shown = Number.isFinite(x + y);
     if (shown) pen[joined ? "lineTo" : "moveTo"](x, y);
     joined = shown;
@@ -44,19 +45,20 @@ export function strokeCurve(pen, curve, toX, toY) {
  *  The line looks the same, and costs no more for a million points than for a few thousand. */
 function visibleCorners(curve, toX, toY, width) {
   const kept = [];
-  let run = null;
-  const closeRun = (last) => run && kept.push(...new Set([run.first, run.low, run.high, last].sort((a, b) => a - b)));
-  curve.x.forEach((value, index) => {
-    const x = toX(value);
+  const keep = (index) => index !== kept.at(-1) && kept.push(index);
+  let [runsColumn, low, high] = [null, 0, 0];
+  for (let index = 0; index <= curve.x.length; index++) {
+    const x = toX(curve.x[index]);
     const column = Number.isFinite(x + toY(curve.y[index])) ? Math.floor(Math.min(Math.max(x, -1), width)) : "gap";
-    if (column !== run?.column) {
-      closeRun(index - 1);
-      run = { column, first: index, low: index, high: index };
+    if (column !== runsColumn || index === curve.x.length) {
+      if (index) keep(Math.min(low, high)), keep(Math.max(low, high)), keep(index - 1);
+      if (index < curve.x.length) keep(index);
+      runsColumn = column;
+      low = high = index;
     }
-    if (curve.y[index] < curve.y[run.low]) run.low = index;
-    if (curve.y[index] > curve.y[run.high]) run.high = index;
-  });
-  closeRun(curve.x.length - 1);
+    if (curve.y[index] < curve.y[low]) low = index;
+    if (curve.y[index] > curve.y[high]) high = index;
+  }
   return kept;
 }
 
