@@ -22,7 +22,9 @@ export async function openFeed(video) {
   let isOpen = true;
 
   (async () => {
-    for (let picture; isOpen && (picture = await watch.next()); picture.close()) await line?.offer(picture);
+    for (let picture; isOpen && (picture = await watch.next()); picture.close()) {
+      await line?.offer(picture).catch(console.error);
+    }
   })();
 
   function pause() {

@@ -9,13 +9,13 @@ const CLOCKS = {
 // Enough to ride out the painting of a plot. A camera has few buffers to lend.
 const HELD_FRAMES = 4;
 const PREVIEW_RATE_HZ = 30;
-const PROOF_MS = 1000;
+const PROOF_MS = 2000;
 
 /** The better way that really works, with the best clock that really runs. */
 export async function watchCamera(video) {
   const [first, second] = [await nextShown(video), await nextShown(video)];
   const clock = Object.keys(CLOCKS).find((name) => CLOCKS[name](...second) > CLOCKS[name](...first)) ?? "display";
-  const direct = clock === "capture" && window.MediaStreamTrackProcessor && (await watchTrack(video).catch(() => null));
+  const direct = clock === "capture" && window.MediaStreamTrackProcessor && (await watchCopy(video).catch(() => null));
   return direct || watchVideo(video, clock);
 }
 
@@ -48,47 +48,49 @@ function watchVideo(video, clock) {
   };
 }
 
-/** Takes the frames from a copy of the track, so the screen need not show them all. */
-async function watchTrack(video) {
+/** Takes the frames from a copy of the track, so that the screen need not show them all. Null if that does not work. */
+async function watchCopy(video) {
   const [shown] = video.srcObject.getVideoTracks();
-  const track = shown.clone();
-  let processor, frames;
+  const [copy, wishes] = [shown.clone(), shown.getConstraints()];
+  const isFast = shown.getSettings().frameRate > 1.5 * PREVIEW_RATE_HZ;
+  let watch;
+  async function prove() {
+    watch = watchTrack(copy, video);
+    if (isFast) await shown.applyConstraints({ ...wishes, frameRate: { max: PREVIEW_RATE_HZ } }).then(() => nextShown(video));
+    return (await nextSeconds(watch)) < (await nextSeconds(watch));
+  }
+  const tooLong = new Promise((resolve) => setTimeout(resolve, PROOF_MS));
+  if (await Promise.race([prove().catch(() => false), tooLong])) return watch;
+  watch?.close();
+  copy.stop();
+  if (isFast) await shown.applyConstraints(wishes);
+  return null;
+}
+
+function watchTrack(track, video) {
+  const processor = new MediaStreamTrackProcessor({ track, maxBufferSize: HELD_FRAMES });
+  const frames = processor.readable.getReader();
   let count = 0;
-  const fits = (frame) => frame.displayWidth === video.videoWidth && frame.displayHeight === video.videoHeight;
-  const watch = {
+  return {
     clock: "capture",
     async next() {
-      const { value: frame } = await frames.read();
-      if (!frame) return null;
-      // While the phone is being turned, the video element lags behind.
-      if (!fits(frame)) return frame.close(), watch.next();
-      return {
-        seconds: frame.timestamp / 1e6,
-        number: ++count + (processor.discardedFrames ?? 0),
-        draw: (pen, width, height) => pen.drawImage(frame, 0, 0, width, height),
-        frame: () => frame.clone(),
-        close: () => frame.close(),
-      };
+      for (let frame; (frame = (await frames.read()).value); frame.close()) {
+        // The two differ while the phone is being turned.
+        if (frame.displayWidth !== video.videoWidth || frame.displayHeight !== video.videoHeight) continue;
+        return {
+          seconds: frame.timestamp / 1e6,
+          number: ++count + (processor.discardedFrames ?? 0),
+          draw: (pen, width, height) => pen.drawImage(frame, 0, 0, width, height),
+          frame: () => frame.clone(),
+          close: () => frame.close(),
+        };
+      }
     },
     close() {
       track.stop();
-      frames?.cancel().catch(() => {});
+      frames.cancel().catch(() => {});
     },
   };
-  const giveUp = setTimeout(watch.close, PROOF_MS);
-  try {
-    processor = new MediaStreamTrackProcessor({ track, maxBufferSize: HELD_FRAMES });
-    frames = processor.readable.getReader();
-    if (!((await nextSeconds(watch)) < (await nextSeconds(watch)))) throw new Error("The track's clock does not run.");
-  } catch (error) {
-    watch.close();
-    throw error;
-  } finally {
-    clearTimeout(giveUp);
-  }
-  const { width, height } = shown.getSettings();
-  shown.applyConstraints({ width, height, frameRate: { max: PREVIEW_RATE_HZ } }).catch(() => {});
-  return watch;
 }
 
 async function nextSeconds(watch) {

@@ -18,11 +18,7 @@ export const cacheKey = (site, file) => new URL(`${file.path}?${file.sha256.slic
 /** Where the WebAssembly in a pack is stored unpacked. A pack's path holds its hash. */
 export const wasmKey = (site, pack) => new URL(`${pack.path}.wasm`, site).href;
 
-/** Through a stream, which lets go of the bytes once they are read. A Response would keep a copy for good. */
-export function responseOf(bytes, type = "") {
-  const start = (stream) => (stream.enqueue(bytes), (bytes = null), stream.close());
-  return new Response(new ReadableStream({ start }), { headers: { "Content-Type": type } });
-}
+export const responseOf = (bytes, type) => new Response(bytes, { headers: { "Content-Type": type } });
 
 /** The file as a Response, from the cache or else from the network. Only a whole, correct file is stored. */
 export async function obtain(site, file, onProgress = () => {}) {

@@ -1,5 +1,4 @@
 // PyScript loads this module as its interpreter. It starts Pyodide from our packs and gives Python a line to the page.
-import { responseOf } from "./downloads.js";
 import { Packs } from "./packs.js";
 import "./pyscript-storage.js";
 
@@ -58,7 +57,7 @@ async function startPython(files, options) {
   const wasm = await packs.wasm("python", files.get("pyodide.asm.wasm"), searchParams.has("stored"));
   // Pyodide fetches its two large files itself, so they are answered here from the pack.
   const realFetch = fetch;
-  globalThis.fetch = async (url) => (String(url).endsWith(".wasm") ? wasm : responseOf(files.get("python_stdlib.zip")));
+  globalThis.fetch = async (url) => (String(url).endsWith(".wasm") ? wasm : new Response(files.get("python_stdlib.zip")));
   try {
     const lockFileContents = { info: { abi_version: "2026_0" }, packages: {} };
     return await runtime.loadPyodide({ ...options, createPyodideModule: core.default, lockFileContents });
