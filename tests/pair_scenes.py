@@ -8,8 +8,8 @@ import numpy as np
 from pendweb.analysis.monte_carlo import Uncertainties
 from pendweb.analysis.pairs.comparison import Rig
 from pendweb.dynamics.double import Bearing, DoublePendulum, Link
-from pendweb.lab.job import finish
 from pendweb.records import AnglePair
+from pendweb.slices import finish
 from pendweb.synthetic import Camera, Timing
 from pendweb.synthetic.pairs import GRAVITY_M_S2, CoupledMotion, DoubleMotion, PairFilm
 

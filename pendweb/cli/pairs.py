@@ -14,11 +14,11 @@ from pendweb.cli.terminal import print_blocks, print_json, print_section, with_p
 from pendweb.formats.figures import Plot
 from pendweb.formats.pair_tables import Kind, read_pair_table
 from pendweb.lab.downloads import report_bytes
-from pendweb.lab.job import finish
 from pendweb.lab.pairs.results.run import CSV_HEADER, PairRun, Recorded, pair_report, result_blocks
 from pendweb.lab.pairs.results.table_summary import how_the_pair_was_read
 from pendweb.lab.results.report import view_blocks
 from pendweb.records import AnglePair, Caution
+from pendweb.slices import finish
 
 
 def add_pair_options(parser: argparse.ArgumentParser, points_help: str) -> None:

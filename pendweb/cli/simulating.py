@@ -8,7 +8,6 @@ from pendweb.cli.odeint import native_odeint
 from pendweb.dynamics.release import Release, Samples
 from pendweb.dynamics.simple import Friction, Pendulum
 from pendweb.lab.form import NumberRule
-from pendweb.lab.job import finish
 from pendweb.lab.simulate.compare.odeint import CLASSIC, ODEINT, Exercise
 from pendweb.lab.simulate.forms.pendulum import ANGLE, DURATION, FRICTION, GRAVITY, LENGTH, MODELS
 from pendweb.lab.simulate.forms.solver import DEFAULT_METHOD, DT, EPSILON, SAFETY
@@ -17,6 +16,7 @@ from pendweb.lab.simulate.method_words import CUSTOM
 from pendweb.lab.simulate.simulation import Simulation, step_cautions, truth_cautions
 from pendweb.lab.words import explain, notice, worded
 from pendweb.records import Caution, Refusal
+from pendweb.slices import finish
 from pendweb.solvers.integration import StepControl
 from pendweb.solvers.methods import METHODS
 from pendweb.solvers.notation import read_tableau

@@ -1,11 +1,10 @@
-"""Long work as a generator that pauses after each slice, so that a panel can show progress and drop it to cancel."""
+"""Long work that a panel does one slice at a time, so that it can show progress and drop the work to cancel."""
 
 from collections.abc import Generator
-from typing import Generic, TypeVar
+from typing import Generic
 
 from pendweb.records import Refusal
-
-Result = TypeVar("Result")
+from pendweb.slices import Result
 
 
 class Job(Generic[Result]):
@@ -27,13 +26,3 @@ class Job(Generic[Result]):
             self.result, self.running = finished.value, False
         except Refusal as refusal:
             self.refusal, self.running = refusal, False
-
-
-def finish(slices: Generator[object, None, Result]) -> Result:
-    """Do all the work at once."""
-    while True:
-        try:
-            next(slices)
-        except StopIteration as finished:
-            result: Result = finished.value
-            return result

@@ -86,9 +86,9 @@ function watchTrack(track, video) {
         };
       }
     },
-    close() {
+    async close() {
       track.stop();
-      frames.cancel().catch(() => {});
+      for (let frame; (frame = (await frames.read()).value); ) frame.close();
     },
   };
 }

@@ -96,7 +96,7 @@ class Figure {
     const scale = { time: false, auto: false, range: (_, least, most) => [least, most] };
     const options = {
       ...size,
-      padding: [8, 14, 0, 0],
+      padding: [8, 20, 0, 0],
       scales: { x: scale, y: scale },
       axes: [{ ...axis("x"), size: 22, space: 64 }, { ...axis("y"), size: labelsWidth, space: 32 }],
       series: [{}, { paths: () => null, points: { show: false } }],
@@ -237,7 +237,10 @@ function widened([least, most], margin) {
 function splits(least, most, step, isLog) {
   const multiples = (from, to, of) => Array.from({ length: Math.max(0, Math.floor(to / of) - Math.ceil(from / of) + 1) }, (_, index) => (Math.ceil(from / of) + index) * of);
   const roundStep = (rough) => [1, 2, 5, 10].map((lead) => lead * 10 ** Math.floor(Math.log10(rough))).find((round) => round >= rough * 0.999);
-  if (!isLog) return multiples(least, most, roundStep(Math.max(step, (most - least) / 12)));
+  if (!isLog) {
+    const ticks = multiples(least, most, roundStep(Math.max(step, (most - least) / 12)));
+    return ticks.length > 1 ? ticks : multiples(least, most, roundStep((most - least) / 5)); // One tick gives no scale.
+  }
   if (most - least > 2.5) return multiples(least, most, Math.ceil(step));
   if (most - least < 0.9) return multiples(10 ** least, 10 ** most, roundStep((10 ** most - 10 ** least) / 5)).map(Math.log10);
   const decades = multiples(least - 1, most, 1);

@@ -7,7 +7,7 @@ from pytest import approx
 from pendweb.analysis.convergence import by_epsilon, by_step
 from pendweb.dynamics.release import Release
 from pendweb.dynamics.simple import Pendulum
-from pendweb.lab.job import finish
+from pendweb.slices import finish
 from pendweb.solvers.methods import DORMAND_PRINCE, METHODS
 
 RELEASE = Release(Pendulum(), math.radians(10))

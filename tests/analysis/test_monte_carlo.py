@@ -6,8 +6,8 @@ import pytest
 from pytest import approx
 
 from pendweb.analysis.monte_carlo import Uncertainties, draw_errors, monte_carlo
-from pendweb.lab.job import finish
 from pendweb.records import Refusal
+from pendweb.slices import finish
 from tests.analysis.ensembles import BARS, CHAOTIC, GENTLE, MEASURED, coverage, fresh_angles, looped_angles
 
 TIME_S = np.linspace(0, 2, 41)

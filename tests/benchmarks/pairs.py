@@ -19,8 +19,8 @@ from pendweb.cli.main import main
 from pendweb.dynamics.double import Bearing, DoublePendulum, Link
 from pendweb.formats.pair_tables import read_pair_table
 from pendweb.formats.tables import TableOptions
-from pendweb.lab.job import finish
 from pendweb.records import Refusal
+from pendweb.slices import finish
 from pendweb.synthetic.props import Board, Walker
 from pendweb.vision.pairs.double import DoubleTracker
 from tests.pair_scenes import BARS, SIZE_PX, double_film, errors_deg, tracked_by

@@ -10,9 +10,9 @@ from pendweb.analysis.calculus import running_integral
 from pendweb.analysis.least_squares import Fit
 from pendweb.analysis.swing.camera import Camera
 from pendweb.analysis.swing.motion import Motion, Progress
-from pendweb.analysis.swing.results import Slices
 from pendweb.analysis.swing.waveform import Waveform, fit_motion, in_slices
 from pendweb.records import Floats, Quantity
+from pendweb.slices import Slices
 
 # The shape of the swing repeats, so more points than these tell little more about it than the tracker's own bias.
 MOST_POINTS = 1200

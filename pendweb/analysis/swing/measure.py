@@ -13,7 +13,7 @@ from pendweb.analysis.swing.friction import equivalent_damping_per_s, judge_fric
 from pendweb.analysis.swing.geometry import Geometry, fit_angles
 from pendweb.analysis.swing.health import health_of
 from pendweb.analysis.swing.motion import MOST_AMPLITUDE_RAD
-from pendweb.analysis.swing.results import Slices, Swing
+from pendweb.analysis.swing.results import Swing
 from pendweb.analysis.swing.rhythm import swings_briefly
 from pendweb.analysis.swing.samples import Samples, found_in, tracker_bias_px, without_repeats
 from pendweb.analysis.swing.strays import without_shaken_ends, without_strays
@@ -23,6 +23,7 @@ from pendweb.analysis.swing.timing import Timing, time_swing
 from pendweb.analysis.swing.view import fit_view
 from pendweb.analysis.swing.waveform import CLOSELY, Waveform
 from pendweb.records import Caution, Refusal, Signal, Track
+from pendweb.slices import Slices, finish
 
 # Half an hour at 30 frames a second. More points would cost time and add nothing that a real pendulum keeps to.
 MOST_POINTS = 54_000
@@ -38,13 +39,7 @@ def measure_swing(
     recording: Track | Signal, span_s: tuple[float, float] | None = None, choice: int | None = None
 ) -> Swing:
     """Measure a free swing within the span: the one that gives the best period, or the chosen one of `stretches`."""
-    slices = measure_in_slices(recording, span_s, choice)
-    while True:
-        try:
-            next(slices)
-        except StopIteration as finished:
-            swing: Swing = finished.value
-            return swing
+    return finish(measure_in_slices(recording, span_s, choice))
 
 
 def measure_in_slices(

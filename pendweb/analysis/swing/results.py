@@ -1,8 +1,7 @@
 """What is known of a swing once it has been measured."""
 
-from collections.abc import Generator
 from dataclasses import dataclass
-from typing import Literal, TypeVar
+from typing import Literal
 
 import numpy as np
 
@@ -11,9 +10,6 @@ from pendweb.records import Caution, Clock, Floats, Mask, Quantity
 
 FrictionLaw = Literal["dry", "viscous", "drag"]
 Verdict = Literal[FrictionLaw, "mix", "unknown"]
-Result = TypeVar("Result")
-# Work that pauses after each step of a fit, so that a page can answer its user meanwhile.
-Slices = Generator[None, None, Result]
 
 
 @dataclass(frozen=True)

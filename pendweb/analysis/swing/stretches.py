@@ -6,11 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from pendweb.analysis.swing.cycles import read_cycles
-from pendweb.analysis.swing.results import Slices, Stretch
+from pendweb.analysis.swing.results import Stretch
 from pendweb.analysis.swing.rhythm import Rhythm, find_rhythms
 from pendweb.analysis.swing.samples import Samples, robust_deviation
 from pendweb.analysis.swing.strays import without_strays
 from pendweb.analysis.swing.waveform import ROUGHLY, Waveform, first_guess
+from pendweb.slices import Slices
 
 # Two swings, less the frame or two that a release and a catch may cost.
 LEAST_SWINGS = 1.9

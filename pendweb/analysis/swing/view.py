@@ -18,11 +18,11 @@ from pendweb.analysis.swing.circle import square_view
 from pendweb.analysis.swing.geometry import SETTLED_DEVIATIONS, Explanation, Geometry, Target
 from pendweb.analysis.swing.motion import PARAMETERS, Motion
 from pendweb.analysis.swing.quirks import FROM_ABOVE, USUAL, VIEWS, Quirks, View
-from pendweb.analysis.swing.results import Slices
 from pendweb.analysis.swing.samples import flattening_px, median, tracker_bias_px
 from pendweb.analysis.swing.timing import Timing
 from pendweb.analysis.swing.waveform import MOTION_PRIORS, Waveform, fit_motion, in_slices
 from pendweb.records import Floats, Mask, Track
+from pendweb.slices import Slices
 
 # People hold a camera upright or on its side, give or take this.
 ROLL_SPREAD_RAD = math.radians(12)

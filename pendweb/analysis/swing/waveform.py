@@ -15,10 +15,10 @@ from pendweb.analysis.least_squares import Fit, fit_in_steps, last
 from pendweb.analysis.swing.camera import on_circle
 from pendweb.analysis.swing.drift import Drift
 from pendweb.analysis.swing.motion import LEAST_AMPLITUDE_RAD, MOST_AMPLITUDE_RAD, PARAMETERS, Motion, Progress
-from pendweb.analysis.swing.results import Slices
 from pendweb.analysis.swing.rhythm import Rhythm
 from pendweb.analysis.swing.samples import Samples
 from pendweb.records import Floats
+from pendweb.slices import Slices
 
 # Enough for a swing of 120° seen in perspective.
 DEGREE = 6

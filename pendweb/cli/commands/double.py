@@ -12,8 +12,8 @@ from pendweb.cli.inputs import read_limited
 from pendweb.cli.pairs import add_pair_options, check_pair_call, read_and_save, show
 from pendweb.cli.terminal import with_progress
 from pendweb.formats.rig_file import read_rig
-from pendweb.lab.job import Result
 from pendweb.lab.pairs.results.double import DoubleRun
+from pendweb.slices import Result, finish
 
 
 def add_to(commands: Commands) -> None:
@@ -35,10 +35,4 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _finish_with_progress(slices: Generator[float | None, None, Result]) -> Result:
     bar = with_progress(itertools.count(), None, "steps")
-    while True:
-        next(bar)
-        try:
-            next(slices)
-        except StopIteration as finished:
-            result: Result = finished.value
-            return result
+    return finish(slices, lambda: next(bar))

@@ -14,10 +14,10 @@ from pendweb.analysis.swing import Swing, measure_in_slices
 from pendweb.analysis.textbook import quality_factor
 from pendweb.formats.csv_out import Cell
 from pendweb.formats.figures import Span
-from pendweb.lab.job import finish
 from pendweb.lab.results.measurement import Measurement
 from pendweb.lab.words import notice
 from pendweb.records import Caution, Quantity, Signal, Track
+from pendweb.slices import finish
 
 Recording = Track | Signal
 AnyRecording = TypeVar("AnyRecording", Track, Signal, Recording)

@@ -64,6 +64,6 @@ WORDS = {
         "The rows scatter {times:.1f} times more than their uncertainties allow, so the results' uncertainties "
         "were widened. Check the row at {length_cm:.4g} cm, which strays most."
     ),
-    "series-one-length": phrase("All rows have the same length. Add other lengths to get the exponent and the offset."),
+    "series-one-length": phrase("There is only one length so far. Add others to get the exponent and the offset."),
     "series-lengths-differ": phrase("These rows differ in length too, which hides any other effect. Leave some out."),
 }

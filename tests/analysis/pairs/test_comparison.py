@@ -9,8 +9,8 @@ from pytest import approx
 from pendweb.analysis.monte_carlo import Uncertainties
 from pendweb.analysis.pairs.comparison import Rig, compare
 from pendweb.analysis.pairs.double_fit import fit_double
-from pendweb.lab.job import finish
 from pendweb.records import Refusal
+from pendweb.slices import finish
 from tests.pair_scenes import BARS, measured, rig_of
 
 

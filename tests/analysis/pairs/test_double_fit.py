@@ -8,8 +8,8 @@ from pytest import approx
 from pendweb.analysis.pairs import double_fit
 from pendweb.analysis.pairs.comparison import upper_length_m
 from pendweb.analysis.pairs.double_fit import fit_double
-from pendweb.lab.job import finish
 from pendweb.records import AnglePair, Refusal
+from pendweb.slices import finish
 from tests.pair_scenes import BARS, measured, rig_of, true_mode_periods_s
 
 GENTLE = replace(BARS, start_rad=(0.4, -0.3))

@@ -3,8 +3,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from pendweb.lab.job import finish
 from pendweb.records import Frame, Refusal
+from pendweb.slices import finish
 from pendweb.synthetic import Timing
 from pendweb.synthetic.props import Board, Wanderer
 from pendweb.vision import shots
