@@ -15,6 +15,8 @@ from tests.films import write_film
 
 CAMERAS = (((640, 480), 30), ((1280, 720), 60))
 RUN_S, RESTARTS = 30, 20
+# Aiming warms the tracker's code up. Each way is run three times.
+AIMING_S = (0, 3) * 3
 TRACK_SO_FAR = """
 import json, numpy as np
 from pendweb.web.worker import laboratory
@@ -31,11 +33,14 @@ WATCH_SCREEN = """() => {
 }"""
 
 
-def started(browser, url):
+def started(browser, url, aiming_s=0):
     context = driver.new_context(browser)
     context.add_init_script(WATCH_CAMERA_TRACKS)
+    # The tools that drive a page keep a copy of all that it downloads, 16 MB here. A second visit downloads no pack.
+    driver.visit(context, url).close()
     page = driver.visit(context, url)
     page.get_by_test_id("camera-on").click()
+    page.wait_for_timeout(1000 * aiming_s)
     page.get_by_test_id("start").click()
     return page
 
@@ -46,14 +51,18 @@ def tracked_share(page, rate_hz):
     return tracked / (span_s * rate_hz + 1)
 
 
-def print_pace(browser, url, rate_hz):
-    page = started(browser, url)
+def print_pace(browser, url, rate_hz, aiming_s):
+    page = started(browser, url, aiming_s)
     page.evaluate(WATCH_SCREEN)
     page.wait_for_timeout(10_000)
-    print(f"  period after 10 s: {driver.value_of(page, 'period') / LOOP_PERIOD_S - 1:+.3%} off")
+    error = driver.value_of(page, "period") / LOOP_PERIOD_S - 1
     page.wait_for_timeout(1000 * (RUN_S - 10))
-    print(f"  tracked over {RUN_S} s: {tracked_share(page, rate_hz):.1%}")
-    print(f"  longest pause between screen refreshes: {page.evaluate('longestPauseMs'):.0f} ms")
+    print(
+        f"  aimed for {aiming_s} s: {tracked_share(page, rate_hz):.1%} tracked over {RUN_S} s; period {error:+.3%} off"
+        f" after 10 s; longest pause of the screen {page.evaluate('longestPauseMs'):.0f} ms",
+        flush=True,
+    )
+    page.context.close()
 
 
 def memory_mb(browser):
@@ -89,7 +98,8 @@ def main():
                 if minutes:
                     print_memory(browser, url, rate_hz, minutes)
                 else:
-                    print_pace(browser, url, rate_hz)
+                    for aiming_s in AIMING_S:
+                        print_pace(browser, url, rate_hz, aiming_s)
 
 
 if __name__ == "__main__":

@@ -25,8 +25,8 @@ from pendweb.analysis.swing.waveform import CLOSELY, Waveform
 from pendweb.records import Caution, Refusal, Signal, Track
 from pendweb.slices import Slices, finish
 
-# Half an hour at 30 frames a second. More points would cost time and add nothing that a real pendulum keeps to.
-MOST_POINTS = 54_000
+# A quarter of an hour at 30 frames a second. More would cost memory, and add nothing that a real pendulum keeps to.
+MOST_POINTS = 27_000
 # Two hours at that rate, and as much as a phone has the memory to search.
 MOST_POINTS_SEARCHED = 216_000
 # A path this open is a circle, or something that turns.

@@ -101,16 +101,17 @@ class SimpleExperiment:
         return {"angle-plot": live_angle_plot(estimate, self.results.smooth)} if estimate else {}
 
     def finish(self, cautions: Sequence[Caution]) -> None:
-        following, self._following = self._following, None
-        if following is None:
+        if self._following is None:
             return
         self.results.clear()
         try:
-            track = following.tracker.finish()
+            track = self._following.tracker.finish()
         except Refusal as refusal:
             self._refusal = refusal
-        else:
-            self._measure(replace(track, cautions=(*track.cautions, *cautions)))
+            return
+        finally:
+            self._following = None  # the fit needs the room that the tracker's frames took
+        self._measure(replace(track, cautions=(*track.cautions, *cautions)))
 
     def overlay(self, time_s: float) -> Shapes:
         if self._following:

@@ -1,10 +1,12 @@
 import math
+import weakref
 from dataclasses import replace
 
 import numpy as np
 import pytest
 from pytest import approx
 
+from pendweb.lab.results import Results
 from pendweb.lab.words import WORDS
 from tests.lab.measure.rig import FILM, SIZE_PX, Rig, frames
 
@@ -112,6 +114,19 @@ def test_late_frames_are_drawn_less_often_and_measured_all_the_same():
     prompt, late = (rig.send("stop").settle() for rig in (prompt, late))
     assert np.isfinite(late.saved_runs()[-1].recording.x_px).all()
     assert late["period"].value == approx(prompt["period"].value, rel=1e-4)
+
+
+def test_the_trackers_frames_are_let_go_before_the_fit(monkeypatch):
+    rig = Rig().start_camera().feed(frames()[:100])
+    pixels = frames()[100].pixels.copy()
+    remembered = weakref.ref(pixels)
+    rig.feed([replace(frames()[100], pixels=pixels), frames()[101]])
+    del pixels
+    assert remembered() is not None
+    at_the_fit = []
+    monkeypatch.setattr(Results, "show", lambda *_: at_the_fit.append(remembered()))
+    rig.send("stop").settle()
+    assert at_the_fit == [None]
 
 
 def test_the_coach_speaks_before_start():
