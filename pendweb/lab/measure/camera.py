@@ -10,8 +10,8 @@ from pendweb.vision.size import working_size
 
 # Advice needs fewer frames than a measurement, and aiming should not heat the phone.
 AIMING_GAP_S = 0.06
-# A device that drops this share of frames for this long gets smaller pictures.
-MOST_DROPPED_SHARE, PACE_WINDOW_S = 0.15, 3.0
+# A device gets smaller pictures when, for this long, it drops some frames or only just keeps up with the rest.
+MOST_DROPPED_SHARE, MOST_LATE_SHARE, PACE_WINDOW_S = 0.1, 0.75, 3.0
 # Searching costs more than following, and a change of size would lose the frames before the lock.
 PACE_JUDGED_FROM_S = 4.0
 # More frames than this in a second make up for fewer pixels in each.
@@ -40,7 +40,7 @@ class LiveCamera:
         self._zero_s: float | None = None
         self._sizes_px = working_sizes(size_px, rate_hz)
         self._window_start_s = PACE_JUDGED_FROM_S
-        self._frames = self._dropped = 0
+        self._frames = self._dropped = self._late = 0
 
     def order(self) -> Command:
         """What to ask of the page: how large the frames should be, and how often."""
@@ -64,16 +64,17 @@ class LiveCamera:
         self.run_time_s = frame.time_s - self._zero_s
         return replace(frame, time_s=self.run_time_s) if self.run_time_s >= 0 else None
 
-    def keep_pace(self, dropped_frames: int) -> tuple[Command, ...]:
+    def keep_pace(self, dropped_frames: int, is_late: bool) -> tuple[Command, ...]:
         """Call once for each frame of the run, with the number that were dropped before it."""
         if self.run_time_s < PACE_JUDGED_FROM_S:
             return ()
         self._frames += 1 + dropped_frames
         self._dropped += dropped_frames
+        self._late += is_late
         if self.run_time_s < self._window_start_s + PACE_WINDOW_S:
             return ()
-        is_behind = self._dropped > MOST_DROPPED_SHARE * self._frames
-        self._window_start_s, self._frames, self._dropped = self.run_time_s, 0, 0
+        is_behind = self._dropped > MOST_DROPPED_SHARE * self._frames or self._late > MOST_LATE_SHARE * self._frames
+        self._window_start_s, self._frames, self._dropped, self._late = self.run_time_s, 0, 0, 0
         if not is_behind or len(self._sizes_px) == 1:
             return ()
         del self._sizes_px[0]

@@ -126,7 +126,7 @@ class CameraSource:
         self._last_frame = in_run
         if 0 < self._timers_s["stop-after"] <= in_run.time_s:
             return self.end("")
-        return camera.keep_pace(dropped_frames)
+        return camera.keep_pace(dropped_frames, frame.is_late)
 
     def end(self, reason: str) -> Sequence[Effect]:
         camera, self._camera = self._camera, None

@@ -90,9 +90,10 @@ def test_too_little_swinging_gives_advice_and_no_number(shown):
     assert rig.saved_runs() == []
 
 
-def test_a_device_that_still_drops_frames_after_the_search_is_asked_for_smaller_pictures():
-    assert len(Rig().start_camera().feed(frames()[:70], dropped=1).feed(frames()[70:150]).commands("camera.feed")) == 2
-    orders = Rig().start_camera().feed(frames()[:150], dropped=1).commands("camera.feed")
+@pytest.mark.parametrize("behind", [{"dropped": 1}, {"waiting": 1}])
+def test_a_device_that_is_still_behind_after_the_search_is_asked_for_smaller_pictures(behind):
+    assert len(Rig().start_camera().feed(frames()[:70], **behind).feed(frames()[70:150]).commands("camera.feed")) == 2
+    orders = Rig().start_camera().feed(frames()[:150], **behind).commands("camera.feed")
     assert orders[-1]["width"] < orders[-2]["width"]
 
 
