@@ -15,8 +15,9 @@ function trialOf({ srcObject, videoWidth, videoHeight }) {
   return trials.get(key);
 }
 
-/** Resolves, once the camera runs, to `{ clock, send(order), pause(), close() }`. */
+/** Resolves, once the camera runs, to `{ clock, rateHz, send(order), pause(), close() }`. */
 export async function openFeed(video) {
+  const rateHz = video.srcObject?.getVideoTracks()[0].getSettings().frameRate ?? 0;
   const watch = await watchCamera(video);
   let line = null;
   let isOpen = true;
@@ -34,6 +35,7 @@ export async function openFeed(video) {
 
   return {
     clock: watch.clock,
+    rateHz,
     pause,
     send(order) {
       pause();

@@ -1,5 +1,5 @@
 // Two ways to see each frame of a camera. Both give `{ clock, next(), close() }`.
-// `next()` resolves to a picture with its `seconds`, and a `number` that also counts the frames that were missed.
+// `next()` resolves to a picture, with its `seconds` and a `number` that also counts missed frames, or to nothing at the end.
 
 const CLOCKS = {
   capture: (_, frame) => frame.captureTime / 1000,

@@ -25,7 +25,6 @@ class Camera:
         self._stream: Js = None
         self._wake_lock: Js = None
         self._feed: Js = None
-        self._rate_hz = 0
         self._attempt = 0
         listen("#camera-on", "click", lambda _: self.on())
         listen("#camera-off", "click", lambda _: self._interrupt("user"))
@@ -79,12 +78,11 @@ class Camera:
             set_status(say("Aim the camera while the laboratory loads."), "aiming")
         await _settled(self._video.play())
         await self._list_devices(getattr(track.getSettings(), "deviceId", ""))
-        rate_hz = getattr(track.getSettings(), "frameRate", 0)
         feed = await scripts.openFeed(self._video)
         if attempt != self._attempt:
             feed.close()
             return
-        self._feed, self._rate_hz = feed, rate_hz
+        self._feed = feed
         self._announce()
         await self._stay_awake(attempt)
 
@@ -92,7 +90,7 @@ class Camera:
         """Also after the phone is turned, which changes the picture's size."""
         if self._feed:
             self._feed.pause()
-            numbers = [self._video.videoWidth, self._video.videoHeight, self._rate_hz]
+            numbers = [self._video.videoWidth, self._video.videoHeight, self._feed.rateHz]
             send("measure", "camera-on", text=self._feed.clock, numbers=numbers)
 
     def _lose(self, reason: str, is_so: bool) -> None:
