@@ -2,17 +2,14 @@
 
 import math
 from dataclasses import dataclass
-from typing import TypeVar
 
 import numpy as np
 
 from pendweb.records import Caution, Clock, Floats, Frame, Pixels, Refusal, Track
 from pendweb.vision.rhythm import Rhythm
 from pendweb.vision.shots import Places, Pose, working_pixels
-from pendweb.vision.size import SMALLEST_SIDE_PX
+from pendweb.vision.size import Scale, check_picture
 from pendweb.vision.take import Take
-
-Where = TypeVar("Where", complex, Places)
 
 
 @dataclass(frozen=True)
@@ -41,7 +38,7 @@ class Tracker:
         self._point_px, self._clock = point_px, clock
         self._take: Take | None = None
         self._size_px: tuple[int, int] | None = None
-        self._scale = 1 + 1j  # the video's pixels to one of the take's, across and down
+        self._scale = Scale()
         self._origin = Pose()  # where the camera stood when the take began
         self._earlier = np.empty(0), np.empty(0, np.complex128), np.empty(0, np.complex128)
         self._radius_px: float | None = None
@@ -51,7 +48,7 @@ class Tracker:
     def rhythm(self) -> Rhythm | None:
         """Of the latest swings; None unless the bob is swinging now."""
         take = self._take
-        return take.lock.rhythm.scaled(self._scale.real) if take and take.lock and take.swinging else None
+        return take.lock.rhythm.scaled(self._scale.across) if take and take.lock and take.swinging else None
 
     def feed(self, frame: Frame) -> None:
         """A frame that is no later than the last one is ignored."""
@@ -70,7 +67,7 @@ class Tracker:
         for places in self._earlier[1:]:
             places[:] = complex(math.nan, math.nan)
         if self._take:
-            self._take.choose(self._reduced(point_px))
+            self._take.choose(self._scale.reduced(point_px))
             self._note_findings(self._take)
 
     def sighting(self) -> Sighting:
@@ -79,8 +76,8 @@ class Tracker:
             return Sighting()
 
         def spot(place: complex, radius_px: float) -> Spot:
-            seen = self._enlarged(take.latest.pose.seen(place))
-            return Spot(seen.real, seen.imag, radius_px * self._scale.real)
+            seen = self._scale.enlarged(take.latest.pose.seen(place))
+            return Spot(seen.real, seen.imag, radius_px * self._scale.across)
 
         place = complex(take.logbook.places[-1])
         bob = spot(place, take.lock.follower.looks.radius_px) if math.isfinite(place.real) else None
@@ -88,7 +85,7 @@ class Tracker:
 
     def camera_travel_px(self, since_s: float) -> float:
         """How far the middle of the picture has strayed in that time."""
-        return self._take.camera_travel_px(since_s) * self._scale.real if self._take else 0.0
+        return self._take.camera_travel_px(since_s) * self._scale.across if self._take else 0.0
 
     def track(self) -> Track:
         """So far: one row for every frame."""
@@ -109,32 +106,24 @@ class Tracker:
 
     def _next_take(self, size_px: tuple[int, int], pixels: Pixels) -> Take:
         """A swing that goes on keeps its coordinates. Otherwise the camera may just have been set up: start afresh."""
-        self._check_size(*size_px)
+        check_picture(*size_px, [self._point_px] if self._point_px else [])
         origin = Pose()
         if old := self._take:
             old.close()
             self._note_findings(old)
             self._earlier = self._rows()
             if old.swinging and size_px == self._size_px:
-                pose, shift = old.latest.pose, self._origin.shift
-                origin = Pose(
-                    pose.turn * self._origin.turn, self._enlarged(pose.seen(self._reduced((shift.real, shift.imag))))
-                )
+                pose, shift = old.latest.pose, self._scale.reduced((self._origin.shift.real, self._origin.shift.imag))
+                origin = Pose(pose.turn * self._origin.turn, self._scale.enlarged(pose.seen(shift)))
         self._origin, self._size_px = origin, size_px
-        self._scale = complex(size_px[0] / pixels.shape[1], size_px[1] / pixels.shape[0])
-        self._take = Take(pixels, self._reduced(self._point_px) if self._point_px else None)
+        self._scale = Scale.between(size_px, pixels)
+        self._take = Take(pixels, self._scale.reduced(self._point_px) if self._point_px else None)
         return self._take
-
-    def _check_size(self, width: int, height: int) -> None:
-        if min(width, height) < SMALLEST_SIDE_PX:
-            raise Refusal("video-too-small", width=width, height=height)
-        if self._point_px and not (0 <= self._point_px[0] <= width and 0 <= self._point_px[1] <= height):
-            raise Refusal("point-outside-picture", width=width, height=height)
 
     def _note_findings(self, take: Take) -> None:
         self._has_rival |= bool(take.rivals)
         if take.lock and take.swinging:
-            self._radius_px = take.lock.follower.looks.radius_px * self._scale.real
+            self._radius_px = take.lock.follower.looks.radius_px * self._scale.across
 
     def _rows(self) -> tuple[Floats, Places, Places]:
         """Each frame's time, and the bob's place as a still camera would have seen it and as this one did."""
@@ -144,13 +133,6 @@ class Tracker:
         logbook = self._take.logbook
         return (
             np.concatenate([time_s, logbook.time_s]),
-            np.concatenate([places, (self._enlarged(logbook.places) - self._origin.shift) / self._origin.turn]),
-            np.concatenate([seen, self._enlarged(logbook.places_as_seen)]),
+            np.concatenate([places, (self._scale.enlarged(logbook.places) - self._origin.shift) / self._origin.turn]),
+            np.concatenate([seen, self._scale.enlarged(logbook.places_as_seen)]),
         )
-
-    def _enlarged(self, places: Where) -> Where:
-        """Whole numbers are the middles of pixels, at either size."""
-        return (places.real + 0.5) * self._scale.real - 0.5 + 1j * ((places.imag + 0.5) * self._scale.imag - 0.5)
-
-    def _reduced(self, point_px: tuple[float, float]) -> complex:
-        return complex((point_px[0] + 0.5) / self._scale.real - 0.5, (point_px[1] + 0.5) / self._scale.imag - 0.5)

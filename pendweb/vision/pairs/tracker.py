@@ -1,5 +1,6 @@
 """What the two trackers share: steadied frames in, two places a frame kept, and two angles out."""
 
+import cmath
 import math
 from abc import ABC, abstractmethod
 from collections import deque
@@ -11,7 +12,7 @@ import numpy as np
 from pendweb.records import AnglePair, Frame, Refusal
 from pendweb.vision.logbook import Logbook
 from pendweb.vision.shots import Memory, Shot, resized, working_pixels
-from pendweb.vision.size import SMALLEST_SIDE_PX
+from pendweb.vision.size import Scale, check_picture
 from pendweb.vision.steadying import Steadier
 
 Point = tuple[float, float]
@@ -41,7 +42,7 @@ class PairTracker(ABC):
         self._memory = Memory(MEMORY_FACTOR)
         self._steadier: Steadier | None = None
         self._taps_px = taps_px
-        self._scale = 1 + 1j  # the video's pixels to one of ours, across and down
+        self._scale = Scale()
         self.frame_size_px: tuple[int, int] | None = None
         self._missed: dict[float, tuple[Follow, Shot]] = {}
         self._start_search()
@@ -95,6 +96,7 @@ class PairTracker(ABC):
         while self._waiting:
             self._catch_up()
             yield
+        del self._memory.shots[:-1]  # the fit needs their room
         angles = self.angles()
         if not angles.is_known.any():
             raise self._failure
@@ -141,24 +143,16 @@ class PairTracker(ABC):
         if not is_new_picture:  # a device that falls behind sends smaller copies, which must not undo what was learnt
             pixels = resized(pixels, self._memory.shots[-1].size)
         if self._steadier is None or is_new_picture or self._steadier.has_strayed(MOST_DRIFT):
-            width, height = self.frame_size_px = frame.size_px
-            if min(width, height) < SMALLEST_SIDE_PX:
-                raise Refusal("video-too-small", width=width, height=height)
-            if not all(0 <= x <= width and 0 <= y <= height for x, y in self._taps_px):
-                raise Refusal("point-outside-picture", width=width, height=height)
-            self._scale = complex(width / pixels.shape[1], height / pixels.shape[0])
+            check_picture(*frame.size_px, self._taps_px)
+            self.frame_size_px, self._scale = frame.size_px, Scale.between(frame.size_px, pixels)
             self._steadier, self._memory = Steadier(pixels), Memory(MEMORY_FACTOR)
             self._start_search()
         return self._steadier.steady(len(self._logbooks[0]), frame.time_s, pixels)
 
     def _tapped_places(self, shot: Shot) -> list[complex]:
-        seen = [
-            complex((x + 0.5) / self._scale.real - 0.5, (y + 0.5) / self._scale.imag - 0.5) for x, y in self._taps_px
-        ]
-        return [(place - shot.pose.shift) / shot.pose.turn for place in seen]
+        return [shot.pose.steady(self._scale.reduced(tap_px)) for tap_px in self._taps_px]
 
     def _path_px(self, logbook: Logbook, start_s: float, end_s: float) -> list[Point | None]:
         last = int(np.argmin(np.abs(logbook.time_s - end_s)))
         places = logbook.places_as_seen[min(int(np.searchsorted(logbook.time_s, start_s)), last) : last + 1]
-        across, down = (places.real + 0.5) * self._scale.real - 0.5, (places.imag + 0.5) * self._scale.imag - 0.5
-        return [(x, y) if math.isfinite(x + y) else None for x, y in zip(across.tolist(), down.tolist(), strict=True)]
+        return [(z.real, z.imag) if cmath.isfinite(z) else None for z in self._scale.enlarged(places).tolist()]
