@@ -37,16 +37,15 @@ function repaint(canvas) {
   pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
   pen.clearRect(0, 0, canvas.clientWidth, canvas.clientHeight);
   pen.lineCap = pen.lineJoin = "round";
-  const onScreen = (x, y) => [left + scale * x, top + scale * y];
   for (const shape of drawings.get(canvas).shapes) {
     pen.strokeStyle = pen.fillStyle = colour(shape.colour);
     pen.globalAlpha = shape.opacity;
     pen.lineWidth = shape.screen_width_px ?? 2.5;
     pen.setLineDash(shape.dashed ? [6, 6] : []);
     pen.beginPath();
-    // A line's points come as one array: x, y, x, y and so on.
-    if (shape.points) for (let at = 0; at < shape.points.length; at += 2) pen.lineTo(...onScreen(shape.points[at], shape.points[at + 1]));
-    else pen.arc(...onScreen(...shape.centre), Math.abs(scale * shape.radius), 0, 2 * Math.PI);
+    const { points, centre } = shape; // A line's points come as one array: x, y, x, y and so on.
+    if (points) for (let at = 0; at < points.length; at += 2) pen.lineTo(left + scale * points[at], top + scale * points[at + 1]);
+    else pen.arc(left + scale * centre[0], top + scale * centre[1], Math.abs(scale * shape.radius), 0, 2 * Math.PI);
     if (shape.filled) pen.fill();
     else pen.stroke();
   }

@@ -1,74 +1,92 @@
 // A plot's curves: how far they reach, and their strokes on the canvas.
 import { colour } from "./canvas.js";
 
+// The column of a point that cannot be shown.
+const GAP = -2;
+
 const plottable = (value, isLog) => Number.isFinite(value) && (!isLog || value > 0);
 
-/** The least and greatest of an axis, in decades if it is logarithmic, over the points whose x is `wanted`. */
-export function reach(plot, axis, wanted = () => true) {
+// The loops over points call no closures. Those would box every number, and a live plot's garbage would swell the heap.
+export const pixelOf = ({ zero, slope, isLog }, value) => zero + slope * (isLog ? Math.log10(value) : value);
+
+/** Where the ends of a range, in decades if it is logarithmic, lie on the canvas. */
+export function scaleOf([least, most], [from, to], isLog = false) {
+  const slope = (to - from) / (most - least);
+  return { zero: from - slope * least, slope, isLog };
+}
+
+export function turnsBack({ x }) {
+  for (let index = 1; index < x.length; index++) if (x[index] < x[index - 1]) return true;
+  return false;
+}
+
+/** The least and greatest of an axis over the points in a range of x. Ranges are in decades if logarithmic. */
+export function reach(plot, axis, xRange = null) {
   const isLog = plot[`log_${axis}`];
-  let [least, most] = [Infinity, -Infinity];
+  let least = Infinity;
+  let most = -Infinity;
   for (const curve of plot.curves) {
     for (const values of axis === "x" ? [curve.x] : [curve.y, curve.low, curve.high]) {
-      values?.forEach((value, index) => {
-        if (!plottable(value, isLog) || !wanted(curve.x[index])) return;
-        least = Math.min(least, value);
-        most = Math.max(most, value);
-      });
+      for (let index = 0; index < (values?.length ?? 0); index++) {
+        const x = plot.log_x ? Math.log10(curve.x[index]) : curve.x[index];
+        if (!plottable(values[index], isLog) || (xRange && !(x >= xRange[0] && x <= xRange[1]))) continue;
+        least = Math.min(least, values[index]);
+        most = Math.max(most, values[index]);
+      }
     }
   }
   if (least > most) return [0, 1];
   return isLog ? [Math.log10(least), Math.log10(most)] : [least, most];
 }
 
-/** `toX` and `toY` turn a value into canvas pixels, or into NaN where it cannot be shown. */
-export function strokeCurve(pen, curve, toX, toY) {
+export function strokeCurve(pen, curve, across, down) {
   pen.strokeStyle = pen.fillStyle = colour(curve.colour);
   pen.lineWidth = 1.75 * devicePixelRatio;
   pen.lineJoin = "round";
   pen.setLineDash(curve.style === "dashed" ? [6 * devicePixelRatio, 4 * devicePixelRatio] : []);
-  if (curve.style === "points") return strokePoints(pen, curve, toX, toY);
-  if (curve.low) fillBand(pen, curve, toX, toY);
+  if (curve.style === "points") return strokePoints(pen, curve, across, down);
+  if (curve.low) fillBand(pen, curve, across, down);
   if (curve.style === "band") return;
   pen.beginPath();
-  let joined = false;
-  for (const index of visibleCorners(curve, toX, toY, pen.canvas.width)) {
-    const x = toX(curve.x[index]);
-    const y = toY(curve.y[index]);
-    const shown = Number.isFinite(x + y);
-    if (shown) pen[joined ? "lineTo" : "moveTo"](x, y);
-    joined = shown;
-  }
+  traceLine(pen, curve.x, curve.y, across, down);
   pen.stroke();
 }
 
-/** Of each run of points within one pixel's width, or off one side, the first, lowest, highest and last.
+/** Of each run of points within one pixel's width, or off one side, only the first, lowest, highest and last.
  *  The line looks the same, and costs no more for a million points than for a few thousand. */
-function visibleCorners(curve, toX, toY, width) {
-  const kept = [];
-  const keep = (index) => index !== kept.at(-1) && kept.push(index);
-  let [runsColumn, low, high] = [null, 0, 0];
-  for (let index = 0; index <= curve.x.length; index++) {
-    const x = toX(curve.x[index]);
-    const column = Number.isFinite(x + toY(curve.y[index])) ? Math.floor(Math.min(Math.max(x, -1), width)) : "gap";
-    if (column !== runsColumn || index === curve.x.length) {
-      if (index) keep(Math.min(low, high)), keep(Math.max(low, high)), keep(index - 1);
-      if (index < curve.x.length) keep(index);
-      runsColumn = column;
-      low = high = index;
+function traceLine(pen, xs, ys, across, down) {
+  const { width } = pen.canvas;
+  let joined = false;
+  for (let first = 0, end = 0; first < xs.length; first = end) {
+    const column = columnOf(xs, ys, first, across, down, width);
+    let low = first;
+    let high = first;
+    for (end = first + 1; end < xs.length && columnOf(xs, ys, end, across, down, width) === column; end++) {
+      if (ys[end] < ys[low]) low = end;
+      if (ys[end] > ys[high]) high = end;
     }
-    if (curve.y[index] < curve.y[low]) low = index;
-    if (curve.y[index] > curve.y[high]) high = index;
+    if (column === GAP) joined = false;
+    for (let index = first; column !== GAP && index < end; index++) {
+      if (index !== first && index !== low && index !== high && index !== end - 1) continue;
+      if (joined) pen.lineTo(pixelOf(across, xs[index]), pixelOf(down, ys[index]));
+      else pen.moveTo(pixelOf(across, xs[index]), pixelOf(down, ys[index]));
+      joined = true;
+    }
   }
-  return kept;
 }
 
-function strokePoints(pen, curve, toX, toY) {
+function columnOf(xs, ys, index, across, down, width) {
+  const x = pixelOf(across, xs[index]);
+  return Number.isFinite(x + pixelOf(down, ys[index])) ? Math.floor(Math.min(Math.max(x, -1), width)) | 0 : GAP;
+}
+
+function strokePoints(pen, curve, across, down) {
   const isCrowd = curve.x.length > 150;
   const radius = (isCrowd ? 1.25 : 3) * devicePixelRatio;
   pen.lineWidth = devicePixelRatio;
   const covered = new Set();
   curve.x.forEach((value, index) => {
-    const [x, y] = [toX(value), toY(curve.y[index])];
+    const [x, y] = [pixelOf(across, value), pixelOf(down, curve.y[index])];
     if (!Number.isFinite(x + y) || x < 0 || x > pen.canvas.width) return;
     const spot = Math.round(y / radius) * pen.canvas.width + Math.round(x / radius);
     if (isCrowd && !curve.low && covered.has(spot)) return;
@@ -81,7 +99,7 @@ function strokePoints(pen, curve, toX, toY) {
     }
     if (!curve.low) return;
     pen.beginPath();
-    for (const end of [toY(curve.low[index]), toY(curve.high[index])]) {
+    for (const end of [pixelOf(down, curve.low[index]), pixelOf(down, curve.high[index])]) {
       pen.moveTo(x, y);
       pen.lineTo(x, end);
       pen.moveTo(x - radius, end);
@@ -91,7 +109,7 @@ function strokePoints(pen, curve, toX, toY) {
   });
 }
 
-function fillBand(pen, curve, toX, toY) {
+function fillBand(pen, curve, across, down) {
   let run = [];
   const closeRun = () => {
     run.forEach(([x, low], index) => pen[index ? "lineTo" : "moveTo"](x, low));
@@ -100,7 +118,7 @@ function fillBand(pen, curve, toX, toY) {
   };
   pen.beginPath();
   curve.x.forEach((value, index) => {
-    const edge = [toX(value), toY(curve.low[index]), toY(curve.high[index])];
+    const edge = [pixelOf(across, value), pixelOf(down, curve.low[index]), pixelOf(down, curve.high[index])];
     if (edge.every(Number.isFinite)) run.push(edge);
     else closeRun();
   });

@@ -2,7 +2,7 @@
 import "./valid-language.js";
 import uPlot from "uplot";
 import { colour, keepPainted, saveFile } from "./canvas.js";
-import { reach, strokeCurve } from "./plot-curves.js";
+import { pixelOf, reach, scaleOf, strokeCurve, turnsBack } from "./plot-curves.js";
 import { followGestures } from "./plot-gestures.js";
 
 const FONT = "12px system-ui, sans-serif";
@@ -122,8 +122,7 @@ class Figure {
     const given = (axis) => plot[`${axis}_range`] && widened(plot[`${axis}_range`].map((value) => this.measure(axis, value)), 0);
     const hasMargin = !this.runsForward() || plot.curves.some((curve) => curve.style === "points" && curve.x.length < 150);
     const x = zoomed.x ?? given("x") ?? widened(reach(plot, "x"), hasMargin ? 0.04 : 0);
-    const isVisible = (value) => this.measure("x", value) >= x[0] && this.measure("x", value) <= x[1];
-    const y = zoomed.y ?? (zoomed.x ? null : given("y")) ?? widened(reach(plot, "y", isVisible), 0.08);
+    const y = zoomed.y ?? (zoomed.x ? null : given("y")) ?? widened(reach(plot, "y", x), 0.08);
     if (!plot.equal_scales || zoomed.x) return { x, y };
     const [width, height] = [size.width - 64, size.height - 48];
     const perPixel = Math.max((x[1] - x[0]) / width, (y[1] - y[0]) / height);
@@ -133,23 +132,21 @@ class Figure {
 
   /** Against time, a zoom moves x and lets y follow the data. A loop, like a phase portrait, zooms both. */
   runsForward() {
-    const turnsBack = ({ x, style }) => style !== "points" && x.some((value, index) => value < x[index - 1]);
-    return !this.plot.equal_scales && !this.plot.curves.some(turnsBack);
+    return !this.plot.equal_scales && !this.plot.curves.some((curve) => curve.style !== "points" && turnsBack(curve));
   }
 
   strokeCurves() {
     const { ctx: pen, bbox: { left, top, width, height } } = this.chart;
-    const { x: [xLeast, xMost], y: [yLeast, yMost] } = this.ranges;
-    const toX = (value) => left + (width * (this.measure("x", value) - xLeast)) / (xMost - xLeast);
-    const toY = (value) => top + (height * (yMost - this.measure("y", value))) / (yMost - yLeast);
+    const across = scaleOf(this.ranges.x, [left, left + width], this.plot.log_x);
+    const down = scaleOf(this.ranges.y, [top + height, top], this.plot.log_y);
     pen.save();
     pen.beginPath();
     pen.rect(left, top, width, height);
     pen.clip();
-    const span = this.dragged?.map((at) => left + width * at) ?? this.plot.selection?.map(toX);
+    const span = this.dragged?.map((at) => left + width * at) ?? this.plot.selection?.map((value) => pixelOf(across, value));
     pen.fillStyle = colour("selection");
     if (span) pen.fillRect(span[0], top, span[1] - span[0], height);
-    for (const curve of this.plot.curves) strokeCurve(pen, curve, toX, toY);
+    for (const curve of this.plot.curves) strokeCurve(pen, curve, across, down);
     pen.restore();
   }
 
@@ -219,7 +216,8 @@ class Figure {
     pen.font = FONT.replace("12", 12 * devicePixelRatio);
     this.labelled.forEach((curve, index) => {
       const y = source.height + line * (index + 0.8);
-      strokeCurve(pen, { ...curve, x: [line, 2 * line], y: [0, 0], low: curve.style === "band" && [-1, -1], high: [1, 1] }, (x) => x, (up) => y - (line * (1 + up)) / 4);
+      const sample = { ...curve, x: [0, 1], y: [0, 0], low: curve.style === "band" && [-1, -1], high: [1, 1] };
+      strokeCurve(pen, sample, scaleOf([0, 1], [line, 2 * line]), scaleOf([-1, 1], [y, y - line / 2]));
       pen.fillStyle = colour("ink");
       pen.fillText(curve.label, 2.5 * line, y);
     });
