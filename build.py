@@ -49,7 +49,8 @@ def install(requirement: str) -> None:
     if not PYTHON.exists() and subprocess.call([sys.executable, "-m", "venv", str(ENVIRONMENT)]):
         shutil.rmtree(ENVIRONMENT, ignore_errors=True)
         sys.exit("Python could not create .venv. On Debian and Ubuntu, install the package python3-venv.")
-    if python("-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--editable", requirement):
+    quietly = ("--quiet", "--disable-pip-version-check")
+    if python("-m", "pip", "install", *quietly, "--no-compile", "--editable", requirement):
         sys.exit("The Python packages could not be installed. Check the network, then try again.")
     stamp.touch()
 

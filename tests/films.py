@@ -47,3 +47,15 @@ def write_film(film, path, quarter_turns=0):
             container.mux(stream.encode(picture))
         container.mux(stream.encode())
     return path
+
+
+def remuxed(source, path, shift_s=0.0, **options):
+    """The same packets in another container. A shift to before zero gives an MP4 an edit list."""
+    with av.open(str(source)) as old, av.open(str(path), "w", options=options) as new:
+        stream = new.add_stream_from_template(old.streams.video[0])
+        for packet in old.demux():
+            if packet.size:
+                packet.pts = packet.dts = packet.pts + round(shift_s / packet.time_base)
+                packet.stream = stream
+                new.mux(packet)
+    return path

@@ -37,11 +37,19 @@ def git_url(_):
     return f"git+{ROOT.as_uri()}"
 
 
+@pytest.fixture(scope="module")
+def environment(tmp_path_factory):
+    """Empty at first. The second installation finds only the dependencies of the first, which saves half a minute."""
+    folder = tmp_path_factory.mktemp("environment")
+    run(sys.executable, "-m", "venv", "--without-pip", folder, cwd=folder)
+    return folder
+
+
 @pytest.mark.parametrize("source", [wheel, git_url])
-def test_an_installed_pendweb_measures_and_serves(source, tmp_path):
-    scripts = tmp_path / "environment" / SCRIPTS
-    run(sys.executable, "-m", "venv", "--without-pip", scripts.parent, cwd=tmp_path)
-    pip = (sys.executable, "-m", "pip", "--python", scripts.parent)
+def test_an_installed_pendweb_measures_and_serves(source, environment, tmp_path):
+    scripts, pip = environment / SCRIPTS, (sys.executable, "-m", "pip", "--python", environment)
+    if any(scripts.glob("pendweb*")):
+        run(*pip, "uninstall", "--yes", "pendweb", cwd=tmp_path)
     run(*pip, "install", "--no-compile", source(tmp_path), cwd=tmp_path)
 
     film = phone_film((240, 180), duration_s=6)

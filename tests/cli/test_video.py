@@ -10,7 +10,7 @@ from pytest import approx
 from pendweb.cli.video import open_video
 from pendweb.records import Refusal
 from pendweb.synthetic import Camera, Film, Scene, Timing
-from tests.films import write_film
+from tests.films import remuxed, write_film
 
 
 def small_film(timing=None, **camera):
@@ -40,17 +40,6 @@ def blank_video(path, times, size_px=(64, 48), codec="mpeg4", **options):
             picture.pts, picture.time_base = round(10 * time_s), Fraction(1, 10)
             container.mux(stream.encode(picture))
         container.mux(stream.encode())
-    return path
-
-
-def remuxed(source, path, shift_s=0.0, **options):
-    with av.open(str(source)) as old, av.open(str(path), "w", options=options) as new:
-        stream = new.add_stream_from_template(old.streams.video[0])
-        for packet in old.demux():
-            if packet.size:
-                packet.pts = packet.dts = packet.pts + round(shift_s / packet.time_base)
-                packet.stream = stream
-                new.mux(packet)
     return path
 
 

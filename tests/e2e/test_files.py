@@ -6,8 +6,7 @@ from pytest import approx
 import pendweb
 from tests.e2e import driver
 from tests.e2e.scenes import phone_film
-from tests.films import write_film
-from tests.real_files import CLIPS, needs_clips
+from tests.films import remuxed, write_film
 
 DROP = """([name, bytes]) => {
   const dataTransfer = new DataTransfer();
@@ -17,11 +16,15 @@ DROP = """([name, bytes]) => {
 PIXELS = "(canvas) => canvas.toDataURL()"
 
 
-def test_a_phones_video_gives_the_terminals_result_and_can_be_scrubbed_and_zoomed(open_page, phone_video):
-    page = open_page()
-    page.evaluate(DROP, [phone_video.name, list(phone_video.read_bytes())])
+def test_a_trimmed_video_gives_the_terminals_result_and_can_be_scrubbed_and_zoomed(open_page, phone_video, tmp_path):
+    page, trimmed = open_page(), remuxed(phone_video, tmp_path / "trimmed.mp4", shift_s=-1.0)
+    page.evaluate(DROP, [trimmed.name, list(trimmed.read_bytes())])
     assert driver.outcome(page) == "done"
-    assert driver.value_of(page, "period") == approx(pendweb.measure(phone_video).period_s.value, rel=2e-4)
+    in_terminal = pendweb.measure(trimmed)
+    assert driver.value_of(page, "period") == approx(in_terminal.period_s.value, rel=2e-4)
+    rows = driver.downloaded(page, page.get_by_test_id("download")).read_text(encoding="utf-8-sig").splitlines()[1:]
+    assert len(rows) == approx(in_terminal.frames, abs=1)
+    assert len(rows) < 0.9 * len(phone_film().true_track().time_s)
     assert driver.value_of(page, "period") == approx(phone_film().truth().period_s, rel=5e-4)
 
     picture = driver.part(page, "picture")
@@ -67,10 +70,3 @@ def test_without_a_video_decoder_or_storage_files_are_measured_and_bad_ones_expl
         assert driver.measure_file(page, {"name": "bad.mp4", "mimeType": "video/mp4", "buffer": data}) == "failed"
         expect(page.get_by_test_id("status")).to_contain_text(words)
         assert page.get_by_test_id("period").get_attribute("data-value") is None
-
-
-@needs_clips
-def test_a_real_video_with_an_edit_list_gives_the_terminals_result(open_page):
-    page, clip = open_page(), CLIPS / "edit-list.mp4"
-    assert driver.measure_file(page, clip) == "done"
-    assert driver.value_of(page, "period") == approx(pendweb.measure(clip).period_s.value, rel=2e-4)
