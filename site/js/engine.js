@@ -1,6 +1,5 @@
 // The page's end of the line to the engine. Frames pass here without touching the page's Python.
 import { keepSpare } from "./spares.js";
-import { PyWorker, hooks } from "./vendor/core.js";
 
 const isStored = Boolean(navigator.serviceWorker?.controller);
 
@@ -9,15 +8,18 @@ let isLaunched = false;
 let unsent = [];
 let waiting = [];
 
-hooks.main.onWorker.add((_, started) => {
+function adopt(_, started) {
   worker = started;
   worker.onerror = () => {};
   worker.addEventListener("message", ({ data }) => data?.port && connect(data.port));
-});
+}
 
 async function launch(withOpenCv) {
   isLaunched = true;
-  await customElements.whenDefined("py-script"); // Before that, PyScript makes a worker without its hooks.
+  // Before this, PyScript makes a worker without its hooks, and WebKit would import it half evaluated.
+  await customElements.whenDefined("py-script");
+  const { PyWorker, hooks } = await import("./vendor/core.js");
+  hooks.main.onWorker.add(adopt);
   const wishes = [withOpenCv && "opencv", isStored && "stored"].filter(Boolean).join("&");
   const interpreter = new URL(`worker.js?${wishes}`, document.baseURI).href;
   const options = { version: interpreter, config: { sync_main_only: true }, async: true };
