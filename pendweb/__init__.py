@@ -12,8 +12,8 @@ if TYPE_CHECKING:
     from pendweb.dynamics.simple import Friction
     from pendweb.lab.results import Measurement
     from pendweb.lab.simulate.simulation import Simulation
-    from pendweb.lab.words import Notice, PendwebError
     from pendweb.records import Quantity
+    from pendweb.words import Notice, PendwebError
 
 __all__ = ["Friction", "Measurement", "Notice", "PendwebError", "Quantity", "Simulation", "measure", "simulate"]
 
@@ -21,8 +21,8 @@ __all__ = ["Friction", "Measurement", "Notice", "PendwebError", "Quantity", "Sim
 _HOMES = {
     "Friction": "dynamics.simple",
     "Measurement": "lab.results",
-    "Notice": "lab.words",
-    "PendwebError": "lab.words",
+    "Notice": "words",
+    "PendwebError": "words",
     "Quantity": "records",
     "Simulation": "lab.simulate.simulation",
     "measure": "cli.measuring",

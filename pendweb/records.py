@@ -33,14 +33,14 @@ class Quantity:
 
 @dataclass(frozen=True)
 class Caution:
-    """A reason to doubt a result. `lab.words` turns the code and its facts into a sentence."""
+    """A reason to doubt a result. `words` turns the code and its facts into a sentence."""
 
     code: str
     facts: Facts = field(default_factory=dict)
 
 
 class Refusal(Exception):
-    """The input cannot give a result. `lab.words` turns the code and its facts into a sentence."""
+    """The input cannot give a result. `words` turns the code and its facts into a sentence."""
 
     def __init__(self, code: str, **facts: float | str) -> None:
         super().__init__(code)

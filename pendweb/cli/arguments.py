@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, TypeAlias
 from pendweb.formats.figures import Point
 from pendweb.lab.form import NumberRule
 from pendweb.lab.results.setup_form import setup_rule
-from pendweb.lab.words import explain
 from pendweb.records import Refusal
+from pendweb.words import explain
 
 if TYPE_CHECKING:
     Commands: TypeAlias = argparse._SubParsersAction[argparse.ArgumentParser]

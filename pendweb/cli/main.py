@@ -10,8 +10,8 @@ import sys
 from collections.abc import Sequence
 
 from pendweb.cli import commands as command_modules
-from pendweb.lab.words import PendwebError, explain
 from pendweb.records import Refusal
+from pendweb.words import PendwebError, explain
 
 INTERRUPTED = 130
 

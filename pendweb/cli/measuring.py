@@ -16,8 +16,8 @@ from pendweb.formats.tables import TableOptions, read_recording
 from pendweb.lab.results import MeasuredRun, Measurement, Recording, measure_run
 from pendweb.lab.tables.importing import RATE_RULE
 from pendweb.lab.tables.summary import how_it_was_read
-from pendweb.lab.words import worded
 from pendweb.records import Caution, Refusal, Track
+from pendweb.words import worded
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,6 @@ from pendweb.lab.simulate.forms.solver import DEFAULT_METHOD, DT, EPSILON, SAFET
 from pendweb.lab.simulate.method_figures import tableau_cautions
 from pendweb.lab.simulate.method_words import CUSTOM
 from pendweb.lab.simulate.simulation import Simulation, step_cautions, truth_cautions
-from pendweb.lab.words import explain, notice, worded
 from pendweb.records import Caution, Refusal
 from pendweb.slices import finish
 from pendweb.solvers.integration import StepControl
@@ -22,6 +21,7 @@ from pendweb.solvers.methods import METHODS
 from pendweb.solvers.notation import read_tableau
 from pendweb.solvers.run import Solver
 from pendweb.solvers.stepper import Method, RungeKutta
+from pendweb.words import explain, notice, worded
 
 METHOD_NAMES = (*METHODS, ODEINT)
 # No screen is waiting here, so progress is reported some tens of times a second.

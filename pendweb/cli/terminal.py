@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from pendweb.formats.figures import Table
 from pendweb.formats.report import Block, Readouts, Warnings
-from pendweb.lab.words import Notice
+from pendweb.words import Notice
 
 Item = TypeVar("Item")
 

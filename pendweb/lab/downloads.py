@@ -8,8 +8,8 @@ from dataclasses import replace
 from pendweb.formats.csv_out import Cell, csv_bytes
 from pendweb.formats.report import Report, report_html
 from pendweb.lab.events import Download
-from pendweb.lab.language import current_language, say
 from pendweb.lab.view import Choice
+from pendweb.words.language import current_language, say
 
 LONGEST_FILE_STEM = 60
 

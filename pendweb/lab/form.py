@@ -5,10 +5,10 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from pendweb.lab.language import number
 from pendweb.lab.view import Field
-from pendweb.lab.words import explain
 from pendweb.records import Refusal
+from pendweb.words import explain
+from pendweb.words.language import number
 
 # The units that fields show, in SI units.
 GRAM, CENTIMETRE, DEGREE, MILLI = 1e-3, 1e-2, math.pi / 180, 1e-3

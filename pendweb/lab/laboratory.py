@@ -5,8 +5,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
 from pendweb.lab.events import Command, Download, Event, Navigate, Panel, Send
-from pendweb.lab.language import Language, use_language
 from pendweb.lab.view import Part, View
+from pendweb.words.language import Language, use_language
 
 PageEffect = Download | Navigate | Command
 

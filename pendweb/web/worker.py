@@ -16,9 +16,9 @@ from pyodide.ffi import create_proxy, to_js
 
 from pendweb.lab.events import Event, Panel
 from pendweb.lab.laboratory import Laboratory, Reply
-from pendweb.lab.language import Language
 from pendweb.records import Frame
 from pendweb.web.wire import encode
+from pendweb.words.language import Language
 
 Message = dict[str, Any]
 

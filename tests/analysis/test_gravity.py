@@ -17,8 +17,8 @@ from pendweb.analysis.gravity import (
 )
 from pendweb.analysis.setup import Setup
 from pendweb.analysis.swing.results import PeriodBudget
-from pendweb.lab.words import explain
 from pendweb.records import Quantity, Refusal
+from pendweb.words import explain
 
 STEEL = Setup(length_m=1, bob_diameter_m=0.025, bob_mass_kg=0.064, string_mass_kg=0.0002)
 WOOD = Setup(length_m=0.5, bob_diameter_m=0.04, bob_mass_kg=0.02346, string_mass_kg=0.0001)

@@ -6,7 +6,7 @@ import pytest
 from pytest import approx
 
 import pendweb
-from pendweb.lab.words import PendwebError
+from pendweb.words import PendwebError
 from tests.real_files import CLIPS, listed, needs_clips
 
 

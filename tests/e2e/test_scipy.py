@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from pendweb.cli.site import scipy, vendor
 from pendweb.cli.site.build import build_site
-from pendweb.lab.words import PendwebError
+from pendweb.words import PendwebError
 from tests.e2e import driver
 from tests.e2e.driver import control, part
 

@@ -6,8 +6,8 @@ import pytest
 from pytest import approx
 
 from pendweb.formats.rig_file import read_rig
-from pendweb.lab.words import explain
 from pendweb.records import Refusal
+from pendweb.words import explain
 
 LOWER = "\n[lower]\nmass_kg = 0.1\nlength_m = 0.25\n"
 

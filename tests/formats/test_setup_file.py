@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from pendweb.analysis.setup import Setup
 from pendweb.formats.setup_file import KEYS, read_setup
-from pendweb.lab.words import explain
 from pendweb.records import Refusal
+from pendweb.words import explain
 
 TEXT = '# Pêndulo\r\nversion = 1\r\nlength_m = 0.458\r\nshape = "rod"\r\nlatitude_deg = -10.88\r\n'
 

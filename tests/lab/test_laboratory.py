@@ -1,7 +1,7 @@
 from pendweb.lab.events import Event, Navigate, Send
 from pendweb.lab.laboratory import Laboratory
-from pendweb.lab.language import Language
 from pendweb.lab.view import Text
+from pendweb.words.language import Language
 
 
 class Echo:

@@ -19,8 +19,8 @@ from pendweb.lab.results.report import result_blocks, run_report, view_blocks
 from pendweb.lab.results.sections import TOPICS, Topic
 from pendweb.lab.results.sections.health import health_line
 from pendweb.lab.results.setup_form import FIELDS, setup_rule
-from pendweb.lab.words import explain
 from pendweb.records import Refusal
+from pendweb.words import explain
 
 
 def add_to(commands: Commands) -> None:

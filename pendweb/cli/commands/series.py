@@ -28,8 +28,8 @@ from pendweb.lab.notebook.series.tables import (
     series_report,
 )
 from pendweb.lab.tables.summary import about_the_sheet
-from pendweb.lab.words import Notice, PendwebError, explain, notice
 from pendweb.records import Caution, Quantity, Refusal
+from pendweb.words import Notice, PendwebError, explain, notice
 
 
 def add_to(commands: Commands) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pendweb.cli.arguments import Commands, number_argument
 from pendweb.lab.form import NumberRule
-from pendweb.lab.words import PendwebError
+from pendweb.words import PendwebError
 
 PORT = NumberRule(default=8000, least=0, most=65535, whole=True)
 

@@ -15,15 +15,15 @@ from pendweb.dynamics.release import Samples
 from pendweb.dynamics.simple import Friction
 from pendweb.formats.figures import Table
 from pendweb.formats.text import decoded, is_binary
-from pendweb.lab.language import number
 from pendweb.lab.simulate.forms.pendulum import ANGLE, DURATION, FRICTION, GRAVITY, LENGTH, MODELS
 from pendweb.lab.simulate.forms.solver import DEFAULT_METHOD, DT, EPSILON, SAFETY
 from pendweb.lab.simulate.method_figures import order_sentences
 from pendweb.lab.simulate.method_words import title
 from pendweb.lab.simulate.simulation import CSV_HEADER, Simulation, csv_rows
-from pendweb.lab.words import PendwebError
 from pendweb.records import Refusal
 from pendweb.solvers.notation import MOST_CHARACTERS, read_tableau
+from pendweb.words import PendwebError
+from pendweb.words.language import number
 
 NUMBERS = (
     ("--length", "METRES", LENGTH, "default 1"),

@@ -10,7 +10,7 @@ from pendweb.cli.site import packs, vendor
 from pendweb.cli.site.licences import licences
 from pendweb.cli.site.packs import Files
 from pendweb.cli.site.scipy import ON_DEMAND_PACK, odeint_packs
-from pendweb.lab.words import PendwebError
+from pendweb.words import PendwebError
 
 INCLUDE = re.compile(r"<!-- include ([\w.-]+) -->")
 PYSCRIPT_PLUGINS = ("codemirror", "deprecations-manager", "donkey", "error", "py-editor", "py-game", "py-terminal")

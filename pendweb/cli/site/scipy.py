@@ -9,7 +9,7 @@ from urllib.request import urlopen
 from pendweb.cli.odeint import stored_exercise
 from pendweb.cli.site import packs, vendor
 from pendweb.lab.simulate.compare.odeint import STORED_FILE
-from pendweb.lab.words import PendwebError
+from pendweb.words import PendwebError
 
 PYODIDE_PACKAGES = "https://cdn.jsdelivr.net/pyodide/v{version}/full"
 MIRROR_VARIABLE = "PENDWEB_PYODIDE_PACKAGES"

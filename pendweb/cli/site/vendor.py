@@ -9,7 +9,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from pendweb.lab.words import PendwebError
+from pendweb.words import PendwebError
 
 PACKAGE = Path(__file__).resolve().parents[2]
 # A wheel carries site/ inside the package; a checkout has it beside.

@@ -5,13 +5,13 @@ from typing import Literal
 
 from pendweb.lab.events import Effect
 from pendweb.lab.experiment import Experiment
-from pendweb.lab.language import say
 from pendweb.lab.measure.saving import Autosave
 from pendweb.lab.measure.stage import Stage
 from pendweb.lab.measure.throttle import Throttle
 from pendweb.lab.view import Text, View
-from pendweb.lab.words import explain
 from pendweb.records import Caution, Frame, Refusal
+from pendweb.words import explain
+from pendweb.words.language import say
 
 Phase = Literal["idle", "running", "fitting", "ended"]
 

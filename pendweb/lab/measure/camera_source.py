@@ -7,15 +7,15 @@ from typing import cast
 
 from pendweb.formats.figures import Point
 from pendweb.lab.events import Command, Effect, Event, Send
-from pendweb.lab.language import number, say
 from pendweb.lab.measure.bench import Bench
 from pendweb.lab.measure.camera import LiveCamera
 from pendweb.lab.measure.saving import Autosave
 from pendweb.lab.measure.stage import Stage
 from pendweb.lab.measure.throttle import Throttle
 from pendweb.lab.view import Button, Part, Sentences, Shown, Text, View
-from pendweb.lab.words import explain
 from pendweb.records import Caution, Clock, Frame
+from pendweb.words import explain
+from pendweb.words.language import number, say
 
 # At 60 frames a second, drawing on every other frame leaves time to track them all.
 LEAST_OVERLAY_GAP_S = 0.025

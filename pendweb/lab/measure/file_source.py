@@ -8,7 +8,6 @@ from pendweb.formats.figures import Point
 from pendweb.formats.file_kinds import kind_of_data
 from pendweb.lab.downloads import report_download
 from pendweb.lab.events import Command, Effect, Event, Navigate, Send
-from pendweb.lab.language import say
 from pendweb.lab.measure.bench import Bench
 from pendweb.lab.measure.files import OfferedFile, OpenVideo, failure
 from pendweb.lab.measure.saving import Autosave
@@ -17,6 +16,7 @@ from pendweb.lab.measure.throttle import Throttle
 from pendweb.lab.results.batch import Batch
 from pendweb.lab.view import Button, Field, Part, Progress, Shown, Text, View
 from pendweb.records import Caution, Frame, Refusal
+from pendweb.words.language import say
 
 # Showing every frame of a file would take as long as tracking it.
 PREVIEW_EVERY_S = 0.15

@@ -10,11 +10,11 @@ import numpy as np
 from pendweb.analysis.setup import Setup
 from pendweb.analysis.swing import Estimate, estimate
 from pendweb.formats.figures import Disc, Point
-from pendweb.lab.language import say
 from pendweb.lab.measure.overlay import TRAIL_S, Shapes, arc_shapes, bob_shapes, camera_shift
 from pendweb.lab.results.run import in_real_time
 from pendweb.records import Clock, Frame
 from pendweb.vision import Tracker
+from pendweb.words.language import say
 
 # A bob may pass behind something, and the status line should not flicker when it does.
 LOST_AFTER_S = 2.0

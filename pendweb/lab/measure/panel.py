@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from pendweb.formats.notebook.runs import Run
 from pendweb.lab.events import Effect, Event, Send
 from pendweb.lab.experiment import Experiment
-from pendweb.lab.language import say
 from pendweb.lab.measure.bench import Bench
 from pendweb.lab.measure.camera_source import CameraSource
 from pendweb.lab.measure.file_source import FileSource
@@ -15,6 +14,7 @@ from pendweb.lab.measure.simple import SimpleExperiment
 from pendweb.lab.measure.sources import Source
 from pendweb.lab.view import Button, Choice, Part, Shown, Text, View
 from pendweb.records import Refusal
+from pendweb.words.language import say
 
 
 def new_experiment(kind: str) -> Experiment:

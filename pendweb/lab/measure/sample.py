@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from pendweb.formats.figures import Point
 from pendweb.lab.events import Effect, Event
-from pendweb.lab.language import say
 from pendweb.lab.measure.bench import Bench
 from pendweb.lab.measure.saving import Autosave
 from pendweb.lab.view import Text, View
 from pendweb.records import Frame
+from pendweb.words.language import say
 
 MOST_FRAMES_A_TICK = 3
 

@@ -8,7 +8,6 @@ from pendweb.formats.figures import Point, Span
 from pendweb.formats.notebook.runs import Run, RunDetails, summary_of
 from pendweb.lab.events import Effect, Event
 from pendweb.lab.experiment import Kept
-from pendweb.lab.language import measured, phrase, say
 from pendweb.lab.measure.following import Following
 from pendweb.lab.measure.overlay import Shapes, moment_shapes
 from pendweb.lab.measure.truth import truth_table
@@ -19,6 +18,7 @@ from pendweb.lab.tables.importing import TableImport
 from pendweb.lab.view import Part, Shown, View
 from pendweb.records import Caution, Clock, Frame, Refusal, Signal, Track
 from pendweb.synthetic import SAMPLE_LENGTH_M, Film, sample_film
+from pendweb.words.language import measured, phrase, say
 
 SAMPLE_SETUP = Setup(length_m=SAMPLE_LENGTH_M)
 

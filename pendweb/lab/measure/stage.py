@@ -3,10 +3,10 @@
 import math
 
 from pendweb.formats.figures import Disc, Drawing, Point
-from pendweb.lab.language import say
 from pendweb.lab.measure.overlay import Shapes
 from pendweb.lab.view import Part, Picture, Shown, View
 from pendweb.records import Frame
+from pendweb.words.language import say
 
 # A finger that moves further than this share of the picture is scrolling, not tapping.
 LONGEST_TAP_SHARE = 0.05

@@ -3,10 +3,10 @@
 import math
 
 from pendweb.formats.figures import Table
-from pendweb.lab.language import number, say
 from pendweb.lab.results import MeasuredRun
 from pendweb.lab.results.headline import final_readouts
 from pendweb.synthetic import SAMPLE_GRAVITY_M_S2, Film
+from pendweb.words.language import number, say
 
 
 def truth_table(film: Film, run: MeasuredRun) -> Table:

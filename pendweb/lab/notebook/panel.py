@@ -10,7 +10,6 @@ from pendweb.formats.file_kinds import kind_of_data
 from pendweb.formats.notebook import Entry, Run, new_id, notebook_bytes, read_notebook
 from pendweb.formats.tables.sheet import MOST_BYTES
 from pendweb.lab.events import Download, Effect, Event, Navigate, Send
-from pendweb.lab.language import phrase, say
 from pendweb.lab.notebook.autosave import Autosave
 from pendweb.lab.notebook.run_cards import run_card, title_of
 from pendweb.lab.notebook.series.board import SeriesBoard
@@ -18,8 +17,9 @@ from pendweb.lab.notebook.series.importing import SeriesImport
 from pendweb.lab.notebook.shelf import Shelf
 from pendweb.lab.notebook.transfer import Whole, take_in, with_known_cautions, with_samples
 from pendweb.lab.view import Button, Part, Rows, Shown, Text, View
-from pendweb.lab.words import explain
 from pendweb.records import Refusal
+from pendweb.words import explain
+from pendweb.words.language import phrase, say
 
 TROUBLES = {
     "full": phrase(

@@ -6,8 +6,8 @@ import time
 from pendweb.analysis.gravity import doubts_about
 from pendweb.analysis.setup import Setup
 from pendweb.formats.notebook import Entry, RunDetails, Summary
-from pendweb.lab.language import measured, number, say
 from pendweb.lab.view import Field, Text, View
+from pendweb.words.language import measured, number, say
 
 
 def run_card(entry: Entry, details: RunDetails) -> View:

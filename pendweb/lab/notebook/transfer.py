@@ -8,8 +8,8 @@ from dataclasses import replace
 from pendweb.formats.notebook import Entry, Recording, entry_text, read_entry
 from pendweb.formats.notebook.samples import unpacked
 from pendweb.lab.notebook.shelf import Shelf
-from pendweb.lab.words import explain
 from pendweb.records import AnglePair, Caution, Refusal, Signal, Track
+from pendweb.words import explain
 
 Whole = tuple[Entry, Recording | None]
 

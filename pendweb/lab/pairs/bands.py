@@ -2,9 +2,9 @@
 
 from pendweb.analysis.monte_carlo import Band, Uncertainties
 from pendweb.formats.figures import Colour, Curve
-from pendweb.lab.language import say
 from pendweb.lab.pairs.double_form import LINKS, DoubleForm
 from pendweb.records import Floats
+from pendweb.words.language import say
 
 
 def typed_uncertainties(form: DoubleForm) -> Uncertainties:

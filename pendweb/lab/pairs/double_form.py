@@ -6,8 +6,8 @@ from pendweb.dynamics.double import LINK_PRESETS, Bearing, DoublePendulum, Link
 from pendweb.dynamics.simple import STANDARD_GRAVITY_M_S2
 from pendweb.lab.form import CENTIMETRE, DEGREE, GRAM, MILLI, Form, NumberRule
 from pendweb.lab.view import Choice, Field, Part
-from pendweb.lab.words import explain
 from pendweb.records import Refusal
+from pendweb.words import explain
 
 LINKS = ("upper", "lower")
 SHAPES = (*LINK_PRESETS, "custom")

@@ -7,11 +7,11 @@ from pendweb.analysis.setup import Setup
 from pendweb.formats.csv_out import Cell
 from pendweb.formats.figures import Table
 from pendweb.formats.report import Report, Section
-from pendweb.lab.language import measured, phrase, say
 from pendweb.lab.results.headline import speed_notes
 from pendweb.lab.results.run import MeasuredRun
-from pendweb.lab.words import explain
 from pendweb.records import Quantity, Refusal
+from pendweb.words import explain
+from pendweb.words.language import measured, phrase, say
 
 Outcome = MeasuredRun | Refusal
 

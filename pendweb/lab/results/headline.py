@@ -8,10 +8,10 @@ from pendweb.analysis.gravity import implied_length, measure_gravity, predicted_
 from pendweb.analysis.setup import Setup
 from pendweb.analysis.swing.results import Estimate
 from pendweb.formats.report import Readouts
-from pendweb.lab.language import measured, number, say
 from pendweb.lab.results.run import MeasuredRun
 from pendweb.lab.view import Text
 from pendweb.records import Quantity
+from pendweb.words.language import measured, number, say
 
 UNKNOWN = Text("—")
 

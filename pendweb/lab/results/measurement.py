@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from pendweb.analysis.swing.results import Health, Stretch
-from pendweb.lab.words import Notice
 from pendweb.records import Quantity
+from pendweb.words import Notice
 
 
 @dataclass(frozen=True)

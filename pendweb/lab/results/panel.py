@@ -11,7 +11,6 @@ from pendweb.formats.figures import Span
 from pendweb.lab.downloads import CsvStyle, file_stem, report_download
 from pendweb.lab.events import Effect, Event, Navigate, Send
 from pendweb.lab.job import Job
-from pendweb.lab.language import say
 from pendweb.lab.results.headline import final_headline, live_headline, speed_notes
 from pendweb.lab.results.plots import angle_plot, cycle_plot, live_angle_plot
 from pendweb.lab.results.report import run_report
@@ -21,7 +20,8 @@ from pendweb.lab.results.sections.budget import assumption_view
 from pendweb.lab.results.sections.health import health_line
 from pendweb.lab.results.setup_form import SetupForm
 from pendweb.lab.view import Button, Checkbox, Choice, Part, Sentences, Shown, Text, View
-from pendweb.lab.words import explain
+from pendweb.words import explain
+from pendweb.words.language import say
 
 
 class Results:

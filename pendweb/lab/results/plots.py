@@ -8,9 +8,9 @@ import numpy as np
 from pendweb.analysis.swing import smoothed
 from pendweb.analysis.swing.results import Cycles, Estimate
 from pendweb.formats.figures import Curve, Plot
-from pendweb.lab.language import say
 from pendweb.lab.results.run import MeasuredRun
 from pendweb.records import Floats
+from pendweb.words.language import say
 
 # Enough of the past to see the decay, and little enough for each swing to show on a phone.
 LIVE_WINDOW_S = 15

@@ -7,14 +7,14 @@ import numpy as np
 from pendweb.analysis.setup import Setup
 from pendweb.formats.figures import Disc, Drawing, Line, Plot, Table
 from pendweb.formats.report import Block, Report, Section, Warnings, in_pairs
-from pendweb.lab.language import measured, number, phrase, say
 from pendweb.lab.results.headline import labelled_readouts, speed_notes, theory
 from pendweb.lab.results.plots import angle_plot, cycle_plot
 from pendweb.lab.results.run import MeasuredRun
 from pendweb.lab.results.sections import TOPICS
 from pendweb.lab.view import Text, View
-from pendweb.lab.words import explain
 from pendweb.records import Track
+from pendweb.words import explain
+from pendweb.words.language import measured, number, phrase, say
 
 DRAWN_POSITIONS = 400
 # A pivot further away than this many widths of the swing would shrink the track to a speck.

@@ -15,9 +15,9 @@ from pendweb.analysis.textbook import quality_factor
 from pendweb.formats.csv_out import Cell
 from pendweb.formats.figures import Span
 from pendweb.lab.results.measurement import Measurement
-from pendweb.lab.words import notice
 from pendweb.records import Caution, Quantity, Signal, Track
 from pendweb.slices import finish
+from pendweb.words import notice
 
 Recording = Track | Signal
 AnyRecording = TypeVar("AnyRecording", Track, Signal, Recording)

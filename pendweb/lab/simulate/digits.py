@@ -1,7 +1,7 @@
 """Errors span many powers of ten, which are written here as in a textbook."""
 
 from pendweb.formats.axes import SUPERSCRIPTS
-from pendweb.lab.language import number
+from pendweb.words.language import number
 
 
 def significant(value: float, figures: int = 3) -> str:

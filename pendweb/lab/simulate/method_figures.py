@@ -7,14 +7,14 @@ from functools import lru_cache
 import numpy as np
 
 from pendweb.formats.figures import Curve, Plot
-from pendweb.lab.language import say
 from pendweb.lab.simulate.digits import significant
 from pendweb.lab.view import Part, Sentences
-from pendweb.lab.words import explain
 from pendweb.records import Caution, Complexes
 from pendweb.solvers.stability import stability_boundary, stability_polynomial, stable_reach
 from pendweb.solvers.stepper import RungeKutta, State
 from pendweb.solvers.tableau import Tableau
+from pendweb.words import explain
+from pendweb.words.language import say
 
 # The magnified step, in radians of phase: a fifth of a swing over its turning point, where the curve bends most.
 STEP_FROM, STEP_LENGTH = -0.3, math.tau / 5

@@ -1,6 +1,6 @@
 """What each method is called, and its idea in a sentence."""
 
-from pendweb.lab.language import phrase, say
+from pendweb.words.language import phrase, say
 
 CUSTOM = "custom"
 TITLES = {

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from urllib.parse import parse_qs
 
-from pendweb.lab.language import phrase, say
 from pendweb.lab.view import Button, Part, Text
+from pendweb.words.language import phrase, say
 
 
 @dataclass(frozen=True)

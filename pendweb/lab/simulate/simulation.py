@@ -8,10 +8,10 @@ import numpy as np
 
 from pendweb.dynamics.release import REFERENCE, Release, Samples
 from pendweb.formats.figures import Colour
-from pendweb.lab.language import phrase, say
-from pendweb.lab.words import Notice
 from pendweb.records import Caution
 from pendweb.solvers.integration import Integration
+from pendweb.words import Notice
+from pendweb.words.language import phrase, say
 
 CSV_HEADER = ("t_s", "angle_deg", "velocity_deg_s", "kinetic_j", "potential_j", "total_j")
 ENERGIES: dict[str, tuple[str, Colour]] = {

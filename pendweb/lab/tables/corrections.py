@@ -10,9 +10,9 @@ from pendweb.formats.figures import Table
 from pendweb.formats.tables import Sheet, TableOptions, read_sheet
 from pendweb.formats.tables.sheet import SEPARATORS, naming
 from pendweb.lab.form import Form
-from pendweb.lab.language import number, say
 from pendweb.lab.view import Choice, Part
 from pendweb.records import Refusal
+from pendweb.words.language import number, say
 
 Found = TypeVar("Found")
 Options = tuple[tuple[str, str], ...]

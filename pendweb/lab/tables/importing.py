@@ -8,11 +8,11 @@ from pendweb.formats.tables.recording import recording_in
 from pendweb.formats.tables.units import unit_named
 from pendweb.lab.events import Effect, Event
 from pendweb.lab.form import Form, NumberRule
-from pendweb.lab.language import say
 from pendweb.lab.tables.corrections import CorrectedTable, Found, Options, automatic, column_options, preview
 from pendweb.lab.tables.summary import about_the_sheet, how_it_was_read
 from pendweb.lab.view import Button, Part, Sentences, Shown, View
 from pendweb.records import Signal, Track
+from pendweb.words.language import say
 
 RATE_RULE = NumberRule(least=0.001, most=1e6, positive=True)
 

@@ -1,7 +1,7 @@
 """How a table was read, in sentences."""
 
 from pendweb.formats.tables import Reading, Sheet, Unit
-from pendweb.lab.language import phrase, say
+from pendweb.words.language import phrase, say
 
 SEPARATORS = {
     ",": phrase("commas"),

@@ -8,8 +8,8 @@ import pytest
 from pytest import approx
 
 from pendweb.analysis.swing import measure_swing
-from pendweb.lab.words import explain
 from pendweb.records import Refusal, Signal, Track
+from pendweb.words import explain
 from tests.analysis.swing.recordings import FRAME_PX, TrueSwing, codes, elliptical, filmed, noise, stepped
 
 FREE = TrueSwing(duration_s=30)

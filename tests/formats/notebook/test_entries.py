@@ -15,8 +15,8 @@ from numpy.testing import assert_allclose, assert_equal
 from pendweb.analysis.setup import Setup
 from pendweb.analysis.stopwatch import Timing
 from pendweb.formats.notebook import Entry, RunDetails, entry_text, notebook_bytes, read_entry, read_notebook
-from pendweb.lab.words import explain
 from pendweb.records import AnglePair, Refusal, Signal, Track
+from pendweb.words import explain
 from tests.formats.notebook.examples import TIME_S, examples, run_entry
 
 VERSION_1 = Path(__file__).with_name("version-1.json").read_bytes()

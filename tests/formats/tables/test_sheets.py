@@ -13,8 +13,8 @@ from pendweb.formats.file_kinds import is_video, kind_of_data
 from pendweb.formats.tables import TableOptions, read_recording, read_sheet
 from pendweb.formats.tables.headings import read_heading
 from pendweb.formats.tables.series.timings import series_in
-from pendweb.lab.words import explain
 from pendweb.records import Refusal
+from pendweb.words import explain
 from tests.formats.tables.made_up import TIME_S, X_M, Y_UP_M, text, tracker_project, workbook, zipped
 
 CLEAN = text("t,x,y", TIME_S, X_M, Y_UP_M)

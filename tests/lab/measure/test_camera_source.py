@@ -7,7 +7,7 @@ import pytest
 from pytest import approx
 
 from pendweb.lab.results import Results
-from pendweb.lab.words import WORDS
+from pendweb.words import WORDS
 from tests.lab.measure.rig import FILM, SIZE_PX, Rig, frames
 
 TRUTH = FILM.truth()

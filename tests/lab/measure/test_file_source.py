@@ -4,7 +4,7 @@ import pytest
 from pytest import approx
 
 from pendweb.lab.events import Navigate
-from pendweb.lab.words import WORDS
+from pendweb.words import WORDS
 from tests.lab.measure.rig import FILM, SIZE_PX, Rig, frames
 
 MP4 = b"\0\0\0\x18ftypmp42\0\0\0\0"

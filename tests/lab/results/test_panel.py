@@ -15,7 +15,6 @@ from pendweb.formats.notebook import summary_of
 from pendweb.formats.tables import read_recording
 from pendweb.lab.downloads import report_bytes
 from pendweb.lab.events import Event, Navigate
-from pendweb.lab.language import Language, use_language
 from pendweb.lab.measure.truth import truth_table
 from pendweb.lab.results import Results
 from pendweb.lab.results.report import run_report
@@ -23,6 +22,7 @@ from pendweb.lab.results.sections import TOPICS
 from pendweb.lab.results.setup_form import FIELDS
 from pendweb.records import Refusal, Signal
 from pendweb.synthetic import Release
+from pendweb.words.language import Language, use_language
 from tests.tracks import G_M_S2, film_of, tracked
 
 FILM = film_of()

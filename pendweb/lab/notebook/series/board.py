@@ -7,7 +7,6 @@ from pendweb.analysis.stopwatch import Timing
 from pendweb.formats.notebook import Entry, new_id
 from pendweb.lab.downloads import CsvStyle, report_download
 from pendweb.lab.events import Effect, Event
-from pendweb.lab.language import current_language, say
 from pendweb.lab.notebook.series.plots import series_plots
 from pendweb.lab.notebook.series.rows import VARIABLES, Row, Series, Variable, series_of
 from pendweb.lab.notebook.series.stopwatch_form import StopwatchForm
@@ -15,7 +14,8 @@ from pendweb.lab.notebook.series.tables import CSV_HEADER, csv_rows, method, res
 from pendweb.lab.notebook.shelf import Shelf
 from pendweb.lab.results.headline import readout, stacked
 from pendweb.lab.view import Button, Checkbox, Choice, Field, Part, Rows, Sentences, Shown, Text, View
-from pendweb.lab.words import explain
+from pendweb.words import explain
+from pendweb.words.language import current_language, say
 
 
 class SeriesBoard:

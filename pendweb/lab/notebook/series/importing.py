@@ -10,7 +10,7 @@ from pendweb.lab.notebook.series.tables import how_the_series_was_read
 from pendweb.lab.tables.corrections import CorrectedTable, automatic, column_options, preview
 from pendweb.lab.tables.summary import about_the_sheet
 from pendweb.lab.view import Button, Part, Sentences, Shown, View
-from pendweb.lab.words import explain
+from pendweb.words import explain
 
 COLUMN_CHOICES = ("import-length", "import-time")
 

@@ -9,9 +9,9 @@ from pendweb.analysis.series import LengthLaw, StraightLine, fit_line, period_un
 from pendweb.dynamics.exact import period_ratio
 from pendweb.dynamics.simple import STANDARD_GRAVITY_M_S2
 from pendweb.formats.figures import Colour, Curve, Plot
-from pendweb.lab.language import measured, say
 from pendweb.lab.notebook.series.rows import Row, Series, Variable
 from pendweb.records import Floats, Quantity
+from pendweb.words.language import measured, say
 
 CURVE_POINTS = 60
 # A slope within this many standard deviations of zero is no slope.

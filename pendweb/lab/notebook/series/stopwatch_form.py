@@ -6,8 +6,8 @@ from pendweb.analysis.stopwatch import TIME_LIMITS_S, Timing
 from pendweb.lab.events import Event
 from pendweb.lab.form import CENTIMETRE, DEGREE, GRAM, Form, NumberRule
 from pendweb.lab.view import Field, View
-from pendweb.lab.words import explain
 from pendweb.records import Refusal
+from pendweb.words import explain
 
 SWINGS_RULE = NumberRule(least=0.25, most=100_000)
 RULES = {

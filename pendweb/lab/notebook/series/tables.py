@@ -8,11 +8,11 @@ from pendweb.formats.csv_out import Cell
 from pendweb.formats.figures import Table
 from pendweb.formats.report import Block, Report, Section, Warnings, in_pairs
 from pendweb.formats.tables.series.timings import SeriesReading
-from pendweb.lab.language import measured, number, say
 from pendweb.lab.notebook.series.plots import series_plots
 from pendweb.lab.notebook.series.rows import Row, Series, Variable
 from pendweb.lab.tables.summary import unit_name
-from pendweb.lab.words import explain
+from pendweb.words import explain
+from pendweb.words.language import measured, number, say
 
 CSV_HEADER = (
     "name", "length_m", "length_uncertainty_m", "period_s", "period_uncertainty_s",

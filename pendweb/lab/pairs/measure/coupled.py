@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from pendweb.dynamics.coupled import beat_period_s, coupling
 from pendweb.formats.figures import Point
-from pendweb.lab.language import number, phrase, say
 from pendweb.lab.pairs.measure.experiment import PairExperiment, Slices
 from pendweb.lab.pairs.measure.filming import Sight
 from pendweb.lab.pairs.results.coupled import CoupledRun, pendulum_labels
@@ -13,6 +12,7 @@ from pendweb.lab.results.headline import UNKNOWN
 from pendweb.lab.view import View
 from pendweb.synthetic.pairs import CoupledMotion, PairFilm, sample_coupled_film
 from pendweb.vision.pairs.coupled import CoupledTracker
+from pendweb.words.language import number, phrase, say
 
 LIVE_WORDS = {
     "searching": phrase("Looking for the two bobs…"),

@@ -7,7 +7,6 @@ from pendweb.analysis.pairs.double_fit import DoubleFit, fit_double
 from pendweb.formats.figures import Point
 from pendweb.formats.notebook.runs import Run
 from pendweb.lab.events import Effect, Event
-from pendweb.lab.language import measured, number, phrase, say
 from pendweb.lab.pairs.bands import typed_uncertainties
 from pendweb.lab.pairs.double_form import LINKS, DoubleForm
 from pendweb.lab.pairs.measure.experiment import PairExperiment, Slices
@@ -17,10 +16,11 @@ from pendweb.lab.pairs.results.double_parameters import fitted_parameters
 from pendweb.lab.pairs.results.run import Recorded
 from pendweb.lab.results.headline import UNKNOWN
 from pendweb.lab.view import Checkbox, Choice, Part, Shown, Text, View
-from pendweb.lab.words import explain
 from pendweb.records import AnglePair, Clock, Frame, Refusal
 from pendweb.synthetic.pairs import GRAVITY_M_S2, DoubleMotion, PairFilm, sample_double_film
 from pendweb.vision.pairs.double import DoubleTracker
+from pendweb.words import explain
+from pendweb.words.language import measured, number, phrase, say
 
 LIVE_WORDS = {
     "searching": phrase("Looking for the two links…"),

@@ -14,7 +14,6 @@ from pendweb.lab.events import Effect, Event
 from pendweb.lab.experiment import Kept
 from pendweb.lab.form import Form
 from pendweb.lab.job import Job
-from pendweb.lab.language import say
 from pendweb.lab.measure.overlay import Shapes
 from pendweb.lab.pairs.measure.filming import Filming, Sight
 from pendweb.lab.pairs.measure.table_import import PairTableImport
@@ -25,6 +24,7 @@ from pendweb.lab.view import Button, Part, Progress, Sentences, Shown, View
 from pendweb.records import AnglePair, Caution, Clock, Frame, Refusal
 from pendweb.synthetic.pairs import PairFilm
 from pendweb.vision.pairs.tracker import PairTracker
+from pendweb.words.language import say
 
 Result = TypeVar("Result", bound=PairRun)
 Slices = Generator[float | None, None, Result]

@@ -8,13 +8,13 @@ import numpy as np
 
 from pendweb.analysis.pairs.samples import Samples
 from pendweb.formats.figures import Disc, Line, Plot
-from pendweb.lab.language import say
 from pendweb.lab.measure.following import LONG_SEARCH_S, LOST_AFTER_S
 from pendweb.lab.measure.overlay import TRAIL_S, Shapes
 from pendweb.lab.pairs.results.run import COLOURS, angles_plot
 from pendweb.lab.results.plots import LIVE_WINDOW_S
 from pendweb.records import AnglePair, Caution
 from pendweb.vision.pairs.tracker import PairTracker
+from pendweb.words.language import say
 
 Sight = Literal["searching", "not-found", "lost", "following"]
 

@@ -8,12 +8,12 @@ import numpy as np
 
 from pendweb.analysis.pairs.modes import CoupledSwing, measure_coupled
 from pendweb.formats.figures import Curve, Plot, Table
-from pendweb.lab.language import measured, number, say
 from pendweb.lab.pairs.results.run import COLOURS, Recorded, angles_plot
 from pendweb.lab.results.headline import readout
 from pendweb.lab.view import Text, View
-from pendweb.lab.words import notice
 from pendweb.records import Caution
+from pendweb.words import notice
+from pendweb.words.language import measured, number, say
 
 ENERGY_MOMENTS = 400
 

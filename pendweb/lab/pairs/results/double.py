@@ -6,13 +6,13 @@ from dataclasses import asdict, dataclass
 
 from pendweb.analysis.pairs.comparison import Comparison
 from pendweb.formats.figures import Plot, Table
-from pendweb.lab.language import number, say
 from pendweb.lab.pairs.results.double_parameters import fitted_parameters, parameters_view, rig_table
 from pendweb.lab.pairs.results.double_plots import comparison_plots, deviation_plot, friction_plots, named_models
 from pendweb.lab.pairs.results.run import Recorded, angles_plot
 from pendweb.lab.view import Part, Text, View
-from pendweb.lab.words import notice
 from pendweb.records import Caution
+from pendweb.words import notice
+from pendweb.words.language import number, say
 
 # With less of the residual than this gone, friction is not what the model lacks.
 NOTABLE_FRICTION_SHARE = 0.1

@@ -11,12 +11,12 @@ from pendweb.analysis.pairs.samples import Samples, wrapped
 from pendweb.analysis.setup import Setup
 from pendweb.formats.figures import Colour, Curve, Plot, Span
 from pendweb.formats.report import Block, Readouts, Report, Section, Warnings, in_pairs
-from pendweb.lab.language import say
 from pendweb.lab.results.headline import speed_notes
 from pendweb.lab.results.report import view_blocks
 from pendweb.lab.view import Text, View
-from pendweb.lab.words import explain
 from pendweb.records import AnglePair, Caution, Floats
+from pendweb.words import explain
+from pendweb.words.language import say
 
 CSV_HEADER = ("t_s", "angle1_deg", "angle2_deg")
 COLOURS: tuple[Colour, Colour] = ("blue", "orange")

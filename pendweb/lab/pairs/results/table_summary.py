@@ -1,8 +1,8 @@
 """How a table of two pendulums was read, in sentences."""
 
 from pendweb.formats.pair_tables import PairTable
-from pendweb.lab.language import say
 from pendweb.lab.tables.summary import about_the_sheet, unit_name
+from pendweb.words.language import say
 
 
 def how_the_pair_was_read(table: PairTable) -> tuple[str, ...]:

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from pendweb.lab.language import phrase
 from pendweb.lab.results.run import MeasuredRun
 from pendweb.lab.results.sections.budget import budget_view
 from pendweb.lab.results.sections.decay import amplitude_view, friction_view
@@ -12,6 +11,7 @@ from pendweb.lab.results.sections.models import models_view
 from pendweb.lab.results.sections.motion import motion_view
 from pendweb.lab.results.sections.spectrum import spectrum_view
 from pendweb.lab.view import View
+from pendweb.words.language import phrase
 
 
 @dataclass(frozen=True)

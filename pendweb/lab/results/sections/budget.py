@@ -5,9 +5,9 @@ import math
 from pendweb.analysis.gravity import Effect, Gravity, Source, compare, local_gravity
 from pendweb.analysis.setup import Setup
 from pendweb.formats.figures import Table
-from pendweb.lab.language import measured, number, phrase, say
 from pendweb.lab.results.run import MeasuredRun
 from pendweb.lab.view import Text, View
+from pendweb.words.language import measured, number, phrase, say
 
 EFFECTS: dict[Effect, str] = {
     "amplitude": phrase("Amplitude"),

@@ -9,11 +9,11 @@ from pendweb.analysis.swing.results import FrictionLaw
 from pendweb.analysis.textbook import fit_decay
 from pendweb.dynamics.exact import period_ratio
 from pendweb.formats.figures import Colour, Curve, Plot, Table
-from pendweb.lab.language import number, phrase, say
 from pendweb.lab.results.plots import Scale, cycle_points
 from pendweb.lab.results.run import MeasuredRun
 from pendweb.lab.view import Part, Text, View
 from pendweb.records import Floats
+from pendweb.words.language import number, phrase, say
 
 # Any law passes through two points.
 FEWEST_CYCLES = 3

@@ -1,10 +1,10 @@
 """How good the recording is."""
 
 from pendweb.formats.figures import Table
-from pendweb.lab.language import phrase, say
 from pendweb.lab.results.run import MeasuredRun
 from pendweb.lab.view import Text, View
 from pendweb.records import Clock
+from pendweb.words.language import phrase, say
 
 CLOCKS: dict[Clock, str] = {
     "file": phrase("the file's timestamps"),

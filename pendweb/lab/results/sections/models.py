@@ -8,11 +8,11 @@ import numpy as np
 from pendweb.analysis.gravity import implied_length, predicted_period
 from pendweb.analysis.textbook import DampedCosine, fit_damped_cosine, phase_drift, with_predicted_period
 from pendweb.formats.figures import Curve, Plot, Table
-from pendweb.lab.language import measured, number, say
 from pendweb.lab.results.plots import Scale
 from pendweb.lab.results.run import MeasuredRun
 from pendweb.lab.view import Text, View
 from pendweb.records import Mask, Quantity
+from pendweb.words.language import measured, number, say
 
 # Few enough to see whether the curves are in step.
 SHOWN_SWINGS = 4

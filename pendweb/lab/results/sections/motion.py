@@ -7,11 +7,11 @@ import numpy as np
 
 from pendweb.analysis.swing.results import Swing
 from pendweb.formats.figures import Curve, Plot
-from pendweb.lab.language import say
 from pendweb.lab.results.plots import Scale
 from pendweb.lab.results.run import MeasuredRun
 from pendweb.lab.view import Part, Text, View
 from pendweb.records import Floats
+from pendweb.words.language import say
 
 # Few enough for the trade between the two energies to show.
 SHOWN_SWINGS = 2

@@ -4,10 +4,10 @@ import numpy as np
 
 from pendweb.analysis.spectrum import measure_spectrum
 from pendweb.formats.figures import Curve, Plot
-from pendweb.lab.language import measured, say
 from pendweb.lab.results.plots import Scale
 from pendweb.lab.results.run import MeasuredRun
 from pendweb.lab.view import Text, View
+from pendweb.words.language import measured, say
 
 SHOWN_PEAK_WIDTHS = 5
 

@@ -5,7 +5,6 @@ from typing import Generic, TypeVar
 
 from pendweb.formats.figures import Plot
 from pendweb.lab.events import Effect, Event
-from pendweb.lab.language import number, say
 from pendweb.lab.simulate.animation.clock import Clock
 from pendweb.lab.simulate.animation.scene import Scene
 from pendweb.lab.simulate.digits import significant
@@ -14,10 +13,11 @@ from pendweb.lab.simulate.method_figures import describe_method
 from pendweb.lab.simulate.method_words import note
 from pendweb.lab.simulate.presets import show_presets
 from pendweb.lab.view import Button, Field, Part, Sentences, Shown, Text, View
-from pendweb.lab.words import explain
 from pendweb.solvers.notation import write_tableau
 from pendweb.solvers.run import Solver
 from pendweb.solvers.stepper import RungeKutta
+from pendweb.words import explain
+from pendweb.words.language import number, say
 
 # The drawing changes at every tick. The digits and each plot take turns, so that no frame pays for them all.
 TURN_S = 0.05

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import ClassVar
 
 from pendweb.formats.figures import Colour, Curve, Drawing, Plot, Point
-from pendweb.lab.language import say
 from pendweb.lab.simulate.forms.controls import Controls, Settings
 from pendweb.lab.simulate.forms.solver import SolverForm
 from pendweb.lab.simulate.history import History
@@ -14,6 +13,7 @@ from pendweb.lab.simulate.simulation import ENERGIES, step_cautions
 from pendweb.lab.view import View
 from pendweb.records import Caution
 from pendweb.solvers.run import Run, Solver, Steps
+from pendweb.words.language import say
 
 PLAYBACK = {"speed": ("1", "0.1", "0.25", "4", "10", "30"), "span": ("whole", "recent")}
 RECENT_S = 10.0

@@ -3,8 +3,8 @@
 import math
 
 from pendweb.formats.figures import Colour, Disc, Line, Point
-from pendweb.lab.language import number
 from pendweb.lab.simulate.history import Recent
+from pendweb.words.language import number
 
 PIVOT_RADIUS = 6
 TRAIL_S = 1.2

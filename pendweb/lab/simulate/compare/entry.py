@@ -11,11 +11,11 @@ from pendweb.lab.simulate.forms.solver import DT, EPSILON
 from pendweb.lab.simulate.forms.tableau import TableauField
 from pendweb.lab.simulate.method_words import CUSTOM, TITLES, title
 from pendweb.lab.view import Checkbox, Part, Rows, Text, View
-from pendweb.lab.words import explain
 from pendweb.records import Refusal
 from pendweb.solvers.integration import check_step_count
 from pendweb.solvers.methods import METHODS
 from pendweb.solvers.stepper import Method
+from pendweb.words import explain
 
 RULES = {"duration": DURATION, "dt": replace(DT, default=CLASSIC.dt_s), "epsilon": replace(EPSILON, default=1e-8)}
 

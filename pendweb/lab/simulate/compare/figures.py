@@ -9,14 +9,14 @@ from pendweb.dynamics.release import Samples
 from pendweb.formats.csv_out import Cell
 from pendweb.formats.figures import Colour, Curve, Plot, Table
 from pendweb.lab.form import DEGREE
-from pendweb.lab.language import say
 from pendweb.lab.simulate.compare.trials import LADDER_PERIODS, Comparison, Trial
 from pendweb.lab.simulate.digits import significant
 from pendweb.lab.simulate.method_words import title
 from pendweb.lab.simulate.simulation import CSV_HEADER, ENERGIES, csv_rows, truth_label
 from pendweb.lab.view import Rows, Shown, Text, View
-from pendweb.lab.words import explain
 from pendweb.records import Floats
+from pendweb.words import explain
+from pendweb.words.language import say
 
 # Blue is the truth's.
 COLOURS: tuple[Colour, ...] = ("orange", "ink", "green", "purple", "sky", "grey")

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from pendweb.lab.downloads import CsvStyle
 from pendweb.lab.events import Effect, Event
 from pendweb.lab.job import Job
-from pendweb.lab.language import say
 from pendweb.lab.simulate.compare.entry import EntryForm
 from pendweb.lab.simulate.compare.figures import COMPARISON_HEADER, comparison_rows, figures
 from pendweb.lab.simulate.compare.odeint import ODEINT, Exercise, OdeintRun
@@ -15,9 +14,10 @@ from pendweb.lab.simulate.forms.controls import address, has_errors, read_query,
 from pendweb.lab.simulate.forms.pendulum import PendulumForm
 from pendweb.lab.simulate.presets import COMPARE, show_presets
 from pendweb.lab.view import Button, Part, Progress, Text, View
-from pendweb.lab.words import explain
 from pendweb.records import Refusal
 from pendweb.solvers.stepper import Method
+from pendweb.words import explain
+from pendweb.words.language import say
 
 # Nothing moves on this panel, so a tick can take a few frames' work and still answer a tap at once.
 SLICES_PER_TICK = 6

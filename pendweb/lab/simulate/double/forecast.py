@@ -10,11 +10,11 @@ from pendweb.lab.downloads import CsvStyle
 from pendweb.lab.events import Download
 from pendweb.lab.form import CENTIMETRE, DEGREE, Form, NumberRule
 from pendweb.lab.job import Job
-from pendweb.lab.language import number, phrase, say
 from pendweb.lab.pairs.bands import band_curves, typed_uncertainties
 from pendweb.lab.pairs.double_form import DoubleForm
 from pendweb.lab.view import Button, Part, Progress, Shown, Text, View
-from pendweb.lab.words import explain
+from pendweb.words import explain
+from pendweb.words.language import number, phrase, say
 
 FORECAST_RULES = {
     "runs": NumberRule(1000, least=FEWEST_RUNS, most=MOST_RUNS, whole=True),

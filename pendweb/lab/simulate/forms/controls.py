@@ -7,8 +7,8 @@ from urllib.parse import parse_qsl, urlencode
 from pendweb.lab.events import Navigate
 from pendweb.lab.form import Form, NumberRule
 from pendweb.lab.view import Checkbox, Choice, Field, Part, Rows, View
-from pendweb.lab.words import explain
 from pendweb.records import Refusal
+from pendweb.words import explain
 
 ON, OFF = "on", ""
 UNTICKED, TICKED = (OFF, ON), (ON, OFF)

@@ -2,11 +2,11 @@
 
 from pendweb.lab.simulate.method_words import CUSTOM
 from pendweb.lab.view import Field
-from pendweb.lab.words import explain
 from pendweb.records import Refusal
 from pendweb.solvers.methods import RK4
 from pendweb.solvers.notation import read_tableau, write_tableau
 from pendweb.solvers.stepper import RungeKutta
+from pendweb.words import explain
 
 
 class TableauField:

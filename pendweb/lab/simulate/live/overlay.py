@@ -9,10 +9,10 @@ import numpy as np
 from pendweb.dynamics.release import MOST_STEPS, REFERENCE, Release
 from pendweb.dynamics.simple import Friction, Pendulum
 from pendweb.formats.figures import Curve, Plot
-from pendweb.lab.language import say
 from pendweb.records import Floats, Refusal
 from pendweb.solvers.dense import between
 from pendweb.solvers.run import Solver, sample_in_slices
+from pendweb.words.language import say
 
 # Even from 179°, a bob comes to its next standstill within this many small-angle periods.
 LONGEST_HALF_SWING_PERIODS = 2

@@ -8,7 +8,7 @@ from pendweb.lab.simulate.animation.panel import AnimatedPanel
 from pendweb.lab.simulate.live.overlay import MeasuredSwing, Overlay, lay_over
 from pendweb.lab.simulate.live.scene import LiveScene
 from pendweb.lab.view import Part, Progress, Shown, Text, View
-from pendweb.lab.words import explain
+from pendweb.words import explain
 
 
 class LivePanel(AnimatedPanel[LiveScene]):

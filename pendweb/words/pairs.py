@@ -1,6 +1,6 @@
 """What can be wrong with double and coupled pendulums."""
 
-from pendweb.lab.language import phrase
+from pendweb.words.language import phrase
 
 WORDS = {
     "link-without-size": phrase("Every mass and length must be above zero."),

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from pendweb.lab.language import say
-from pendweb.lab.words import fields, gravity, notebook, pairs, simulator, sources, swing, tables, tracking
 from pendweb.records import Caution, Refusal
+from pendweb.words import fields, gravity, notebook, pairs, simulator, sources, swing, tables, tracking
+from pendweb.words.language import say
 
 WORDS = {
     code: sentence

@@ -1,6 +1,6 @@
 """What can be wrong with a set-up or its g."""
 
-from pendweb.lab.language import phrase
+from pendweb.words.language import phrase
 
 WORDS = {
     "setup-not-text": phrase("The set-up must be a short text file, with lines such as length_m = 0.458."),

@@ -1,6 +1,6 @@
 """What can be wrong with a swing."""
 
-from pendweb.lab.language import phrase
+from pendweb.words.language import phrase
 
 WORDS = {
     "too-few-points": phrase("There are too few points to measure ({points}). Record at least two full swings."),

@@ -1,7 +1,7 @@
 import ast
 import string
 
-from pendweb.lab.words import WORDS
+from pendweb.words import WORDS
 from tests.sentences import calls, literals
 
 

@@ -1,6 +1,6 @@
 """Why a typed number was refused."""
 
-from pendweb.lab.language import phrase
+from pendweb.words.language import phrase
 
 WORDS = {
     "not-a-number": phrase("Type a number, such as 12.5, without its unit."),

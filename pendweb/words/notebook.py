@@ -1,6 +1,6 @@
 """What can be wrong with a notebook file or a series."""
 
-from pendweb.lab.language import phrase
+from pendweb.words.language import phrase
 
 WORDS = {
     "notebook-foreign": phrase("{name} is not a pendweb notebook. Choose a file that was saved with Export."),

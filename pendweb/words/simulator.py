@@ -1,6 +1,6 @@
 """What can go wrong in a simulation."""
 
-from pendweb.lab.language import phrase
+from pendweb.words.language import phrase
 
 WORDS = {
     "blew-up": phrase(

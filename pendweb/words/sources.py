@@ -1,6 +1,6 @@
 """What can go wrong with the page's camera and files."""
 
-from pendweb.lab.language import phrase
+from pendweb.words.language import phrase
 
 WORDS = {
     "run-hidden": phrase("The run ended when the page was hidden. What was measured until then is kept."),

@@ -1,6 +1,6 @@
 """What can go wrong between a video and its track."""
 
-from pendweb.lab.language import phrase
+from pendweb.words.language import phrase
 
 WORDS = {
     "video-missing": phrase("There is no file called {name}. Check its name and folder."),

@@ -1,6 +1,6 @@
 """What can be wrong with a file or the table in it."""
 
-from pendweb.lab.language import phrase
+from pendweb.words.language import phrase
 
 WORDS = {
     "file-empty": phrase("{name} is empty. Export or save it again."),
