@@ -10,7 +10,7 @@ from pendweb.analysis.pairs.comparison import Rig
 from pendweb.dynamics.double import Bearing, DoublePendulum, Link
 from pendweb.records import AnglePair
 from pendweb.slices import finish
-from pendweb.synthetic import Camera, Timing
+from pendweb.synthetic import Camera, FrameTiming
 from pendweb.synthetic.pairs import GRAVITY_M_S2, CoupledMotion, DoubleMotion, PairFilm
 
 SIZE_PX = (320, 240)
@@ -53,12 +53,15 @@ def rig_of(motion=BARS, with_friction=True):
 
 
 def double_film(motion=BARS, timing=None, camera=None, **scene):
-    timing, camera = Timing(**{"duration_s": 5, **(timing or {})}), Camera(SIZE_PX, **(camera or {}))
+    timing, camera = FrameTiming(**{"duration_s": 5, **(timing or {})}), Camera(SIZE_PX, **(camera or {}))
     return replace(PairFilm(motion, "marked-bars", 160 + 114j, 107, 0, 4.5, camera=camera, timing=timing), **scene)
 
 
 def coupled_film(motion=BEATING, timing=None, camera=None, **scene):
-    timing, camera = Timing(**{"duration_s": 12, "rate_hz": 20, **(timing or {})}), Camera(SIZE_PX, **(camera or {}))
+    timing, camera = (
+        FrameTiming(**{"duration_s": 12, "rate_hz": 20, **(timing or {})}),
+        Camera(SIZE_PX, **(camera or {})),
+    )
     return replace(PairFilm(motion, "balls", 160 + 20j, 170, 115, 5.5, camera=camera, timing=timing), **scene)
 
 

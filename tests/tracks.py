@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from pendweb.synthetic import Film, Pendulum, Release, Timing
+from pendweb.synthetic import Film, FrameTiming, Pendulum, Release
 
 G_M_S2 = 9.80665
 
@@ -13,7 +13,7 @@ G_M_S2 = 9.80665
 def film_of(length_m=0.5, degrees=12, damping_per_s=0.02, duration_s=30, g_m_s2=G_M_S2, releases=None, **timing):
     period_s = 2 * math.pi * math.sqrt(length_m / g_m_s2)
     pendulum = Pendulum(period_s, damping_per_s, releases or (Release(0, math.radians(degrees)),))
-    return Film(pendulum, timing=Timing(duration_s, **timing))
+    return Film(pendulum, timing=FrameTiming(duration_s, **timing))
 
 
 def tracked(film, noise_px=0.05):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from pendweb.analysis.setup import Setup
-from pendweb.analysis.swing.results import PeriodBudget
+from pendweb.analysis.swing import PeriodBudget
 from pendweb.dynamics.exact import period_ratio
 from pendweb.dynamics.simple import STANDARD_GRAVITY_M_S2
 from pendweb.records import Caution, Quantity
@@ -63,7 +63,7 @@ class Gravity:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class Discrepancy:
     """How far a measured g lies above the expected one."""
 
     share: float
@@ -151,14 +151,14 @@ def implied_length(small_angle_period_s: Quantity, setup: Setup) -> Quantity:
     )
 
 
-def compare(g_m_s2: Quantity, expected_m_s2: Quantity) -> Comparison:
+def compare(g_m_s2: Quantity, expected_m_s2: Quantity) -> Discrepancy:
     difference = g_m_s2.value - expected_m_s2.value
-    return Comparison(
+    return Discrepancy(
         difference / expected_m_s2.value, difference / math.hypot(g_m_s2.uncertainty, expected_m_s2.uncertainty)
     )
 
 
-def doubts_about(g_m_s2: Quantity, setup: Setup) -> tuple[Caution, ...]:
+def cautions_about(g_m_s2: Quantity, setup: Setup) -> tuple[Caution, ...]:
     """Nothing for a plausible g; for one that is far off, each mistake that would explain it."""
     expected = local_gravity(setup)
     off = compare(g_m_s2, expected)

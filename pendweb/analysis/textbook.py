@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pendweb.analysis.least_squares import fit_linear, fit_nonlinear
-from pendweb.analysis.swing.results import FrictionLaw
+from pendweb.analysis.swing import FrictionLaw
 from pendweb.records import Floats, Quantity
 
 # With few frames a swing, one swing holds too few of them to fix a phase.

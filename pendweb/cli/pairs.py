@@ -68,8 +68,7 @@ def show(run: PairRun, how_read: list[str], arguments: argparse.Namespace) -> No
 
 def _track_video(path: Path, kind: Kind, arguments: argparse.Namespace) -> AnglePair:
     from pendweb.cli.video import open_video
-    from pendweb.vision.pairs.coupled import CoupledTracker
-    from pendweb.vision.pairs.double import DoubleTracker
+    from pendweb.vision.pairs import CoupledTracker, DoubleTracker
 
     tracker = (DoubleTracker if kind == "double" else CoupledTracker)(arguments.point)
     with open_video(path, arguments.start, arguments.end) as video:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import astuple, replace
 
 from pendweb.cli.odeint import native_odeint
-from pendweb.dynamics.release import Release, Samples
+from pendweb.dynamics.release import Release, SimulatedSamples
 from pendweb.dynamics.simple import Friction, Pendulum
 from pendweb.lab.form import NumberRule
 from pendweb.lab.simulate.compare.odeint import CLASSIC, ODEINT, Exercise
@@ -28,7 +28,7 @@ METHOD_NAMES = (*METHODS, ODEINT)
 WORK_PER_REPORT = 10_000
 # SciPy's odeint calls a tolerance nearer to the last digit of a float "illegal input".
 ODEINT_EPSILON = replace(EPSILON, least=1e-13)
-OnSteps = Callable[[Samples], object]
+OnSteps = Callable[[SimulatedSamples], object]
 
 
 def simulate(
@@ -97,9 +97,9 @@ def _with_odeint(
     return Simulation(ODEINT, samples, math.degrees(worst_rad), run.steps, None, run.evaluations, warnings)
 
 
-def _gathered(stretches: Iterable[Samples | None], on_steps: OnSteps | None) -> tuple[Samples, float]:
+def _gathered(stretches: Iterable[SimulatedSamples | None], on_steps: OnSteps | None) -> tuple[SimulatedSamples, float]:
     """The steps to keep, and the largest error of all."""
-    kept: list[Samples] = []
+    kept: list[SimulatedSamples] = []
     worst_rad = 0.0
     for samples in filter(None, stretches):
         worst_rad = max(worst_rad, float(samples.error_rad.max()))
@@ -107,7 +107,7 @@ def _gathered(stretches: Iterable[Samples | None], on_steps: OnSteps | None) -> 
         if on_steps:
             on_steps(samples)
             kept = [kept[0][:1], samples[-1:]]
-    return Samples.joined(kept), worst_rad
+    return SimulatedSamples.joined(kept), worst_rad
 
 
 def _control(

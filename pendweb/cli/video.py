@@ -14,9 +14,7 @@ from av.container import InputContainer
 from av.video.reformatter import ColorRange, VideoReformatter
 
 from pendweb.records import Caution, Floats, Frame, Pixels, Refusal
-from pendweb.vision.limits import TOLERATED_SHORTFALL_S, check_limits
-from pendweb.vision.shots import resized
-from pendweb.vision.size import working_size
+from pendweb.vision import TOLERATED_SHORTFALL_S, check_limits, resized, working_size
 
 Sizing = Callable[[int, int], tuple[int, int]]
 

@@ -26,7 +26,7 @@ RUNAWAY = 10
 
 
 @dataclass(frozen=True, eq=False)
-class Samples:
+class SimulatedSamples:
     """A simulated swing at the ends of its steps, beside the truth at the same times."""
 
     pendulum: Pendulum
@@ -37,12 +37,12 @@ class Samples:
     true_velocity_rad_s: Floats
 
     @classmethod
-    def joined(cls, pieces: Sequence["Samples"]) -> "Samples":
+    def joined(cls, pieces: Sequence["SimulatedSamples"]) -> "SimulatedSamples":
         columns = zip(*(piece._columns for piece in pieces), strict=True)
         return cls(pieces[0].pendulum, *(np.concatenate(column) for column in columns))
 
-    def __getitem__(self, steps: slice) -> "Samples":
-        return Samples(self.pendulum, *(column[steps].copy() for column in self._columns))
+    def __getitem__(self, steps: slice) -> "SimulatedSamples":
+        return SimulatedSamples(self.pendulum, *(column[steps].copy() for column in self._columns))
 
     @property
     def error_rad(self) -> Floats:
@@ -109,16 +109,16 @@ class Release:
             return run.companion.state_at(run.time)
         return [float(value) for value in self.pendulum.frictionless_swing(run.time, self.angle_rad)]
 
-    def samples(self, steps: Steps) -> Samples:
+    def samples(self, steps: Steps) -> SimulatedSamples:
         angle_rad, velocity_rad_s = steps.states
         if self.is_exact:
             true_rad, true_rad_s = self.pendulum.frictionless_swing(steps.time, self.angle_rad)
             true_rad[steps.time == 0] = self.angle_rad  # the formula's rounding would show as an error before any step
         else:
             true_rad, true_rad_s = steps.companion_states
-        return Samples(self.pendulum, steps.time, angle_rad, velocity_rad_s, true_rad, true_rad_s)
+        return SimulatedSamples(self.pendulum, steps.time, angle_rad, velocity_rad_s, true_rad, true_rad_s)
 
-    def slices(self, run: Run, work: int = WORK_PER_SLICE) -> Iterator[Samples | None]:
+    def slices(self, run: Run, work: int = WORK_PER_SLICE) -> Iterator[SimulatedSamples | None]:
         """Drive a run to its end, pausing after each slice of work. Raises the reason if it cannot get there."""
         while not run.is_over:
             run.integration.refuse_if_longer_than(MOST_STEPS, run.end)

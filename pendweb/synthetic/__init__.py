@@ -1,12 +1,11 @@
 """Seeded films whose motion is known exactly, for tests, benchmarks and the page's sample."""
 
-from pendweb.synthetic.camera import Camera
+from pendweb.synthetic.camera import Camera, FrameTiming
 from pendweb.synthetic.conditions import CONDITIONS, EMPTY_SCENES, empty_film, hard_film, random_film
 from pendweb.synthetic.film import Film, Truth
 from pendweb.synthetic.motion import Pendulum, Release
 from pendweb.synthetic.sample import SAMPLE_GRAVITY_M_S2, SAMPLE_LENGTH_M, sample_film
 from pendweb.synthetic.scene import Bob, Scene
-from pendweb.synthetic.timing import Timing
 
 __all__ = [
     "CONDITIONS",
@@ -16,10 +15,10 @@ __all__ = [
     "Bob",
     "Camera",
     "Film",
+    "FrameTiming",
     "Pendulum",
     "Release",
     "Scene",
-    "Timing",
     "Truth",
     "empty_film",
     "hard_film",

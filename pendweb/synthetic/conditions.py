@@ -8,13 +8,12 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from pendweb.synthetic.camera import Camera
+from pendweb.synthetic.camera import Camera, FrameTiming
 from pendweb.synthetic.film import Film
 from pendweb.synthetic.motion import Pendulum, Release
 from pendweb.synthetic.painting import Colour
 from pendweb.synthetic.props import Blinker, Board, Walker, Wanderer
 from pendweb.synthetic.scene import Bob, Scene
-from pendweb.synthetic.timing import Timing
 
 Random: TypeAlias = "np.random.Generator"
 Condition = Callable[[Film, Random], Film]
@@ -61,7 +60,7 @@ def _clean(seed: int, duration_s: float) -> Film:
         Pendulum(period_s, random.uniform(0.004, 0.03), (release,)),
         Scene(bob=Bob(random.uniform(7, 18), _pick(BOB_COLOURS, random)), wall=(red, green, blue)),
         Camera(exposure_s=random.uniform(0.002, 0.01), noise=random.uniform(1, 4)),
-        Timing(duration_s),
+        FrameTiming(duration_s),
         seed,
     )
     return _framed(film, random)

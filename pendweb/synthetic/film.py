@@ -7,12 +7,11 @@ from functools import cached_property
 import numpy as np
 
 from pendweb.records import Floats, Frame, Pixels, Track
-from pendweb.synthetic.camera import Camera, Recorder
-from pendweb.synthetic.motion import Motion, Pendulum
+from pendweb.synthetic.camera import Camera, FrameTiming, Recorder
+from pendweb.synthetic.motion import Pendulum, TrueMotion
 from pendweb.synthetic.painting import Brush
-from pendweb.synthetic.room import add_clutter, bare_wall
-from pendweb.synthetic.scene import Scene, Stage
-from pendweb.synthetic.timing import Timing
+from pendweb.synthetic.props import add_clutter, bare_wall
+from pendweb.synthetic.scene import MovingScene, Scene
 
 
 @dataclass(frozen=True)
@@ -30,7 +29,7 @@ class Film:
     pendulum: Pendulum = field(default_factory=Pendulum)
     scene: Scene = field(default_factory=Scene)
     camera: Camera = field(default_factory=Camera)
-    timing: Timing = field(default_factory=Timing)
+    timing: FrameTiming = field(default_factory=FrameTiming)
     seed: int = 0
     conditions: tuple[str, ...] = ()
 
@@ -73,8 +72,8 @@ class Film:
         return self.timing.schedule(np.random.default_rng([self.seed, 0]))
 
     @cached_property
-    def _stage(self) -> Stage:
-        return Stage(self.scene, Motion(self.pendulum, float(self._schedule[1][-1])), self.camera)
+    def _stage(self) -> MovingScene:
+        return MovingScene(self.scene, TrueMotion(self.pendulum, float(self._schedule[1][-1])), self.camera)
 
     def _backdrop(self, random: "np.random.Generator") -> Pixels:
         (width, height), margin = self.camera.size_px, self.camera.margin_px

@@ -31,7 +31,7 @@ class Pendulum:
     releases: tuple[Release, ...] = (Release(-0.2, math.radians(15)),)
 
 
-class Motion:
+class TrueMotion:
     """A pendulum's angle, amplitude and period at any time up to `until_s`."""
 
     def __init__(self, pendulum: Pendulum, until_s: float) -> None:

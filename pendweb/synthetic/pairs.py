@@ -10,11 +10,10 @@ from typing import Literal
 import numpy as np
 
 from pendweb.records import AnglePair, Floats, Frame
-from pendweb.synthetic.camera import Camera, Recorder
+from pendweb.synthetic.camera import Camera, FrameTiming, Recorder
 from pendweb.synthetic.painting import Brush, Colour
-from pendweb.synthetic.room import add_clutter, bare_wall
+from pendweb.synthetic.props import add_clutter, bare_wall
 from pendweb.synthetic.scene import Prop
-from pendweb.synthetic.timing import Timing
 
 Look = Literal["bars", "marked-bars", "balls", "lights"]
 
@@ -97,7 +96,7 @@ class PairFilm:
     behind: tuple[Prop, ...] = ()
     in_front: tuple[Prop, ...] = ()
     camera: Camera = field(default_factory=Camera)
-    timing: Timing = field(default_factory=lambda: Timing(duration_s=10))
+    timing: FrameTiming = field(default_factory=lambda: FrameTiming(duration_s=10))
     seed: int = 0
 
     @property
@@ -191,7 +190,7 @@ def sample_coupled_film() -> PairFilm:
         brush.box(90 + 30j, 550 + 44j, STEEL)
         brush.box(0 + 456j, 640 + 480j, (150, 122, 88))
 
-    camera, timing = Camera(exposure_s=0.008, noise=1.5), Timing(duration_s=15)
+    camera, timing = Camera(exposure_s=0.008, noise=1.5), FrameTiming(duration_s=15)
     return PairFilm(
         CoupledMotion(), "balls", 320 + 42j, 340, thickness_px=11, behind=(beam,), camera=camera, timing=timing
     )

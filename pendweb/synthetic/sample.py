@@ -3,12 +3,11 @@
 import math
 from itertools import pairwise
 
-from pendweb.synthetic.camera import Camera
+from pendweb.synthetic.camera import Camera, FrameTiming
 from pendweb.synthetic.film import Film
 from pendweb.synthetic.motion import Pendulum, Release
 from pendweb.synthetic.painting import Brush, Colour
 from pendweb.synthetic.scene import Bob, Scene
-from pendweb.synthetic.timing import Timing
 
 SAMPLE_LENGTH_M = 0.5
 SAMPLE_GRAVITY_M_S2 = 9.81
@@ -23,7 +22,7 @@ def sample_film() -> Film:
         Pendulum(period_s, damping_per_s=0.02, releases=(Release(0.0, math.radians(19)),)),
         Scene(PIVOT, 320, Bob(17, (208, 58, 44)), (226, 224, 216), 0, 0.9, shadow_px=20 + 14j, furniture=(_classroom,)),
         Camera(exposure_s=0.008, noise=1.5),
-        Timing(duration_s=15),
+        FrameTiming(duration_s=15),
     )
 
 

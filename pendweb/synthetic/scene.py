@@ -10,7 +10,7 @@ import numpy as np
 
 from pendweb.records import Floats
 from pendweb.synthetic.camera import Camera, Points
-from pendweb.synthetic.motion import HOLD_S, PULL_S, Motion, smooth_step
+from pendweb.synthetic.motion import HOLD_S, PULL_S, TrueMotion, smooth_step
 from pendweb.synthetic.painting import Brush, Colour
 
 SKIN: Colour = (205, 150, 125)
@@ -50,11 +50,11 @@ class Scene:
 
 
 @dataclass(frozen=True)
-class Stage:
+class MovingScene:
     """A scene in motion before a camera."""
 
     scene: Scene
-    motion: Motion
+    motion: TrueMotion
     camera: Camera
 
     def bob_px(self, time_s: Floats, share_of_string: float = 1.0) -> Points:

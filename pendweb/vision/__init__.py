@@ -1,10 +1,17 @@
-"""Frames to track: steady the picture, find what swings, learn its looks, and follow it.
+"""Frames to a track, in four steps.
 
-Inside this package a place is the complex number x + iy, in pixels of the steadied picture at its working size.
+1. Stabilise: undo the camera's motion and changes of light (`stabilise`).
+2. Search: subtract the `background`, link what moves into trails, and test each for an `oscillation` (`search`).
+3. Learn the `appearance` of the likeliest one.
+4. Follow it from frame to frame, as the centroid of its `coverage` (`follow`).
+
+`segment` says which steps run when, and `tracker` is the way in. Inside this package a place is the complex number
+x + iy, in pixels of the stabilised picture at its working size.
 """
 
-from pendweb.vision.coach import Coach
-from pendweb.vision.size import working_size
+from pendweb.vision.advice import Adviser
+from pendweb.vision.frames import resized
+from pendweb.vision.size import TOLERATED_SHORTFALL_S, check_limits, working_size
 from pendweb.vision.tracker import Sighting, Spot, Tracker
 
-__all__ = ["Coach", "Sighting", "Spot", "Tracker", "working_size"]
+__all__ = ["TOLERATED_SHORTFALL_S", "Adviser", "Sighting", "Spot", "Tracker", "check_limits", "resized", "working_size"]

@@ -10,10 +10,9 @@ from statistics import median
 import numpy as np
 
 from pendweb.records import Floats
-from pendweb.vision.blobs import Blob
-from pendweb.vision.rhythm import FEWEST_POINTS, Rhythm, find_rhythm
-from pendweb.vision.scenery import Scenery
-from pendweb.vision.shots import Places, Shot
+from pendweb.vision.background import Blob, MedianBackground
+from pendweb.vision.frames import Places, StabilisedFrame
+from pendweb.vision.oscillation import FEWEST_POINTS, Oscillation, fit_oscillation
 
 # Faster frames would add cost and no news.
 SHORTEST_STEP_S = 0.028
@@ -36,7 +35,7 @@ IN_STEP = 0.8
 class Candidate:
     """Something that seems to swing."""
 
-    rhythm: Rhythm
+    rhythm: Oscillation
     blobs: Sequence[Blob]
 
     @cached_property
@@ -104,19 +103,19 @@ class Trail:
             return None
         blobs, candidates = list(self.blobs), []
         for first in sorted(set(np.searchsorted(time_s, time_s[-1] - np.array(SPANS_S)).tolist())):
-            if rhythm := find_rhythm(time_s[first:], places[first:], LEAST_EXPLAINED):
+            if rhythm := fit_oscillation(time_s[first:], places[first:], LEAST_EXPLAINED):
                 candidates.append(Candidate(rhythm, blobs[first:]))
         return max((each for each in candidates if not each.hops), key=lambda each: each.rhythm.evidence, default=None)
 
 
 class Search:
-    def __init__(self, earlier: Sequence[Shot] = ()) -> None:
+    def __init__(self, earlier: Sequence[StabilisedFrame] = ()) -> None:
         """Earlier shots give it a background to start from."""
-        self._scenery = Scenery(earlier)
+        self._scenery = MedianBackground(earlier)
         self._seen_s = -math.inf
         self._trails: list[Trail] = []
 
-    def look(self, shot: Shot, in_haste: bool = False) -> None:
+    def look(self, shot: StabilisedFrame, in_haste: bool = False) -> None:
         if shot.time_s - self._seen_s >= (HASTY_STEP_S if in_haste else SHORTEST_STEP_S):
             self._seen_s = shot.time_s
             self._link(self._scenery.blobs(shot), max(shot.size))

@@ -12,6 +12,11 @@ Where = TypeVar("Where", complex, Complexes)
 MOST_WORKING_PIXELS = 480 * 272
 SMALLEST_SIDE_PX = 32
 
+LONGEST_S = 2 * 3600
+MOST_PIXELS = 8192 * 4320
+# Containers round their duration, and sound often runs on a little after the last picture.
+TOLERATED_SHORTFALL_S = 1.0
+
 
 def working_size(width: int, height: int) -> tuple[int, int]:
     """The picture reduced by the smallest whole factor that makes it small enough."""
@@ -41,3 +46,10 @@ class Scale(NamedTuple):
 
     def reduced(self, point_px: tuple[float, float]) -> complex:
         return complex((point_px[0] + 0.5) / self.across - 0.5, (point_px[1] + 0.5) / self.down - 0.5)
+
+
+def check_limits(width: int, height: int, duration_s: float) -> None:
+    if width * height > MOST_PIXELS:
+        raise Refusal("video-too-large", width=width, height=height)
+    if duration_s > LONGEST_S:
+        raise Refusal("video-too-long")

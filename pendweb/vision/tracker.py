@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from pendweb.records import Caution, Clock, Floats, Frame, Pixels, Refusal, Track
-from pendweb.vision.rhythm import Rhythm
-from pendweb.vision.shots import Places, Pose, working_pixels
+from pendweb.vision.frames import Places, Pose, working_pixels
+from pendweb.vision.oscillation import Oscillation
+from pendweb.vision.segment import Segment
 from pendweb.vision.size import Scale, check_picture
-from pendweb.vision.take import Take
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Tracker:
 
     def __init__(self, point_px: tuple[float, float] | None = None, clock: Clock = "file") -> None:
         self._point_px, self._clock = point_px, clock
-        self._take: Take | None = None
+        self._take: Segment | None = None
         self._size_px: tuple[int, int] | None = None
         self._scale = Scale()
         self._origin = Pose()  # where the camera stood when the take began
@@ -45,7 +45,7 @@ class Tracker:
         self._has_rival = False
 
     @property
-    def rhythm(self) -> Rhythm | None:
+    def rhythm(self) -> Oscillation | None:
         """Of the latest swings; None unless the bob is swinging now."""
         take = self._take
         return take.lock.rhythm.scaled(self._scale.across) if take and take.lock and take.swinging else None
@@ -104,7 +104,7 @@ class Tracker:
             raise Refusal("nothing-swings-there") if self._point_px else Refusal("nothing-swings")
         return track
 
-    def _next_take(self, size_px: tuple[int, int], pixels: Pixels) -> Take:
+    def _next_take(self, size_px: tuple[int, int], pixels: Pixels) -> Segment:
         """A swing that goes on keeps its coordinates. Otherwise the camera may just have been set up: start afresh."""
         check_picture(*size_px, [self._point_px] if self._point_px else [])
         origin = Pose()
@@ -117,10 +117,10 @@ class Tracker:
                 origin = Pose(pose.turn * self._origin.turn, self._scale.enlarged(pose.seen(shift)))
         self._origin, self._size_px = origin, size_px
         self._scale = Scale.between(size_px, pixels)
-        self._take = Take(pixels, self._scale.reduced(self._point_px) if self._point_px else None)
+        self._take = Segment(pixels, self._scale.reduced(self._point_px) if self._point_px else None)
         return self._take
 
-    def _note_findings(self, take: Take) -> None:
+    def _note_findings(self, take: Segment) -> None:
         self._has_rival |= bool(take.rivals)
         if take.lock and take.swinging:
             self._radius_px = take.lock.follower.looks.radius_px * self._scale.across

@@ -8,15 +8,15 @@ from pytest import approx
 
 from pendweb.analysis.gravity import (
     body_factors,
+    cautions_about,
     compare,
-    doubts_about,
     implied_length,
     local_gravity,
     measure_gravity,
     predicted_period,
 )
 from pendweb.analysis.setup import Setup
-from pendweb.analysis.swing.results import PeriodBudget
+from pendweb.analysis.swing import PeriodBudget
 from pendweb.records import Quantity, Refusal
 from pendweb.words import explain
 
@@ -100,14 +100,14 @@ def test_the_implied_length_undoes_the_predicted_period(length_m, apparatus):
     ],
 )
 def test_a_far_off_g_names_its_cause(setup, period_s, cause, words):
-    doubts = {doubt.code: explain(doubt) for doubt in doubts_about(g_from(period_s, setup), setup)}
+    doubts = {doubt.code: explain(doubt) for doubt in cautions_about(g_from(period_s, setup), setup)}
     assert "g-far-off" in doubts
     assert words in doubts[cause]
 
 
 @pytest.mark.parametrize("setup", [Setup(length_m=0.503), Setup(length_m=0.52, length_uncertainty_m=0.02)])
 def test_a_g_that_is_close_or_within_its_uncertainty_raises_no_doubt(setup):
-    assert doubts_about(g_from(ideal_period_s(0.5), setup), setup) == ()
+    assert cautions_about(g_from(ideal_period_s(0.5), setup), setup) == ()
 
 
 @pytest.mark.parametrize(

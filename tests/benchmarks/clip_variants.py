@@ -11,8 +11,7 @@ import numpy as np
 
 from pendweb.analysis.swing import measure_swing
 from pendweb.records import Frame, Refusal
-from pendweb.vision import Tracker
-from pendweb.vision.shots import resized
+from pendweb.vision import Tracker, resized
 from tests.benchmarks.film_cache import frames_of
 from tests.real_files import CLIPS
 

@@ -22,7 +22,7 @@ from pendweb.formats.tables import TableOptions
 from pendweb.records import Refusal
 from pendweb.slices import finish
 from pendweb.synthetic.props import Board, Walker
-from pendweb.vision.pairs.double import DoubleTracker
+from pendweb.vision.pairs import DoubleTracker
 from tests.pair_scenes import BARS, SIZE_PX, double_film, errors_deg, tracked_by
 from tests.real_files import CLIPS, TABLES
 

@@ -21,8 +21,8 @@ from av.video.reformatter import VideoReformatter
 
 import pendweb
 from pendweb.dynamics.exact import period_ratio
-from pendweb.synthetic import CONDITIONS, Camera, Pendulum, Release, Timing, hard_film, random_film
-from pendweb.vision.shots import working_pixels
+from pendweb.synthetic import CONDITIONS, Camera, FrameTiming, Pendulum, Release, hard_film, random_film
+from pendweb.vision.frames import working_pixels
 from tests.benchmarks.film_cache import film_file
 from tests.e2e.driver import engine_worker, fresh_site, in_engine, new_context, visit
 from tests.films import as_rgba, write_film
@@ -162,7 +162,7 @@ def memory():
     film = replace(random_film(0, "full-hd"), camera=Camera((1920, 1080), noise=0))
     swing = Pendulum(1.25 / period_ratio(0.2), 0.0, (Release(0.0, 0.2),))
     with tempfile.TemporaryDirectory() as folder:
-        loop = write_film(replace(film, pendulum=swing, timing=Timing(duration_s=5)), Path(folder, "loop.mp4"))
+        loop = write_film(replace(film, pendulum=swing, timing=FrameTiming(duration_s=5)), Path(folder, "loop.mp4"))
         for minutes in (1, 10):
             path = _repeated(loop, 12 * minutes, 5, Path(folder, "long.mp4"))
             peak_kb = subprocess.check_output([sys.executable, "-c", PEAK_OF_A_MEASUREMENT, path], text=True)

@@ -9,12 +9,12 @@ from pytest import approx
 
 from pendweb.cli.video import open_video
 from pendweb.records import Refusal
-from pendweb.synthetic import Camera, Film, Scene, Timing
+from pendweb.synthetic import Camera, Film, FrameTiming, Scene
 from tests.films import remuxed, write_film
 
 
 def small_film(timing=None, **camera):
-    return Film(scene=Scene(70 + 5j, 90), camera=Camera((160, 120), noise=0, **camera), timing=timing or Timing(2))
+    return Film(scene=Scene(70 + 5j, 90), camera=Camera((160, 120), noise=0, **camera), timing=timing or FrameTiming(2))
 
 
 def read(path, *span_s):
@@ -45,12 +45,12 @@ def blank_video(path, times, size_px=(64, 48), codec="mpeg4", **options):
 
 @pytest.fixture(scope="module")
 def good_file(tmp_path_factory):
-    return write_film(small_film(Timing(4)), tmp_path_factory.mktemp("videos") / "good.mp4")
+    return write_film(small_film(FrameTiming(4)), tmp_path_factory.mktemp("videos") / "good.mp4")
 
 
 @pytest.mark.parametrize("suffix", [".mp4", ".mov", ".webm"])
 def test_uneven_and_dropped_frames_keep_their_true_times(suffix, tmp_path):
-    film = small_film(Timing(2, unevenness=0.5, dropped_share=0.2))
+    film = small_film(FrameTiming(2, unevenness=0.5, dropped_share=0.2))
     frames, cautions = read(write_film(film, tmp_path / f"film{suffix}"))
     assert times_s(frames) == approx(film.time_s, abs=6e-4 if suffix == ".webm" else 1e-5)
     assert cautions == []
@@ -58,13 +58,13 @@ def test_uneven_and_dropped_frames_keep_their_true_times(suffix, tmp_path):
 
 @pytest.mark.parametrize("quarter_turns", [0, 1, 2, 3])
 def test_a_video_stored_on_its_side_comes_upright(quarter_turns, tmp_path):
-    film = small_film(Timing(0.3))
+    film = small_film(FrameTiming(0.3))
     assert difference(read(write_film(film, tmp_path / "film.mp4", quarter_turns))[0], film) < 3
 
 
 @pytest.mark.parametrize("pixel_aspect", [4 / 3, 8 / 9])
 def test_pixels_come_square(pixel_aspect, tmp_path):
-    film = small_film(Timing(0.3), pixel_aspect=pixel_aspect)
+    film = small_film(FrameTiming(0.3), pixel_aspect=pixel_aspect)
     assert difference(read(write_film(film, tmp_path / "film.mp4"))[0], film) < 3
 
 

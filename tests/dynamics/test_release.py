@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
-from pendweb.dynamics.release import REFERENCE, Release, Samples
+from pendweb.dynamics.release import REFERENCE, Release, SimulatedSamples
 from pendweb.dynamics.simple import Friction, Pendulum
 from pendweb.records import Refusal
 from pendweb.solvers.dense import sample
@@ -51,7 +51,7 @@ def test_each_models_energy_is_kept_by_its_exact_solution(linear):
 def test_the_steps_are_the_same_however_the_run_is_sliced(slices):
     release = Release(Pendulum(friction=Friction(damping_per_s=0.1)), 1.0)
     solver = Solver(DORMAND_PRINCE, StepControl(epsilon=1e-6))
-    whole = Samples.joined([*filter(None, release.slices(release.start(solver, 1.0)))])
+    whole = SimulatedSamples.joined([*filter(None, release.slices(release.start(solver, 1.0)))])
     run = release.start(solver, 1.0)
     for advance_s, work in slices:
         run.advance(run.time + advance_s, work)

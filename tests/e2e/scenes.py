@@ -2,7 +2,7 @@
 
 import math
 
-from pendweb.synthetic import Bob, Camera, Film, Pendulum, Release, Scene, Timing
+from pendweb.synthetic import Bob, Camera, Film, FrameTiming, Pendulum, Release, Scene
 
 AMPLITUDE_RAD = math.radians(15)
 # 1 + θ²/16 + 11θ⁴/3072 + …
@@ -22,7 +22,7 @@ def camera_loop(size_px=(320, 240), rate_hz=30):
     It shows the last frame twice. So the film is one frame short, and the bob turns back between those two.
     """
     pendulum = Pendulum(LOOP_PERIOD_S / PERIOD_RATIO, 0.0, (Release(-1.5 / rate_hz, AMPLITUDE_RAD),))
-    return _film(size_px, pendulum, Timing(LOOP_PERIOD_S - 1 / rate_hz, rate_hz))
+    return _film(size_px, pendulum, FrameTiming(LOOP_PERIOD_S - 1 / rate_hz, rate_hz))
 
 
 WATCH_CAMERA_TRACKS = """
@@ -62,4 +62,4 @@ navigator.mediaDevices.getUserMedia = async () => {{
 def phone_film(size_px=(360, 480), duration_s=7, rate_hz=20):
     """Upright, with a phone's uneven frame times."""
     pendulum = Pendulum(1.1, 0.02, (Release(-0.1, AMPLITUDE_RAD),))
-    return _film(size_px, pendulum, Timing(duration_s, rate_hz, unevenness=0.3))
+    return _film(size_px, pendulum, FrameTiming(duration_s, rate_hz, unevenness=0.3))

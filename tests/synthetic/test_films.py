@@ -8,7 +8,18 @@ from pytest import approx
 from scipy.integrate import solve_ivp
 from scipy.special import ellipk
 
-from pendweb.synthetic import CONDITIONS, Bob, Camera, Film, Pendulum, Release, Scene, Timing, hard_film, random_film
+from pendweb.synthetic import (
+    CONDITIONS,
+    Bob,
+    Camera,
+    Film,
+    FrameTiming,
+    Pendulum,
+    Release,
+    Scene,
+    hard_film,
+    random_film,
+)
 
 ON_BLACK = Scene(bob=Bob(9, (200, 200, 200), shape="block"), wall=(0, 0, 0), clutter=0, string_opacity=0)
 
@@ -35,7 +46,7 @@ def test_the_true_motion_is_scipys(amplitude_rad):
 
 @pytest.mark.parametrize("slowed", [1.0, 4.0])
 def test_the_true_period_is_the_elliptic_integrals_in_playing_time(slowed):
-    truth = swinging(1.0, timing=Timing(slowed=slowed)).truth()
+    truth = swinging(1.0, timing=FrameTiming(slowed=slowed)).truth()
     assert truth.period_s == approx(slowed * 1.5 * 2 / math.pi * ellipk(math.sin(0.5) ** 2), rel=1e-5)
     assert (truth.small_angle_period_s, truth.amplitude_rad) == approx((slowed * 1.5, 1.0), rel=1e-5)
 
@@ -46,7 +57,7 @@ def test_the_true_period_is_the_elliptic_integrals_in_playing_time(slowed):
     ids=["sharp", "blurred", "askew"],
 )
 def test_the_bob_is_painted_where_the_true_track_says(camera):
-    film = swinging(0.4, scene=ON_BLACK, camera=camera, timing=Timing(duration_s=0.8))
+    film = swinging(0.4, scene=ON_BLACK, camera=camera, timing=FrameTiming(duration_s=0.8))
     track, (y, x) = film.true_track(), np.indices((480, 640))
     centroids = [[np.average(along, weights=frame.pixels[..., 0]) for along in (x, y)] for frame in film.frames()]
     assert np.array(centroids) == approx(np.column_stack([track.x_px, track.y_px]), abs=0.06)
@@ -75,12 +86,12 @@ def test_an_unknown_condition_is_named():
 
 
 def test_a_frozen_stretch_repeats_one_picture_while_the_clock_goes_on():
-    frames = list(swinging(0.3, timing=Timing(duration_s=1, frozen_s=(0.31, 0.61))).frames())
+    frames = list(swinging(0.3, timing=FrameTiming(duration_s=1, frozen_s=(0.31, 0.61))).frames())
     repeats = [now.time_s for last, now in pairwise(frames) if (last.pixels == now.pixels).all()]
     assert repeats == approx(np.arange(10, 19) / 30)
 
 
 def test_a_cut_skips_part_of_the_swing_but_none_of_the_clock():
-    whole, cut = swinging(0.3), swinging(0.3, timing=Timing(cut_s=(4.99, 2.0)))
+    whole, cut = swinging(0.3), swinging(0.3, timing=FrameTiming(cut_s=(4.99, 2.0)))
     assert cut.time_s == approx(whole.time_s)
     assert angles_rad(cut)[150:-60] == approx(angles_rad(whole)[210:], abs=1e-6)

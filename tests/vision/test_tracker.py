@@ -12,8 +12,8 @@ from pytest import approx
 from pendweb.records import Frame, Refusal
 from pendweb.synthetic import Camera, Release, sample_film
 from pendweb.synthetic.props import Walker, Wanderer
-from pendweb.vision import Tracker
-from pendweb.vision.shots import REMEMBERED_PIXELS, resized, working_pixels
+from pendweb.vision import Tracker, resized
+from pendweb.vision.frames import REMEMBERED_PIXELS, working_pixels
 from tests.films import as_rgba
 from tests.vision.watching import errors_px, fed, found_share, places, plain_film, with_bob
 

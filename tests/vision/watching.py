@@ -5,14 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from pendweb.synthetic import Bob, Camera, Film, Pendulum, Release, Scene, Timing
+from pendweb.synthetic import Bob, Camera, Film, FrameTiming, Pendulum, Release, Scene
 from pendweb.vision import Tracker
 
 
 def plain_film(duration_s=6.0, amplitude_deg=15.0, period_s=1.4, camera=None, **scene):
     """A red ball on 350 px of string, in a cluttered room."""
     pendulum = Pendulum(period_s, 0.01, (Release(-0.2, math.radians(amplitude_deg)),))
-    return Film(pendulum, Scene(**scene), camera or Camera(), Timing(duration_s))
+    return Film(pendulum, Scene(**scene), camera or Camera(), FrameTiming(duration_s))
 
 
 def with_bob(film, **changes):

@@ -8,7 +8,7 @@ import numpy as np
 
 from pendweb.analysis.monte_carlo import Forecast, Uncertainties, draw_errors, monte_carlo, perturbed
 from pendweb.analysis.pairs.double_fit import DoubleFit, FittedModel, follow_pieces
-from pendweb.analysis.pairs.samples import Samples, wrapped
+from pendweb.analysis.pairs.samples import PairSamples, wrapped
 from pendweb.analysis.pairs.trials import Repeats, Trial, averaged, motion_of, starting_alike, trials_of
 from pendweb.dynamics.double import DoublePendulum, MomentBalance
 from pendweb.records import Caution, Floats, Mask
@@ -75,7 +75,7 @@ class Comparison:
         deviation_rad = self.repeats.deviation_rad
         return None if deviation_rad is None else _first_failure_s(self.repeats.mean, deviation_rad > STRAY_RAD)
 
-    def until_they_part(self, *models: Prediction) -> Samples:
+    def until_they_part(self, *models: Prediction) -> PairSamples:
         """The measured motion, until a little after the last of these models has strayed."""
         last_s = max(math.inf if model.strays_at_s is None else model.strays_at_s for model in models)
         return self.repeats.mean.during(0, last_s + SHOWN_PAST_HORIZON_SWINGS * self.fit.motion.swing_s)
@@ -131,13 +131,13 @@ def _predicted(model: FittedModel, repeats: Repeats) -> Prediction:
     return Prediction(states, model.rms_rad, _first_failure_s(repeats.mean, has_strayed))
 
 
-def _outside(forecast: Forecast, measured: Samples, margin_rad: float) -> Mask:
+def _outside(forecast: Forecast, measured: PairSamples, margin_rad: float) -> Mask:
     bands = forecast.angle1_rad, forecast.angle2_rad
     low, high = np.array([band.low95[1:] for band in bands]), np.array([band.high95[1:] for band in bands])
     return (measured.angles_rad < low - margin_rad) | (measured.angles_rad > high + margin_rad)
 
 
-def _first_failure_s(samples: Samples, fails: Mask) -> float | None:
+def _first_failure_s(samples: PairSamples, fails: Mask) -> float | None:
     running = np.convolve(fails.any(axis=0), np.ones(SAMPLES_TO_FAIL), mode="valid")
     failures = np.flatnonzero(running == SAMPLES_TO_FAIL)
     return float(samples.time_s[failures[0]]) if len(failures) else None

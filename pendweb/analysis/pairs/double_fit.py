@@ -8,9 +8,8 @@ import numpy as np
 
 from pendweb.analysis.pairs.double_law import down_rad, free_double_motion
 from pendweb.analysis.pairs.free_motion import FreeMotion
-from pendweb.analysis.pairs.pieces import Pieces, cut_into_pieces
-from pendweb.analysis.pairs.samples import Samples, noise_of, wrapped
-from pendweb.analysis.pairs.shooting import NUDGE, Model, Shot, covariances, improve
+from pendweb.analysis.pairs.samples import PairSamples, noise_of, wrapped
+from pendweb.analysis.pairs.shooting import NUDGE, Model, Pieces, Shot, covariances, cut_into_pieces, improve
 from pendweb.dynamics.double import Bearing, MomentBalance, Number
 from pendweb.records import AnglePair, Caution, Floats, Mask, Quantity, Refusal
 
@@ -72,7 +71,7 @@ class DoubleFit:
 
 def fit_double(trials: Sequence[AnglePair]) -> Generator[None, None, DoubleFit]:
     """Pauses after every run of the model, about 30 times in all, so that a page stays alive."""
-    recordings = [Samples.of(trial).without_spikes() for trial in trials]
+    recordings = [PairSamples.of(trial).without_spikes() for trial in trials]
     _require_two_links([recording for recording in recordings if len(recording) > 4])
     motion = free_double_motion(recordings)
     pieces = pieces_of(motion)
@@ -88,7 +87,7 @@ def fit_double(trials: Sequence[AnglePair]) -> Generator[None, None, DoubleFit]:
     kept = piece_rms_rad <= max(SPOILT_RMS_RATIO * float(np.median(piece_rms_rad)), SPOILT_RMS_RAD)
     models = _model_of(best, kept), _model_of(plain, kept)
     fit = DoubleFit(motion, pieces, kept, *models, best.parameters, covariances(best, kept), cautions=())
-    return replace(fit, cautions=tuple(_doubts(fit, has_settled)))
+    return replace(fit, cautions=tuple(_cautions(fit, has_settled)))
 
 
 def pieces_of(motion: FreeMotion) -> Pieces:
@@ -140,7 +139,7 @@ def _model_of(shot: Shot, kept: Mask) -> FittedModel:
     return FittedModel(*_build(shot.parameters.tolist()), shot.states, shot.rms_rad(kept))
 
 
-def _require_two_links(recordings: Sequence[Samples]) -> None:
+def _require_two_links(recordings: Sequence[PairSamples]) -> None:
     """One body shows as links that keep their bend, or as one link that never moves."""
     if not recordings:
         return
@@ -155,7 +154,7 @@ def _require_two_links(recordings: Sequence[Samples]) -> None:
         raise Refusal("double-is-simple")
 
 
-def _doubts(fit: DoubleFit, has_settled: bool) -> Generator[Caution, None, None]:
+def _cautions(fit: DoubleFit, has_settled: bool) -> Generator[Caution, None, None]:
     pieces, rms_deg = fit.pieces, math.degrees(fit.fitted.rms_rad)
     directions = np.exp(1j * pieces.angles_rad) * pieces.known[:, None]
     steadiness = np.abs(directions.sum(axis=2)) / pieces.known.sum(axis=1, keepdims=True)

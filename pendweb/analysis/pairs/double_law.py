@@ -14,7 +14,7 @@ import numpy as np
 
 from pendweb.analysis.calculus import running_integral, running_sum
 from pendweb.analysis.pairs.free_motion import MOST_FREE_MISFIT, FreeMotion, find_free_motion
-from pendweb.analysis.pairs.samples import Samples
+from pendweb.analysis.pairs.samples import PairSamples
 from pendweb.records import AnglePair, Floats, Refusal
 
 QUARTER_TURN = math.pi / 2
@@ -24,7 +24,7 @@ CLEARLY_BETTER = 0.3
 MOST_HARMLESS_MISFIT = 0.015
 
 
-def free_double_motion(recordings: Sequence[Samples]) -> FreeMotion:
+def free_double_motion(recordings: Sequence[PairSamples]) -> FreeMotion:
     """The coefficients of link i are B over its inertia, then its weight over its inertia times cos and sin of down."""
     return find_free_motion(recordings, _terms)
 
@@ -37,7 +37,7 @@ def down_rad(motion: FreeMotion) -> Floats:
 def quarter_turns_to_down(trials: Sequence[AnglePair]) -> int:
     """0 for angles from straight down, 2 for angles from straight up. 0 as well if the motion cannot tell."""
     try:
-        motion = free_double_motion([Samples.of(trial) for trial in trials])
+        motion = free_double_motion([PairSamples.of(trial) for trial in trials])
     except Refusal:
         return 0
     turns = set(np.round(down_rad(motion) / QUARTER_TURN) % 4)
@@ -70,12 +70,12 @@ def _is_clearly_less(misfit: float, than: float) -> bool:
 
 def _misfit(trials: Iterable[AnglePair]) -> float:
     try:
-        return free_double_motion([Samples.of(trial) for trial in trials]).misfit
+        return free_double_motion([PairSamples.of(trial) for trial in trials]).misfit
     except Refusal:
         return math.inf
 
 
-def _terms(samples: Samples) -> Floats:
+def _terms(samples: PairSamples) -> Floats:
     time_s, angles = samples.time_s, samples.angles_rad
     turns = np.diff(angles)
     bend = (angles[0, 1:] + angles[0, :-1] - angles[1, 1:] - angles[1, :-1]) / 2

@@ -13,11 +13,11 @@ import numpy as np
 
 from pendweb.analysis.calculus import running_sum
 from pendweb.analysis.least_squares import fit_linear
-from pendweb.analysis.pairs.samples import Samples, swing_times_s
+from pendweb.analysis.pairs.samples import PairSamples, swing_times_s
 from pendweb.records import Floats, Mask, Refusal
 
 # From samples to the twice-integrated terms of both equations: an array of 2 × terms × samples.
-Terms = Callable[[Samples], Floats]
+Terms = Callable[[PairSamples], Floats]
 
 # A swing is one passage from side to side: half a period.
 SAMPLES_PER_SWING = 24
@@ -36,8 +36,8 @@ LONGEST_BRIDGED_GAP_SWINGS = 1.5
 class FreeMotion:
     """`coefficients` has a row for each equation. `misfit` is the median over all that was recorded."""
 
-    stretches: tuple[Samples, ...]
-    recordings: tuple[Samples, ...]  # the whole that each stretch is a part of
+    stretches: tuple[PairSamples, ...]
+    recordings: tuple[PairSamples, ...]  # the whole that each stretch is a part of
     coefficients: Floats
     swing_s: float
     misfit: float
@@ -81,7 +81,7 @@ class _Windows:
         return _moving_mean(values, self.per_swing)
 
 
-def find_free_motion(recordings: Sequence[Samples], terms: Terms, blur_swings: float = 0) -> FreeMotion:
+def find_free_motion(recordings: Sequence[PairSamples], terms: Terms, blur_swings: float = 0) -> FreeMotion:
     """Blurring keeps noise from passing for a hand, and costs as much in knowing when a real one let go."""
     recordings = [recording for recording in recordings if len(recording) >= FEWEST_SAMPLES]
     swing_s = _typical_swing_s(recordings)
@@ -105,7 +105,7 @@ def _moving_mean(values: Floats | Mask, reach: int) -> Floats:
     return np.convolve(values, np.full(width, 1 / width))[reach : reach + len(values)]
 
 
-def _typical_swing_s(recordings: Sequence[Samples]) -> float:
+def _typical_swing_s(recordings: Sequence[PairSamples]) -> float:
     if not recordings:
         raise Refusal("pair-too-short")
     swings_s = np.concatenate([swing_times_s(recording) for recording in recordings])
@@ -117,7 +117,7 @@ def _typical_swing_s(recordings: Sequence[Samples]) -> float:
     return swing_s
 
 
-def _windows(recordings: Sequence[Samples], terms: Terms, swing_s: float) -> _Windows:
+def _windows(recordings: Sequence[PairSamples], terms: Terms, swing_s: float) -> _Windows:
     parts = []
     for samples in recordings:
         reach = max(1, round(REACH_SWINGS * swing_s / samples.interval_s))

@@ -10,7 +10,7 @@ import numpy as np
 from pendweb.analysis.calculus import running_integral
 from pendweb.analysis.least_squares import Fit, fit_nonlinear
 from pendweb.analysis.pairs.free_motion import find_free_motion
-from pendweb.analysis.pairs.samples import Samples
+from pendweb.analysis.pairs.samples import PairSamples
 from pendweb.analysis.spectrum import periodograms
 from pendweb.dynamics.coupled import beat_period_s, coupling
 from pendweb.records import AnglePair, Caution, Complexes, Floats, Quantity, Refusal
@@ -65,8 +65,8 @@ class Mode:
 class CoupledSwing:
     """Modes come longest first. `samples` is the measured stretch, about each pendulum's own rest."""
 
-    recording: Samples
-    samples: Samples
+    recording: PairSamples
+    samples: PairSamples
     modes: tuple[Mode, ...]
     rms_rad: float
     beat_period_s: Quantity | None = None
@@ -94,7 +94,7 @@ class CoupledSwing:
 
 def measure_coupled(trials: Sequence[AnglePair]) -> CoupledSwing:
     """From the longest stretch of free motion."""
-    motion = find_free_motion([Samples.of(trial).without_spikes() for trial in trials], _linear_terms, BLUR_SWINGS)
+    motion = find_free_motion([PairSamples.of(trial).without_spikes() for trial in trials], _linear_terms, BLUR_SWINGS)
     stretch = max(motion.stretches, key=lambda stretch: stretch.duration_s, default=None)
     if stretch is None or stretch.duration_s < FEWEST_SWINGS * motion.swing_s:
         raise Refusal("coupled-no-steady-swing")
@@ -104,10 +104,12 @@ def measure_coupled(trials: Sequence[AnglePair]) -> CoupledSwing:
     swing = _with_second_mode(samples, fit, highest_hz) or single
     if swing.rms_rad > NO_FIT * float(np.std(swing.samples.angles_rad)):
         raise Refusal("coupled-no-steady-swing")
-    return replace(swing, recording=motion.recordings[motion.stretches.index(stretch)], cautions=tuple(_doubts(swing)))
+    return replace(
+        swing, recording=motion.recordings[motion.stretches.index(stretch)], cautions=tuple(_cautions(swing))
+    )
 
 
-def _linear_terms(samples: Samples) -> Floats:
+def _linear_terms(samples: PairSamples) -> Floats:
     """Small swings obey θ'' = a θ₁ + b θ₂ + c, for each pendulum."""
     terms = np.array([*samples.angles_rad, np.ones(len(samples))])
     return np.array([running_integral(running_integral(terms, samples.time_s), samples.time_s)] * 2)
@@ -119,7 +121,7 @@ def _strongest_rate(time_s: Floats, signals: Floats, highest_hz: float) -> float
     return math.tau * float(frequency_hz[np.argmax(power)])
 
 
-def _fitted(samples: Samples, start: Sequence[float]) -> tuple[CoupledSwing, Fit]:
+def _fitted(samples: PairSamples, start: Sequence[float]) -> tuple[CoupledSwing, Fit]:
     """Only ω and γ of each mode are searched for; amplitudes and a slow drift of the rest follow linearly."""
     elapsed_s = samples.time_s - samples.time_s[0]
     drift = (elapsed_s[:, None] / samples.duration_s) ** np.arange(3)
@@ -140,13 +142,13 @@ def _fitted(samples: Samples, start: Sequence[float]) -> tuple[CoupledSwing, Fit
         Mode(Quantity(math.tau / rate.value, math.tau * rate.uncertainty / rate.value**2), damping.value, amplitudes)
         for rate, damping, amplitudes in zip(found[::2], found[1::2], real + 1j * imaginary, strict=True)
     ]
-    about_rest = Samples(samples.time_s, samples.angles_rad - (drift @ weights[:3]).T)
+    about_rest = PairSamples(samples.time_s, samples.angles_rad - (drift @ weights[:3]).T)
     return CoupledSwing(
         samples, about_rest, tuple(sorted(modes, key=lambda mode: -mode.period_s.value)), fit.scatter
     ), fit
 
 
-def _with_second_mode(samples: Samples, fit: Fit, highest_hz: float) -> CoupledSwing | None:
+def _with_second_mode(samples: PairSamples, fit: Fit, highest_hz: float) -> CoupledSwing | None:
     second = _strongest_rate(samples.time_s, fit.residuals.reshape(2, -1), highest_hz)
     both, fit = _fitted(samples, [*fit.parameters, second, fit.parameters[1]])
     slow, fast = both.modes
@@ -185,7 +187,7 @@ def _derived(fit: Fit, of_periods: Callable[[float, float], float]) -> Quantity:
     return Quantity(value(rates), math.hypot(*((value(rates + shift) - value(rates - shift)) / 2 for shift in shifts)))
 
 
-def _doubts(swing: CoupledSwing) -> Iterator[Caution]:
+def _cautions(swing: CoupledSwing) -> Iterator[Caution]:
     amplitudes = np.abs([mode.amplitudes_rad for mode in swing.modes])
     if len(swing.modes) == 1:
         if amplitudes.min() < LEAST_MODE_SHARE * amplitudes.max():

@@ -17,14 +17,14 @@ SPIKE_SHARE, SPIKE_RATIO = 0.5, 8
 
 
 @dataclass(frozen=True, eq=False)
-class Samples:
+class PairSamples:
     """Rising times at which both angles are known. `angles_rad` has a row for each, continuous through full turns."""
 
     time_s: Floats
     angles_rad: Floats
 
     @classmethod
-    def of(cls, pair: AnglePair) -> "Samples":
+    def of(cls, pair: AnglePair) -> "PairSamples":
         table = np.array([pair.time_s, pair.angle1_rad, pair.angle2_rad], dtype=np.float64)
         table = table[:, np.isfinite(table).all(axis=0)]
         table = table[:, np.argsort(table[0], kind="stable")]
@@ -34,8 +34,8 @@ class Samples:
     def __len__(self) -> int:
         return len(self.time_s)
 
-    def __getitem__(self, which: slice) -> "Samples":
-        return Samples(self.time_s[which], self.angles_rad[:, which])
+    def __getitem__(self, which: slice) -> "PairSamples":
+        return PairSamples(self.time_s[which], self.angles_rad[:, which])
 
     @property
     def duration_s(self) -> float:
@@ -45,7 +45,7 @@ class Samples:
     def interval_s(self) -> float:
         return float(np.median(np.diff(self.time_s)))
 
-    def during(self, start_s: float, end_s: float) -> "Samples":
+    def during(self, start_s: float, end_s: float) -> "PairSamples":
         return self[np.searchsorted(self.time_s, start_s) : np.searchsorted(self.time_s, end_s, side="right")]
 
     def at(self, time_s: Floats) -> Floats:
@@ -57,7 +57,7 @@ class Samples:
         is_known = np.abs(distances).min(axis=1) < 0.75
         return np.where(is_known, np.sum(self.angles_rad[:, around] * weights, axis=2), np.nan)
 
-    def without_spikes(self) -> "Samples":
+    def without_spikes(self) -> "PairSamples":
         """A spike's fourth difference is six times its height, and larger than those that it gives its neighbours."""
         if len(self) < 5:
             return self
@@ -69,9 +69,9 @@ class Samples:
         is_spike = is_peak & (sizes > np.maximum(SPIKE_RATIO * usual, SPIKE_SHARE * min(deviation_rad, 1)))
         has_no_gap_near = np.pad(self.time_s[4:] - self.time_s[:-4] < 4.5 * self.interval_s, 2)
         is_kept = ~(is_spike.any(axis=0) & has_no_gap_near)
-        return Samples(self.time_s[is_kept], self.angles_rad[:, is_kept])
+        return PairSamples(self.time_s[is_kept], self.angles_rad[:, is_kept])
 
-    def thinned(self, interval_s: float) -> "Samples":
+    def thinned(self, interval_s: float) -> "PairSamples":
         return self[:: max(1, int(interval_s / self.interval_s))]
 
 
@@ -85,7 +85,7 @@ def noise_of(values: Floats) -> float:
     return float(np.median(np.abs(np.diff(values, n=4)))) / (MEDIAN_SIZE_OF_NORMAL * math.sqrt(70))
 
 
-def swing_times_s(samples: Samples) -> Floats:
+def swing_times_s(samples: PairSamples) -> Floats:
     """How long either link took over each passage from one side to the other."""
     return np.concatenate([np.diff(samples.time_s[_turns(side)]) for side in np.sin(samples.angles_rad)])
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pendweb.analysis.pairs.double_fit import DoubleFit
-from pendweb.analysis.pairs.samples import Samples, wrapped
+from pendweb.analysis.pairs.samples import PairSamples, wrapped
 from pendweb.dynamics.double import MomentBalance
 from pendweb.records import Floats
 from pendweb.solvers.dense import sample
@@ -31,11 +31,11 @@ LONGEST_COMPARISON_SWINGS = 150
 class Trial:
     """Times count from the release and angles from where the links hang. `start` is (θ₁, θ₂, ω₁, ω₂)."""
 
-    samples: Samples
+    samples: PairSamples
     start: Floats
     released_s: float
     from_rest: bool
-    recording: Samples  # the whole that this is a part of, as it was measured
+    recording: PairSamples  # the whole that this is a part of, as it was measured
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +43,7 @@ class Repeats:
     """The mean of trials that start alike. Their standard deviation is None for a single one."""
 
     trials: tuple[Trial, ...]
-    mean: Samples
+    mean: PairSamples
     deviation_rad: Floats | None
 
     @property
@@ -81,7 +81,7 @@ def averaged(trials: Sequence[Trial], swing_s: float) -> Repeats:
         return Repeats(tuple(trials), first, None)
     angles = np.array([_on_the_turn_of(trials[0], trial).samples.at(first.time_s) for trial in trials])
     shared = np.isfinite(angles).sum(axis=0)[0] >= 2
-    mean = Samples(first.time_s[shared], np.nanmean(angles[..., shared], axis=0))
+    mean = PairSamples(first.time_s[shared], np.nanmean(angles[..., shared], axis=0))
     return Repeats(tuple(trials), mean, np.nanstd(angles[..., shared], axis=0, ddof=1))
 
 
@@ -105,7 +105,7 @@ def _trial(fit: DoubleFit, piece: int) -> Trial:
     angles_rad = free.angles_rad - fit.fitted.zero_rad[:, None]
     start[:2] = wrapped(start[:2])
     angles_rad -= _whole_turns(angles_rad[:, 0] - start[:2])[:, None]
-    return Trial(Samples(free.time_s - released_s, angles_rad), start, released_s, from_rest, recording)
+    return Trial(PairSamples(free.time_s - released_s, angles_rad), start, released_s, from_rest, recording)
 
 
 def _motion_before(balance: MomentBalance, state: Floats, earlier_s: Floats) -> Floats:
@@ -121,7 +121,7 @@ def _motion_before(balance: MomentBalance, state: Floats, earlier_s: Floats) -> 
 def _on_the_turn_of(reference: Trial, trial: Trial) -> Trial:
     """Releases at 179° and −179° are alike, but must not average to zero."""
     turns_rad = _whole_turns(trial.start[:2] - reference.start[:2])
-    samples = Samples(trial.samples.time_s, trial.samples.angles_rad - turns_rad[:, None])
+    samples = PairSamples(trial.samples.time_s, trial.samples.angles_rad - turns_rad[:, None])
     return replace(trial, samples=samples, start=trial.start - [*turns_rad, 0, 0])
 
 

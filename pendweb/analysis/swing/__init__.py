@@ -1,13 +1,42 @@
-"""From a track or a signal to the period, amplitude and damping of one free swing.
+"""From a track or a signal to the period, amplitude and damping of one free swing. `measure` takes these steps.
 
-`rhythm` finds what goes to and fro, `stretches` how long it swings freely, `waveform` and `timing` its period, and
-`view` its amplitude. All fit the `motion` of a damped pendulum; `measure` puts them together, and `doubts` and
-`surroundings` look for reasons to distrust the result. `live` is a quick estimate for a track that still grows.
+1. `samples`: the usable points of the recording.
+2. `crossings`: where they pass the middle at a steady pace.
+3. `free_swings`: how long a `waveform`, the recorded form of a damped pendulum's `motion`, fits them from there.
+4. `period`: the mean period, with an uncertainty that heeds the residuals of single `cycles`.
+5. `amplitude`: the true angles, through a `pinhole` camera under several `priors`, and so the small-angle period.
+6. `friction`, `curves` and `cautions`: the law of the decay, what to plot, and reasons to distrust the `results`.
+
+`live` is a quick estimate for a track that still grows.
 """
 
+from pendweb.analysis.swing.curves import smoothed
 from pendweb.analysis.swing.live import estimate
 from pendweb.analysis.swing.measure import measure_in_slices, measure_swing
-from pendweb.analysis.swing.results import Estimate, Swing
-from pendweb.analysis.swing.smoothing import smoothed
+from pendweb.analysis.swing.results import (
+    Arc,
+    Cycles,
+    Estimate,
+    FrictionFit,
+    FrictionLaw,
+    Health,
+    PeriodBudget,
+    Stretch,
+    Swing,
+)
 
-__all__ = ["Estimate", "Swing", "estimate", "measure_in_slices", "measure_swing", "smoothed"]
+__all__ = [
+    "Arc",
+    "Cycles",
+    "Estimate",
+    "FrictionFit",
+    "FrictionLaw",
+    "Health",
+    "PeriodBudget",
+    "Stretch",
+    "Swing",
+    "estimate",
+    "measure_in_slices",
+    "measure_swing",
+    "smoothed",
+]

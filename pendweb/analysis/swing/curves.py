@@ -4,16 +4,19 @@ import math
 
 import numpy as np
 
-from pendweb.analysis.swing.cycles import Readings
-from pendweb.analysis.swing.geometry import Explanation
+from pendweb.analysis.swing.amplitude import Hypothesis
+from pendweb.analysis.swing.cycles import CycleResiduals
 from pendweb.analysis.swing.motion import Motion
 from pendweb.analysis.swing.results import Cycles
-from pendweb.analysis.swing.samples import values_of
+from pendweb.analysis.swing.samples import median, values_of
 from pendweb.analysis.swing.waveform import Waveform
 from pendweb.records import Floats, Signal, Track
 
+# To each side.
+SMOOTHING_FRAMES = 3
 
-def curves_of(recording: Track | Signal, swing: Waveform, explanation: Explanation | None) -> Floats:
+
+def curves_of(recording: Track | Signal, swing: Waveform, explanation: Hypothesis | None) -> Floats:
     """Three rows with a column for every frame: the angle from rest, the fitted angle and its rate of change."""
     values, (start_s, end_s) = values_of(recording), swing.samples.span_s
     inside = np.flatnonzero((recording.time_s >= start_s) & (recording.time_s <= end_s))
@@ -45,7 +48,7 @@ def _widest_row(swing: Waveform) -> int:
     return int(np.argmax(np.abs(swing.axes[0])))
 
 
-def cycles_of(readings: Readings, motion: Motion, first_amplitude: float) -> Cycles:
+def cycles_of(readings: CycleResiduals, motion: Motion, first_amplitude: float) -> Cycles:
     seconds_per_rad = motion.period_s / math.tau
     marks_s = readings.time_s - readings.lead_rad * seconds_per_rad
     doubts_s = readings.lead_uncertainty_rad * seconds_per_rad
@@ -57,3 +60,20 @@ def cycles_of(readings: Readings, motion: Motion, first_amplitude: float) -> Cyc
         period_uncertainty_s=np.hypot(doubts_s[1:], doubts_s[:-1])[is_whole],
         amplitude_rad=(first_amplitude * (shares[1:] + shares[:-1]) / 2)[is_whole],
     )
+
+
+def smoothed(time_s: Floats, values: Floats) -> Floats:
+    """Each point moves onto the parabola through its neighbours on both sides, so nothing lags."""
+    known = np.flatnonzero(np.isfinite(values))
+    result = values.copy()
+    if len(known) <= 2 * SMOOTHING_FRAMES:
+        return result
+    centres = np.arange(len(known)).clip(SMOOTHING_FRAMES, len(known) - SMOOTHING_FRAMES - 1)
+    around = known[centres[:, None] + np.arange(-SMOOTHING_FRAMES, SMOOTHING_FRAMES + 1)]
+    offsets_s = time_s[around] - time_s[known, None]
+    offsets = offsets_s / (float(median(np.abs(offsets_s).max(axis=1))) or 1)
+    weights = np.exp(-(offsets**2))  # points beyond a gap have no say
+    powers = np.stack([np.ones_like(offsets), offsets, offsets**2], axis=1)
+    products = (powers * weights[:, None]) @ powers.transpose(0, 2, 1) + 1e-9 * np.eye(3)
+    result[known] = np.linalg.solve(products, powers @ (weights * values[around])[..., None])[:, 0, 0]
+    return result

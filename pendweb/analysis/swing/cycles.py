@@ -29,7 +29,7 @@ LEAST_KINK_RAD = 0.003
 
 
 @dataclass(frozen=True, eq=False)
-class Readings:
+class CycleResiduals:
     """Once in each swing, how far the points are ahead of the fitted motion, and how much wider they swing."""
 
     count: Floats  # of whole swings since the start
@@ -98,7 +98,7 @@ class Readings:
         return np.asarray(lasting / np.maximum(JOLT_DEVIATIONS * noise, least))
 
 
-def read_cycles(waveform: Waveform) -> Readings:
+def cycle_residuals(waveform: Waveform) -> CycleResiduals:
     """Fit a small change of phase and of amplitude to the errors around each whole number of swings."""
     amplitude_rad, phase_rad = waveform.progress
     nudge = 1e-4
@@ -123,7 +123,7 @@ def read_cycles(waveform: Waveform) -> Readings:
     count = np.flatnonzero(is_read).astype(np.float64)
     pp, ps, ss, pe, se, determinant = (sums[is_read] for sums in (pp, ps, ss, pe, se, determinant))
     time_s = np.interp(count, marked, waveform.samples.time_s)
-    return Readings(
+    return CycleResiduals(
         count=count,
         time_s=time_s,
         lead_rad=(ss * pe - ps * se) / determinant,

@@ -6,7 +6,7 @@ import numpy as np
 
 from pendweb.analysis.calculus import running_integral
 from pendweb.analysis.least_squares import Fit, fit_linear
-from pendweb.analysis.swing.cycles import Readings
+from pendweb.analysis.swing.cycles import CycleResiduals
 from pendweb.analysis.swing.motion import Motion
 from pendweb.analysis.swing.results import FrictionFit, FrictionLaw, Verdict
 from pendweb.records import Floats
@@ -28,7 +28,7 @@ def equivalent_damping_per_s(motion: Motion, end_s: float) -> float:
     return float(losses @ motion.decays_per_s / losses[1])
 
 
-def judge_friction(motion: Motion, readings: Readings, *, knows_angle: bool) -> FrictionFit:
+def judge_friction(motion: Motion, readings: CycleResiduals, *, knows_angle: bool) -> FrictionFit:
     losses = _unit_losses(motion, readings.time_s)
     verdict: Verdict = "unknown"
     decays_per_s = motion.decays_per_s

@@ -1,17 +1,29 @@
 """A quick estimate while the track still grows, from the phase of each swing."""
 
 import math
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from pendweb.analysis.swing.circle import square_view
-from pendweb.analysis.swing.phases import Phases, read_phases
+from pendweb.analysis.swing.crossings import Crossings, find_crossings
+from pendweb.analysis.swing.pinhole import fit_circle
 from pendweb.analysis.swing.results import Cycles, Estimate
-from pendweb.analysis.swing.rhythm import Rhythm, find_rhythms
-from pendweb.analysis.swing.samples import Samples, found_in, median, robust_deviation, without_repeats
+from pendweb.analysis.swing.samples import Indices, SwingSamples, found_in, median, robust_deviation, without_repeats
 from pendweb.dynamics.exact import period_ratio
 from pendweb.records import Floats, Mask, Quantity, Track
+
+LEAST_POINTS_FOR_A_SINE = 4
+# Points spread evenly over a period have a spread of 1, and those of half a period 0.19.
+LEAST_SPREAD = 0.05
+# What a sine leaves of a free swing, as a share of its amplitude: a hand leaves more.
+MOST_MISFIT = 0.15
+LEAST_SHARE_OF_WIDEST = 0.03
+# A step of the phase that stands out from its neighbours by so much is a jolt, or a frame that the clock missed.
+JOLT_DEVIATIONS = 6.0
+LEAST_JOLT_RAD = 0.04
+NEIGHBOURS = np.arange(-4, 5, dtype=np.intp)
+# After a longer break, what swings may be another pendulum.
+LONGEST_BREAK_PERIODS = 5
 
 # Five minutes at 30 frames a second: by then the period is far better known than any length.
 MOST_FRAMES = 9000
@@ -35,6 +47,60 @@ WIDEST_RAD = 2.8
 NO_CYCLES = Cycles(*np.empty((4, 0)))
 
 
+@dataclass(frozen=True, eq=False)
+class Phases:
+    """One reading for each half period in which the bob swung freely."""
+
+    count: Indices  # of half periods
+    time_s: Floats
+    phase_rad: Floats
+    amplitude: Floats
+    rest: Floats
+    misfit_rad: Floats  # the doubt about the phase, to judge by the points around the sine
+
+    def __getitem__(self, which: slice | Mask) -> "Phases":
+        return Phases(*(column[which] for column in vars(self).values()))
+
+    def is_continued(self) -> Mask:
+        """Whether each reading after the first follows on smoothly from the one before."""
+        steps_rad = np.diff(self.phase_rad) / np.diff(self.count)
+        around = (np.arange(len(steps_rad), dtype=np.intp)[:, None] + NEIGHBOURS) % len(steps_rad)
+        surprises_rad = (steps_rad - median(steps_rad[around])) * np.diff(self.count)
+        limit_rad = max(JOLT_DEVIATIONS * float(robust_deviation(surprises_rad)), LEAST_JOLT_RAD)
+        is_jolt = np.pad(np.abs(surprises_rad) > limit_rad, 1)
+        return ~(is_jolt[:-2] | is_jolt[1:-1] | is_jolt[2:])  # readings overlap, so a jolt spills over
+
+
+def read_phases(time_s: Floats, values: Floats, period_s: float) -> Phases:
+    """The readings since the last long break. They end with the last point."""
+    half_s = period_s / 2
+    halves = math.ceil((time_s[-1] - time_s[0]) / half_s - 0.1)
+    elapsed_s = time_s - (time_s[-1] - halves * half_s)
+    half = (elapsed_s / half_s).astype(np.intp).clip(0, halves - 1)
+    terms = [np.ones_like(values), np.cos(elapsed_s * math.pi / half_s), np.sin(elapsed_s * math.pi / half_s), values]
+    sums = np.empty((halves, 4, 4))
+    for row in range(4):
+        for column in range(row + 1):
+            sums[:, row, column] = sums[:, column, row] = np.bincount(half, terms[row] * terms[column], halves)
+    sums = sums[1:] + sums[:-1]
+    points = sums[:, 0, 0]
+    count = np.flatnonzero(
+        (points >= LEAST_POINTS_FOR_A_SINE) & (4 * np.linalg.det(sums[:, :3, :3]) > LEAST_SPREAD * points**3)
+    )
+    sums, count = sums[count], count.astype(np.int64) + 1
+    mix = np.linalg.solve(sums[:, :3, :3], sums[:, :3, 3:])[..., 0]
+    rest, cosine, sine = mix.T
+    variance = (sums[:, 3, 3] - np.sum(mix * sums[:, 3, :3], axis=1)) / sums[:, 0, 0]
+    amplitude = np.hypot(cosine, sine)
+    misfit = np.sqrt(np.abs(variance)) / np.maximum(amplitude, 1e-12)
+    middles_s, misfit_rad = time_s[-1] - (halves - count) * half_s, misfit * np.sqrt(2 / (sums[:, 0, 0] - 3))
+    readings = Phases(count, middles_s, np.arctan2(-sine, cosine), amplitude, rest, misfit_rad)[misfit < MOST_MISFIT]
+    readings = readings[readings.amplitude > LEAST_SHARE_OF_WIDEST * readings.amplitude.max(initial=0)]
+    readings = readings[np.flatnonzero(np.diff(readings.count) > 2 * LONGEST_BREAK_PERIODS).max(initial=-1) + 1 :]
+    readings.phase_rad[:] = np.unwrap(readings.phase_rad) + math.pi * readings.count
+    return readings
+
+
 def estimate(track: Track) -> Estimate | None:
     """What the latest free swing shows so far, or None until the bob has moved along an arc."""
     recent = slice(-MOST_FRAMES, None)
@@ -44,7 +110,7 @@ def estimate(track: Track) -> Estimate | None:
     on_arc = (samples.between(*_arc_span_s(rhythm)) if rhythm else samples).thinned(MOST_ARC_POINTS)
     if len(on_arc) < LEAST_ARC_POINTS or np.ptp(on_arc.values, axis=1).max() < 2 * LEAST_REACH_PX:
         return None
-    camera = square_view(on_arc.values)
+    camera = fit_circle(on_arc.values)
     angle_rad = camera.angle_rad(np.stack([track.x_px, track.y_px]))
     is_on_arc = _is_on_arc(samples, camera.pivot_px, camera.length_px)
     time_s, angles_rad = samples.time_s[is_on_arc], angle_rad[samples.rows[is_on_arc]]
@@ -67,19 +133,19 @@ def estimate(track: Track) -> Estimate | None:
     )
 
 
-def _latest_rhythm(samples: Samples) -> Rhythm | None:
-    rhythms = [rhythm for rhythm in find_rhythms(samples) if median(rhythm.reaches) > LEAST_REACH_PX]
+def _latest_rhythm(samples: SwingSamples) -> Crossings | None:
+    rhythms = [rhythm for rhythm in find_crossings(samples) if median(rhythm.reaches) > LEAST_REACH_PX]
     last_s = max((rhythm.span_s[1] for rhythm in rhythms), default=0)
     current = (rhythm for rhythm in rhythms if rhythm.span_s[1] >= last_s - SAME_SWING_PERIODS * rhythm.period_s)
     return max(current, key=lambda rhythm: rhythm.travel, default=None)
 
 
-def _arc_span_s(rhythm: Rhythm) -> tuple[float, float]:
+def _arc_span_s(rhythm: Crossings) -> tuple[float, float]:
     start_s, end_s = rhythm.span_s
     return min(start_s, end_s - LEAST_ARC_PERIODS * rhythm.period_s), end_s + rhythm.period_s
 
 
-def _is_on_arc(samples: Samples, pivot_px: complex, length_px: float) -> Mask:
+def _is_on_arc(samples: SwingSamples, pivot_px: complex, length_px: float) -> Mask:
     misses = np.hypot(samples.values[0] - pivot_px.real, samples.values[1] - pivot_px.imag) / length_px - 1
     return np.asarray(np.abs(misses) < max(STRAY_DEVIATIONS * float(robust_deviation(misses)), LEAST_STRAY_SHARE))
 

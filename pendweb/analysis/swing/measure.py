@@ -5,23 +5,36 @@ from functools import partial
 
 import numpy as np
 
-from pendweb.analysis.swing import doubts
-from pendweb.analysis.swing.correction import correct_for_amplitude
+from pendweb.analysis.swing.amplitude import (
+    ModelAverage,
+    amplitude_from_angles,
+    amplitude_from_track,
+    correct_for_amplitude,
+    is_straight,
+)
+from pendweb.analysis.swing.cautions import (
+    cautions_about_amplitude,
+    cautions_about_interruptions,
+    cautions_about_period,
+    health_of,
+)
+from pendweb.analysis.swing.crossings import swings_briefly
 from pendweb.analysis.swing.curves import curves_of, cycles_of
-from pendweb.analysis.swing.cycles import read_cycles
+from pendweb.analysis.swing.cycles import cycle_residuals
+from pendweb.analysis.swing.free_swings import (
+    LEAST_POINTS,
+    find_free_swings,
+    misfit_share,
+    stretch_of,
+    without_outliers,
+    without_shaken_ends,
+)
 from pendweb.analysis.swing.friction import equivalent_damping_per_s, judge_friction
-from pendweb.analysis.swing.geometry import Geometry, fit_angles
-from pendweb.analysis.swing.health import health_of
 from pendweb.analysis.swing.motion import MOST_AMPLITUDE_RAD
+from pendweb.analysis.swing.period import PeriodFit, measure_period
 from pendweb.analysis.swing.results import Swing
-from pendweb.analysis.swing.rhythm import swings_briefly
-from pendweb.analysis.swing.samples import Samples, found_in, tracker_bias_px, without_repeats
-from pendweb.analysis.swing.strays import without_shaken_ends, without_strays
-from pendweb.analysis.swing.stretches import LEAST_POINTS, find_free_swings, misfit_share, stretch_of
-from pendweb.analysis.swing.surroundings import doubts_about_surroundings
-from pendweb.analysis.swing.timing import Timing, time_swing
-from pendweb.analysis.swing.view import fit_view
-from pendweb.analysis.swing.waveform import CLOSELY, Waveform
+from pendweb.analysis.swing.samples import SwingSamples, found_in, tracker_bias_px, without_repeats
+from pendweb.analysis.swing.waveform import CLOSELY, Waveform, ellipse_share
 from pendweb.records import Caution, Refusal, Signal, Track
 from pendweb.slices import Slices, finish
 
@@ -54,13 +67,13 @@ def measure_in_slices(
     elif not 0 <= choice < len(candidates):
         raise Refusal("no-such-swing", count=len(candidates))
 
-    cautions = [*recording.cautions, *doubts_about_surroundings(candidates, choice, samples)]
+    cautions = [*recording.cautions, *cautions_about_interruptions(candidates, choice, samples)]
     points = _trusted_points(recording, candidates[choice], samples)
     swing, fit = yield from Waveform(points.thinned(MOST_POINTS), candidates[choice].motion).refitted(CLOSELY)
     candidates[choice], (start_s, end_s) = swing, swing.samples.span_s
-    readings, health = read_cycles(swing), health_of(recording, found, swing)
-    timing = time_swing(swing, fit, readings, tracker_bias_px(recording))
-    cautions += doubts.doubts_about_timing(swing, timing, readings, health)
+    readings, health = cycle_residuals(swing), health_of(recording, found, swing)
+    timing = measure_period(swing, fit, readings, tracker_bias_px(recording))
+    cautions += cautions_about_period(swing, timing, readings, health)
     yield
     geometry, why_not = yield from _geometry(recording, swing, timing)
     cautions += why_not
@@ -68,6 +81,8 @@ def measure_in_slices(
 
     damping = partial(equivalent_damping_per_s, end_s=end_s)
     angles = correct_for_amplitude(swing, timing, geometry) if geometry else None
+    if geometry and angles:
+        cautions += cautions_about_amplitude(geometry, angles.period_ratio, ellipse_share(swing))
     likeliest = geometry.likeliest if geometry else None
     motion = likeliest.motion if likeliest else swing.motion
     # The curves come from one explanation and the amplitude from all. The user is to see one amplitude.
@@ -94,17 +109,17 @@ def measure_in_slices(
         stretches=tuple(map(stretch_of, candidates)),
         choice=choice,
         health=health,
-        cautions=(*cautions, *(angles.cautions if angles else ())),
+        cautions=tuple(cautions),
     )
 
 
-def _free_swings(samples: Samples) -> Slices[list[Waveform]]:
+def _free_swings(samples: SwingSamples) -> Slices[list[Waveform]]:
     if len(samples) < LEAST_POINTS:
         raise Refusal("too-few-points", points=len(samples))
     swings = yield from find_free_swings(samples)
     if not swings:
         raise Refusal("too-few-swings") if swings_briefly(samples) else Refusal("no-free-swing")
-    flat = [swing for swing in swings if doubts.ellipse_share(swing) < ROUND_PATH]
+    flat = [swing for swing in swings if ellipse_share(swing) < ROUND_PATH]
     if not flat:
         raise Refusal("goes-round")
     return flat
@@ -116,21 +131,21 @@ def _promise(swing: Waveform) -> float:
 
 
 def _geometry(
-    recording: Track | Signal, swing: Waveform, timing: Timing
-) -> Slices[tuple[Geometry | None, list[Caution]]]:
+    recording: Track | Signal, swing: Waveform, timing: PeriodFit
+) -> Slices[tuple[ModelAverage | None, list[Caution]]]:
     """The true angles, or else why a recording that should give them does not."""
     if isinstance(recording, Track):
-        if doubts.is_straight(swing, recording):
+        if is_straight(swing, recording):
             return None, [Caution("straight-path")]
-        geometry = yield from fit_view(swing, timing, recording)
+        geometry = yield from amplitude_from_track(swing, timing, recording)
     elif recording.kind == "angle" and swing.size < MOST_AMPLITUDE_RAD:
-        geometry = yield from fit_angles(swing, timing.wander_rad)
+        geometry = yield from amplitude_from_angles(swing, timing.wander_rad)
     else:
         return None, []
     return (None, [Caution("not-free")]) if geometry.misfit_share > HOPELESS_MISFIT else (geometry, [])
 
 
-def _trusted_points(recording: Track | Signal, swing: Waveform, samples: Samples) -> Samples:
+def _trusted_points(recording: Track | Signal, swing: Waveform, samples: SwingSamples) -> SwingSamples:
     """A camera can be shaken. What shakes a sensor in the bob is the pendulum's own doing."""
     points = samples.between(*swing.samples.span_s)
-    return without_strays(swing, without_shaken_ends(swing, points) if isinstance(recording, Track) else points)
+    return without_outliers(swing, without_shaken_ends(swing, points) if isinstance(recording, Track) else points)

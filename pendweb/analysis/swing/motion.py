@@ -176,3 +176,8 @@ def _smoothly_between(at: Floats, nodes: Floats, *curves: tuple[Floats, Floats])
         early, late = slopes[:-1] * widths - rises, slopes[1:] * widths - rises
         bulge = early[piece] - (early + late)[piece] * share
         yield values[piece] + share * (rises[piece] + (1 - share) * bulge)
+
+
+def on_circle(angle_rad: Floats) -> tuple[Floats, Floats]:
+    """How far the bob is to the right of its rest and below it, in string lengths."""
+    return np.sin(angle_rad), -2 * np.sin(angle_rad / 2) ** 2

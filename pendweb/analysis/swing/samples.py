@@ -24,7 +24,7 @@ GOLDEN_RATIO = (1 + math.sqrt(5)) / 2
 
 
 @dataclass(frozen=True, eq=False)
-class Samples:
+class SwingSamples:
     """Points in order of time. `values` has a row for x and one for y, or a single row for a signal."""
 
     rows: Indices  # where each point stands in the recording
@@ -34,17 +34,17 @@ class Samples:
     def __len__(self) -> int:
         return len(self.time_s)
 
-    def __getitem__(self, which: slice | Mask | Indices) -> "Samples":
-        return Samples(self.rows[which], self.time_s[which], np.ascontiguousarray(self.values[:, which]))
+    def __getitem__(self, which: slice | Mask | Indices) -> "SwingSamples":
+        return SwingSamples(self.rows[which], self.time_s[which], np.ascontiguousarray(self.values[:, which]))
 
     @property
     def span_s(self) -> tuple[float, float]:
         return float(self.time_s[0]), float(self.time_s[-1])
 
-    def between(self, start_s: float, end_s: float) -> "Samples":
+    def between(self, start_s: float, end_s: float) -> "SwingSamples":
         return self[np.searchsorted(self.time_s, start_s) : np.searchsorted(self.time_s, end_s, side="right")]
 
-    def thinned(self, most: int) -> "Samples":
+    def thinned(self, most: int) -> "SwingSamples":
         """About so many points, picked in a pattern that cannot fall into step with a swing."""
         if len(self) <= most:
             return self
@@ -70,14 +70,14 @@ def flattening_px(track: Track, rise_px: float) -> float:
     return math.hypot(FLATTENING_IN_BIASES * tracker_bias_px(track), shallow_px)
 
 
-def found_in(recording: Track | Signal) -> Samples:
+def found_in(recording: Track | Signal) -> SwingSamples:
     values = values_of(recording)
     rows = np.flatnonzero(np.isfinite(recording.time_s) & np.isfinite(values).all(axis=0)).astype(np.int64)
     rows = rows[np.argsort(recording.time_s[rows], kind="stable")]
-    return Samples(rows, recording.time_s[rows], values[:, rows])
+    return SwingSamples(rows, recording.time_s[rows], values[:, rows])
 
 
-def without_repeats(samples: Samples) -> Samples:
+def without_repeats(samples: SwingSamples) -> SwingSamples:
     """A repeated frame shows an old position at a new time."""
     steps = np.abs(np.diff(samples.values)).sum(axis=0)
     is_repeat = np.zeros(len(samples), dtype=np.bool_)

@@ -11,14 +11,21 @@ from functools import cached_property
 
 import numpy as np
 
-from pendweb.analysis.least_squares import Fit, fit_in_steps, last
-from pendweb.analysis.swing.camera import on_circle
-from pendweb.analysis.swing.drift import Drift
-from pendweb.analysis.swing.motion import LEAST_AMPLITUDE_RAD, MOST_AMPLITUDE_RAD, PARAMETERS, Motion, Progress
-from pendweb.analysis.swing.rhythm import Rhythm
-from pendweb.analysis.swing.samples import Samples
+from pendweb.analysis.least_squares import Fit, fit_in_steps
+from pendweb.analysis.swing.motion import (
+    LEAST_AMPLITUDE_RAD,
+    MOST_AMPLITUDE_RAD,
+    PARAMETERS,
+    Motion,
+    Progress,
+    on_circle,
+)
+from pendweb.analysis.swing.samples import Indices, SwingSamples
 from pendweb.records import Floats
 from pendweb.slices import Slices
+
+# Sparse points are pooled over several swings, or the drift would take up all that they say.
+LEAST_POINTS_PER_BLOCK = 8
 
 # Enough for a swing of 120° seen in perspective.
 DEGREE = 6
@@ -32,9 +39,6 @@ USUAL_AMPLITUDE_RAD = 0.3
 AMPLITUDE_SPREAD_RAD = 1.0
 # The least doubt about each law's share of the decay, so that a swing that hardly decays leaves them some room.
 LEAST_DECAY_SPREAD_PER_SWING = 1e-3
-# How well a rhythm gives phases, and the logarithms of amplitudes.
-PASSAGE_DEVIATION_RAD = 0.03
-REACH_DEVIATION = 0.05
 MOST_DECAY_PER_SWING = 1.5
 # Two of Student's deviations hold as much as two normal ones when the variance is (1 + 3 ÷ freedom) times wider.
 CHANCE_FREEDOM = 3
@@ -49,11 +53,42 @@ ROUGHLY, CLOSELY = 0.5, 0.001
 Misfit = Callable[[Motion, Floats], Floats]
 
 
+class Drift:
+    """Joins the means of successive swings by straight lines. Values run along their last axis."""
+
+    def __init__(self, time_s: Floats, period_s: float) -> None:
+        elapsed_s = time_s - time_s[0]
+        swings_per_block = math.ceil(LEAST_POINTS_PER_BLOCK * elapsed_s[-1] / period_s / len(time_s))
+        blocks = max(1, int(elapsed_s[-1] / period_s / swings_per_block))
+        block = np.minimum(np.floor(elapsed_s / elapsed_s[-1] * blocks), blocks - 1)
+        self._starts = np.flatnonzero(np.diff(block, prepend=-1))
+        self._counts = np.diff(self._starts, append=len(time_s))
+        self._centres_s = np.add.reduceat(time_s, self._starts) / self._counts
+        self.knots = len(self._starts)
+        self._own_place = self._place(time_s)
+
+    def removed_from(self, values: Floats) -> Floats:
+        return values - self._joined(values, *self._own_place)
+
+    def of(self, values: Floats, time_s: Floats) -> Floats:
+        """The drift of the values at other times. Beyond their ends it stays where it was."""
+        return self._joined(values, *self._place(time_s))
+
+    def _place(self, time_s: Floats) -> tuple[Indices, Floats]:
+        place = np.interp(time_s, self._centres_s, np.arange(len(self._centres_s), dtype=np.float64))
+        return place.astype(np.int64), place % 1
+
+    def _joined(self, values: Floats, block: Indices, share: Floats) -> Floats:
+        means = np.add.reduceat(values, self._starts, axis=-1) / self._counts
+        slopes = np.diff(means, append=means[..., -1:])
+        return np.asarray(means.take(block, axis=-1) + share * slopes.take(block, axis=-1))
+
+
 @dataclass(frozen=True, eq=False)
 class Waveform:
     """A motion, and how the points follow from it."""
 
-    samples: Samples
+    samples: SwingSamples
     motion: Motion
 
     @cached_property
@@ -117,7 +152,7 @@ class Waveform:
         """The model, counted from the place of rest."""
         return self.coefficients @ self._terms(self.motion, progress)
 
-    def errors_at(self, others: Samples) -> Floats:
+    def errors_at(self, others: SwingSamples) -> Floats:
         predicted = self.curve(self.motion.progress(others.time_s)) + self.drift.of(self.leftover, others.time_s)
         return self.axes @ (others.values - predicted)
 
@@ -186,29 +221,21 @@ def in_slices(steps: Iterator[Fit]) -> Slices[Fit]:
     return fit
 
 
-def first_guess(rhythm: Rhythm) -> Motion:
-    """The motion that passes the middle when the rhythm does, and shrinks as it does."""
-    start_s, end_s = rhythm.span_s
-    phases_rad = math.pi * (np.arange(len(rhythm.passages_s), dtype=np.float64) + 0.5)
-    log_reaches = np.log(rhythm.reaches)
-    third_of_decay = max(float(log_reaches[0] - log_reaches[-1]), 0) / (end_s - start_s) / 3
-    start = Motion(start_s, rhythm.period_s, math.pi / 2, USUAL_AMPLITUDE_RAD, *[third_of_decay] * 3)
-
-    def misfit(motion: Motion, _: Floats) -> Floats:
-        amplitude_rad, phase_rad = motion.progress(rhythm.passages_s)
-        scales = np.log(np.sin(amplitude_rad[1:] / 2) + np.sin(amplitude_rad[:-1] / 2)) - log_reaches
-        leads, scales = _evened(phase_rad - phases_rad), _evened(scales)
-        return np.concatenate([leads / PASSAGE_DEVIATION_RAD, (scales - scales.mean()) / REACH_DEVIATION])
-
-    return start.with_parameters(last(fit_motion(misfit, start, ROUGHLY)).parameters)
-
-
-def _evened(halves: Floats) -> Floats:
-    """Means of neighbours, since the two sides of a swing seldom look alike."""
-    return (halves[1:] + halves[:-1]) / 2
-
-
 def _best_mix(terms: Floats, observed: Floats) -> Floats:
     """Normal equations, for speed. A trace of damping serves when frames fall into step with the swing."""
     products = terms @ terms.T
     return np.asarray(np.linalg.solve(products + 1e-9 * products[0, 0] * np.eye(len(terms)), terms @ observed.T).T)
+
+
+def ellipse_share(swing: Waveform) -> float:
+    """How wide the path opens, beside its length: the motion across it that is a quarter swing out of step.
+
+    An ellipse turns and may open and close, so this is the root mean square over the swings, less the noise.
+    """
+    if len(swing.errors) < 2:
+        return 0.0
+    amplitude_rad, phase_rad = swing.progress
+    wave = amplitude_rad / swing.motion.amplitude_rad * np.sin(phase_rad)
+    block = np.floor((phase_rad - phase_rad[0]) / math.tau).astype(np.intp)
+    opening, weight = np.bincount(block, swing.errors[1] * wave), np.bincount(block, wave**2)
+    return math.sqrt(max(float(opening[1:] @ opening[:-1]), 0) / float(weight[1:] @ weight[:-1] or 1)) / swing.size

@@ -11,7 +11,7 @@ from pendweb.cli.inputs import read_limited
 from pendweb.cli.outputs import add_output_options, check_outputs, csv_as_asked
 from pendweb.cli.simulating import METHOD_NAMES, simulate
 from pendweb.cli.terminal import print_json, print_table, print_warnings
-from pendweb.dynamics.release import Samples
+from pendweb.dynamics.release import SimulatedSamples
 from pendweb.dynamics.simple import Friction
 from pendweb.formats.figures import Table
 from pendweb.formats.text import decoded, is_binary
@@ -48,7 +48,7 @@ class StepsFile:
         self._arguments = arguments
         self._file: BinaryIO | None = None
 
-    def add(self, samples: Samples) -> None:
+    def add(self, samples: SimulatedSamples) -> None:
         if path := self._arguments.csv:
             header, line_end, rows = csv_as_asked(self._arguments, CSV_HEADER, csv_rows(samples)).partition(b"\n")
             if self._file is None:  # not sooner, since a refused run must leave an older file alone
@@ -104,7 +104,7 @@ def _simulate(arguments: argparse.Namespace, tableau: str | None) -> Simulation:
     bar = tqdm(total=duration_s, bar_format=looks, delay=0.5, leave=False, disable=None)
     with bar, closing(StepsFile(arguments)) as steps_file:
 
-        def on_steps(samples: Samples) -> None:
+        def on_steps(samples: SimulatedSamples) -> None:
             steps_file.add(samples)
             bar.update(samples.time_s[-1] - bar.n)
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from pendweb.analysis.setup import Setup
 from pendweb.analysis.stopwatch import TIME_LIMITS_S
-from pendweb.analysis.swing.results import Swing
+from pendweb.analysis.swing import Swing
 from pendweb.formats.notebook.plain import WrongShape
 from pendweb.records import AnglePair, Quantity, Signal, Track
 

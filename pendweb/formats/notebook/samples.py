@@ -19,7 +19,7 @@ COLUMNS = {"track": 3, "shifted-track": 5, "angle": 2, "other": 2, "pairs": 3}
 
 
 @dataclass(frozen=True)
-class Trial:
+class TrialLayout:
     rows: int
     cautions: tuple[Caution, ...] = ()
 
@@ -29,7 +29,7 @@ class Layout:
     """All of a recording but its numbers. The checksums tell which pieces changed, and that none is damaged."""
 
     kind: Literal["track", "shifted-track", "angle", "other", "pairs"]
-    trials: tuple[Trial, ...]
+    trials: tuple[TrialLayout, ...]
     checksums: tuple[int, ...] = ()
     duration_s: float = 0
     clock: Clock = "table"
@@ -81,14 +81,14 @@ def _taken_apart(recording: Recording) -> tuple[Layout, list[Floats]]:
     return layout, [np.column_stack([recording.time_s, recording.x_px, recording.y_px, *shift])]
 
 
-def _trial(recording: Track | Signal | AnglePair) -> Trial:
+def _trial(recording: Track | Signal | AnglePair) -> TrialLayout:
     """JSON has no NaN, and a caution that states one has nothing to tell."""
     cautions = tuple(
         caution
         for caution in recording.cautions
         if all(isinstance(fact, str) or math.isfinite(fact) for fact in caution.facts.values())
     )
-    return Trial(len(recording.time_s), cautions)
+    return TrialLayout(len(recording.time_s), cautions)
 
 
 def _put_together(layout: Layout, tables: list[Floats]) -> Recording:

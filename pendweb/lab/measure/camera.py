@@ -5,8 +5,7 @@ from dataclasses import replace
 
 from pendweb.lab.events import Command
 from pendweb.records import Caution, Clock, Frame
-from pendweb.vision import Coach
-from pendweb.vision.size import working_size
+from pendweb.vision import Adviser, working_size
 
 # Advice needs fewer frames than a measurement, and aiming should not heat the phone.
 AIMING_GAP_S = 0.06
@@ -35,7 +34,7 @@ class LiveCamera:
         self.size_px, self.clock = size_px, clock
         self.advice: tuple[Caution, ...] = ()
         self.run_time_s = -math.inf  # negative until the run begins
-        self._coach: Coach | None = Coach()
+        self._coach: Adviser | None = Adviser()
         self._countdown_s: float | None = None
         self._zero_s: float | None = None
         self._sizes_px = working_sizes(size_px, rate_hz)

@@ -6,8 +6,7 @@ from pendweb.formats.file_kinds import VIDEO_BOXES, VIDEO_STARTS, is_video
 from pendweb.formats.tables.sheet import check_size, naming
 from pendweb.lab.events import Command
 from pendweb.records import Caution, Refusal
-from pendweb.vision.limits import TOLERATED_SHORTFALL_S, check_limits
-from pendweb.vision.size import working_size
+from pendweb.vision import TOLERATED_SHORTFALL_S, check_limits, working_size
 
 MATROSKA = b"\x1aE\xdf\xa3"
 # Sharp enough on any screen, and quick enough to follow a finger on the slider.

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pendweb.analysis.swing.results import Arc
+from pendweb.analysis.swing import Arc
 from pendweb.formats.figures import Disc, Line, Point
 from pendweb.records import Track
 

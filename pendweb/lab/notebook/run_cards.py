@@ -3,7 +3,7 @@
 import math
 import time
 
-from pendweb.analysis.gravity import doubts_about
+from pendweb.analysis.gravity import cautions_about
 from pendweb.analysis.setup import Setup
 from pendweb.formats.notebook import Entry, RunDetails, Summary
 from pendweb.lab.view import Field, Text, View
@@ -53,7 +53,7 @@ def _is_g_in_doubt(summary: Summary, setup: Setup) -> bool:
     if g_m_s2 is None:
         return False
     # A stored file may hold any number, and `doubts_about` divides by it.
-    return summary.small_angle_period_s is None or g_m_s2.value < 1 or bool(doubts_about(g_m_s2, setup))
+    return summary.small_angle_period_s is None or g_m_s2.value < 1 or bool(cautions_about(g_m_s2, setup))
 
 
 def _setup_facts(details: RunDetails) -> list[str]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from pendweb.analysis.gravity import implied_length, measure_gravity, predicted_period, uncorrected
 from pendweb.analysis.setup import Setup
-from pendweb.analysis.swing.results import Estimate
+from pendweb.analysis.swing import Estimate
 from pendweb.formats.report import Readouts
 from pendweb.lab.results.run import MeasuredRun
 from pendweb.lab.view import Text

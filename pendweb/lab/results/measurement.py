@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from pendweb.analysis.swing.results import Health, Stretch
+from pendweb.analysis.swing import Health, Stretch
 from pendweb.records import Quantity
 from pendweb.words import Notice
 

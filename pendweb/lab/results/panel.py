@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from pendweb.analysis.setup import Setup
-from pendweb.analysis.swing.results import Estimate, Swing
+from pendweb.analysis.swing import Estimate, Swing
 from pendweb.formats.figures import Span
 from pendweb.lab.downloads import CsvStyle, file_stem, report_download
 from pendweb.lab.events import Effect, Event, Navigate, Send

@@ -5,8 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from pendweb.analysis.swing import smoothed
-from pendweb.analysis.swing.results import Cycles, Estimate
+from pendweb.analysis.swing import Cycles, Estimate, smoothed
 from pendweb.formats.figures import Curve, Plot
 from pendweb.lab.results.run import MeasuredRun
 from pendweb.records import Floats

@@ -8,7 +8,14 @@ from typing import TypeVar
 
 import numpy as np
 
-from pendweb.analysis.gravity import Gravity, doubts_about, implied_length, local_gravity, measure_gravity, uncorrected
+from pendweb.analysis.gravity import (
+    Gravity,
+    cautions_about,
+    implied_length,
+    local_gravity,
+    measure_gravity,
+    uncorrected,
+)
 from pendweb.analysis.setup import Setup
 from pendweb.analysis.swing import Swing, measure_in_slices
 from pendweb.analysis.textbook import quality_factor
@@ -76,14 +83,14 @@ class MeasuredRun(Request):
         if self.gravity is None:
             return self.swing.cautions
         no_amplitude = () if "amplitude" in self.gravity.factors else (Caution("g-without-amplitude"),)
-        return (*self.swing.cautions, *no_amplitude, *doubts_about(self.gravity.g_m_s2, self.setup))
+        return (*self.swing.cautions, *no_amplitude, *cautions_about(self.gravity.g_m_s2, self.setup))
 
     @property
     def length_misfit(self) -> float:
         """Zero when the length gives a plausible g, and the larger the further off that is."""
         if self.g_m_s2 is None:
             return math.inf
-        is_far_off = bool(doubts_about(self.g_m_s2, self.setup))
+        is_far_off = bool(cautions_about(self.g_m_s2, self.setup))
         return abs(math.log(self.g_m_s2.value / local_gravity(self.setup).value)) if is_far_off else 0
 
     @property

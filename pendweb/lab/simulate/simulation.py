@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pendweb.dynamics.release import REFERENCE, Release, Samples
+from pendweb.dynamics.release import REFERENCE, Release, SimulatedSamples
 from pendweb.formats.figures import Colour
 from pendweb.records import Caution
 from pendweb.solvers.integration import Integration
@@ -31,7 +31,7 @@ class Simulation:
     """
 
     method: str
-    samples: Samples
+    samples: SimulatedSamples
     max_error_deg: float
     steps: int
     rejected_steps: int | None  # odeint does not tell
@@ -58,7 +58,7 @@ class Simulation:
         return {name: getattr(self, name) for name in (*names, "truth")} | {"warnings": [*map(vars, self.warnings)]}
 
 
-def csv_rows(samples: Samples) -> list[list[float]]:
+def csv_rows(samples: SimulatedSamples) -> list[list[float]]:
     motion = np.degrees([samples.angle_rad, samples.velocity_rad_s])
     columns = np.array([samples.time_s, *motion, samples.kinetic_j, samples.potential_j, samples.total_j])
     rows: list[list[float]] = columns.T.tolist()

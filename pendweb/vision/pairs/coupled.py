@@ -2,23 +2,143 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
+from itertools import combinations
+from statistics import correlation
 
 import numpy as np
 
 from pendweb.dynamics.markers import FEWEST_POSITIONS, bob_angles
 from pendweb.records import AnglePair, Refusal
-from pendweb.vision.lock import Lock
-from pendweb.vision.pairs.strip import Strip, locked
+from pendweb.vision.appearance import Appearance, window_radius
+from pendweb.vision.follow import Follower, Lock
+from pendweb.vision.frames import Box, FrameBuffer, Pose, StabilisedFrame, as_bytes
 from pendweb.vision.pairs.tracker import PairTracker
-from pendweb.vision.search import Search
-from pendweb.vision.shots import Shot
+from pendweb.vision.search import Candidate, Search
+
+# An attempt holds up the camera, so there are few of them and each looks at the latest swings only.
+MOST_ATTEMPTS_A_REVIEW, ATTEMPT_PERIODS = 2, 3
+MOST_LOCKS = 5
+MOST_PERIOD_RATIO = 1.4
+WIDER_SWING = 1.4
+# How much fainter than a bob its partner may be. One that keeps step with it might be its shadow.
+LEAST_MERIT_SHARE, LEAST_MERIT_SHARE_IN_STEP = 0.25, 0.6
+IN_STEP_CORRELATION = 0.95
+# How far from a bob's path a tap may be, as a share of the picture's width.
+TAP_REACH = 0.08
 
 SEARCH_REVIEW_S, PAIR_REVIEW_S = 0.7, 2.5
 CLEARLY_BETTER = 1.3
 # The strip reaches this far above and below a bob: in half its widths, in its amplitudes, and in picture heights.
 STRIP_HALF_WIDTHS, STRIP_AMPLITUDES, STRIP_SHARE = 2.0, 0.3, 0.05
 TAPPED_STRIP_SHARE = 0.17
+
+
+class Strip:
+    """Each bob is locked on to as a single one is, but in its own time, since one may rest while the other swings."""
+
+    def __init__(self, middle_px: float, reach_px: float, shots: Sequence[StabilisedFrame]) -> None:
+        width, height = shots[-1].size
+        self._box = Box.around([1j * middle_px], reach_px, (width, height))._replace(left=0, right=width)
+        self._memory, self._locks = FrameBuffer(), list[Lock]()
+        cut = [self._cut(shot) for shot in shots]
+        self._search = Search(cut)
+        for shot in cut:
+            self._memory.add(shot)
+            self._search.look(shot)
+
+    def holds(self, lock: Lock) -> bool:
+        """Whether that bob swings near the strip's middle."""
+        return (
+            abs(2 * lock.rhythm.centre.imag - self._box.top - self._box.bottom) < (self._box.bottom - self._box.top) / 2
+        )
+
+    def look(self, shot: StabilisedFrame) -> None:
+        self._memory.add(self._cut(shot))
+        self._search.look(self._memory.shots[-1])
+
+    def pair(self, taps: Sequence[complex]) -> tuple[Lock, Lock] | None:
+        """The two tapped bobs, or else the strongest one and its likeliest partner, once both are known."""
+        fresh = [each for each in self._search.candidates() if not any(_knows(lock, each) for lock in self._locks)]
+        for candidate in fresh[:MOST_ATTEMPTS_A_REVIEW]:
+            if lock := locked(candidate, self._memory.shots):
+                self._locks = _distinct([*self._locks, lock])[:MOST_LOCKS]
+        pairs = _tapped(self._locks, taps, TAP_REACH * self._box.right) if taps else _partners(self._locks)
+        return next(pairs, None)
+
+    def bobs_in(self, shot: StabilisedFrame, one: Follower, other: Follower) -> list[complex] | None:
+        """The left and the right one. Twins look alike, so a follower may take either, but never both the same."""
+        shot = self._cut(shot)
+        first, second = one.follow(shot), other.follow(shot)
+        if first is not None and second is not None and abs(first - second) < one.looks.radius_px:
+            other.forget_motion()
+            second = other.follow(_without(shot, first, other.looks))
+        if first is None or second is None or abs(first.real - second.real) < one.looks.half_width_px:
+            return None
+        return sorted((bob + 1j * self._box.top for bob in (first, second)), key=lambda bob: bob.real)
+
+    def _cut(self, shot: StabilisedFrame) -> StabilisedFrame:
+        pixels = np.ascontiguousarray(as_bytes(shot.steadied(self._box)).transpose(1, 2, 0))
+        return replace(shot, pixels=pixels, pose=Pose(), gain=np.ones_like(shot.gain))
+
+
+def locked(candidate: Candidate, shots: Sequence[StabilisedFrame]) -> Lock | None:
+    since_s = shots[-1].time_s - ATTEMPT_PERIODS * candidate.rhythm.period_s
+    return Lock.attempt(candidate, [shot for shot in shots if shot.time_s >= since_s])
+
+
+def _is_on(lock: Lock, other: Candidate | Lock) -> bool:
+    """Whether the other is this bob or a part of it, which swings about the same upright."""
+    return abs(other.rhythm.centre.real - lock.rhythm.centre.real) < 1.5 * lock.follower.looks.radius_px + 1
+
+
+def _knows(lock: Lock, candidate: Candidate) -> bool:
+    """A bob that now swings much wider shows more of itself, and is worth learning again."""
+    return _is_on(lock, candidate) and candidate.rhythm.amplitude_px < WIDER_SWING * lock.rhythm.amplitude_px
+
+
+def _distinct(locks: Sequence[Lock]) -> list[Lock]:
+    """The strongest first."""
+    ranked = sorted(locks, key=lambda lock: -lock.follower.looks.merit)
+    return [lock for rank, lock in enumerate(ranked) if not any(_is_on(better, lock) for better in ranked[:rank])]
+
+
+def _tapped(locks: Sequence[Lock], taps: Sequence[complex], reach_px: float) -> Iterator[tuple[Lock, Lock]]:
+    def miss_px(pair: tuple[Lock, Lock]) -> float:
+        sides = zip(pair, sorted(tap.real for tap in taps), strict=True)
+        return max(
+            abs(lock.rhythm.centre.real - tap) - lock.rhythm.amplitude_px - lock.extent_px for lock, tap in sides
+        )
+
+    pairs = combinations(sorted(locks, key=lambda lock: lock.rhythm.centre.real), 2)
+    return (pair for pair in sorted(pairs, key=miss_px) if miss_px(pair) < reach_px)
+
+
+def _partners(locks: Sequence[Lock]) -> Iterator[tuple[Lock, Lock]]:
+    return ((locks[0], other) for other in locks[1:] if _are_partners(locks[0], other))
+
+
+def _are_partners(strong: Lock, weak: Lock) -> bool:
+    apart = strong.rhythm.centre - weak.rhythm.centre
+    least_share = LEAST_MERIT_SHARE_IN_STEP if _may_keep_step(strong, weak) else LEAST_MERIT_SHARE
+    return (
+        abs(apart.real) > max(2 * abs(apart.imag), 2 * strong.follower.looks.half_width_px)
+        and abs(math.log(strong.rhythm.period_s / weak.rhythm.period_s)) < math.log(MOST_PERIOD_RATIO)
+        and weak.follower.looks.merit > least_share * strong.follower.looks.merit
+    )
+
+
+def _may_keep_step(one: Lock, other: Lock) -> bool:
+    together = [(place.real, other.places[frame].real) for frame, place in one.places.items() if frame in other.places]
+    return len(together) < FEWEST_POSITIONS or correlation(*zip(*together, strict=True)) > IN_STEP_CORRELATION
+
+
+def _without(shot: StabilisedFrame, bob: complex, looks: Appearance) -> StabilisedFrame:
+    """With the room painted over a bob."""
+    box, pixels = Box.around([bob], window_radius(looks.extent_px), shot.size), shot.pixels.copy()
+    pixels[box.top : box.bottom, box.left : box.right] = as_bytes(box.of(looks.background)).transpose(1, 2, 0)
+    return replace(shot, pixels=pixels)
 
 
 class CoupledTracker(PairTracker):
@@ -45,7 +165,7 @@ class CoupledTracker(PairTracker):
         locks = self._pair or ()
         return bool(locks) and all(lock.rhythm.amplitude_px > 2 * lock.follower.looks.radius_px for lock in locks)
 
-    def _search(self, shot: Shot) -> None:
+    def _search(self, shot: StabilisedFrame) -> None:
         if not (self._taps_px or self._pair):
             self._anywhere.look(shot)
         if self._strip:
@@ -73,7 +193,7 @@ class CoupledTracker(PairTracker):
     def _is_followed(self, pair: tuple[Lock, Lock]) -> bool:
         return self._pair is not None and set(map(id, pair)) == set(map(id, self._pair))
 
-    def _choose_strip(self, shots: Sequence[Shot]) -> None:
+    def _choose_strip(self, shots: Sequence[StabilisedFrame]) -> None:
         candidate = next(iter(self._anywhere.candidates()), None)
         if candidate and candidate.merit > CLEARLY_BETTER * self._best_merit and (lock := locked(candidate, shots)):
             self._best_merit = candidate.merit
@@ -82,5 +202,5 @@ class CoupledTracker(PairTracker):
                 reach_px = around_px + STRIP_AMPLITUDES * lock.rhythm.amplitude_px
                 self._strip = Strip(lock.rhythm.centre.imag, reach_px, shots)
 
-    def _follow_bobs(self, strip: Strip, pair: tuple[Lock, Lock], shot: Shot) -> None:
+    def _follow_bobs(self, strip: Strip, pair: tuple[Lock, Lock], shot: StabilisedFrame) -> None:
         self._note(shot, strip.bobs_in(shot, pair[0].follower, pair[1].follower) or (None, None))

@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pendweb.records import AnglePair, Floats, Refusal
+from pendweb.vision.frames import Box, Places, Planes, StabilisedFrame
 from pendweb.vision.pairs.chain import Chain
 from pendweb.vision.pairs.learning import FRAMES_TO_LEARN_FROM, KnownPendulum, is_folded, learn_pendulum
 from pendweb.vision.pairs.tracker import Follow, PairTracker, Point
-from pendweb.vision.shots import Box, Places, Planes, Shot
 
 # Attempts learn in turn from this much of the latest motion; the longer spans are for slow motion.
 LEARNING_SPANS_S = (2.5, 6.0, 20.0)
@@ -58,13 +58,13 @@ class DoubleTracker(PairTracker):
     def _is_settled(self, now_s: float) -> bool:
         return now_s - self._seen_s <= LOST_S and not (self._second_thoughts_s or self._learning)
 
-    def _take_up(self, follow: Follow, shot: Shot) -> None:
+    def _take_up(self, follow: Follow, shot: StabilisedFrame) -> None:
         """The newest frame first, so that it can be drawn on. Old ones wait until there is time for them."""
         follow(shot)
         if not (self._learning or self._is_dropping_frames()):
             self._catch_up()
 
-    def _search(self, shot: Shot) -> None:
+    def _search(self, shot: StabilisedFrame) -> None:
         self._note_motion(shot)
         if self._second_thoughts_s and self._is_dropping_frames():
             return
@@ -87,7 +87,7 @@ class DoubleTracker(PairTracker):
         first_gaps_s = np.diff(time_s[:FRAMES_TO_LEARN_FROM])
         return bool(time_s[-1] - time_s[-2] > DROPPED_GAPS * np.median(first_gaps_s))
 
-    def _note_motion(self, shot: Shot) -> None:
+    def _note_motion(self, shot: StabilisedFrame) -> None:
         thumbnail = shot.steadied(Box(0, 0, *shot.size, THUMBNAIL_STRIDE))
         if self._thumbnail is None or thumbnail.shape != self._thumbnail.shape:
             self._thumbnail = thumbnail
@@ -140,7 +140,7 @@ class DoubleTracker(PairTracker):
         self._seen_s = now_s
         self._go_back(follow, self._since_s)
 
-    def _follow_links(self, pendulum: KnownPendulum, shot: Shot) -> None:
+    def _follow_links(self, pendulum: KnownPendulum, shot: StabilisedFrame) -> None:
         pose = pendulum.pose_in(shot, self._expected(shot.number))
         self._note(shot, pendulum.chain.joints(pose).tolist())
         if np.isfinite(pose).all():

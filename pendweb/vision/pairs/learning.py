@@ -8,19 +8,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pendweb.records import Floats, Refusal
-from pendweb.vision.pairs.backdrop import (
+from pendweb.vision.frames import Box, StabilisedFrame, as_bytes, median_picture
+from pendweb.vision.pairs.chain import Chain, Evidence, Sharing, find_poses, reshape, share_out
+from pendweb.vision.pairs.first_guess import guess_chains
+from pendweb.vision.pairs.foreground import (
     COLOURS,
-    Backdrop,
-    Moving,
+    Foreground,
+    ForegroundFinder,
     box_of,
     learnt_palette,
     room_behind,
     swept_regions,
 )
-from pendweb.vision.pairs.chain import Chain, Evidence, Sharing, reshape, share_out
-from pendweb.vision.pairs.poses import find_poses
-from pendweb.vision.pairs.sketches import sketch_chains
-from pendweb.vision.shots import Box, Shot, as_bytes, median_picture
 
 FRAMES_TO_LEARN_FROM = 21
 ROUGH_POINTS, FINE_POINTS = 100, 400
@@ -54,12 +53,12 @@ FOLDED_RAD = math.radians(20)
 @dataclass(frozen=True, eq=False)
 class KnownPendulum:
     chain: Chain
-    backdrop: Backdrop
+    backdrop: ForegroundFinder
     palette: Floats
     contrast: float
     link_masses: Floats
 
-    def pose_in(self, shot: Shot, expected: Floats | None) -> Floats:
+    def pose_in(self, shot: StabilisedFrame, expected: Floats | None) -> Floats:
         """The direction of each link, or NaN for one that is not there to be seen."""
         evidence, _ = self.backdrop.moving(shot, self.contrast)[0].evidence(self.palette, FINE_POINTS)
         sharing = find_poses(self.chain, evidence, None if expected is None else expected[None])
@@ -72,13 +71,13 @@ class KnownPendulum:
 
 
 def learn_pendulum(
-    shots: Sequence[Shot], taps: Sequence[complex], earlier: Sequence[Chain]
+    shots: Sequence[StabilisedFrame], taps: Sequence[complex], earlier: Sequence[Chain]
 ) -> Generator[None, None, KnownPendulum]:
     """Pauses often, so that a camera's frames keep coming. Taps are the elbow and the tip at any one moment."""
     pictures = [as_bytes(shot.steadied()) for shot in shots]
     median, size = median_picture(pictures), shots[0].size
     around = Box.around(taps[:1], TAPPED_REACH_LINKS * abs(taps[1] - taps[0]), size) if taps else Box(0, 0, *size)
-    backdrop = Backdrop(median, around)
+    backdrop = ForegroundFinder(median, around)
     yield
     frames, _ = yield from _what_moves(backdrop, shots)
     alone = [index for index, frame in enumerate(frames) if not frame.has_a_visitor]
@@ -87,11 +86,11 @@ def learn_pendulum(
     refusal = Refusal("double-not-found")
     for region in swept_regions(frames, size):
         seen = [frame.within(region) for frame in frames]
-        sketches = [*earlier, *sketch_chains([backdrop.corners(frame) for frame in seen], taps)]
+        sketches = [*earlier, *guess_chains([backdrop.corners(frame) for frame in seen], taps)]
         try:
             chain, sharing = yield from _best_chain(sketches, _drawn(seen, ANY_COLOUR, ROUGH_POINTS)[0], taps)
             room = room_behind(chain, sharing.poses, pictures, median)
-            behind = Backdrop(room, box_of(chain, size), float(chain.widths_px[:2].min()))
+            behind = ForegroundFinder(room, box_of(chain, size), float(chain.widths_px[:2].min()))
             return (yield from _known_closely(chain, sharing, behind, shots, was_tapped=bool(taps)))
         except Refusal as failure:
             refusal = failure
@@ -99,7 +98,7 @@ def learn_pendulum(
 
 
 def _known_closely(
-    chain: Chain, sharing: Sharing, backdrop: Backdrop, shots: Sequence[Shot], was_tapped: bool
+    chain: Chain, sharing: Sharing, backdrop: ForegroundFinder, shots: Sequence[StabilisedFrame], was_tapped: bool
 ) -> Generator[None, None, KnownPendulum]:
     """With the room cleared of the links' ghosts, learn their colours and then their exact places."""
     yield
@@ -114,7 +113,9 @@ def _known_closely(
     return KnownPendulum(chain, backdrop, palette, contrast, link_masses)
 
 
-def _what_moves(backdrop: Backdrop, shots: Sequence[Shot]) -> Generator[None, None, tuple[list[Moving], float]]:
+def _what_moves(
+    backdrop: ForegroundFinder, shots: Sequence[StabilisedFrame]
+) -> Generator[None, None, tuple[list[Foreground], float]]:
     contrast = float(np.median([backdrop.moving(shot)[1] for shot in shots[::3]]))
     frames = []
     for shot in shots:
@@ -124,7 +125,7 @@ def _what_moves(backdrop: Backdrop, shots: Sequence[Shot]) -> Generator[None, No
     return frames, contrast
 
 
-def _drawn(frames: Sequence[Moving], palette: Floats, count: int) -> tuple[Evidence, NDArray[np.intp]]:
+def _drawn(frames: Sequence[Foreground], palette: Floats, count: int) -> tuple[Evidence, NDArray[np.intp]]:
     drawn, colours = zip(*(frame.evidence(palette, count) for frame in frames), strict=True)
     points, weights = np.vstack([each.points for each in drawn]), np.vstack([each.weights for each in drawn])
     return Evidence(points, weights), np.array(colours)

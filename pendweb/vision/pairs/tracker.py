@@ -10,13 +10,13 @@ from dataclasses import replace
 import numpy as np
 
 from pendweb.records import AnglePair, Frame, Refusal
-from pendweb.vision.logbook import Logbook
-from pendweb.vision.shots import Memory, Shot, resized, working_pixels
+from pendweb.vision.frames import FrameBuffer, StabilisedFrame, resized, working_pixels
+from pendweb.vision.positions import Positions
 from pendweb.vision.size import Scale, check_picture
-from pendweb.vision.steadying import Steadier
+from pendweb.vision.stabilise import Stabiliser
 
 Point = tuple[float, float]
-Follow = Callable[[Shot], None]
+Follow = Callable[[StabilisedFrame], None]
 
 # The view may move by this share of the picture before it counts as a new one.
 MOST_DRIFT = 0.3
@@ -38,19 +38,19 @@ class PairTracker(ABC):
     _failure: Refusal
 
     def __init__(self, taps_px: Sequence[Point] = (), things: int = 2) -> None:
-        self._logbooks = tuple(Logbook() for _ in range(things))
-        self._memory = Memory(MEMORY_FACTOR)
-        self._steadier: Steadier | None = None
+        self._logbooks = tuple(Positions() for _ in range(things))
+        self._memory = FrameBuffer(MEMORY_FACTOR)
+        self._steadier: Stabiliser | None = None
         self._taps_px = taps_px
         self._scale = Scale()
         self.frame_size_px: tuple[int, int] | None = None
-        self._missed: dict[float, tuple[Follow, Shot]] = {}
+        self._missed: dict[float, tuple[Follow, StabilisedFrame]] = {}
         self._start_search()
 
     def _start_search(self) -> None:
         self._follow: Follow | None = None
-        self._waiting: deque[Shot] = deque()
-        self._searched: deque[Shot] = deque(maxlen=MOST_MISSED_FRAMES)
+        self._waiting: deque[StabilisedFrame] = deque()
+        self._searched: deque[StabilisedFrame] = deque(maxlen=MOST_MISSED_FRAMES)
 
     @property
     def is_behind(self) -> bool:
@@ -110,7 +110,7 @@ class PairTracker(ABC):
     def _is_settled(self, now_s: float) -> bool: ...
 
     @abstractmethod
-    def _search(self, shot: Shot) -> None: ...
+    def _search(self, shot: StabilisedFrame) -> None: ...
 
     @abstractmethod
     def _search_a_last_time(self) -> Iterator[None]: ...
@@ -124,7 +124,7 @@ class PairTracker(ABC):
         for shot in self._waiting:
             self._missed.pop(shot.time_s, None)
 
-    def _take_up(self, follow: Follow, shot: Shot) -> None:
+    def _take_up(self, follow: Follow, shot: StabilisedFrame) -> None:
         self._waiting.append(shot)
         self._catch_up(1 + CATCH_UP_FRAMES)
 
@@ -133,11 +133,11 @@ class PairTracker(ABC):
             if self._follow and self._waiting:
                 self._follow(self._waiting.popleft())
 
-    def _note(self, shot: Shot, places: Sequence[complex | None]) -> None:
+    def _note(self, shot: StabilisedFrame, places: Sequence[complex | None]) -> None:
         for logbook, place in zip(self._logbooks, places, strict=True):
             logbook.note(shot.number, place)
 
-    def _shoot(self, frame: Frame) -> Shot:
+    def _shoot(self, frame: Frame) -> StabilisedFrame:
         pixels = working_pixels(frame)
         is_new_picture = self.frame_size_px != frame.size_px
         if not is_new_picture:  # a device that falls behind sends smaller copies, which must not undo what was learnt
@@ -145,14 +145,14 @@ class PairTracker(ABC):
         if self._steadier is None or is_new_picture or self._steadier.has_strayed(MOST_DRIFT):
             check_picture(*frame.size_px, self._taps_px)
             self.frame_size_px, self._scale = frame.size_px, Scale.between(frame.size_px, pixels)
-            self._steadier, self._memory = Steadier(pixels), Memory(MEMORY_FACTOR)
+            self._steadier, self._memory = Stabiliser(pixels), FrameBuffer(MEMORY_FACTOR)
             self._start_search()
         return self._steadier.steady(len(self._logbooks[0]), frame.time_s, pixels)
 
-    def _tapped_places(self, shot: Shot) -> list[complex]:
+    def _tapped_places(self, shot: StabilisedFrame) -> list[complex]:
         return [shot.pose.steady(self._scale.reduced(tap_px)) for tap_px in self._taps_px]
 
-    def _path_px(self, logbook: Logbook, start_s: float, end_s: float) -> list[Point | None]:
+    def _path_px(self, logbook: Positions, start_s: float, end_s: float) -> list[Point | None]:
         last = int(np.argmin(np.abs(logbook.time_s - end_s)))
         places = logbook.places_as_seen[min(int(np.searchsorted(logbook.time_s, start_s)), last) : last + 1]
         return [(z.real, z.imag) if cmath.isfinite(z) else None for z in self._scale.enlarged(places).tolist()]

@@ -19,7 +19,7 @@ ADVICE = {
 WISHES = {"width": {"ideal": 1280}, "height": {"ideal": 720}, "frameRate": {"ideal": 60}}
 
 
-class Camera:
+class DeviceCamera:
     def __init__(self) -> None:
         self._video, self._devices = find("#camera"), find("#camera-choice")
         self._stream: Js = None

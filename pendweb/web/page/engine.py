@@ -1,7 +1,7 @@
 """Starts the engine, acts on its replies, and starts it again if it dies."""
 
 from pendweb.web.page.browser import Js, document, find, listen, scripts, send, setTimeout, spawn, to_js, window
-from pendweb.web.page.camera import Camera
+from pendweb.web.page.camera import DeviceCamera
 from pendweb.web.page.controls import repeat_early_input
 from pendweb.web.page.language import speaker
 from pendweb.web.page.offline import keep_offline_copy
@@ -14,7 +14,7 @@ HIDDEN_TICK_MS = 100
 
 
 class Engine:
-    def __init__(self, router: Router, camera: Camera) -> None:
+    def __init__(self, router: Router, camera: DeviceCamera) -> None:
         self._router = router
         self._devices = {"camera": camera, "film": scripts.film, "store": scripts.store}
         self._camera = camera

@@ -1,7 +1,7 @@
 """The page's entry."""
 
 from pendweb.web.page.browser import document, find, find_all, listen, spawn
-from pendweb.web.page.camera import Camera
+from pendweb.web.page.camera import DeviceCamera
 from pendweb.web.page.controls import forward_controls
 from pendweb.web.page.engine import Engine
 from pendweb.web.page.files import accept_files
@@ -11,7 +11,7 @@ from pendweb.web.page.router import Router
 
 async def main() -> None:
     await speaker.start()
-    engine = Engine(Router(), Camera())
+    engine = Engine(Router(), DeviceCamera())
     forward_controls()
     engine.start()
     accept_files()

@@ -5,7 +5,7 @@ import pytest
 from pytest import approx
 
 from pendweb.analysis.pairs.modes import measure_coupled
-from pendweb.analysis.pairs.samples import Samples
+from pendweb.analysis.pairs.samples import PairSamples
 from pendweb.records import AnglePair, Refusal
 from tests.pair_scenes import BEATING, measured
 
@@ -85,13 +85,13 @@ def test_misread_rows_do_not_cut_the_recording_short():
 
 def test_a_coarse_recording_that_dies_away_has_no_spikes():
     time_s = np.arange(0, 100, 0.27)
-    samples = Samples(time_s, np.array([np.exp(-time_s / 6) * np.cos(4.5 * time_s)] * 2))
+    samples = PairSamples(time_s, np.array([np.exp(-time_s / 6) * np.cos(4.5 * time_s)] * 2))
     assert len(samples.without_spikes()) >= len(samples) - 2
 
 
 def test_the_step_across_a_gap_is_no_spike():
     time_s = np.delete(np.arange(0, 4, 1 / 30), range(50, 56))
-    assert len(Samples(time_s, np.array([np.sin(time_s), 15 * time_s])).without_spikes()) == len(time_s)
+    assert len(PairSamples(time_s, np.array([np.sin(time_s), 15 * time_s])).without_spikes()) == len(time_s)
 
 
 def test_the_start_of_a_very_slow_beat_is_not_called_a_single_mode():

@@ -5,14 +5,14 @@ import math
 
 from pendweb.lab.events import Command, Event, Send
 from pendweb.lab.measure.panel import MeasurePanel
-from pendweb.synthetic import Bob, Camera, Film, Pendulum, Release, Scene, Timing
+from pendweb.synthetic import Bob, Camera, Film, FrameTiming, Pendulum, Release, Scene
 
 SIZE_PX = (256, 192)
 FILM = Film(
     Pendulum(1.0, 0.02, (Release(-0.1, math.radians(15)),)),
     Scene(128 + 10j, 150, Bob(7), clutter=4),
     Camera(SIZE_PX),
-    Timing(duration_s=9, rate_hz=20),
+    FrameTiming(duration_s=9, rate_hz=20),
 )
 
 

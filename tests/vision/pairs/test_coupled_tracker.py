@@ -6,7 +6,7 @@ from pytest import approx
 
 from pendweb.analysis.pairs.modes import measure_coupled
 from pendweb.records import Refusal
-from pendweb.vision.pairs.coupled import CoupledTracker
+from pendweb.vision.pairs import CoupledTracker
 from tests.lab.measure.rig import frames as simple_frames
 from tests.pair_scenes import BEATING, coupled_film, errors_deg, tracked_by
 

@@ -5,10 +5,10 @@ import pytest
 
 from pendweb.records import Frame, Refusal
 from pendweb.slices import finish
-from pendweb.synthetic import Timing
+from pendweb.synthetic import FrameTiming
 from pendweb.synthetic.props import Board, Wanderer
-from pendweb.vision import shots
-from pendweb.vision.pairs.double import DoubleTracker
+from pendweb.vision import frames as vision_frames
+from pendweb.vision.pairs import DoubleTracker
 from tests.lab.measure.rig import FILM as SIMPLE_FILM
 from tests.pair_scenes import BARS, SIZE_PX, double_film, errors_deg, tracked_by
 
@@ -41,7 +41,7 @@ def test_both_links_are_found_and_followed(name):
 
 
 def test_slow_motion_is_followed_from_its_release_although_the_start_was_forgotten(monkeypatch):
-    monkeypatch.setattr(shots, "REMEMBERED_PIXELS", 25 * 320 * 240)
+    monkeypatch.setattr(vision_frames, "REMEMBERED_PIXELS", 25 * 320 * 240)
     film = double_film(replace(BARS, held_s=0.1), timing={"duration_s": 10, "rate_hz": 20, "slowed": 4})
     assert_followed(film, tracked_by(DoubleTracker(), film.frames()))
 
@@ -51,7 +51,9 @@ def test_a_camera_that_turns_to_smaller_pictures_keeps_its_first_seconds():
     tracker = DoubleTracker()
     for frame in film.frames():
         tracker.feed(
-            frame if frame.time_s < 1.5 else Frame(frame.time_s, shots.resized(frame.pixels, (213, 160)), SIZE_PX)
+            frame
+            if frame.time_s < 1.5
+            else Frame(frame.time_s, vision_frames.resized(frame.pixels, (213, 160)), SIZE_PX)
         )
     assert_followed(film, finish(tracker.finish()))
 
@@ -76,7 +78,7 @@ def test_two_taps_choose_one_of_two_double_pendulums():
 
 def test_a_simple_pendulum_is_not_taken_for_a_double_one():
     with pytest.raises(Refusal, match=r"double-(is-simple|not-found)"):
-        tracked_by(DoubleTracker(), replace(SIMPLE_FILM, timing=Timing(3, 20)).frames())
+        tracked_by(DoubleTracker(), replace(SIMPLE_FILM, timing=FrameTiming(3, 20)).frames())
 
 
 def test_a_tap_outside_the_picture_is_refused():

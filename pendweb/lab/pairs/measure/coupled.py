@@ -11,7 +11,7 @@ from pendweb.lab.pairs.results.run import Recorded
 from pendweb.lab.results.headline import UNKNOWN
 from pendweb.lab.view import View
 from pendweb.synthetic.pairs import CoupledMotion, PairFilm, sample_coupled_film
-from pendweb.vision.pairs.coupled import CoupledTracker
+from pendweb.vision.pairs import CoupledTracker
 from pendweb.words.language import number, phrase, say
 
 LIVE_WORDS = {

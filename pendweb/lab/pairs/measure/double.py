@@ -18,7 +18,7 @@ from pendweb.lab.results.headline import UNKNOWN
 from pendweb.lab.view import Checkbox, Choice, Part, Shown, Text, View
 from pendweb.records import AnglePair, Clock, Frame, Refusal
 from pendweb.synthetic.pairs import GRAVITY_M_S2, DoubleMotion, PairFilm, sample_double_film
-from pendweb.vision.pairs.double import DoubleTracker
+from pendweb.vision.pairs import DoubleTracker
 from pendweb.words import explain
 from pendweb.words.language import measured, number, phrase, say
 

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Generator, Iterator, Mapping, Sequence
 from typing import Generic, TypeVar
 
-from pendweb.analysis.pairs.samples import Samples
+from pendweb.analysis.pairs.samples import PairSamples
 from pendweb.analysis.setup import Setup
 from pendweb.formats.figures import Point, Span, Table
 from pendweb.formats.notebook.runs import Run, RunDetails
@@ -23,7 +23,7 @@ from pendweb.lab.results.setup_form import setup_rule
 from pendweb.lab.view import Button, Part, Progress, Sentences, Shown, View
 from pendweb.records import AnglePair, Caution, Clock, Frame, Refusal
 from pendweb.synthetic.pairs import PairFilm
-from pendweb.vision.pairs.tracker import PairTracker
+from pendweb.vision.pairs import PairTracker
 from pendweb.words.language import say
 
 Result = TypeVar("Result", bound=PairRun)
@@ -236,7 +236,7 @@ class PairExperiment(ABC, Generic[Result]):
                     "truth": Table(("", say("True"), say("Measured")), self._truth_rows(run)),
                 }
         elif self._trials:
-            samples = Samples.of(recorded.in_real_time()[-1])
+            samples = PairSamples.of(recorded.in_real_time()[-1])
             view["angle-plot"] = angles_plot(samples, self._labels(), say("Both angles, as they were recorded."))
         self._figures = view
 

@@ -6,14 +6,14 @@ from typing import Literal
 
 import numpy as np
 
-from pendweb.analysis.pairs.samples import Samples
+from pendweb.analysis.pairs.samples import PairSamples
 from pendweb.formats.figures import Disc, Line, Plot
 from pendweb.lab.measure.following import LONG_SEARCH_S, LOST_AFTER_S
 from pendweb.lab.measure.overlay import TRAIL_S, Shapes
 from pendweb.lab.pairs.results.run import COLOURS, angles_plot
 from pendweb.lab.results.plots import LIVE_WINDOW_S
 from pendweb.records import AnglePair, Caution
-from pendweb.vision.pairs.tracker import PairTracker
+from pendweb.vision.pairs import PairTracker
 from pendweb.words.language import say
 
 Sight = Literal["searching", "not-found", "lost", "following"]
@@ -43,7 +43,7 @@ class Filming:
         if self.angles is None:
             return None
         end_s = max(float(self.angles.time_s[-1]), LIVE_WINDOW_S)
-        recent = Samples.of(self.angles).during(end_s - LIVE_WINDOW_S, end_s)
+        recent = PairSamples.of(self.angles).during(end_s - LIVE_WINDOW_S, end_s)
         plot = angles_plot(recent, labels, say("Both angles over the last {seconds} seconds.", seconds=LIVE_WINDOW_S))
         return replace(plot, x_range=(end_s - LIVE_WINDOW_S, end_s))
 

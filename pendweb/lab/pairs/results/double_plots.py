@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from pendweb.analysis.pairs.comparison import STRAY_RAD, Comparison, Prediction
-from pendweb.analysis.pairs.samples import Samples, wrapped
+from pendweb.analysis.pairs.samples import PairSamples, wrapped
 from pendweb.dynamics.double import joint_positions
 from pendweb.formats.figures import Colour, Curve, Plot
 from pendweb.lab.form import CENTIMETRE, DEGREE
@@ -86,7 +86,7 @@ def _plot(label: str, fails_at_s: float | None, curves: tuple[Curve, ...]) -> Pl
     return replace(plot, summary=summary, selection=(0, fails_at_s))
 
 
-def _measured(comparison: Comparison, shown: Samples, link: int) -> tuple[Curve, ...]:
+def _measured(comparison: Comparison, shown: PairSamples, link: int) -> tuple[Curve, ...]:
     time_s, angle_deg = with_gaps(shown.time_s, shown.angles_rad[link] / DEGREE)
     if (deviation_rad := comparison.repeats.deviation_rad) is None:
         return (Curve(say("Measured"), time_s, angle_deg, "ink"),)
@@ -96,6 +96,6 @@ def _measured(comparison: Comparison, shown: Samples, link: int) -> tuple[Curve,
     return band, Curve(say("Mean of the trials"), time_s, angle_deg, "ink")
 
 
-def _modelled(comparison: Comparison, shown: Samples, model: Prediction, link: int) -> Curve:
+def _modelled(comparison: Comparison, shown: PairSamples, model: Prediction, link: int) -> Curve:
     label, colour = named_models(comparison)[model]
     return Curve(label, *with_gaps(shown.time_s, model.states[link, : len(shown)] / DEGREE), colour)

@@ -7,7 +7,7 @@ from typing import Protocol
 
 import numpy as np
 
-from pendweb.analysis.pairs.samples import Samples, wrapped
+from pendweb.analysis.pairs.samples import PairSamples, wrapped
 from pendweb.analysis.setup import Setup
 from pendweb.formats.figures import Colour, Curve, Plot, Span
 from pendweb.formats.report import Block, Readouts, Report, Section, Warnings, in_pairs
@@ -67,7 +67,7 @@ class Recorded:
 
     def csv_rows(self) -> Iterator[list[float]]:
         """A row for each frame with both angles. Trials follow one another, each on its own clock."""
-        for samples in map(Samples.of, self.in_real_time()):
+        for samples in map(PairSamples.of, self.in_real_time()):
             yield from np.column_stack([samples.time_s, *np.degrees(samples.angles_rad)]).tolist()
 
 
@@ -114,7 +114,7 @@ def pair_report(run: PairRun, notes: str = "") -> Report:
     return Report(say("Pendulum report"), run.recorded.name, sections)
 
 
-def angles_plot(samples: Samples, labels: tuple[str, str], summary: str, selection: Span | None = None) -> Plot:
+def angles_plot(samples: PairSamples, labels: tuple[str, str], summary: str, selection: Span | None = None) -> Plot:
     """Within half a turn of straight down, so that a link that whirls does not flatten the other's curve."""
     curves = tuple(
         Curve(label, *with_gaps(samples.time_s, np.degrees(wrapped(angle_rad)), largest_jump=180), colour)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from pendweb.analysis.swing.results import FrictionLaw
+from pendweb.analysis.swing import FrictionLaw
 from pendweb.analysis.textbook import fit_decay
 from pendweb.dynamics.exact import period_ratio
 from pendweb.formats.figures import Colour, Curve, Plot, Table

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from pendweb.analysis.swing.results import Swing
+from pendweb.analysis.swing import Swing
 from pendweb.formats.figures import Curve, Plot
 from pendweb.lab.results.plots import Scale
 from pendweb.lab.results.run import MeasuredRun

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from pendweb.analysis.convergence import Ladder
-from pendweb.dynamics.release import Samples
+from pendweb.dynamics.release import SimulatedSamples
 from pendweb.formats.csv_out import Cell
 from pendweb.formats.figures import Colour, Curve, Plot, Table
 from pendweb.lab.form import DEGREE
-from pendweb.lab.simulate.compare.trials import LADDER_PERIODS, Comparison, Trial
+from pendweb.lab.simulate.compare.trials import LADDER_PERIODS, MethodComparison, MethodTrial
 from pendweb.lab.simulate.digits import significant
 from pendweb.lab.simulate.method_words import title
 from pendweb.lab.simulate.simulation import CSV_HEADER, ENERGIES, csv_rows, truth_label
@@ -29,7 +29,7 @@ WOBBLE_GROWTH = 1.25
 ORDER_TOLERANCE = 0.3
 
 
-def figures(comparison: Comparison) -> View:
+def figures(comparison: MethodComparison) -> View:
     trials = comparison.trials
     if not trials:
         return {}
@@ -40,14 +40,14 @@ def figures(comparison: Comparison) -> View:
     return {**parts, "results": Shown(), "each": Rows(each), **_ladder_plots(trials)}
 
 
-def comparison_rows(comparison: Comparison) -> Iterator[tuple[Cell, ...]]:
+def comparison_rows(comparison: MethodComparison) -> Iterator[tuple[Cell, ...]]:
     for trial in comparison.trials:
-        samples = Samples.joined(trial.rows)
+        samples = SimulatedSamples.joined(trial.rows)
         for row, error_deg in zip(csv_rows(samples), np.degrees(samples.error_rad).tolist(), strict=True):
             yield trial.name, *row, error_deg
 
 
-def energy_sentence(trial: Trial) -> str:
+def energy_sentence(trial: MethodTrial) -> str:
     if trial.failure:
         return explain(trial.failure)
     first_j = trial.release.energy_j
@@ -87,19 +87,19 @@ def _returns(changes: Floats) -> bool:
     return bool(changes[len(changes) // 2 :].min() < changes.max() / 2)
 
 
-def _label(trial: Trial) -> str:
+def _label(trial: MethodTrial) -> str:
     if trial.stored_version:
         return say("odeint {version}, run at build time", version=trial.stored_version)
     return title(trial.name)
 
 
-def _curves(trials: tuple[Trial, ...], name: str) -> Iterator[Curve]:
+def _curves(trials: tuple[MethodTrial, ...], name: str) -> Iterator[Curve]:
     for trial, colour in zip(trials, COLOURS, strict=False):
         time_s, values_rad = trial.curves[name].points()
         yield Curve(_label(trial), time_s, values_rad / DEGREE, colour)
 
 
-def _angle_plot(comparison: Comparison) -> Plot:
+def _angle_plot(comparison: MethodComparison) -> Plot:
     """The truth is known at each run's steps, so it is drawn from the run that has the most of them to the end."""
     fullest = max(
         comparison.trials, key=lambda trial: (trial.failure is None, len(trial.curves["true_angle_rad"].points()[0]))
@@ -110,7 +110,7 @@ def _angle_plot(comparison: Comparison) -> Plot:
     return Plot(say("Time (s)"), say("Angle (°)"), (*_curves(comparison.trials, "angle_rad"), truth), summary)
 
 
-def _error_plot(trials: tuple[Trial, ...]) -> Plot:
+def _error_plot(trials: tuple[MethodTrial, ...]) -> Plot:
     best = min(trials, key=lambda trial: (trial.failure is not None, _worst_error_deg(trial)))
     summary = say(
         "The smallest error is that of {method}: at most {error}°.",
@@ -120,19 +120,19 @@ def _error_plot(trials: tuple[Trial, ...]) -> Plot:
     return Plot(say("Time (s)"), say("Error (°)"), (*_curves(trials, "error_rad"),), summary, log_y=True)
 
 
-def _worst_error_deg(trial: Trial) -> float:
+def _worst_error_deg(trial: MethodTrial) -> float:
     return float(trial.curves["error_rad"].points()[1].max()) / DEGREE
 
 
-def _energy_plot(trial: Trial) -> Plot:
+def _energy_plot(trial: MethodTrial) -> Plot:
     curves = (
         Curve(say(label), *trial.curves[f"{name}_j"].points(), colour) for name, (label, colour) in ENERGIES.items()
     )
     return Plot(say("Time (s)"), say("Energy of 1 kg (J)"), (*curves,), energy_sentence(trial))
 
 
-def _scores(trials: tuple[Trial, ...]) -> Table:
-    def row(trial: Trial) -> tuple[str, ...]:
+def _scores(trials: tuple[MethodTrial, ...]) -> Table:
+    def row(trial: MethodTrial) -> tuple[str, ...]:
         error = say("Blew up") if trial.failure else f"{significant(_worst_error_deg(trial), 2)}°"
         return title(trial.name), error, str(trial.steps), str(trial.evaluations)
 
@@ -140,7 +140,7 @@ def _scores(trials: tuple[Trial, ...]) -> Table:
     return Table(header, tuple(map(row, trials)))
 
 
-def _ladder_plots(trials: tuple[Trial, ...]) -> View:
+def _ladder_plots(trials: tuple[MethodTrial, ...]) -> View:
     by_step: tuple[Curve, ...] = ()
     by_cost: tuple[Curve, ...] = ()
     for trial, colour in zip(trials, COLOURS, strict=False):
@@ -166,7 +166,7 @@ def _ladder_plots(trials: tuple[Trial, ...]) -> View:
     }
 
 
-def _hides_its_order(trial: Trial) -> bool:
+def _hides_its_order(trial: MethodTrial) -> bool:
     observed = trial.by_step.observed_order if trial.by_step else None
     return observed is not None and abs(observed - trial.stated_order) > ORDER_TOLERANCE
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from pendweb.dynamics.release import MOST_STEPS, Release, Samples
+from pendweb.dynamics.release import MOST_STEPS, Release, SimulatedSamples
 from pendweb.dynamics.simple import Pendulum
 from pendweb.records import Floats, Refusal
 from pendweb.solvers.integration import ROUNDING_SLACK, check_step_count
@@ -40,7 +40,7 @@ class OdeintRun:
     evaluations: int
     stored_version: str | None = None  # of the SciPy that ran it when the site was built
 
-    def beside_the_truth(self, release: Release) -> Generator[float, None, Samples]:
+    def beside_the_truth(self, release: Release) -> Generator[float, None, SimulatedSamples]:
         truth = np.empty(0)
         if reference := release.reference():
             truth = yield from sample_in_slices(reference.integration, self.time_s, MOST_STEPS)

@@ -9,7 +9,7 @@ from pendweb.lab.simulate.compare.entry import EntryForm
 from pendweb.lab.simulate.compare.figures import COMPARISON_HEADER, comparison_rows, figures
 from pendweb.lab.simulate.compare.odeint import ODEINT, Exercise, OdeintRun
 from pendweb.lab.simulate.compare.scipy_access import ScipyAccess
-from pendweb.lab.simulate.compare.trials import Comparison, compare
+from pendweb.lab.simulate.compare.trials import MethodComparison, compare
 from pendweb.lab.simulate.forms.controls import address, has_errors, read_query, write_query
 from pendweb.lab.simulate.forms.pendulum import PendulumForm
 from pendweb.lab.simulate.presets import COMPARE, show_presets
@@ -34,7 +34,7 @@ class ComparePanel:
         self._defaults = PendulumForm(), EntryForm()
         self._scipy, self._awaits_scipy = ScipyAccess(), False
         self._csv_style = CsvStyle()
-        self._job: Job[Comparison] | None = None
+        self._job: Job[MethodComparison] | None = None
         self._without_odeint: Refusal | None = None
         self._figures: View = {}
 

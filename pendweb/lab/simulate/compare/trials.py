@@ -4,7 +4,7 @@ from collections.abc import Generator, Sequence
 from dataclasses import dataclass
 
 from pendweb.analysis.convergence import Ladder, by_epsilon, by_step
-from pendweb.dynamics.release import Release, Samples
+from pendweb.dynamics.release import Release, SimulatedSamples
 from pendweb.lab.simulate.compare.odeint import ODEINT, Exercise, OdeintRun
 from pendweb.lab.simulate.history import Envelope
 from pendweb.records import Refusal
@@ -18,8 +18,8 @@ LADDER_PERIODS = 2
 CURVES = ("angle_rad", "true_angle_rad", "error_rad", "kinetic_j", "potential_j", "total_j")
 
 
-class Trial:
-    last: Samples
+class MethodTrial:
+    last: SimulatedSamples
 
     def __init__(self, name: str, release: Release) -> None:
         self.name = name
@@ -30,45 +30,45 @@ class Trial:
         self.stored_version: str | None = None
         self.by_step: Ladder | None = None
         self.by_cost: Ladder | None = None
-        self.rows: list[Samples] = []  # every step, or every second, fourth… if there are too many
+        self.rows: list[SimulatedSamples] = []  # every step, or every second, fourth… if there are too many
         self._seen, self._stride = 0, 1
 
-    def add(self, samples: Samples) -> None:
+    def add(self, samples: SimulatedSamples) -> None:
         for curve, envelope in self.curves.items():
             envelope.add(samples.time_s, getattr(samples, curve))
         self.last = samples[-1:]
         self.rows.append(samples[-self._seen % self._stride :: self._stride])
         self._seen += len(samples.time_s)
         while self._seen > MOST_CSV_ROWS * self._stride + 1:
-            self.rows, self._stride = [Samples.joined(self.rows)[::2]], 2 * self._stride
+            self.rows, self._stride = [SimulatedSamples.joined(self.rows)[::2]], 2 * self._stride
 
 
 @dataclass(frozen=True)
-class Comparison:
+class MethodComparison:
     exercise: Exercise
-    trials: tuple[Trial, ...]
+    trials: tuple[MethodTrial, ...]
 
 
 def compare(
     exercise: Exercise, epsilon: float, entrants: Sequence[Method | OdeintRun]
-) -> Generator[float, None, Comparison]:
+) -> Generator[float, None, MethodComparison]:
     """Yields the share done after each slice of work."""
     trials = []
     for place, entrant in enumerate(entrants):
-        trial = Trial(ODEINT if isinstance(entrant, OdeintRun) else entrant.name, exercise.release)
+        trial = MethodTrial(ODEINT if isinstance(entrant, OdeintRun) else entrant.name, exercise.release)
         trials.append(trial)
         work = _read(trial, entrant) if isinstance(entrant, OdeintRun) else _run(trial, entrant, exercise, epsilon)
         for share in work:
             yield (place + (1 if share is None else share)) / len(entrants)
-    return Comparison(exercise, tuple(trials))
+    return MethodComparison(exercise, tuple(trials))
 
 
-def _read(trial: Trial, run: OdeintRun) -> Generator[float | None, None, None]:
+def _read(trial: MethodTrial, run: OdeintRun) -> Generator[float | None, None, None]:
     trial.add((yield from run.beside_the_truth(trial.release)))
     trial.steps, trial.evaluations, trial.stored_version = run.steps, run.evaluations, run.stored_version
 
 
-def _run(trial: Trial, method: Method, exercise: Exercise, epsilon: float) -> Generator[float | None, None, None]:
+def _run(trial: MethodTrial, method: Method, exercise: Exercise, epsilon: float) -> Generator[float | None, None, None]:
     release, is_fixed = exercise.release, method.error_order is None
     control = StepControl(exercise.dt_s) if is_fixed else StepControl(epsilon=epsilon)
     run = release.start(Solver(method, control), exercise.duration_s)

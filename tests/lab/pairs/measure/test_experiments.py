@@ -3,9 +3,9 @@ from dataclasses import replace
 from pytest import approx
 
 from pendweb.lab.events import Download
-from pendweb.synthetic import Timing
+from pendweb.synthetic import FrameTiming
 from pendweb.synthetic.pairs import sample_coupled_film
-from pendweb.vision import shots
+from pendweb.vision import frames as vision_frames
 from tests.lab.measure.rig import Rig
 from tests.pair_scenes import BARS, BEATING, SIZE_PX, angles_table, double_film, measured, table_of
 
@@ -91,8 +91,8 @@ def test_angles_that_give_no_result_are_still_shown_and_saved():
 
 
 def test_a_videos_start_is_played_again_for_the_frames_that_were_forgotten(monkeypatch):
-    monkeypatch.setattr(shots, "REMEMBERED_PIXELS", 20 * 320 * 240)
-    frames = list(replace(double_film(), timing=Timing(4.5)).frames())
+    monkeypatch.setattr(vision_frames, "REMEMBERED_PIXELS", 20 * 320 * 240)
+    frames = list(replace(double_film(), timing=FrameTiming(4.5)).frames())
     rig = bench("double").offer(("chaos.mp4", b"\0\0\0\x18ftypmp42")).send("video-opened", numbers=(*SIZE_PX, 4.5))
     rig.send("video-started").feed(frames).send("video-ended", "whole")
     assert len(rig.commands("film.play")) == 2

@@ -11,11 +11,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pendweb.records import Pixels
-from pendweb.vision.blobs import Blob
-from pendweb.vision.matte import Matte, Palette
-from pendweb.vision.palette import Colours, in_shadow, learn_palette, rim_colours
+from pendweb.vision.background import LEAST_CONTRAST, Blob
+from pendweb.vision.coverage import LIKE, Coverage, Palette
+from pendweb.vision.frames import (
+    Box,
+    Places,
+    Plane,
+    Planes,
+    StabilisedFrame,
+    as_bytes,
+    colour_distance,
+    median_picture,
+    quantile,
+)
 from pendweb.vision.search import Candidate
-from pendweb.vision.shots import Box, Places, Plane, Planes, Shot, as_bytes, colour_distance, median_picture
 
 EXAMPLES = 9
 # A body this much longer than was supposed may go on beyond where it was looked for.
@@ -29,9 +38,23 @@ CORE_DEPTH_SHARE = 0.55
 OTHER_COLOUR_WEIGHT = 1.5
 LEAST_AREA_PX2 = 0.5
 
+Colours = NDArray[np.float32]  # 3 × pixels
+
+MOST_COLOURS = 3
+LEAST_COLOUR_SHARE = 0.18
+ENOUGH_PIXELS = 300
+# In pixels. A thin rod fills very little of the disc around it.
+FEWEST_OF_A_ROD = 60
+# A shadow keeps the hue of what it falls on, and at least this share of its brightness.
+DEEPEST_SHADOW, SHADOW_HUE_SHIFT = 0.5, 0.12
+# In grey levels. A background as dark as NEARLY_BLACK has no hue of its own.
+AMPLE_CONTRAST, NEARLY_BLACK = 50.0, 30.0
+# Compression keeps less detail of hue than of brightness, so brightness must keep a say.
+LEAST_BRIGHTNESS_WEIGHT = 0.45
+
 
 @dataclass(frozen=True, eq=False)
-class Looks:
+class Appearance:
     palette: Palette
     background: Planes
     area_px2: float
@@ -80,7 +103,7 @@ def window_radius(extent_px: float) -> float:
     return 1.2 * extent_px + 1.5
 
 
-def learn_looks(candidate: Candidate, shots: Sequence[Shot]) -> Looks | None:
+def learn_appearance(candidate: Candidate, shots: Sequence[StabilisedFrame]) -> Appearance | None:
     """A blob may be a crescent of the bob, a piece of a rod, or bob and string. So learn from it, then from the bob."""
     blobs, examples = _examples(candidate, shots)
     if len(examples) < EXAMPLES:
@@ -103,10 +126,10 @@ def learn_looks(candidate: Candidate, shots: Sequence[Shot]) -> Looks | None:
     if not (palette := lesson.palette(reach=0.85)):
         return None
     area = lesson.find_bodies(palette, any_colour=False)
-    return Looks(palette, lesson.background, area, lesson.extent_px) if area > LEAST_AREA_PX2 else None
+    return Appearance(palette, lesson.background, area, lesson.extent_px) if area > LEAST_AREA_PX2 else None
 
 
-def _examples(candidate: Candidate, shots: Sequence[Shot]) -> tuple[list[Blob], list[Shot]]:
+def _examples(candidate: Candidate, shots: Sequence[StabilisedFrame]) -> tuple[list[Blob], list[StabilisedFrame]]:
     """Typical blobs from one end of the swing to the other, and the shots that they are in."""
     by_time = {shot.time_s: shot for shot in shots}
     typical_area = median(blob.area_px2 for blob in candidate.blobs)
@@ -120,7 +143,7 @@ def _examples(candidate: Candidate, shots: Sequence[Shot]) -> tuple[list[Blob], 
 class _Lesson:
     """A few shots, with an ever better idea of where the bob is in each and of what is behind it."""
 
-    def __init__(self, shots: list[Shot], bodies: list[Body], background: Planes) -> None:
+    def __init__(self, shots: list[StabilisedFrame], bodies: list[Body], background: Planes) -> None:
         self._shots, self.bodies, self.background = shots, bodies, background
         self._box = Box.around([body.place for body in bodies], 2.5 * self.extent_px + 4, shots[0].size)
         self._pictures = [as_bytes(shot.steadied(self._box)) for shot in shots]
@@ -164,7 +187,7 @@ class _Lesson:
         for shot, body in zip(self._shots, self.bodies, strict=True):
             box = Box.around([body.place], 2 * self.extent_px + 2, shot.size)
             picture, behind = shot.steadied(box), box.of(self.background)
-            cover = Matte(box, picture, behind, palette).cover
+            cover = Coverage(box, picture, behind, palette).cover
             if any_colour:
                 change = colour_distance(picture, behind) * ~in_shadow(picture, behind)
                 cover = np.maximum(cover, change * (OTHER_COLOUR_WEIGHT / palette.contrast))
@@ -209,3 +232,75 @@ def _body(box: Box, cover: Plane) -> Body:
     half_length, half_width = float(np.abs(turned.real).max()), float(np.abs(turned.imag).max())
     body = Body(centre, direction * max(half_length - half_width, 0), half_width + peeled)
     return replace(body, area_px2=float(cover[box.distances_from(centre) < window_radius(body.extent_px)].sum()))
+
+
+def learn_palette(
+    pictures: Sequence[Pixels], behind: Planes, masks: Sequence[NDArray[np.bool_]], surroundings: Colours
+) -> Palette | None:
+    """A pixel changes when the bob comes and when it goes. It is the bob when it has the rarer of its two colours."""
+    pairs = []
+    for picture, mask in zip(pictures, masks, strict=True):
+        pair = np.concatenate([picture[:, mask], behind[:, mask]])
+        change = colour_distance(pair[:3], pair[3:])
+        strong = quantile(change, 1 - min(0.03, FEWEST_OF_A_ROD / len(change)))
+        pairs.append(pair[:, change >= 0.3 * strong])
+    seen, usual = np.split(_thinned(np.concatenate(pairs, axis=1), ENOUGH_PIXELS), 2)
+    arrived = _rarity(seen, surroundings) > 0.5 * _rarity(usual, surroundings)
+    if arrived.mean() < 0.25:
+        return None
+    # A grey bob on a paler wall looks like a shadow itself.
+    unshaded = arrived & ~in_shadow(seen, usual)
+    kept = unshaded if unshaded.sum() > LEAST_COLOUR_SHARE * arrived.sum() else arrived
+    seen, usual = seen[:, kept], usual[:, kept]
+    contrast = max(1.0, quantile(colour_distance(seen, usual), 0.6))
+    emphasis = _hue_before_brightness(usual, contrast)
+    seen, usual = emphasis @ seen, emphasis @ usual
+    colours = np.linalg.solve(emphasis, np.array(_main_colours(seen, usual))[..., None]).astype(np.float32)
+    least_contrast = max(LEAST_CONTRAST, quantile(colour_distance(seen, usual), 0.6) / 3)
+    return Palette(colours, contrast, emphasis, least_contrast)
+
+
+def rim_colours(planes: Planes) -> Colours:
+    edges = [planes[:, 0], planes[:, -1], planes[:, :, 0], planes[:, :, -1]]
+    return _thinned(np.concatenate(edges, axis=1), 60)
+
+
+def _hue_before_brightness(usual: Colours, contrast: float) -> Plane:
+    """Shadows and shading change brightness alone, so it counts for as little as leaves a grey bob easy to see."""
+    brighter = usual.mean(axis=1) + NEARLY_BLACK
+    weight = min(max(AMPLE_CONTRAST / contrast, LEAST_BRIGHTNESS_WEIGHT), 1)
+    return np.asarray(np.eye(3) - (1 - weight) * np.outer(brighter, brighter) / (brighter @ brighter), np.float32)
+
+
+def _thinned(colours: Colours, count: int) -> Colours:
+    return colours[:, :: math.ceil(colours.shape[1] / count)]
+
+
+def _rarity(colours: Colours, surroundings: Colours) -> Plane:
+    """How far each colour is from the nearest fifth of the surroundings."""
+    distances = colour_distance(colours[:, :, None], surroundings[:, None, :])
+    return np.sort(distances, axis=1)[:, surroundings.shape[1] // 5]
+
+
+def _main_colours(seen: Colours, usual: Colours) -> list[Colours]:
+    """Take the most typical colour at its purest, set aside all that it explains as blends, and repeat."""
+    colours: list[Colours] = []
+    enough = LEAST_COLOUR_SHARE * seen.shape[1]
+    while seen.shape[1] > enough and len(colours) < MOST_COLOURS:
+        change = colour_distance(seen, usual)
+        strong = seen[:, change >= quantile(change, 0.3)]
+        distances = np.sqrt(colour_distance(strong[:, :, None], strong[:, None, :]))
+        typical = strong[:, distances.sum(axis=1).argmin(), None]
+        along = ((typical - usual) * (seen - usual)).sum(axis=0)
+        blends = along >= math.sqrt(LIKE) * change * colour_distance(typical, usual)
+        cover = along[blends] / (colour_distance(typical, usual)[blends] ** 2 + 1)
+        pure = seen[:, blends][:, (cover >= quantile(cover, 0.5)) & (cover <= quantile(cover, 0.9))]
+        colours.append(pure.mean(axis=1))
+        seen, usual = seen[:, ~blends], usual[:, ~blends]
+    return colours
+
+
+def in_shadow(seen: Colours, usual: Colours) -> NDArray[np.bool_]:
+    ratios = (seen + 1) / (usual + 1)
+    darkest, lightest = ratios.min(axis=0), ratios.max(axis=0)
+    return np.asarray((darkest > DEEPEST_SHADOW) & (lightest < 1) & (lightest - darkest < SHADOW_HUE_SHIFT))

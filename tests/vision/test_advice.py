@@ -3,7 +3,7 @@ import math
 import pytest
 
 from pendweb.synthetic import Camera
-from pendweb.vision import Coach
+from pendweb.vision import Adviser
 from tests.vision.watching import plain_film, with_bob
 
 SET_UPS = {
@@ -17,7 +17,7 @@ SET_UPS = {
 
 def advice_in_the_last_seconds(film):
     """From every other frame, as the page sends them while the camera is being aimed."""
-    coach = Coach()
+    coach = Adviser()
     advice = [coach.look(frame) for number, frame in enumerate(film.frames()) if number % 2]
     return [tuple(caution.code for caution in cautions) for cautions in advice[-30:]]
 

@@ -5,12 +5,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pendweb.analysis.swing.cycles import read_cycles
+from pendweb.analysis.least_squares import last
+from pendweb.analysis.swing.crossings import Crossings, find_crossings
+from pendweb.analysis.swing.cycles import cycle_residuals
+from pendweb.analysis.swing.motion import (
+    Motion,
+)
 from pendweb.analysis.swing.results import Stretch
-from pendweb.analysis.swing.rhythm import Rhythm, find_rhythms
-from pendweb.analysis.swing.samples import Samples, robust_deviation
-from pendweb.analysis.swing.strays import without_strays
-from pendweb.analysis.swing.waveform import ROUGHLY, Waveform, first_guess
+from pendweb.analysis.swing.samples import SwingSamples, median, robust_deviation
+from pendweb.analysis.swing.waveform import ROUGHLY, USUAL_AMPLITUDE_RAD, Waveform, fit_motion
+from pendweb.records import Floats
 from pendweb.slices import Slices
 
 # Two swings, less the frame or two that a release and a catch may cost.
@@ -38,12 +42,24 @@ MISFIT_PER_SWING = 0.015
 MOST_MISFIT = 0.4
 LEAST_AGREEING_SHARE = 0.6
 
+STRAY_DEVIATIONS = 5.0
+LEAST_STRAY_SHARE = 0.003
+# Where a whole swing is noisier than the rest, by up to this factor, its points are noisy and not strays.
+MOST_LOCAL_NOISE = 3.0
+LEAST_POINTS_FOR_NOISE = 12
+# An end is shaken while it is this many times noisier than the rest, which must be most of the swing.
+SHAKEN_NOISE = 3.0
+MOST_SHAKEN_SHARE = 0.2
+# How well a rhythm gives phases, and the logarithms of amplitudes.
+PASSAGE_DEVIATION_RAD = 0.03
+REACH_DEVIATION = 0.05
+
 
 @dataclass(frozen=True)
 class _Candidate:
     """A rhythm, and the limits that other swings and jolts set to following it."""
 
-    rhythm: Rhythm
+    rhythm: Crossings
     earliest_s: float = -math.inf
     latest_s: float = math.inf
 
@@ -52,9 +68,9 @@ class _Candidate:
         return [_Candidate(rhythm, *side) for side in sides if (rhythm := self.rhythm.between(*side))]
 
 
-def find_free_swings(samples: Samples) -> Slices[list[Waveform]]:
+def find_free_swings(samples: SwingSamples) -> Slices[list[Waveform]]:
     """In order of time, each fitted to some of its points."""
-    candidates = [_Candidate(rhythm) for rhythm in find_rhythms(samples)]
+    candidates = [_Candidate(rhythm) for rhythm in find_crossings(samples)]
     swings: list[Waveform] = []
     for _ in range(MOST_ATTEMPTS):
         least_reach = LEAST_SHARE_OF_LARGEST * max((swing.size for swing in swings), default=0)
@@ -63,7 +79,7 @@ def find_free_swings(samples: Samples) -> Slices[list[Waveform]]:
             break
         best = max(candidates, key=lambda candidate: candidate.rhythm.travel)
         swing = yield from _followed(samples.between(best.earliest_s, best.latest_s), best.rhythm)
-        if swing and (jolt_s := read_cycles(swing).jolt_s()) is not None:
+        if swing and (jolt_s := cycle_residuals(swing).jolt_s()) is not None:
             taken = jolt_s - swing.motion.period_s / 2, jolt_s + swing.motion.period_s / 2
         elif swing and _is_convincing(swing, samples):
             swings.append(swing)
@@ -84,7 +100,7 @@ def misfit_share(swing: Waveform) -> float:
     return float(np.std(swing.errors[0]) / np.sqrt(np.mean(swing.sizes_at(swing.samples.time_s) ** 2)))
 
 
-def _followed(samples: Samples, rhythm: Rhythm) -> Slices[Waveform | None]:
+def _followed(samples: SwingSamples, rhythm: Crossings) -> Slices[Waveform | None]:
     points, motion = samples.between(*rhythm.span_s), first_guess(rhythm)
     swing = None
     for _ in range(MOST_ROUNDS):
@@ -92,13 +108,13 @@ def _followed(samples: Samples, rhythm: Rhythm) -> Slices[Waveform | None]:
             return None
         points = points.thinned(MOST_POINTS_WHILE_SEARCHING)
         swing = swing or _cleaned(Waveform(points, motion))
-        kept = without_strays(swing, points)
+        kept = without_outliers(swing, points)
         if not _is_enough(kept):
             return None
         swing, _ = yield from Waveform(kept, swing.motion).refitted(ROUGHLY)
         earlier_span_s, points = points.span_s, _agreeing_points(swing, samples)
         if _is_enough(points) and np.allclose(points.span_s, earlier_span_s, rtol=0, atol=swing.motion.period_s / 10):
-            kept = without_strays(swing, points.thinned(MOST_POINTS_WHILE_SEARCHING))
+            kept = without_outliers(swing, points.thinned(MOST_POINTS_WHILE_SEARCHING))
             return Waveform(kept, swing.motion.started_at(kept.span_s[0])) if _is_enough(kept) else swing
     return swing
 
@@ -107,12 +123,12 @@ def _cleaned(swing: Waveform) -> Waveform:
     """Wild points bend the first curve toward them, so they are peeled off in a few rounds."""
     points = swing.samples
     for _ in range(3):
-        kept = without_strays(swing, points)
+        kept = without_outliers(swing, points)
         swing = Waveform(kept, swing.motion) if _is_enough(kept) else swing
     return swing
 
 
-def _agreeing_points(swing: Waveform, samples: Samples) -> Samples:
+def _agreeing_points(swing: Waveform, samples: SwingSamples) -> SwingSamples:
     """The run of points, in and around the swing, in which agreement outweighs disagreement the most."""
     start_s, end_s = swing.samples.span_s
     margin_s = max(end_s - start_s, 3 * swing.motion.period_s)
@@ -128,7 +144,7 @@ def _agreeing_points(swing: Waveform, samples: Samples) -> Samples:
     return points[int(np.argmin(totals[: stop + 1])) : stop]
 
 
-def _is_enough(points: Samples) -> bool:
+def _is_enough(points: SwingSamples) -> bool:
     return (
         len(points) >= LEAST_POINTS
         and points.span_s[1] > points.span_s[0]
@@ -143,12 +159,66 @@ def _lasting_misfit_share(swing: Waveform) -> float:
     return misfit_share(swing) * lasting / (float(np.std(errors)) or 1)
 
 
-def _is_convincing(swing: Waveform, samples: Samples) -> bool:
+def _is_convincing(swing: Waveform, samples: SwingSamples) -> bool:
     swings = stretch_of(swing).swings
     points = samples.between(*swing.samples.span_s)
     return (
         swings >= LEAST_SWINGS
         and _lasting_misfit_share(swing) < MISFIT_PER_SWING * swings
         and misfit_share(swing) < MOST_MISFIT
-        and len(without_strays(swing, points)) >= LEAST_AGREEING_SHARE * len(points)
+        and len(without_outliers(swing, points)) >= LEAST_AGREEING_SHARE * len(points)
     )
+
+
+def without_outliers(swing: Waveform, points: SwingSamples) -> SwingSamples:
+    """The points that lie as near the motion as noise can explain."""
+    errors, sizes = swing.errors_at(points), swing.sizes_at(points.time_s)
+    usual = _usual_noise(swing, errors, sizes)
+    noise = np.clip(_local_noise(errors, points, swing.motion.period_s), usual, MOST_LOCAL_NOISE * usual)
+    return points[np.all(np.abs(errors) < np.maximum(STRAY_DEVIATIONS * noise, LEAST_STRAY_SHARE * sizes), axis=0)]
+
+
+def without_shaken_ends(swing: Waveform, points: SwingSamples) -> SwingSamples:
+    """A tap on Start or Stop shakes a propped phone for a moment."""
+    errors, sizes = swing.errors_at(points), swing.sizes_at(points.time_s)
+    limit = np.maximum(SHAKEN_NOISE * _usual_noise(swing, errors, sizes), LEAST_STRAY_SHARE * sizes)
+    is_calm = np.all(_local_noise(errors, points, swing.motion.period_s / 4) < limit, axis=0)
+    most = int(MOST_SHAKEN_SHARE * len(points))
+    first, from_last = (min(int(np.argmax(is_calm[::way])), most) for way in (1, -1))
+    return points[first : len(points) - from_last]
+
+
+def _usual_noise(swing: Waveform, errors: Floats, sizes: Floats) -> Floats:
+    """Wide swings are allowed more."""
+    return swing.noise_allowance * robust_deviation(errors)[:, None] * np.maximum(sizes / median(sizes), 1)
+
+
+def _local_noise(errors: Floats, points: SwingSamples, during_s: float) -> Floats:
+    """For each point, the noise in its own piece of about this duration."""
+    count = len(points)
+    pieces = max(1, int(min(np.ptp(points.time_s) / during_s, count / LEAST_POINTS_FOR_NOISE)))
+    firsts = np.linspace(0, count - count // pieces, pieces).astype(np.intp)
+    noise = robust_deviation(errors[:, firsts[:, None] + np.arange(count // pieces)])
+    return noise[:, np.arange(count, dtype=np.int64) * pieces // count]
+
+
+def first_guess(rhythm: Crossings) -> Motion:
+    """The motion that passes the middle when the rhythm does, and shrinks as it does."""
+    start_s, end_s = rhythm.span_s
+    phases_rad = math.pi * (np.arange(len(rhythm.passages_s), dtype=np.float64) + 0.5)
+    log_reaches = np.log(rhythm.reaches)
+    third_of_decay = max(float(log_reaches[0] - log_reaches[-1]), 0) / (end_s - start_s) / 3
+    start = Motion(start_s, rhythm.period_s, math.pi / 2, USUAL_AMPLITUDE_RAD, *[third_of_decay] * 3)
+
+    def misfit(motion: Motion, _: Floats) -> Floats:
+        amplitude_rad, phase_rad = motion.progress(rhythm.passages_s)
+        scales = np.log(np.sin(amplitude_rad[1:] / 2) + np.sin(amplitude_rad[:-1] / 2)) - log_reaches
+        leads, scales = _evened(phase_rad - phases_rad), _evened(scales)
+        return np.concatenate([leads / PASSAGE_DEVIATION_RAD, (scales - scales.mean()) / REACH_DEVIATION])
+
+    return start.with_parameters(last(fit_motion(misfit, start, ROUGHLY)).parameters)
+
+
+def _evened(halves: Floats) -> Floats:
+    """Means of neighbours, since the two sides of a swing seldom look alike."""
+    return (halves[1:] + halves[:-1]) / 2

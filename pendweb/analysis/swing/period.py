@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pendweb.analysis.least_squares import Fit, fit_linear
-from pendweb.analysis.swing.cycles import Readings
+from pendweb.analysis.swing.cycles import CycleResiduals
 from pendweb.analysis.swing.waveform import MOTION_PRIORS, Waveform
 from pendweb.records import Floats, Quantity
 
@@ -21,7 +21,7 @@ MODEL_ACCURACY = 1e-6
 
 
 @dataclass(frozen=True, eq=False)
-class Timing:
+class PeriodFit:
     period_s: Quantity
     covariance: Floats  # of the motion's parameters
     jitter_s: float  # the part of the uncertainty that uneven frame times cause
@@ -29,7 +29,7 @@ class Timing:
     step: float  # the share by which the period changes at one moment
 
 
-def time_swing(swing: Waveform, fit: Fit, readings: Readings, bias_px: float) -> Timing:
+def measure_period(swing: Waveform, fit: Fit, readings: CycleResiduals, bias_px: float) -> PeriodFit:
     start_s, end_s = swing.samples.span_s
     covariance = fit.correlated_covariance(len(swing.errors), MOTION_PRIORS) * swing.noise_allowance**2
     fitted = swing.motion.quantity(lambda motion: motion.mean_period_s(start_s, end_s), covariance)
@@ -40,7 +40,7 @@ def time_swing(swing: Waveform, fit: Fit, readings: Readings, bias_px: float) ->
     noise_s = fitted.uncertainty / math.sqrt(1 - jitter_share * (1 - 1 / JITTER_WEIGHT))
     uncertainty_s = math.hypot(noise_s, fitted.value * math.hypot(unsteady, MODEL_ACCURACY))
     jitter_s = noise_s * math.sqrt(jitter_share)
-    return Timing(Quantity(fitted.value, uncertainty_s), covariance, jitter_s, wander_rad, step)
+    return PeriodFit(Quantity(fitted.value, uncertainty_s), covariance, jitter_s, wander_rad, step)
 
 
 def _jitter_share(swing: Waveform) -> float:

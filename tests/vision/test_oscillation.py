@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
-from pendweb.vision.rhythm import find_rhythm
+from pendweb.vision.oscillation import fit_oscillation
 
 TIME_S = np.arange(120) / 30
 PHASE = 2 * np.pi * TIME_S / 1.3
@@ -13,7 +13,7 @@ PHASE = 2 * np.pi * TIME_S / 1.3
 @given(period_s=st.floats(0.8, 3.2), amplitude_rad=st.floats(0.03, 1.0), phase=st.floats(0, 6.3))
 def test_a_swing_along_an_arc_has_its_period_and_reach(period_s, amplitude_rad, phase):
     angle_rad = amplitude_rad * np.cos(2 * np.pi * TIME_S / period_s + phase)
-    rhythm = find_rhythm(TIME_S, 100 + 200j * np.exp(1j * angle_rad), 0.9)
+    rhythm = fit_oscillation(TIME_S, 100 + 200j * np.exp(1j * angle_rad), 0.9)
     assert rhythm.period_s == approx(period_s, rel=0.06)
     assert rhythm.amplitude_px == approx(200 * np.sin(amplitude_rad), rel=0.1)
 
@@ -21,7 +21,7 @@ def test_a_swing_along_an_arc_has_its_period_and_reach(period_s, amplitude_rad, 
 def test_a_few_stray_points_do_not_hide_a_swing():
     path = 50 * np.cos(PHASE) + 0j
     path[40:50] = 120 + 30j
-    assert find_rhythm(TIME_S, path, 0.9).period_s == approx(1.3, rel=0.03)
+    assert fit_oscillation(TIME_S, path, 0.9).period_s == approx(1.3, rel=0.03)
 
 
 @pytest.mark.parametrize(
@@ -36,4 +36,4 @@ def test_a_few_stray_points_do_not_hide_a_swing():
     ],
 )
 def test_other_motions_are_no_swing(path):
-    assert find_rhythm(TIME_S, path, 0.9) is None
+    assert fit_oscillation(TIME_S, path, 0.9) is None

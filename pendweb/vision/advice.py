@@ -5,8 +5,8 @@ import math
 import numpy as np
 
 from pendweb.records import Caution, Frame, Track
-from pendweb.vision.rhythm import Rhythm
-from pendweb.vision.shots import quantile
+from pendweb.vision.frames import quantile
+from pendweb.vision.oscillation import Oscillation
 from pendweb.vision.tracker import Tracker
 
 # Advice that changed with every frame could not be read.
@@ -21,7 +21,7 @@ MOST_YAW_RAD = math.radians(15)
 LEAST_LOPSIDEDNESS = 0.02
 
 
-class Coach:
+class Adviser:
     def __init__(self) -> None:
         self._tracker = Tracker()
         self._advice: tuple[Caution, ...] = ()
@@ -59,7 +59,7 @@ class Coach:
         return []
 
 
-def _leaves_picture(track: Track, rhythm: Rhythm) -> bool:
+def _leaves_picture(track: Track, rhythm: Oscillation) -> bool:
     """It was last seen at the picture's edge, or within one step of it."""
     recent = track.time_s >= rhythm.start_s
     places = (track.x_px + 1j * track.y_px)[recent]

@@ -1,4 +1,4 @@
-"""Reasons to distrust a measured swing that lie before and after it."""
+"""Reasons to distrust a measured swing."""
 
 import math
 from collections.abc import Iterator
@@ -6,10 +6,29 @@ from collections.abc import Iterator
 import numpy as np
 
 from pendweb.analysis.least_squares import fit_linear
-from pendweb.analysis.swing.rhythm import find_rhythms
-from pendweb.analysis.swing.samples import Samples, median
+from pendweb.analysis.swing.amplitude import ModelAverage
+from pendweb.analysis.swing.crossings import find_crossings
+from pendweb.analysis.swing.cycles import CycleResiduals
+from pendweb.analysis.swing.free_swings import misfit_share, stretch_of
+from pendweb.analysis.swing.period import PeriodFit
+from pendweb.analysis.swing.results import Health
+from pendweb.analysis.swing.samples import SwingSamples, median
 from pendweb.analysis.swing.waveform import Waveform
-from pendweb.records import Caution
+from pendweb.records import Caution, Quantity, Signal, Track
+
+FEW_SWINGS = 4.0
+# Shares of the amplitude.
+LARGE_RESIDUAL = 0.1
+LARGE_MISFIT = 0.03
+WIDE_ELLIPSE = 0.04
+NOTABLE_GROWTH = 0.06
+# Shares of the period. A thousandth is 0.2 % of g, where a good tape measure stops being the limit.
+NOTABLE_UNCERTAINTY = 1e-3
+NOTABLE_CORRECTION_DOUBT = 1.5e-3
+NOTABLE_STEP = 2e-3
+LARGE_CREEP = 5e-3
+LOW_TRACKED_SHARE = 0.6
+OFF_SQUARE_RAD = math.radians(22)
 
 # A catch and a new release take longer than this, so a swing that follows sooner is the same one, disturbed.
 NEIGHBOUR_PERIODS = 1.6
@@ -27,8 +46,41 @@ END_MISFIT, END_SIZE = 0.12, 0.2
 # To-and-fro motion counts against a measured swing when it is at least this share as wide.
 NOTABLE_SIZE = 0.3
 
+# A pause counts as a gap when at least two frames are missing.
+GAP_IN_FRAMES = 2.5
 
-def doubts_about_surroundings(swings: list[Waveform], choice: int, samples: Samples) -> list[Caution]:
+
+def cautions_about_period(
+    swing: Waveform, timing: PeriodFit, readings: CycleResiduals, health: Health
+) -> Iterator[Caution]:
+    swings = stretch_of(swing).swings
+    if swings < FEW_SWINGS:
+        yield Caution("few-swings", {"swings": swings})
+    if health.tracked_share < LOW_TRACKED_SHARE:
+        yield Caution("often-unseen", {"percent": 100 * health.tracked_share})
+    if health.residual_share_of_amplitude > LARGE_RESIDUAL:
+        yield Caution("poor-fit", {"percent": 100 * health.residual_share_of_amplitude})
+    if (growth := readings.growth()) > NOTABLE_GROWTH:
+        yield Caution("swing-grows", {"percent": 100 * growth})
+    if abs(timing.step) > NOTABLE_STEP:
+        yield Caution("period-jumps", {"percent": 100 * abs(timing.step)})
+    elif timing.wander_rad > 0 and timing.period_s.relative_uncertainty > NOTABLE_UNCERTAINTY:
+        yield Caution("period-unsteady")
+
+
+def cautions_about_amplitude(geometry: ModelAverage, period_ratio: Quantity, ellipse_share: float) -> Iterator[Caution]:
+    off_square_rad = geometry.least_off_square_rad
+    if ellipse_share > WIDE_ELLIPSE:
+        yield Caution("elliptical")
+    if geometry.misfit_share > LARGE_MISFIT or geometry.creep > LARGE_CREEP:
+        yield Caution("not-free")
+    elif off_square_rad > OFF_SQUARE_RAD:
+        yield Caution("off-square", {"degrees": 5 * round(math.degrees(off_square_rad) / 5)})
+    if period_ratio.relative_uncertainty > NOTABLE_CORRECTION_DOUBT:
+        yield Caution("amplitude-unsure")
+
+
+def cautions_about_interruptions(swings: list[Waveform], choice: int, samples: SwingSamples) -> list[Caution]:
     swing = swings[choice]
     pairs = [(swings[first], swings[first + 1]) for first in (choice - 1, choice) if 0 <= first < len(swings) - 1]
     cautions = [
@@ -41,7 +93,7 @@ def doubts_about_surroundings(swings: list[Waveform], choice: int, samples: Samp
     return list({caution.code: caution for caution in cautions}.values())
 
 
-def _disturbance(earlier: Waveform, later: Waveform, samples: Samples) -> Caution | None:
+def _disturbance(earlier: Waveform, later: Waveform, samples: SwingSamples) -> Caution | None:
     """What ended one swing and began the next, if they border on each other."""
     end_s, start_s = earlier.samples.span_s[1], later.samples.span_s[0]
     before, after = earlier.motion.started_at(end_s), later.motion.started_at(start_s)
@@ -67,7 +119,7 @@ def _disturbance(earlier: Waveform, later: Waveform, samples: Samples) -> Cautio
     return None if is_small else Caution("time-jumps", when)
 
 
-def _faster_ends(swing: Waveform, samples: Samples) -> Iterator[Caution]:
+def _faster_ends(swing: Waveform, samples: SwingSamples) -> Iterator[Caution]:
     start_s, end_s = swing.samples.span_s
     before = samples[samples.time_s < start_s][-MOST_END_POINTS:]
     after = samples[samples.time_s > end_s][:MOST_END_POINTS]
@@ -76,7 +128,7 @@ def _faster_ends(swing: Waveform, samples: Samples) -> Iterator[Caution]:
             yield Caution("speed-changes", {"factor": round(factor), "time_s": edge_s})
 
 
-def _speed_factor(swing: Waveform, edge_s: float, end: Samples) -> float | None:
+def _speed_factor(swing: Waveform, edge_s: float, end: SwingSamples) -> float | None:
     """How many times faster these points swing, if they swing as widely as the measured ones beside them."""
     period_s = swing.motion.started_at(edge_s).period_s
     last_swing = swing.motion.progress(np.linspace(edge_s, edge_s + period_s, MOST_END_POINTS, dtype=np.float64))
@@ -92,12 +144,29 @@ def _speed_factor(swing: Waveform, edge_s: float, end: Samples) -> float | None:
     return min(misfits, key=misfits.__getitem__, default=None)
 
 
-def _unfree_points(swings: list[Waveform], size: float, samples: Samples) -> int:
+def _unfree_points(swings: list[Waveform], size: float, samples: SwingSamples) -> int:
     """How many points go to and fro without belonging to a free swing."""
     is_unfree = np.zeros(len(samples), dtype=np.bool_)
-    for rhythm in find_rhythms(samples):
+    for rhythm in find_crossings(samples):
         if median(rhythm.reaches) > NOTABLE_SIZE * size:
             is_unfree[slice(*np.searchsorted(samples.time_s, rhythm.span_s))] = True
     for swing in swings:
         is_unfree[slice(*np.searchsorted(samples.time_s, swing.samples.span_s))] = False
     return int(is_unfree.sum())
+
+
+def health_of(recording: Track | Signal, found: SwingSamples, swing: Waveform) -> Health:
+    start_s, end_s = swing.samples.span_s
+    frames = int(np.count_nonzero((recording.time_s >= start_s) & (recording.time_s <= end_s)))
+    seen = found.between(start_s, end_s)
+    pauses_s = np.diff(seen.time_s)
+    gaps_s = pauses_s[pauses_s > GAP_IN_FRAMES * median(pauses_s[pauses_s > 0])]
+    return Health(
+        clock=recording.clock if isinstance(recording, Track) else "table",
+        frame_rate_hz=(frames - 1) / (end_s - start_s),
+        gaps=len(gaps_s),
+        longest_gap_s=float(gaps_s.max(initial=0)),
+        tracked_share=len(seen) / frames,
+        residual=float(np.sqrt(np.mean(np.sum(swing.errors**2, axis=0)))),
+        residual_share_of_amplitude=misfit_share(swing),
+    )

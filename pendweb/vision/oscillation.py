@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pendweb.records import Floats
-from pendweb.vision.shots import Places, quantile
+from pendweb.vision.frames import Places, quantile
 
 # Just over one swing is the least that shows a repeat.
 CYCLES = np.arange(1.15, 5.6, 0.1)
@@ -29,7 +29,7 @@ WIDEST_ARC_SHARE = 0.3
 
 
 @dataclass(frozen=True)
-class Rhythm:
+class Oscillation:
     """x ≈ centre + amplitude · cos(2π t / period + phase), from `start_s` on."""
 
     start_s: float
@@ -50,11 +50,13 @@ class Rhythm:
         """Counts toward being the bob, which swings wider than any part of its string or stand."""
         return float(self.amplitude_px**0.25)
 
-    def scaled(self, factor: float) -> "Rhythm":
+    def scaled(self, factor: float) -> "Oscillation":
         return replace(self, centre=self.centre * factor, amplitude_px=self.amplitude_px * factor)
 
 
-def find_rhythm(time_s: Floats, places: Places, least_explained: float, cycles: Floats = CYCLES) -> Rhythm | None:
+def fit_oscillation(
+    time_s: Floats, places: Places, least_explained: float, cycles: Floats = CYCLES
+) -> Oscillation | None:
     """The swing that a path makes, if it is one. `cycles` are the numbers of swings in it to try."""
     if len(time_s) < FEWEST_POINTS or np.ptp(places.real) < 2 * LEAST_AMPLITUDE_PX:
         return None
@@ -87,7 +89,7 @@ def _best_wave(waves: Places, x: Floats) -> tuple[int, Floats]:
 
 def _along_an_arc(
     wave: Places, places: Places, start_s: float, span_s: float, cycles: float, explained: float
-) -> Rhythm | None:
+) -> Oscillation | None:
     """On an arc the height repeats twice a swing, and little of it is left over."""
     twice = wave * wave
     design = np.stack([np.ones(len(wave)), wave.real, wave.imag, twice.real, twice.imag], axis=1)
@@ -102,4 +104,4 @@ def _along_an_arc(
     phase = cmath.phase(sideways)
     chord = complex(terms[1] * math.cos(phase) + terms[2] * math.sin(phase))
     bend = complex(terms[3] * math.cos(2 * phase) + terms[4] * math.sin(2 * phase))
-    return Rhythm(start_s, span_s / cycles, cycles, complex(terms[0]), amplitude, explained, (bend / chord).real)
+    return Oscillation(start_s, span_s / cycles, cycles, complex(terms[0]), amplitude, explained, (bend / chord).real)

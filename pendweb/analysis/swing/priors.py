@@ -6,7 +6,7 @@ from typing import NamedTuple
 from pendweb.records import Floats
 
 
-class Quirks(NamedTuple):
+class Imperfections(NamedTuple):
     """How a recording departs from the ideal. The first four are as in `Camera`."""
 
     yaw_rad: float = 0.0
@@ -31,39 +31,49 @@ class Quirks(NamedTuple):
         return math.acos(math.cos(self.yaw_rad) * math.cos(self.pitch_rad) * math.exp(-abs(self.widening)))
 
 
-class View(NamedTuple):
+class Prior(NamedTuple):
     share: float  # of all recordings
-    spreads: Quirks  # zero for what this kind of recording does not have
+    spreads: Imperfections  # zero for what this kind of recording does not have
 
-    def quirks(self, values: Floats) -> Quirks:
+    def quirks(self, values: Floats) -> Imperfections:
         """From the values of those that it has."""
         given = iter(values.tolist())
-        return Quirks(*(next(given) if spread else 0.0 for spread in self.spreads))
+        return Imperfections(*(next(given) if spread else 0.0 for spread in self.spreads))
 
 
-USUAL = Quirks(exposure_squared=0.1)
+USUAL = Imperfections(exposure_squared=0.1)
+
 CREEP = 2e-3
 
+
 _SQUARE = (0.0, 0.0, 0.0, 0.0, 0.0, 0.3)
+
 _TIPPED = (0.0, math.radians(8), 0.02, 0.005, 0.3, 0.3)
+
 _TURNED = (math.radians(20), *_TIPPED[1:])
+
 _STRETCHED = (math.radians(20), math.radians(20), 0.04, 0.25, 0.3, 0.3)
+
 _STEEP = (math.radians(20), math.radians(35), *_TIPPED[2:])
+
 _IDEAL_STRING, _REAL_STRING = (0.0, 0.0, 0.0), (CREEP, 0.05, 0.005)
+
 _SLIGHT_BIAS, _STRONG_BIAS, _GROSS_BIAS = (0.2,) * 4, (1.5,) * 4, (5.0,) * 4
 
+
 # The first has every quirk: its fit is where the others start.
-VIEWS = (
-    View(0.05, Quirks(*_TURNED, *_REAL_STRING, *_GROSS_BIAS)),
-    View(0.2, Quirks(*_TURNED, *_REAL_STRING, *_STRONG_BIAS)),
-    View(0.25, Quirks(*_TURNED, *_IDEAL_STRING, *_SLIGHT_BIAS)),
-    View(0.1, Quirks(*_TIPPED, *_IDEAL_STRING, *_SLIGHT_BIAS)),
-    View(0.28, Quirks(*_SQUARE, *_IDEAL_STRING, *_SLIGHT_BIAS)),
-    View(0.11, Quirks(*_SQUARE, *_REAL_STRING, *_STRONG_BIAS)),
-    View(0.01, Quirks(*_STRETCHED, *_IDEAL_STRING, *_SLIGHT_BIAS)),
+PRIORS = (
+    Prior(0.05, Imperfections(*_TURNED, *_REAL_STRING, *_GROSS_BIAS)),
+    Prior(0.2, Imperfections(*_TURNED, *_REAL_STRING, *_STRONG_BIAS)),
+    Prior(0.25, Imperfections(*_TURNED, *_IDEAL_STRING, *_SLIGHT_BIAS)),
+    Prior(0.1, Imperfections(*_TIPPED, *_IDEAL_STRING, *_SLIGHT_BIAS)),
+    Prior(0.28, Imperfections(*_SQUARE, *_IDEAL_STRING, *_SLIGHT_BIAS)),
+    Prior(0.11, Imperfections(*_SQUARE, *_REAL_STRING, *_STRONG_BIAS)),
+    Prior(0.01, Imperfections(*_STRETCHED, *_IDEAL_STRING, *_SLIGHT_BIAS)),
 )
+
 # From well above, a wide swing looks like a narrow one whose string creeps. These are the rivals to that account.
 FROM_ABOVE = (
-    View(0.02, Quirks(*_STEEP, *_IDEAL_STRING, *_SLIGHT_BIAS)),
-    View(0.02, Quirks(*_STEEP, *_REAL_STRING, *_STRONG_BIAS)._replace(creep=0.0)),
+    Prior(0.02, Imperfections(*_STEEP, *_IDEAL_STRING, *_SLIGHT_BIAS)),
+    Prior(0.02, Imperfections(*_STEEP, *_REAL_STRING, *_STRONG_BIAS)._replace(creep=0.0)),
 )

@@ -3,13 +3,13 @@
 import numpy as np
 
 from pendweb.records import Floats
-from pendweb.vision.shots import Places, Shot
+from pendweb.vision.frames import Places, StabilisedFrame
 
 NOWHERE = complex(np.nan, np.nan)
 ROW = np.dtype([("time_s", np.float64), ("place", np.complex128), ("turn", np.complex64), ("shift", np.complex64)])
 
 
-class Logbook:
+class Positions:
     def __init__(self) -> None:
         self._rows = np.empty(256, ROW)
         self._count = 0
@@ -31,7 +31,7 @@ class Logbook:
         rows = self._rows[: self._count]
         return np.asarray(rows["turn"] * rows["place"] + rows["shift"])
 
-    def add(self, shot: Shot) -> None:
+    def add(self, shot: StabilisedFrame) -> None:
         if self._count == len(self._rows):
             self._rows = np.concatenate([self._rows, np.empty_like(self._rows)])
         self._rows[self._count] = (shot.time_s, NOWHERE, *shot.pose)

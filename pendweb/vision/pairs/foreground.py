@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pendweb.records import Floats, Pixels
-from pendweb.vision.blobs import Background
+from pendweb.vision.background import BackgroundSubtractor
+from pendweb.vision.frames import Box, Planes, StabilisedFrame, blurred
 from pendweb.vision.pairs.chain import Chain, Evidence, Points
-from pendweb.vision.pairs.sketches import corners_of
-from pendweb.vision.shots import Box, Planes, Shot, blurred
+from pendweb.vision.pairs.first_guess import corners_of
 
 # Of the contrast of the strongest moving things: fainter is ignored, and only bolder has its corners taken.
 FAINTEST_SHARE, BOLD_SHARE = 0.15, 0.4
@@ -32,7 +32,7 @@ COVERED_WIDTHS = 2.5
 
 
 @dataclass(frozen=True, eq=False)
-class Moving:
+class Foreground:
     """The pixels of one frame that differ from the room. Strengths run up to 1, and colours are palette numbers."""
 
     points: Points
@@ -48,20 +48,20 @@ class Moving:
         drawn = np.searchsorted(running, (np.arange(count) + 0.5) * running[-1] / count)
         return Evidence(self.points[drawn][None], np.full((1, count), running[-1] / count)), self.colours[drawn]
 
-    def within(self, region: NDArray[np.bool_]) -> "Moving":
+    def within(self, region: NDArray[np.bool_]) -> "Foreground":
         inside = region[_indices(self.points)]
-        return Moving(self.points[inside], self.strengths[inside], self.colours[inside], self.has_a_visitor)
+        return Foreground(self.points[inside], self.strengths[inside], self.colours[inside], self.has_a_visitor)
 
 
-class Backdrop:
+class ForegroundFinder:
     """The room within a box of the steadied picture."""
 
     def __init__(self, room: Planes, box: Box, shaft_width_px: float = 0) -> None:
         self.box = box
-        self._background = Background(box.of(room))
+        self._background = BackgroundSubtractor(box.of(room))
         self._bulky_px = round(max(BULKY_SHARE * min(room.shape[1:]), BULKY_SHAFT_WIDTHS * shaft_width_px)) | 1
 
-    def moving(self, shot: Shot, contrast: float | None = None) -> tuple[Moving, float]:
+    def moving(self, shot: StabilisedFrame, contrast: float | None = None) -> tuple[Foreground, float]:
         """Also gives the contrast that counted as full strength, which unless given is that of this frame."""
         picture = shot.steadied(self.box)
         change, noise = self._background.change(picture)
@@ -74,9 +74,9 @@ class Backdrop:
         strengths = np.minimum((change[rows, columns] - 0.8 * floor) / contrast, 1).astype(np.float64)
         points = columns + self.box.left + 1j * (rows + self.box.top)
         colours = _palette_numbers(picture[:, rows, columns])
-        return Moving(points, strengths, colours, len(rows) < int(np.count_nonzero(changed))), contrast
+        return Foreground(points, strengths, colours, len(rows) < int(np.count_nonzero(changed))), contrast
 
-    def corners(self, moving: Moving) -> list[complex]:
+    def corners(self, moving: Foreground) -> list[complex]:
         """Of the largest bold shapes, largest first."""
         points = moving.points[moving.strengths > BOLD_SHARE]
         mask = np.zeros((self.box.bottom, self.box.right), np.uint8)
@@ -94,7 +94,7 @@ class Backdrop:
         return mask & (blurred(cores.astype(np.float32), self._bulky_px + 4) < 1e-4) if cores.any() else mask
 
 
-def swept_regions(frames: Sequence[Moving], size: tuple[int, int]) -> list[NDArray[np.bool_]]:
+def swept_regions(frames: Sequence[Foreground], size: tuple[int, int]) -> list[NDArray[np.bool_]]:
     """Where the pendulum may be: everything lively together, and then the liveliest things alone.
 
     A pendulum sweeps over ever new pixels, while someone who stands by only stirs the same outline.

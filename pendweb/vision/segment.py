@@ -3,11 +3,11 @@
 import math
 
 from pendweb.records import Pixels
-from pendweb.vision.lock import Lock
-from pendweb.vision.logbook import Logbook
+from pendweb.vision.follow import Lock
+from pendweb.vision.frames import FrameBuffer, StabilisedFrame
+from pendweb.vision.positions import Positions
 from pendweb.vision.search import Candidate, Search
-from pendweb.vision.shots import Memory, Shot
-from pendweb.vision.steadying import Steadier
+from pendweb.vision.stabilise import Stabiliser
 
 SEARCH_REVIEW_S, LOCK_REVIEW_S = 0.25, 0.75
 FAILED_ATTEMPT_PAUSE_S = 0.5
@@ -30,16 +30,16 @@ TAP_HINDSIGHT_S = 4.5
 TAP_PATIENCE_S = 8.0
 
 
-class Take:
+class Segment:
     def __init__(self, first: Pixels, point: complex | None) -> None:
         """With a `point` in the picture, only what swings past it is followed."""
-        self.logbook = Logbook()
-        self._steadier, self._memory = Steadier(first), Memory()
+        self.logbook = Positions()
+        self._steadier, self._memory = Stabiliser(first), FrameBuffer()
         self._search: Search | None = None
         self._start_over(point)
 
     @property
-    def latest(self) -> Shot:
+    def latest(self) -> StabilisedFrame:
         return self._memory.shots[-1]
 
     def can_go_on_with(self, pixels: Pixels) -> bool:

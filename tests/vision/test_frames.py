@@ -5,9 +5,9 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from pendweb.records import Refusal
-from pendweb.vision.limits import check_limits
-from pendweb.vision.shots import Box, median_picture, resized
-from pendweb.vision.size import MOST_WORKING_PIXELS, working_size
+from pendweb.vision import check_limits, resized, working_size
+from pendweb.vision.frames import Box, median_picture
+from pendweb.vision.size import MOST_WORKING_PIXELS
 
 
 @pytest.mark.parametrize("count", [1, 3, 7, 9])

@@ -79,7 +79,7 @@ class Box(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Shot:
+class StabilisedFrame:
     """One frame. Steadying costs by the pixel, so it is done only to the part that is asked for."""
 
     number: int
@@ -116,17 +116,17 @@ class Shot:
         return np.asarray(warped, np.uint8)
 
 
-class Memory:
+class FrameBuffer:
     """The latest shots, in bounded space. When it is full the older ones are thinned out, the oldest most."""
 
     def __init__(self, times_the_usual_space: float = 1) -> None:
         self._most_pixels = times_the_usual_space * REMEMBERED_PIXELS
-        self.shots: list[Shot] = []
+        self.shots: list[StabilisedFrame] = []
 
-    def since(self, time_s: float) -> list[Shot]:
+    def since(self, time_s: float) -> list[StabilisedFrame]:
         return [shot for shot in self.shots if shot.time_s >= time_s]
 
-    def add(self, shot: Shot) -> None:
+    def add(self, shot: StabilisedFrame) -> None:
         shots = self.shots
         shots.append(shot)
         while shot.time_s - shots[0].time_s > REMEMBERED_S:

@@ -33,7 +33,7 @@ def corners_of(shape: Points, area_px: float) -> list[complex]:
     return corners
 
 
-def sketch_chains(corners_by_frame: Sequence[Sequence[complex]], taps: Sequence[complex]) -> list[Chain]:
+def guess_chains(corners_by_frame: Sequence[Sequence[complex]], taps: Sequence[complex]) -> list[Chain]:
     corners = np.full((len(corners_by_frame), MOST_CORNERS), np.nan, dtype=np.complex128)
     for row, found in zip(corners, corners_by_frame, strict=True):
         row[: len(found)] = found[:MOST_CORNERS]

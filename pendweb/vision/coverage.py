@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pendweb.vision.shots import Box, Plane, Planes
+from pendweb.vision.frames import Box, Plane, Planes
 
 # Squared cosines between a pixel's change and the change that the bob would make: unlike it, and like it.
 UNLIKE, LIKE = 0.55, 0.85
@@ -41,7 +41,7 @@ class Patch(NamedTuple):
     area_px2: float
 
 
-class Matte:
+class Coverage:
     def __init__(self, box: Box, picture: Planes, background: Planes, palette: Palette) -> None:
         self.box = box
         behind = background.reshape(3, -1)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pendweb.analysis.calculus import running_integral
-from pendweb.analysis.swing.samples import Indices, Samples, median, robust_deviation, runs
+from pendweb.analysis.swing.samples import Indices, SwingSamples, median, robust_deviation, runs
 from pendweb.records import Floats, Mask
 
 # Two swings pass the middle four times.
@@ -30,7 +30,7 @@ SIDEWAYS_RATIO = 3.0
 
 
 @dataclass(frozen=True, eq=False)
-class Rhythm:
+class Crossings:
     """When the bob passed the middle, and how far it got between one passage and the next."""
 
     passages_s: Floats
@@ -48,19 +48,19 @@ class Rhythm:
     def travel(self) -> float:
         return float(self.reaches.sum())
 
-    def between(self, start_s: float, end_s: float) -> "Rhythm | None":
+    def between(self, start_s: float, end_s: float) -> "Crossings | None":
         first, stop = np.searchsorted(self.passages_s, [start_s, end_s])
         if stop - first < LEAST_PASSAGES:
             return None
-        return Rhythm(self.passages_s[first:stop], self.reaches[first : stop - 1])
+        return Crossings(self.passages_s[first:stop], self.reaches[first : stop - 1])
 
 
-def find_rhythms(samples: Samples) -> list[Rhythm]:
+def find_crossings(samples: SwingSamples) -> list[Crossings]:
     """Every steady run of half swings. The same swing may turn up several times, once in each view."""
     return [rhythm for moves, step_s, noise in _views(samples) for rhythm in _steady_runs(moves, step_s, noise)]
 
 
-def swings_briefly(samples: Samples) -> bool:
+def swings_briefly(samples: SwingSamples) -> bool:
     """Whether something goes to and fro, though too few times for a rhythm."""
     return any(
         2 <= len(moves.passages_s) <= LEAST_PASSAGES + 1 and moves.reaches.min() > 10 * LEAST_REACH_IN_NOISE * noise
@@ -68,7 +68,7 @@ def swings_briefly(samples: Samples) -> bool:
     )
 
 
-def _views(samples: Samples) -> Iterator[tuple[Rhythm, float, float]]:
+def _views(samples: SwingSamples) -> Iterator[tuple[Crossings, float, float]]:
     """All moves to and fro in ever coarser views, each with its time step and its noise."""
     time_s, values = samples.time_s, samples.values
     if len(time_s) <= 2 * LEAST_PASSAGES:
@@ -84,7 +84,7 @@ def _views(samples: Samples) -> Iterator[tuple[Rhythm, float, float]]:
         noise /= math.sqrt(COARSENING)
 
 
-def _moves(time_s: Floats, values: Floats, level: Floats) -> Rhythm:
+def _moves(time_s: Floats, values: Floats, level: Floats) -> Crossings:
     """A move is timed by the mean time of all its steps, which gaps and noise disturb little."""
     turns = _turning_points(level)
     first, last = turns[:-1], turns[1:]
@@ -94,7 +94,7 @@ def _moves(time_s: Floats, values: Floats, level: Floats) -> Rhythm:
     passages_s = time_s[first] + remaining / np.where(rise == 0, math.inf, rise)
     middles = np.stack([np.interp(passages_s, time_s, row) for row in values])
     ends = np.stack([np.interp((passages_s[1:] + passages_s[:-1]) / 2, time_s, row) for row in values])
-    return Rhythm(passages_s, np.linalg.norm(ends - (middles[:, 1:] + middles[:, :-1]) / 2, axis=0))
+    return Crossings(passages_s, np.linalg.norm(ends - (middles[:, 1:] + middles[:, :-1]) / 2, axis=0))
 
 
 def _turning_points(level: Floats) -> Indices:
@@ -111,7 +111,7 @@ def _turning_points(level: Floats) -> Indices:
     return turns
 
 
-def _steady_runs(moves: Rhythm, step_s: float, noise: float) -> Iterator[Rhythm]:
+def _steady_runs(moves: Crossings, step_s: float, noise: float) -> Iterator[Crossings]:
     halves_s, reaches = np.diff(moves.passages_s), moves.reaches
     is_clear = (halves_s > LEAST_POINTS_PER_HALF_SWING * step_s) & (reaches > LEAST_REACH_IN_NOISE * noise)
     is_steady = (
@@ -122,7 +122,7 @@ def _steady_runs(moves: Rhythm, step_s: float, noise: float) -> Iterator[Rhythm]
         & (reaches[2:] > math.exp(-FASTEST_DECAY) * reaches[:-2])
     )
     for start, stop in runs(is_steady):
-        yield Rhythm(moves.passages_s[start : stop + 3], reaches[start : stop + 2])
+        yield Crossings(moves.passages_s[start : stop + 3], reaches[start : stop + 2])
 
 
 def _alike(one: Floats, other: Floats, tolerance: float) -> Mask:
