@@ -14,7 +14,7 @@ from pathlib import Path
 from pendweb.cli.video import open_video
 from pendweb.records import Refusal
 from pendweb.vision import Tracker
-from tests.films import write_film
+from tests.films import H264, write_film
 
 ROOT = Path(__file__).resolve().parents[2]
 FOLDER = Path(tempfile.gettempdir()) / "pendweb-benchmark"
@@ -26,7 +26,7 @@ def film_file(film):
     path = FOLDER / f"{_digest(repr(film).encode(), film.true_track().x_px.tobytes(), first_picture.tobytes())}.mp4"
     if not path.exists():
         FOLDER.mkdir(exist_ok=True)
-        write_film(film, path.with_suffix(f".{os.getpid()}.mp4")).replace(path)
+        write_film(film, path.with_suffix(f".{os.getpid()}.mp4"), codec=H264).replace(path)
     return path
 
 

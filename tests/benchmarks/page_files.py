@@ -13,7 +13,7 @@ from pathlib import Path
 import pendweb
 from tests.e2e import driver
 from tests.e2e.scenes import phone_film
-from tests.films import write_film
+from tests.films import H264, write_film
 from tests.real_files import CLIPS, listed
 
 DECODE_AND_READ = """async (picker) => {
@@ -35,7 +35,7 @@ DECODE_AND_READ = """async (picker) => {
 
 def default_videos(folder):
     films = [
-        write_film(phone_film(size, 20, 30), folder / f"synthetic-{size[1]}p.mp4")
+        write_film(phone_film(size, 20, 30), folder / f"synthetic-{size[1]}p.mp4", codec=H264)
         for size in ((640, 480), (1920, 1080))
     ]
     return films + [CLIPS / row.id for row in listed(CLIPS, "steady") if row.id]

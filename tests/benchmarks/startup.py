@@ -18,7 +18,7 @@ from playwright.sync_api import sync_playwright
 from pendweb.cli.site import vendor
 from pendweb.cli.site.build import build_site
 from pendweb.cli.site.server import SiteHandler
-from tests.chromium import FLAGS, installed_chromium
+from tests.chromium import FLAGS, best_chromium
 from tests.e2e import driver
 from tests.real_files import SHARED
 
@@ -73,7 +73,7 @@ def assemble_peer(folder):
 def visit_seconds(playwright, profile, name, url):
     """Each visit starts the browser anew, on a profile that keeps its caches."""
     with playwright.chromium.launch_persistent_context(
-        profile, executable_path=installed_chromium(), args=FLAGS
+        profile, executable_path=best_chromium(playwright), args=FLAGS
     ) as context:
         page = context.new_page()
         page.goto(url)

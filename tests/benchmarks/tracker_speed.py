@@ -25,7 +25,7 @@ from pendweb.synthetic import CONDITIONS, Camera, FrameTiming, Pendulum, Release
 from pendweb.vision.frames import working_pixels
 from tests.benchmarks.film_cache import film_file
 from tests.e2e.driver import engine_worker, fresh_site, in_engine, new_context, visit
-from tests.films import as_rgba, write_film
+from tests.films import H264, as_rgba, write_film
 from tests.real_files import CLIPS
 
 ROUNDS = 3
@@ -162,7 +162,7 @@ def memory():
     film = replace(random_film(0, "full-hd"), camera=Camera((1920, 1080), noise=0))
     swing = Pendulum(1.25 / period_ratio(0.2), 0.0, (Release(0.0, 0.2),))
     with tempfile.TemporaryDirectory() as folder:
-        loop = write_film(replace(film, pendulum=swing, timing=FrameTiming(duration_s=5)), Path(folder, "loop.mp4"))
+        loop = write_film(replace(film, pendulum=swing, timing=FrameTiming(duration_s=5)), Path(folder, "loop.mp4"), codec=H264)
         for minutes in (1, 10):
             path = _repeated(loop, 12 * minutes, 5, Path(folder, "long.mp4"))
             peak_kb = subprocess.check_output([sys.executable, "-c", PEAK_OF_A_MEASUREMENT, path], text=True)

@@ -10,7 +10,7 @@ from pytest import approx
 from pendweb.cli.video import open_video
 from pendweb.records import Refusal
 from pendweb.synthetic import Camera, Film, FrameTiming, Scene
-from tests.films import remuxed, write_film
+from tests.films import H264, remuxed, write_film
 
 
 def small_film(timing=None, **camera):
@@ -45,7 +45,7 @@ def blank_video(path, times, size_px=(64, 48), codec="mpeg4", **options):
 
 @pytest.fixture(scope="module")
 def good_file(tmp_path_factory):
-    return write_film(small_film(FrameTiming(4)), tmp_path_factory.mktemp("videos") / "good.mp4")
+    return write_film(small_film(FrameTiming(4)), tmp_path_factory.mktemp("videos") / "good.mp4", codec=H264)
 
 
 @pytest.mark.parametrize("suffix", [".mp4", ".mov", ".webm"])

@@ -10,7 +10,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from pendweb.cli.site.build import build_site
 from pendweb.cli.site.server import SiteHandler, site_server
-from tests.chromium import FLAGS, installed_chromium
+from tests.chromium import FLAGS, best_chromium
 
 SUB_PATH = "class/pendweb"
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True}
@@ -37,7 +37,7 @@ def launch(playwright, camera_film=None, flags=()):
     camera = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"]
     camera.append(f"--use-file-for-fake-video-capture={camera_film}")
     arguments = [*FLAGS, *(camera if camera_film else []), *flags]
-    return playwright.chromium.launch(executable_path=installed_chromium(), args=arguments)
+    return playwright.chromium.launch(executable_path=best_chromium(playwright), args=arguments)
 
 
 def new_context(browser, **options):

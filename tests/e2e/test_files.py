@@ -63,7 +63,7 @@ def test_without_a_video_decoder_or_storage_files_are_measured_and_bad_ones_expl
     bad_files = {
         "empty": b"",
         "damaged": phone_video.read_bytes()[:3000],
-        "cannot decode": still.replace(b"avc1", b"xyz1").replace(b"avcC", b"xyzC"),
+        "cannot decode": still.replace(b"vp09", b"xyz1").replace(b"vpcC", b"xyzC"),
         "Nothing": still,
     }
     for words, data in bad_files.items():
