@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 import sys
+import venv
 from pathlib import Path
 from urllib.request import urlopen
 
@@ -41,7 +42,7 @@ def git_url(_):
 def environment(tmp_path_factory):
     """Empty at first. The second installation finds only the dependencies of the first, which saves half a minute."""
     folder = tmp_path_factory.mktemp("environment")
-    run(sys.executable, "-m", "venv", "--without-pip", folder, cwd=folder)
+    venv.create(folder, symlinks=os.name != "nt")
     return folder
 
 

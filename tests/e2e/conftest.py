@@ -2,15 +2,14 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from pendweb.cli.site.build import build_site
+from tests.chromium import decoded_by
 from tests.e2e import driver, scenes
 from tests.films import write_film
 
 
 @pytest.fixture(scope="session")
-def site_root(tmp_path_factory):
-    root = tmp_path_factory.mktemp("host")
-    build_site(root / driver.SUB_PATH)
-    return root
+def site_root(made_once):
+    return made_once("host", lambda root: build_site(root / driver.SUB_PATH))
 
 
 @pytest.fixture(scope="session")
@@ -20,14 +19,14 @@ def site_url(site_root):
 
 
 @pytest.fixture(scope="session")
-def camera_film(tmp_path_factory):
-    return write_film(scenes.camera_loop(), tmp_path_factory.mktemp("camera") / "loop.y4m")
+def camera_film(made_once):
+    return made_once("loop.y4m", lambda path: write_film(scenes.camera_loop(), path))
 
 
 @pytest.fixture(scope="session")
-def phone_video(tmp_path_factory):
+def phone_video(made_once):
     """Stored on its side, as a phone does."""
-    return write_film(scenes.phone_film(), tmp_path_factory.mktemp("video") / "swing.mp4", quarter_turns=1)
+    return made_once("swing.mp4", lambda path: write_film(scenes.phone_film(), path, quarter_turns=1))
 
 
 @pytest.fixture(scope="session")
@@ -40,6 +39,12 @@ def playwright():
 def browser(playwright):
     with driver.launch(playwright) as launched:
         yield launched
+
+
+@pytest.fixture(scope="session")
+def needs_h264(browser):
+    if "H.264" not in decoded_by(browser):
+        pytest.skip("this browser cannot decode H.264; Google Chrome can")
 
 
 @pytest.fixture

@@ -78,11 +78,18 @@ def unzipped(path: Path) -> Files:
 
 def compiled(files: Files) -> Files:
     """The same files with each module compiled by Pyodide itself, since bytecode belongs to one Python."""
-    with tempfile.TemporaryDirectory() as scratch:
-        sources, bytecode = Path(scratch, "sources.zip"), Path(scratch, "bytecode.zip")
-        sources.write_bytes(_zipped(files))
+    archive = _zipped(files)
+
+    def make(folder: Path) -> None:
+        sources, bytecode = folder / "sources.zip", folder / "bytecode.zip"
+        sources.write_bytes(archive)
         vendor.run_node_tool("compile Python for the browser", "compile-python.mjs", sources, bytecode)
-        return unzipped(bytecode)
+        sources.unlink()
+
+    compiler = [vendor.SITE / "package-lock.json", vendor.SITE / "tools" / "compile-python.mjs"]
+    return unzipped(
+        vendor.cached("bytecode", b"".join(map(Path.read_bytes, compiler)) + archive, make) / "bytecode.zip"
+    )
 
 
 def pack(files: Files) -> bytes:

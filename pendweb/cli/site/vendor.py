@@ -1,5 +1,6 @@
 """Other people's runtimes, pinned by version and hash, fetched once into the user's cache."""
 
+import contextlib
 import hashlib
 import os
 import shutil
@@ -18,6 +19,8 @@ SITE = PACKAGE / "site" if (PACKAGE / "site").is_dir() else PACKAGE.parent / "si
 NUMPY_VERSION = "2.6.0rc1"
 NUMPY_SHA256 = "e716de8a724cf127b8a0accf200d13cc1f985021dfa99894085ea60c16755da8"
 PYODIDE_WHEELS = ("--platform=pyemscripten_2026_0_wasm32", "--python-version=3.14", "--only-binary=:all:")
+# Each edit of the package leaves its bytecode in the cache, which must not grow without end.
+MOST_CACHED_OF_A_KIND = 20
 
 
 def sha256(data: bytes) -> str:
@@ -39,7 +42,15 @@ def cached(name: str, recipe: bytes, make: Callable[[Path], None]) -> Path:
             except OSError:
                 if not folder.is_dir():  # otherwise another build got there first
                     raise
+        _forget_oldest(cache, name)
     return folder
+
+
+def _forget_oldest(cache: Path, name: str) -> None:
+    with contextlib.suppress(OSError):  # another build may be doing the same
+        for folder in sorted(cache.glob(f"{name}-{'?' * 16}"), key=os.path.getmtime)[:-MOST_CACHED_OF_A_KIND]:
+            with tempfile.TemporaryDirectory(dir=cache) as bin_folder:
+                folder.rename(Path(bin_folder, name))  # so that it also vanishes whole or not at all
 
 
 def run_tool(purpose: str, program: str, *arguments: str | Path, cwd: Path | None = None) -> None:
