@@ -162,7 +162,9 @@ def memory():
     film = replace(random_film(0, "full-hd"), camera=Camera((1920, 1080), noise=0))
     swing = Pendulum(1.25 / period_ratio(0.2), 0.0, (Release(0.0, 0.2),))
     with tempfile.TemporaryDirectory() as folder:
-        loop = write_film(replace(film, pendulum=swing, timing=FrameTiming(duration_s=5)), Path(folder, "loop.mp4"), codec=H264)
+        loop = write_film(
+            replace(film, pendulum=swing, timing=FrameTiming(duration_s=5)), Path(folder, "loop.mp4"), codec=H264
+        )
         for minutes in (1, 10):
             path = _repeated(loop, 12 * minutes, 5, Path(folder, "long.mp4"))
             peak_kb = subprocess.check_output([sys.executable, "-c", PEAK_OF_A_MEASUREMENT, path], text=True)
