@@ -6,7 +6,7 @@ from typing import Protocol
 
 from pendweb.formats.figures import Disc, Line, Point
 from pendweb.formats.notebook.runs import Recording, Run, RunDetails
-from pendweb.lab.events import Panel
+from pendweb.lab.legacy import Panel
 from pendweb.lab.view import View
 from pendweb.records import Caution, Clock, Frame, Refusal
 

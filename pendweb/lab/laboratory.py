@@ -1,14 +1,28 @@
 """All the panels together: one event in, and out come the parts that changed and what the page must do."""
 
+import json
 from collections import deque
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
-from pendweb.lab.events import Command, Download, Event, Navigate, Panel, Send
+from pendweb.lab.events import Command, Download, Event, LanguageChanged, Navigate, Panel, Send
 from pendweb.lab.view import Part, View
 from pendweb.words.language import Language, use_language
 
 PageEffect = Download | Navigate | Command
+
+
+@dataclass(frozen=True)
+class LanguageChosen(Event):
+    """For the whole laboratory. The catalogue is the text of the language's file."""
+
+    code: str
+    catalogue: str
+
+    @property
+    def language(self) -> Language:
+        catalogue = json.loads(self.catalogue)
+        return Language(self.code, catalogue["decimal_mark"], catalogue["translations"], names_options=False)
 
 
 @dataclass(frozen=True)
@@ -32,28 +46,33 @@ class Laboratory:
         self._shown: dict[str, View] = {}
         self._waiting: list[Send] = []
 
-    def dispatch(self, panel_name: str, event: Event) -> Reply:
+    def panel(self, name: str) -> Panel | None:
+        if name not in self._panels and (panel := self._make_panel(name)):
+            self._panels[name] = panel
+        return self._panels.get(name)
+
+    def dispatch(self, panel_name: str, *events: Event) -> Reply:
         waiting, self._waiting = self._waiting, []
-        return self._settle(deque([*waiting, Send(panel_name, event)]), event.now_s)
+        return self._settle(deque([*waiting, *(Send(panel_name, event) for event in events)]), events[-1].now_s)
 
     def speak(self, language: Language, now_s: float) -> Reply:
         """Change the language, and send every view again."""
         use_language(language)
         self._shown.clear()
-        return self._settle(deque(Send(name, Event("language")) for name in self._panels), now_s)
+        return self._settle(deque(Send(name, LanguageChanged()) for name in self._panels), now_s)
 
     def _settle(self, pending: deque[Send], now_s: float) -> Reply:
         effects: list[tuple[str, PageEffect]] = []
         touched = set()
         while pending:
             message = pending.popleft()
-            panel = self._panels.get(message.panel) or self._make_panel(message.panel)
+            panel = self.panel(message.panel)
             if panel is None:
                 self._waiting.append(message)
                 continue
-            self._panels[message.panel] = panel
             touched.add(message.panel)
-            for effect in panel.handle(replace(message.event, now_s=now_s)):
+            event = message.event if message.event.now_s == now_s else replace(message.event, now_s=now_s)
+            for effect in panel.handle(event):
                 if isinstance(effect, Send):
                     pending.append(effect)
                 else:

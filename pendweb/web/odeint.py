@@ -11,24 +11,24 @@ import pendweb_host as host
 from pyodide.ffi import JsException
 
 from pendweb.lab.simulate.compare.odeint import STORED_FILE, read_stored
-from pendweb.lab.simulate.compare.scipy_access import ScipyAccess
+from pendweb.lab.simulate.compare.scipy_access import OdeintOffered, ScipyAccess
 
 _access = ScipyAccess()
 _downloads: list[asyncio.Future[None]] = []  # the event loop alone would not keep one alive
 
 
-async def scipy_access() -> ScipyAccess:
+async def offer_odeint() -> OdeintOffered:
     if _access.stored is None:
         try:
             await host.installPack("odeint")
         except JsException:
             _access.has_failed = True
-            return _access
+            return OdeintOffered(_access)
         _access.stored = read_stored(Path(sysconfig.get_path("purelib"), STORED_FILE).read_text(encoding="utf-8"))
         _access.has_failed = False
         if await host.hasPack("scipy"):
             _access.start_loading = lambda: _downloads.append(asyncio.ensure_future(_load_scipy()))
-    return _access
+    return OdeintOffered(_access)
 
 
 async def _load_scipy() -> None:

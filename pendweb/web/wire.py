@@ -1,4 +1,4 @@
-"""A reply as the page receives it: JSON, with arrays set aside so that they can be moved, not printed."""
+"""Events as the page sends them, and replies as it gets them: JSON, with arrays set aside to be moved, not printed."""
 
 import dataclasses
 import json
@@ -10,10 +10,30 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pendweb.formats.figures import Line
+from pendweb.lab.events import Event
 from pendweb.lab.view import Picture, Rows
+from pendweb.records import Frame
 
 Arrays = list[NDArray[Any]]
 OPAQUE = 255
+
+
+def decode(kind: str, fields: Mapping[str, Any], kinds: Mapping[str, type[Event]]) -> Event:
+    """A kind that is not among the given ones becomes a bare `Event`, which nothing handles."""
+    return kinds[kind](**fields) if kind in kinds else Event(now_s=fields["now_s"])
+
+
+def event_fields(message: Mapping[str, Any], attached: Any) -> dict[str, Any]:
+    """Attached bytes, a JavaScript array, become `data`; or `frame`, if the message says what picture they are."""
+    fields = {name: tuple(value) if isinstance(value, list) else value for name, value in message.items()}
+    if "picture" in fields:
+        time_s, width, height, full_width, full_height = fields.pop("picture")
+        pixels = np.empty(height * width * 4, np.uint8)
+        attached.assign_to(pixels)
+        fields["frame"] = Frame(float(time_s), pixels.reshape(height, width, 4), (full_width, full_height))
+    elif attached is not None:
+        fields["data"] = attached.to_bytes()
+    return fields
 
 
 def encode(message: object) -> tuple[str, Arrays]:

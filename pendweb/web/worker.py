@@ -10,27 +10,24 @@ from collections.abc import Awaitable
 from typing import Any
 
 import js
-import numpy as np
 import pendweb_host as host
 from pyodide.ffi import create_proxy, to_js
 
+from pendweb.lab import legacy
 from pendweb.lab.events import Event, Panel
-from pendweb.lab.laboratory import Laboratory, Reply
-from pendweb.records import Frame
-from pendweb.web.wire import encode
-from pendweb.words.language import Language
+from pendweb.lab.laboratory import Laboratory, LanguageChosen, Reply
+from pendweb.web.wire import decode, encode, event_fields
 
 Message = dict[str, Any]
 
 PANELS = {
-    "measure": ("pendweb.lab.measure.panel", "MeasurePanel"),
+    "measure": ("pendweb.lab.legacy", "measure_panel"),
     "simulate": ("pendweb.lab.simulate.live.panel", "LivePanel"),
     "compare": ("pendweb.lab.simulate.compare.panel", "ComparePanel"),
     "double": ("pendweb.lab.simulate.double.panel", "DoublePanel"),
     "coupled": ("pendweb.lab.simulate.coupled", "CoupledPanel"),
-    "notebook": ("pendweb.lab.notebook.panel", "NotebookPanel"),
+    "notebook": ("pendweb.lab.legacy", "notebook_panel"),
 }
-EVENTS_WITH_A_PICTURE = ("frame", "scrubbed")
 
 
 def make_panel(name: str) -> Panel | None:
@@ -65,25 +62,26 @@ def _needs_opencv(panel: str) -> bool:
 
 
 def _needs_odeint(message: Message) -> bool:
-    return (message["panel"], message["name"]) == ("compare", "open")
+    return (message["panel"], message["type"]) == ("compare", "Opened")
 
 
 async def _load_and_reply(message: Message, data: Any) -> None:
     if _needs_odeint(message):
-        from pendweb.web.odeint import scipy_access
+        from pendweb.web.odeint import offer_odeint
 
-        message["payload"] = await scipy_access()
+        _reply(message, data, await offer_odeint())
     else:
         from pendweb.web import opencv
 
         opencv.install(await host.loadOpenCv())
-    _reply(message, data)
+        _reply(message, data)
 
 
-def _reply(message: Message, data: Any) -> None:
-    heading = {"panel": message.pop("panel"), "event": message["name"]}
+def _reply(message: Message, data: Any, *earlier: Event) -> None:
+    panel, kind = message.pop("panel"), message.pop("type")
+    heading = {"panel": panel, "event": kind}
     try:
-        text, arrays = encode(heading | {"reply": _dispatch(heading["panel"], _event(message, data))})
+        text, arrays = encode(heading | {"reply": _dispatch(panel, kind, event_fields(message, data), *earlier)})
     except MemoryError:
         raise
     except Exception:
@@ -93,20 +91,12 @@ def _reply(message: Message, data: Any) -> None:
     host.reply(text, to_js(arrays))
 
 
-def _dispatch(panel: str, event: Event) -> Reply:
-    if event.name != "language":
-        return laboratory.dispatch(panel, event)
-    catalogue = json.loads(event.text)
-    language = Language(event.key, catalogue["decimal_mark"], catalogue["translations"], names_options=False)
-    return laboratory.speak(language, event.now_s)
-
-
-def _event(message: Message, data: Any) -> Event:
-    numbers = tuple(message.pop("numbers", ()))
-    if message["name"] in EVENTS_WITH_A_PICTURE:
-        time_s, width, height, full_width, full_height, *others = numbers
-        pixels = np.empty(height * width * 4, np.uint8)
-        data.assign_to(pixels)
-        frame = Frame(float(time_s), pixels.reshape(height, width, 4), (full_width, full_height))
-        return Event(**message, numbers=tuple(others), payload=frame)
-    return Event(**message, numbers=numbers, data=data.to_bytes() if data else b"")
+def _dispatch(panel_name: str, kind: str, fields: Message, *earlier: Event) -> Reply:
+    if kind == LanguageChosen.__name__:
+        chosen = LanguageChosen(**fields)
+        return laboratory.speak(chosen.language, chosen.now_s)
+    if kind.islower():
+        return laboratory.dispatch(panel_name, legacy.device_event(kind, fields))
+    panel = laboratory.panel(panel_name)
+    assert panel  # `answer` has waited for what it needs
+    return laboratory.dispatch(panel_name, *earlier, decode(kind, fields, panel.handlers.kinds))

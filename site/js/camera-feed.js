@@ -58,7 +58,7 @@ function lineToEngine(read, leastGapSeconds) {
       const { reading, number } = waiting.shift();
       const dropped = number - (lastSent ?? number - 1) - 1;
       lastSent = number;
-      if (!(await reading.send(dropped, waiting.length))) isOpen = false;
+      if (!(await reading.send({ numbers: [dropped, waiting.length] }))) isOpen = false;
     }
     isSending = false;
   }

@@ -44,8 +44,8 @@ export function send(event, buffer, isPicture = false) {
   return new Promise((resolve) => waiting.push(resolve));
 }
 
-/** How a device, such as the store, answers the panel that gave it a command. */
-export const emitter = (panel) => (name, { data, ...details } = {}) => send({ panel, name, ...details }, data);
+/** How a device, such as the store, answers the panel that gave it a command: `emit("ClassName", { field })`. */
+export const emitter = (panel) => (type, { data, ...fields } = {}) => send({ ...fields, panel, type }, data);
 
 function post(message) {
   port.postMessage(message, message.bytes ? [message.bytes.buffer] : []);

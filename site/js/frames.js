@@ -6,11 +6,11 @@ import { keepSpare } from "./spares.js";
 /** Reads a source's pictures at one size. Each reading can be sent to the Measure panel, or be dropped. */
 export function frameReader(size, fullWidth, fullHeight, trial) {
   const read = pixelReader(size, trial);
-  return async (name, picture) => {
+  return async (type, picture) => {
     const { buffer } = await read(picture);
-    const numbers = [picture.seconds, size.width, size.height, fullWidth, fullHeight];
+    const layout = [picture.seconds, size.width, size.height, fullWidth, fullHeight];
     return {
-      send: (...counts) => send({ panel: "measure", name, numbers: [...numbers, ...counts] }, buffer, true),
+      send: (fields) => send({ ...fields, panel: "measure", type, picture: layout }, buffer, true),
       drop: () => keepSpare(buffer),
     };
   };

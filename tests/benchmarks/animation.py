@@ -29,16 +29,16 @@ WATCH = """async seconds => {
 # What the engine spends on each of four seconds' frames, from tick to encoded reply: the best of three turns.
 ENGINE_MS = """
 import json, time
-from pendweb.lab.events import Event
+from pendweb.lab.events import Opened, Tick
 from pendweb.lab.laboratory import Laboratory
 from pendweb.web import wire, worker
 
 def turn():
     laboratory = Laboratory(worker.make_panel)
-    laboratory.dispatch(panel, Event("open", query))
+    laboratory.dispatch(panel, Opened(query))
     for frame in range(240):
         started = time.perf_counter()
-        wire.encode(laboratory.dispatch(panel, Event("tick", now_s=frame / 60)))
+        wire.encode(laboratory.dispatch(panel, Tick(now_s=frame / 60)))
         yield 1000 * (time.perf_counter() - started)
 
 json.dumps([min(turns) for turns in zip(turn(), turn(), turn())])

@@ -16,7 +16,7 @@ ROUNDS = 5
 ANALYSIS = """
 import json, time
 import numpy as np
-from pendweb.lab.events import Event
+from pendweb.lab.legacy import Event
 from pendweb.lab.results import Results
 from pendweb.lab.results.sections import TOPICS
 from pendweb.records import Track

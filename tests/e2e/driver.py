@@ -94,7 +94,7 @@ def settled(page):
     page.evaluate(
         """async () => {
           await new Promise((resume) => requestAnimationFrame(() => setTimeout(resume)));
-          await (await import("./page.js")).engine.send({ panel: "notebook", name: "nothing" });
+          await (await import("./page.js")).engine.send({ panel: "notebook", type: "Event" });
         }"""
     )
 

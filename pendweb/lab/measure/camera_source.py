@@ -6,7 +6,8 @@ from dataclasses import replace
 from typing import cast
 
 from pendweb.formats.figures import Point
-from pendweb.lab.events import Command, Effect, Event, Send
+from pendweb.lab.events import Command, Effect, Send
+from pendweb.lab.legacy import Event
 from pendweb.lab.measure.bench import Bench
 from pendweb.lab.measure.camera import LiveCamera
 from pendweb.lab.measure.saving import Autosave

@@ -7,7 +7,8 @@ from pendweb.analysis.setup import Setup
 from pendweb.formats.figures import Point
 from pendweb.formats.file_kinds import kind_of_data
 from pendweb.lab.downloads import report_download
-from pendweb.lab.events import Command, Effect, Event, Navigate, Send
+from pendweb.lab.events import Command, Effect, Navigate, Send
+from pendweb.lab.legacy import Event
 from pendweb.lab.measure.bench import Bench
 from pendweb.lab.measure.files import OfferedFile, OpenVideo, failure
 from pendweb.lab.measure.saving import Autosave

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from pendweb.formats.notebook.runs import Run
-from pendweb.lab.events import Effect, Event, Send
+from pendweb.lab.events import Effect, Send
 from pendweb.lab.experiment import Experiment
+from pendweb.lab.legacy import Event
 from pendweb.lab.measure.bench import Bench
 from pendweb.lab.measure.camera_source import CameraSource
 from pendweb.lab.measure.file_source import FileSource

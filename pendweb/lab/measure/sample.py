@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from pendweb.formats.figures import Point
-from pendweb.lab.events import Effect, Event
+from pendweb.lab.events import Effect
+from pendweb.lab.legacy import Event
 from pendweb.lab.measure.bench import Bench
 from pendweb.lab.measure.saving import Autosave
 from pendweb.lab.view import Text, View

@@ -3,8 +3,9 @@
 import math
 
 from pendweb.formats.notebook.runs import Run, new_id
-from pendweb.lab.events import Command, Effect, Event, Send
+from pendweb.lab.events import Command, Effect, Send
 from pendweb.lab.experiment import Kept
+from pendweb.lab.legacy import Event
 
 # A crash may lose five seconds at most, and a save takes a moment to reach the disk.
 SAVE_EVERY_S = 3.0

@@ -6,8 +6,9 @@ from dataclasses import replace
 from pendweb.analysis.setup import Setup
 from pendweb.formats.figures import Point, Span
 from pendweb.formats.notebook.runs import Run, RunDetails, summary_of
-from pendweb.lab.events import Effect, Event
+from pendweb.lab.events import Effect
 from pendweb.lab.experiment import Kept
+from pendweb.lab.legacy import Event
 from pendweb.lab.measure.following import Following
 from pendweb.lab.measure.overlay import Shapes, moment_shapes
 from pendweb.lab.measure.truth import truth_table

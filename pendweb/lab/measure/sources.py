@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from pendweb.formats.figures import Point
-from pendweb.lab.events import Effect, Event
+from pendweb.lab.events import Effect
+from pendweb.lab.legacy import Event
 from pendweb.lab.view import View
 
 

@@ -9,7 +9,8 @@ from itertools import count
 from pendweb.formats.file_kinds import kind_of_data
 from pendweb.formats.notebook import Entry, Run, new_id, notebook_bytes, read_notebook
 from pendweb.formats.tables.sheet import MOST_BYTES
-from pendweb.lab.events import Download, Effect, Event, Navigate, Send
+from pendweb.lab.events import Download, Effect, Navigate, Send
+from pendweb.lab.legacy import Event
 from pendweb.lab.notebook.autosave import Autosave
 from pendweb.lab.notebook.run_cards import run_card, title_of
 from pendweb.lab.notebook.series.board import SeriesBoard

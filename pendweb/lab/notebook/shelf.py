@@ -11,7 +11,8 @@ from typing import Any
 
 from pendweb.formats.notebook import Entry, Recording, entry_text, new_id, read_entry
 from pendweb.formats.notebook.samples import as_text, packed
-from pendweb.lab.events import Command, Event
+from pendweb.lab.events import Command
+from pendweb.lab.legacy import Event
 from pendweb.records import Refusal
 
 CONTENT_FIELDS = ("run", "layout", "timing")

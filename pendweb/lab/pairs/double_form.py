@@ -44,8 +44,12 @@ class DoubleForm:
         self.shape = "bar"
         self.pendulum = self._assemble(*map(self._link, LINKS))
 
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(self._prefix + name for name in (*RULES, "shape"))
+
     def __contains__(self, name: str) -> bool:
-        return name.startswith(self._prefix) and name.removeprefix(self._prefix) in (*RULES, "shape")
+        return name in self.names
 
     def __getitem__(self, name: str) -> float:
         """An SI value by its name without the prefix, such as "upper-mass-uncertainty"."""

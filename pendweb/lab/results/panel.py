@@ -9,8 +9,9 @@ from pendweb.analysis.setup import Setup
 from pendweb.analysis.swing import Estimate, Swing
 from pendweb.formats.figures import Span
 from pendweb.lab.downloads import CsvStyle, file_stem, report_download
-from pendweb.lab.events import Effect, Event, Navigate, Send
+from pendweb.lab.events import Effect, Navigate, Send
 from pendweb.lab.job import Job
+from pendweb.lab.legacy import Event
 from pendweb.lab.results.headline import final_headline, live_headline, speed_notes
 from pendweb.lab.results.plots import angle_plot, cycle_plot, live_angle_plot
 from pendweb.lab.results.report import run_report

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from pendweb.analysis.setup import LIMITS, Setup
-from pendweb.lab.events import Event
 from pendweb.lab.form import CENTIMETRE, DEGREE, GRAM, MILLI, Form, NumberRule
+from pendweb.lab.legacy import Event
 from pendweb.lab.view import Choice, Part, Shown, View
 from pendweb.records import Refusal
 

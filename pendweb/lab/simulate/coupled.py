@@ -7,7 +7,7 @@ import numpy as np
 from pendweb.dynamics.coupled import CoupledPendulums, beat_period_s, coupling
 from pendweb.dynamics.release import RUNAWAY
 from pendweb.formats.figures import Disc, Drawing, Line, Plot, Point
-from pendweb.lab.events import Event
+from pendweb.lab.events import Pressed
 from pendweb.lab.form import DEGREE, GRAM, NumberRule
 from pendweb.lab.simulate.animation.panel import AnimatedPanel
 from pendweb.lab.simulate.animation.scene import PLAYBACK, RECENT_S, Plotters, Scene
@@ -147,13 +147,11 @@ class CoupledScene(Scene):
 class CoupledPanel(AnimatedPanel[CoupledScene]):
     def __init__(self) -> None:
         super().__init__("simulate/coupled", CoupledScene)
+        self._on_change(Pressed, self._start_in_mode, "mode")
 
-    def _act(self, event: Event) -> None:
-        if event.name != "mode":
-            super()._act(event)
-        elif event.text in MODES:
-            self.scene.start_in(event.text)
-            self._restart()
+    def _start_in_mode(self, event: Pressed) -> None:
+        self.scene.start_in(event.value)
+        self._restart()
 
 
 def _spring(start: Point, end: Point) -> Line:

@@ -56,7 +56,7 @@ def spawn(task: Task) -> None:
     asyncio.create_task(task)  # noqa: RUF006  (the browser's event loop holds the task)
 
 
-def send(panel: str, name: str, **details: object) -> Js:
-    """Hand an event to a panel, and promise its answer. It waits its turn while the engine is still loading."""
-    details.update({"panel": panel, "name": name})
-    return scripts.engine.send(to_js(details))
+def send(panel: str, kind: str, **fields: object) -> Js:
+    """Hand a panel an event, named by its class, and promise the answer. It waits while the engine is loading."""
+    fields.update({"panel": panel, "type": kind})
+    return scripts.engine.send(to_js(fields))

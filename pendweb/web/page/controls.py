@@ -7,7 +7,6 @@ from pendweb.web.page.browser import (
     find_all,
     listen,
     scripts,
-    send,
     setTimeout,
     spawn,
     to_js,
@@ -38,20 +37,26 @@ def repeat_early_input() -> None:
         if not control.closest("[data-key]"):
             _send_value(control)
     for section in find_all("details[data-unfold][open]"):
-        send_from(section, text="on")
+        send_from(section, "Toggled", is_on=True)
 
 
-def send_from(element: Js, **details: object) -> Js:
+def send_from(element: Js, kind: str, **fields: object) -> Js:
+    return scripts.engine.send(_message(element, kind, fields))
+
+
+def _message(element: Js, kind: str, fields: dict[str, object]) -> Js:
     row = element.closest("[data-key]")
-    name = element.getAttribute("name") or element.dataset.unfold
-    return send(element.closest("[data-panel]").dataset.panel, name, key=row.dataset.key if row else "", **details)
+    fields.update({"panel": element.closest("[data-panel]").dataset.panel, "type": kind})
+    fields["control"] = element.getAttribute("name") or element.dataset.unfold
+    fields["row"] = row.dataset.key if row else ""
+    return to_js(fields)
 
 
 def _clicked(event: Js) -> None:
     button = event.target.closest("[data-panel] button[name]")
     if button:
         _finish_typing()
-        answered = send_from(button, text=button.value)
+        answered = send_from(button, "Pressed", value=button.value)
         if button.hasAttribute("data-starts-run"):
             spawn(wait_visibly(answered))
 
@@ -91,22 +96,20 @@ def _finish_typing() -> None:
 
 
 def _send_value(control: Js) -> None:
-    is_unticked = control.type == "checkbox" and not control.checked
-    send_from(control, text="" if is_unticked else control.value)
+    if control.type == "checkbox":
+        send_from(control, "Toggled", is_on=control.checked)
+    else:
+        send_from(control, "Edited", text=control.value)
 
 
 async def _send_files(picker: Js) -> None:
     files = [picker.files.item(index) for index in range(picker.files.length)]
     picker.value = ""  # so that the same file can be picked again
     for file in files:
-        await send_file(picker.closest("[data-panel]").dataset.panel, picker.name, file)
-
-
-async def send_file(panel: str, event_name: str, file: Js) -> None:
-    data = await file.slice(0, MOST_FILE_BYTES).arrayBuffer()
-    scripts.engine.send(to_js({"panel": panel, "name": event_name, "text": file.name}), data)
+        data = await file.slice(0, MOST_FILE_BYTES).arrayBuffer()
+        scripts.engine.send(_message(picker, "FilePicked", {"name": file.name}), data)
 
 
 def _unfolded(event: Js) -> None:
     if event.target.hasAttribute("data-unfold"):
-        send_from(event.target, text="on" if event.target.open else "")
+        send_from(event.target, "Toggled", is_on=event.target.open)

@@ -59,7 +59,7 @@ class Engine:
 
     def _take(self, answer: Js) -> None:
         reply = answer.reply
-        if answer.event == "tick":
+        if answer.event == "Tick":
             self._ticks_underway -= 1
         if not reply:
             self._report_fault(answer)
@@ -69,7 +69,7 @@ class Engine:
                 paint_changes(panel, changes)
             for panel, effect in reply.effects:
                 self._carry_out(panel, effect)
-        if answer.event == "open":
+        if answer.event == "Opened":
             self._note_ready(answer.panel)
         self._ask_for_tick()
 
@@ -77,8 +77,8 @@ class Engine:
         """The panel is told, so that it can end what it was doing instead of failing at every frame."""
         find("#fault").hidden = False
         self._ticking = []
-        if answer.panel and answer.event != "fault":
-            send(answer.panel, "fault")
+        if answer.panel and answer.event != "Fault":
+            send(answer.panel, "Fault")
 
     def _note_ready(self, panel: str) -> None:
         self._has_worked = True
@@ -115,4 +115,4 @@ class Engine:
     def _tick(self, _: float = 0) -> None:
         self._ticks_underway = len(self._ticking)
         for panel in self._ticking:
-            send(panel, "tick")
+            send(panel, "Tick")

@@ -40,7 +40,7 @@ class Speaker:
         listen(self._select, "change", lambda _: spawn(self._choose(self._select.value)))
 
     def tell_engine(self) -> None:
-        send("", "language", key=self.code, text=self.catalogue)
+        send("", "LanguageChosen", code=self.code, catalogue=self.catalogue)
 
     async def _choose(self, code: str) -> None:
         await self._speak(code)

@@ -131,11 +131,11 @@ def _rows(element: Js, part: Js) -> None:
 
 
 def _plot(element: Js, part: Js) -> None:
-    scripts.paintPlot(element, part, lambda *span: send_from(element, numbers=span))
+    scripts.paintPlot(element, part, lambda start, end: send_from(element, "SpanChosen", start=start, end=end))
 
 
 def _drawing(element: Js, part: Js) -> None:
-    scripts.paintDrawing(element, part, lambda phase, *point: send_from(element, text=phase, numbers=point))
+    scripts.paintDrawing(element, part, lambda phase, *point: send_from(element, "Touched", phase=phase, point=point))
 
 
 PAINTERS = {

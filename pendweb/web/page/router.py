@@ -18,7 +18,7 @@ class Router:
         still = window.matchMedia("(prefers-reduced-motion: reduce)").matches
         if self.panel == HOME and not can_measure():
             document.body.dataset.engine = "loading"
-        send(self.panel, "open", text=self._query, key="reduced-motion" if still else "")
+        send(self.panel, "Opened", query=self._query, reduced_motion=still)
 
     def go(self, route: str, quietly: bool) -> None:
         if not quietly:
@@ -30,7 +30,7 @@ class Router:
         left = self.panel
         self._show()
         if left != self.panel:
-            send(left, "close")
+            send(left, "Closed")
             window.scrollTo(0, 0)
             document.dispatchEvent(window.Event.new("panelchange"))
         self.open()

@@ -3,7 +3,8 @@
 import json
 from collections import deque
 
-from pendweb.lab.events import Command, Download, Event, Send
+from pendweb.lab.events import Command, Download, Send
+from pendweb.lab.legacy import Event
 from pendweb.lab.notebook.panel import NotebookPanel
 
 

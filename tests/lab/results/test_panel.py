@@ -14,7 +14,8 @@ from pendweb.analysis.swing import estimate
 from pendweb.formats.notebook import summary_of
 from pendweb.formats.tables import read_recording
 from pendweb.lab.downloads import report_bytes
-from pendweb.lab.events import Event, Navigate
+from pendweb.lab.events import Navigate
+from pendweb.lab.legacy import Event
 from pendweb.lab.measure.truth import truth_table
 from pendweb.lab.results import Results
 from pendweb.lab.results.report import run_report

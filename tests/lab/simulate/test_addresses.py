@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from pendweb.lab.events import Edited, Toggled
 from pendweb.lab.simulate import presets
 from pendweb.lab.simulate.compare.panel import ComparePanel
 from pendweb.lab.simulate.coupled import CoupledPanel
@@ -53,11 +54,11 @@ CHOICES = {
 @pytest.mark.parametrize(("panel", "name"), [(panel, name) for panel, names in PRESETS.items() for name in names])
 def test_a_preset_shared_as_a_link_opens_with_its_lesson(panel, name):
     teacher = Bench(panel(), "gravity=3")
-    teacher.send("preset", name)
+    teacher.press("preset", name)
     student = Bench(panel(), teacher.address.partition("?")[2])
     assert student["lesson"].text == PRESETS[panel][name].lesson
     assert student[f"preset-{name}"].pressed
-    student.send("gravity", "3")
+    student.type("gravity", "3")
     assert "your own settings" in student["lesson"].text
 
 
@@ -81,7 +82,7 @@ def test_no_link_and_no_typing_breaks_a_panel(panel, data):
     )
     bench = Bench(panel(), urlencode(data.draw(st.lists(setting, max_size=12)), errors="replace"))
     for name, text in data.draw(st.lists(setting, max_size=5)):
-        bench.send(name, text)
+        bench.panel.handle(Toggled(name, bool(text)) if name in ("friction", "twin") else Edited(name, text))
         bench.play(0.1, frame_s=0.1)
     message, _ = encode(bench.play(0.2, frame_s=0.1).panel.view())
     assert bench["status"].text

@@ -10,12 +10,14 @@ from pendweb.cli.odeint import stored_exercise
 from pendweb.lab.simulate.compare import trials
 from pendweb.lab.simulate.compare.odeint import read_stored
 from pendweb.lab.simulate.compare.panel import ComparePanel
-from pendweb.lab.simulate.compare.scipy_access import ScipyAccess
+from pendweb.lab.simulate.compare.scipy_access import OdeintOffered, ScipyAccess
 from tests.lab.simulate.bench import Bench
 
 
 def compared(query="", access=None):
-    return Bench(ComparePanel(), query, payload=access or ScipyAccess(read_stored(stored_exercise()))).finish()
+    panel = ComparePanel()
+    panel.handle(OdeintOffered(access or ScipyAccess(read_stored(stored_exercise()))))
+    return Bench(panel, query).finish()
 
 
 def sentences(bench):
@@ -23,7 +25,7 @@ def sentences(bench):
 
 
 def saved_rows(bench, delimiter=","):
-    (download,) = bench.send("download")
+    (download,) = bench.press("download")
     return list(csv.DictReader(download.data.decode().splitlines(), delimiter=delimiter))
 
 
@@ -58,13 +60,13 @@ def test_the_csv_holds_every_step_and_the_numbers_of_the_real_odeint(classic):
 def test_the_csv_of_a_long_run_is_thinned_evenly_and_may_have_decimal_commas(monkeypatch):
     monkeypatch.setattr(trials, "MOST_CSV_ROWS", 300)
     bench = compared("methods=euler")
-    bench.send("csv-style", ",")
+    bench.type("csv-style", ",")
     assert [float(row["t_s"].replace(",", ".")) for row in saved_rows(bench, ";")] == approx(np.linspace(0, 10, 251))
 
 
 def test_a_blow_up_stops_one_method_and_the_others_go_on():
     bench = compared("methods=")
-    bench.send("preset", "blow-up")
+    bench.press("preset", "blow-up")
     said = sentences(bench.finish())
     assert "blew up" in said["euler"]
     assert "It lost" in said["rk4"]
@@ -90,10 +92,10 @@ def test_a_bundled_scipy_is_loaded_on_request_and_can_be_tried_again():
     bench = compared("angle=11&methods=odeint", access)
     assert attempts == []
     assert "without odeint" in bench["status"].text
-    bench.send("load-scipy")
+    bench.press("load-scipy")
     access.is_loading, access.has_failed = False, True
     assert "could not be fetched" in bench.finish()["odeint-note"].text
-    bench.send("load-scipy")
+    bench.press("load-scipy")
     access.is_loading, access.odeint = False, odeint
     assert bench.finish()["angle-plot"].curves[0].y[0] == approx(11)
     assert "odeint-note" not in bench
@@ -101,7 +103,7 @@ def test_a_bundled_scipy_is_loaded_on_request_and_can_be_tried_again():
 
 def test_over_ten_million_steps_are_refused_at_once_and_the_last_figures_stay():
     bench = compared("methods=euler")
-    bench.send("dt", "9e-7")
+    bench.type("dt", "9e-7")
     assert "limit is 10 million" in bench["dt"].error
     assert not bench.panel.wants_ticks
     assert "angle-plot" in bench
@@ -109,9 +111,9 @@ def test_over_ten_million_steps_are_refused_at_once_and_the_last_figures_stay():
 
 def test_a_long_comparison_shows_progress_and_can_be_cancelled():
     bench = Bench(ComparePanel(), "methods=euler&dt=1e-5")
-    bench.send("tick")
+    bench.tick()
     assert 0 < bench["progress"].share < 0.01
-    bench.send("cancel")
+    bench.press("cancel")
     assert not bench.panel.wants_ticks
     assert bench["run"].enabled
 
@@ -119,6 +121,6 @@ def test_a_long_comparison_shows_progress_and_can_be_cancelled():
 def test_ticked_methods_go_into_the_address_up_to_as_many_as_there_are_colours():
     bench = Bench(ComparePanel())
     for name in ("heun", "verlet", "tsit5", "midpoint"):
-        bench.send("pick", "on", key=name)
+        bench.switch_on("pick", row=name)
     assert bench.address == "simulate/compare?methods=euler,heun,rk4,tsit5,verlet,odeint"
     assert "Untick one" in bench["methods-trouble"].text

@@ -14,7 +14,7 @@ SLOW_RAD_S, FAST_RAD_S = math.sqrt(9.81), math.sqrt(9.81 + 2)
 @pytest.mark.parametrize(("mode", "sign", "rad_s"), [("in-phase", 1, SLOW_RAD_S), ("opposed", -1, FAST_RAD_S)])
 def test_each_mode_swings_at_its_own_period(mode, sign, rad_s):
     bench = Bench(CoupledPanel(), "angle1=1")
-    bench.send("mode", mode)
+    bench.press("mode", mode)
     left, right = bench.play(3)["angle-plot"].curves
     assert left.y == approx(np.cos(rad_s * left.x), abs=1e-3)
     assert right.y == approx(sign * np.cos(rad_s * right.x), abs=1e-3)

@@ -42,13 +42,13 @@ def test_the_twins_rate_of_divergence_is_that_of_two_runs_by_scipy():
 
 def test_a_gentle_swing_shows_no_divergence():
     bench = double()
-    bench.send("preset", "gentle")
+    bench.press("preset", "gentle")
     assert bench.play(6, frame_s=0.1)["divergence"].value is None
 
 
 def test_in_the_normal_mode_the_links_keep_their_ratio():
     bench = double()
-    bench.send("preset", "opposed")
+    bench.press("preset", "opposed")
     upper, lower = bench.play(1.5)["angle-plot"].curves
     assert lower.y == approx(-2.097 * upper.y, abs=1)  # −(1 + 2√7)/3 for two like bars
 
@@ -59,7 +59,7 @@ def test_at_rest_the_joints_carry_the_weights_below_them():
 
 
 def test_either_link_can_be_dragged():
-    bench = double("angle1=0&angle2=0", key="reduced-motion")
+    bench = double("angle1=0&angle2=0", reduced_motion=True)
     elbow, tip, _ = [shape.centre for shape in bench["stage"].shapes if isinstance(shape, Disc)][-3:]
     bench.drag(tip, (elbow[0] - 100, elbow[1]))
     bench.drag(elbow, (PIVOT[0] + 50, PIVOT[1] - 50))
@@ -71,29 +71,29 @@ def test_verlet_is_not_promised_to_keep_a_double_pendulums_energy():
 
 
 def test_monte_carlo_shows_progress_then_bands_that_download_and_belong_to_their_pendulum():
-    bench = double("runs=100&forecast-duration=1.5&upper-angle-uncertainty=3", key="reduced-motion")
-    bench.send("forecast")
-    bench.send("tick")
+    bench = double("runs=100&forecast-duration=1.5&upper-angle-uncertainty=3", reduced_motion=True)
+    bench.press("forecast")
+    bench.tick()
     assert 0 < bench["progress"].share < 1
     assert bench.finish()["shares"].rows[0][0] == "Starting angle of the upper link"
-    (download,) = bench.send("download")
+    (download,) = bench.press("download")
     first = next(csv.DictReader(download.data.decode().splitlines()))
     assert [float(first[f"angle1_{edge}_deg"]) for edge in ("low68", "high68")] == approx([117, 123], abs=1)
-    bench.send("angle1", "20")
+    bench.type("angle1", "20")
     assert "forecast-results" not in bench
 
 
 def test_monte_carlo_can_be_cancelled():
-    bench = double(key="reduced-motion")
-    bench.send("forecast")
-    bench.send("cancel")
+    bench = double(reduced_motion=True)
+    bench.press("forecast")
+    bench.press("cancel")
     assert not bench.panel.wants_ticks
     assert bench["forecast"].enabled
 
 
 @pytest.mark.parametrize(("name", "text"), [("runs", "20001"), ("upper-mass-uncertainty", "-1"), ("lower-mass", "0")])
 def test_a_wrong_setting_is_explained_and_holds_monte_carlo_back(name, text):
-    bench = double(f"{name}={text}", key="reduced-motion")
-    bench.send("forecast")
+    bench = double(f"{name}={text}", reduced_motion=True)
+    bench.press("forecast")
     assert bench[name].error
     assert not bench.panel.wants_ticks

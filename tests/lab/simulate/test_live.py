@@ -8,7 +8,7 @@ from scipy.integrate import solve_ivp
 from pendweb.dynamics.simple import Friction
 from pendweb.formats.figures import Disc
 from pendweb.lab.simulate.live.overlay import MeasuredSwing
-from pendweb.lab.simulate.live.panel import LivePanel
+from pendweb.lab.simulate.live.panel import LivePanel, OverlayRequested
 from tests.lab.simulate.bench import Bench
 from tests.solvers.problems import scipy_swing
 
@@ -29,10 +29,10 @@ def test_the_same_settings_give_the_same_numbers_whatever_the_ticks():
         bench = live(f"epsilon=1e-7&angle=70&speed={speed}")
         for frame_s in frames_s:
             bench.now_s += frame_s
-            bench.send("tick")
-        bench.send("step")
+            bench.tick()
+        bench.press("step")
         while bench["steps"].value < 300:
-            bench.send("step")
+            bench.press("step")
         readouts = [bench[name].value for name in ("time", "position", "error", "distance", "steps", "rejected")]
         return readouts, bench["error-plot"].curves[0].y.tolist()
 
@@ -44,7 +44,7 @@ def test_the_same_settings_give_the_same_numbers_whatever_the_ticks():
 def test_the_readouts_of_eulers_steps_are_those_worked_out_by_hand():
     bench = live("method=euler&min-dt=0.3&model=linear&gravity=4&angle=20&unit=degrees")
     for _ in range(6):
-        bench.send("step")
+        bench.press("step")
     states = math.radians(20) * (1 + 0.6j) ** np.arange(7)
     errors = np.abs(states.real - math.radians(20) * np.cos(0.6 * np.arange(7)))
     expected = {"position": states[-1].real, "velocity": -2 * states[-1].imag, "acceleration": -4 * states[-1].real}
@@ -78,9 +78,9 @@ def test_the_panel_says_when_a_limit_overrides_epsilon(query, words):
 
 def test_update_restarts_from_the_exact_state_at_the_current_time():
     bench = live("method=euler&min-dt=0.05").play(2)
-    bench.send("min-dt", "0,01")
+    bench.type("min-dt", "0,01")
     assert (bench["status"].state, bench["current-step"].value) == ("waiting", 0.05)
-    bench.send("update")
+    bench.press("update")
     assert (bench["time"].value, bench["error"].value) == approx((2, 0))
     assert bench["position"].value == approx(scipy_swing(2 * math.sqrt(9.81), math.radians(10))[0])
     assert bench.play(0.1)["current-step"].value == 0.01
@@ -102,8 +102,8 @@ def test_update_restarts_from_the_exact_state_at_the_current_time():
 )
 def test_a_wrong_value_is_explained_beside_its_field_while_the_run_goes_on(name, text):
     bench = live().play(0.3)
-    bench.send(name, text)
-    bench.send("update")
+    bench.type(name, text)
+    bench.press("update")
     assert bench[name].text == text
     assert bench[name].error
     assert bench.play(0.3)["time"].value > 0.6
@@ -115,7 +115,7 @@ def test_a_run_that_blows_up_stops_and_says_why():
     bench = live("method=euler&min-dt=0.5&model=linear&speed=10").play(1)
     assert "blew up" in bench["status"].text
     assert not bench.panel.wants_ticks
-    bench.send("reset")
+    bench.press("reset")
     assert bench["status"].state == "running"
 
 
@@ -128,7 +128,7 @@ def test_a_tiny_step_slows_the_clock_and_says_so():
 def test_with_friction_the_truth_is_a_labelled_run_that_scipy_agrees_with():
     bench = live("friction=on&damping=0.2&angle=60&method=heun&min-dt=0.05")
     for _ in range(30):
-        bench.send("step")
+        bench.press("step")
 
     def rate(_, y):
         return y[1], -9.81 * math.sin(y[0]) - 0.4 * y[1]
@@ -149,9 +149,9 @@ def test_a_dragged_bob_is_let_go_from_there():
 
 def test_a_typed_tableau_runs_with_its_order_and_travels_in_the_address():
     bench = live()
-    bench.send("tableau", HEUNS_THIRD_ORDER)
+    bench.type("tableau", HEUNS_THIRD_ORDER)
     shared = live(bench.address.partition("?")[2])
-    shared.send("tableau-section", "on")
+    shared.switch_on("tableau-section")
     order, failure, *_ = shared["order"].texts
     assert order.startswith("Order 3")
     assert "Σ bᵢ cᵢ³ should be 1/4, but is 0.2222222222" in failure
@@ -161,7 +161,7 @@ def test_a_typed_tableau_runs_with_its_order_and_travels_in_the_address():
 
 def test_the_magnified_step_shows_where_rk4_samples_its_slopes():
     bench = live("method=rk4")
-    bench.send("tableau-section", "on")
+    bench.switch_on("tableau-section")
     exact, step, _, stages, _ = bench["one-step"].curves
     assert stages.x == approx([0, 0.5, 0.5, 1])
     assert step.y == approx(np.interp([0, 1], exact.x, exact.y), abs=0.02)
@@ -169,15 +169,15 @@ def test_the_magnified_step_shows_where_rk4_samples_its_slopes():
 
 def test_eulers_step_is_said_to_lie_outside_the_stable_region():
     bench = live("method=euler&min-dt=0.1&gravity=4")
-    bench.send("tableau-section", "on")
+    bench.switch_on("tableau-section")
     assert bench["order"].texts[-1].endswith("widens a small swing by 2 %.")  # √(1 + 0.2²)
 
 
 def test_with_reduced_motion_nothing_moves_until_play_is_pressed():
-    bench = live(key="reduced-motion")
-    bench.send("preset", "euler")
+    bench = live(reduced_motion=True)
+    bench.press("preset", "euler")
     assert bench.play(0.2)["time"].value == 0
-    bench.send("pause")
+    bench.press("pause")
     assert bench.play(0.2)["time"].value == approx(0.2)
 
 
@@ -189,13 +189,13 @@ def test_a_measured_swing_is_simulated_from_its_first_standstill():
     angle_rad = solve_ivp(rate, (2, 8), (0.1, -1.5), t_eval=time_s, rtol=1e-10, atol=1e-10).y[0]
     angle_rad[50:55] = np.nan
     period_s = math.tau * math.sqrt(0.5 / 9.79)
-    bench = live(key="reduced-motion")
-    bench.send("overlay", payload=MeasuredSwing(time_s, angle_rad, period_s, 2, 0.1, -1.5, 0.5, Friction(0, 0.03)))
+    bench = live(reduced_motion=True)
+    bench.send(OverlayRequested(MeasuredSwing(time_s, angle_rad, period_s, 2, 0.1, -1.5, 0.5, Friction(0, 0.03))))
     simulated, measured = bench.finish()["overlay-plot"].curves
     assert (bench["length"].text, bench["gravity"].text, bench["damping"].text) == ("0.5", "9.79", "0.03")
     assert simulated.y == approx(measured.y, abs=1e-3)
-    bench.send("length", "0.51")
+    bench.type("length", "0.51")
     simulated, measured = bench.finish()["overlay-plot"].curves
     assert np.abs(simulated.y - measured.y).max() > 1
-    bench.send("forget-overlay")
+    bench.press("forget-overlay")
     assert "overlay" not in bench

@@ -6,7 +6,8 @@ from dataclasses import replace
 from pendweb.analysis.stopwatch import Timing
 from pendweb.formats.notebook import Entry, new_id
 from pendweb.lab.downloads import CsvStyle, report_download
-from pendweb.lab.events import Effect, Event
+from pendweb.lab.events import Effect
+from pendweb.lab.legacy import Event
 from pendweb.lab.notebook.series.plots import series_plots
 from pendweb.lab.notebook.series.rows import VARIABLES, Row, Series, Variable, series_of
 from pendweb.lab.notebook.series.stopwatch_form import StopwatchForm

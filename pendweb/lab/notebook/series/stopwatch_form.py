@@ -3,8 +3,8 @@
 import re
 
 from pendweb.analysis.stopwatch import TIME_LIMITS_S, Timing
-from pendweb.lab.events import Event
 from pendweb.lab.form import CENTIMETRE, DEGREE, GRAM, Form, NumberRule
+from pendweb.lab.legacy import Event
 from pendweb.lab.view import Field, View
 from pendweb.records import Refusal
 from pendweb.words import explain

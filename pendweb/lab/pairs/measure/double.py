@@ -6,7 +6,8 @@ from pendweb.analysis.pairs.comparison import Rig, compare
 from pendweb.analysis.pairs.double_fit import DoubleFit, fit_double
 from pendweb.formats.figures import Point
 from pendweb.formats.notebook.runs import Run
-from pendweb.lab.events import Effect, Event
+from pendweb.lab.events import Effect
+from pendweb.lab.legacy import Event
 from pendweb.lab.pairs.bands import typed_uncertainties
 from pendweb.lab.pairs.double_form import LINKS, DoubleForm
 from pendweb.lab.pairs.measure.experiment import PairExperiment, Slices

@@ -10,10 +10,11 @@ from pendweb.formats.figures import Point, Span, Table
 from pendweb.formats.notebook.runs import Run, RunDetails
 from pendweb.formats.pair_tables import Kind
 from pendweb.lab.downloads import CsvStyle, file_stem, report_download
-from pendweb.lab.events import Effect, Event
+from pendweb.lab.events import Effect
 from pendweb.lab.experiment import Kept
 from pendweb.lab.form import Form
 from pendweb.lab.job import Job
+from pendweb.lab.legacy import Event
 from pendweb.lab.measure.overlay import Shapes
 from pendweb.lab.pairs.measure.filming import Filming, Sight
 from pendweb.lab.pairs.measure.table_import import PairTableImport

@@ -4,11 +4,23 @@ from collections.abc import Callable, Sequence
 from typing import Generic, TypeVar
 
 from pendweb.formats.figures import Plot
-from pendweb.lab.events import Effect, Event
+from pendweb.lab.events import (
+    Closed,
+    E,
+    Effect,
+    Event,
+    Handlers,
+    LanguageChanged,
+    Opened,
+    Pressed,
+    Tick,
+    Toggled,
+    Touched,
+)
 from pendweb.lab.simulate.animation.clock import Clock
 from pendweb.lab.simulate.animation.scene import Scene
 from pendweb.lab.simulate.digits import significant
-from pendweb.lab.simulate.forms.controls import address, has_errors, read_query, write_query
+from pendweb.lab.simulate.forms.controls import address, has_errors, on_settings, read_query, write_query
 from pendweb.lab.simulate.method_figures import describe_method
 from pendweb.lab.simulate.method_words import note
 from pendweb.lab.simulate.presets import show_presets
@@ -36,21 +48,27 @@ class AnimatedPanel(Generic[AnyScene]):
         self._turn, self._last_turn_s = 0, 0.0
         self._load("")
         self._refresh()
+        self.handlers = Handlers()
+        self.handlers.on(Tick, self._tick)
+        on_settings(self.handlers, self.scene.forms, self._type)
+        self._on_change(Opened, self._open)
+        self._on_change(Closed, self._close)
+        self._on_change(LanguageChanged, lambda _: self._reword())
+        self._on_change(Touched, self._touch, "stage")
+        self._on_change(Toggled, self._unfold_tableau, "tableau-section")
+        self._on_change(Pressed, self._pause, "pause")
+        self._on_change(Pressed, self._step, "step")
+        self._on_change(Pressed, lambda _: self._restart(), "reset")
+        self._on_change(Pressed, lambda _: self._update(), "update")
+        if self.scene.presets:
+            self._on_change(Pressed, self._choose_preset, "preset")
 
     @property
     def wants_ticks(self) -> bool:
         return self._is_playing
 
     def handle(self, event: Event) -> Sequence[Effect]:
-        if event.name == "tick":
-            self._tick(event.now_s)
-            return ()
-        if event.name == "stage":
-            self._touch(event)
-        else:
-            self._act(event)
-        self._refresh()
-        return () if self._is_dragging else (address(self._route, self._query()),)
+        return self.handlers.handle(event)
 
     def view(self) -> View:
         return {**self._settings, **self._readouts, **self._plots, "stage": self.scene.drawing()}
@@ -59,35 +77,45 @@ class AnimatedPanel(Generic[AnyScene]):
     def _is_playing(self) -> bool:
         return self._is_open and not (self._paused or self._is_dragging or self.scene.run.is_over)
 
-    def _act(self, event: Event) -> None:
-        match event.name:
-            case "open":
-                self._open(event)
-            case "close":
-                self._is_open = False
-            case "preset" if preset := self.scene.presets.get(event.text):
-                self._load(preset.query)
-                self._paused = self._paused and bool(self._prefers_stillness)
-            case "pause":
-                self._paused, self._clock = not self._paused, Clock()
-            case "step":
-                self._paused = True
-                self.scene.run.finish_step()
-            case "reset":
-                self._restart()
-            case "update":
-                self._update()
-            case "tableau-section":
-                self._shows_tableau = bool(event.text)
-            case name:
-                self._type(name, event.text)
+    def _on_change(self, kind: type[E], change: Callable[[E], None], *controls: str) -> None:
+        """Register a handler after which the figures and the address are brought up to date."""
 
-    def _open(self, event: Event) -> None:
+        def handler(event: E) -> Sequence[Effect]:
+            change(event)
+            return self._show_change()
+
+        self.handlers.on(kind, handler, *controls)
+
+    def _show_change(self) -> Sequence[Effect]:
+        self._refresh()
+        return () if self._is_dragging else (address(self._route, self._query()),)
+
+    def _open(self, event: Opened) -> None:
         if self._prefers_stillness is None:
-            self._paused = self._prefers_stillness = event.key == "reduced-motion"
+            self._paused = self._prefers_stillness = event.reduced_motion
         self._is_open = True
-        if event.text and event.text != self._query():
-            self._load(event.text)
+        if event.query and event.query != self._query():
+            self._load(event.query)
+
+    def _close(self, _: Closed) -> None:
+        self._is_open = False
+
+    def _reword(self) -> None:
+        """For a panel that keeps figures of its own, to draw them again in the new language."""
+
+    def _choose_preset(self, event: Pressed) -> None:
+        self._load(self.scene.presets[event.value].query)
+        self._paused = self._paused and bool(self._prefers_stillness)
+
+    def _pause(self, _: Pressed) -> None:
+        self._paused, self._clock = not self._paused, Clock()
+
+    def _step(self, _: Pressed) -> None:
+        self._paused = True
+        self.scene.run.finish_step()
+
+    def _unfold_tableau(self, event: Toggled) -> None:
+        self._shows_tableau = event.is_on
 
     def _load(self, query: str) -> None:
         self.scene = self._new_scene()
@@ -97,22 +125,22 @@ class AnimatedPanel(Generic[AnyScene]):
         read_query(query, self.scene.forms)
         self._restart()
 
-    def _type(self, name: str, text: str) -> None:
-        for form in self.scene.forms:
-            if name in form and form.type(name, text):
-                if form in self.scene.pendulum_forms:
-                    self._restart()
-                elif name == "method":
-                    self._update()
+    def _type(self, name: str, text: str) -> Sequence[Effect]:
+        form = next(form for form in self.scene.forms if name in form.names)
+        if form.type(name, text):
+            if form in self.scene.pendulum_forms:
+                self._restart()
+            elif name == "method":
+                self._update()
+        return self._show_change()
 
-    def _touch(self, event: Event) -> None:
-        x, y = event.numbers
-        if event.text == "down":
-            self._is_dragging = self.scene.grab((x, y))
-        if self._is_dragging and event.text != "cancel":
-            self.scene.drag((x, y))
+    def _touch(self, event: Touched) -> None:
+        if event.phase == "down":
+            self._is_dragging = self.scene.grab(event.point)
+        if self._is_dragging and event.phase != "cancel":
+            self.scene.drag(event.point)
             self._restart()
-        if event.text in ("up", "cancel"):
+        if event.phase in ("up", "cancel"):
             self._is_dragging = False
 
     def _restart(self) -> None:
@@ -126,9 +154,10 @@ class AnimatedPanel(Generic[AnyScene]):
             self.scene.change_solver(solver)
             self._clock = Clock()
 
-    def _tick(self, now_s: float) -> None:
+    def _tick(self, event: Tick) -> None:
         if not self._is_playing:
             return
+        now_s = event.now_s
         self._clock.tick(self.scene.run, now_s, float(self.scene.looks.chosen["speed"]))
         self._record()
         if self.scene.run.is_over:
@@ -157,7 +186,8 @@ class AnimatedPanel(Generic[AnyScene]):
 
     def _show_settings(self) -> View:
         parts = {name: part for form in self.scene.forms for name, part in form.view().items()}
-        parts |= show_presets(self.scene.presets, write_query(self.scene.problem_forms, self._defaults.problem_forms))
+        if presets := self.scene.presets:
+            parts |= show_presets(presets, write_query(self.scene.problem_forms, self._defaults.problem_forms))
         is_over = self.scene.run.is_over
         parts["pause"] = Button(say("Play") if self._paused else say("Pause"), enabled=not is_over)
         parts["method-note"] = Text(note(self.scene.solver_form.method.name))

@@ -1,5 +1,6 @@
 """Which methods take part, and with what step."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from pendweb.dynamics.release import MOST_STEPS
@@ -25,12 +26,13 @@ class EntryForm(Controls):
 
     def __init__(self) -> None:
         super().__init__(RULES)
-        self.names = ["euler", "rk4", ODEINT]
+        self.picked = ["euler", "rk4", ODEINT]
         self._own = TableauField()
         self._is_overfull = False
 
-    def __contains__(self, name: str) -> bool:
-        return name in ("methods", "tableau") or super().__contains__(name)
+    @property
+    def names(self) -> Sequence[str]:
+        return (*super().names, "methods", "tableau")
 
     def method(self, name: str) -> Method:
         return METHODS.get(name, self._own.method)
@@ -43,21 +45,21 @@ class EntryForm(Controls):
         names = [known for known in TITLES if known in text.split(",")]
         self._is_overfull = len(names) > len(COLOURS)
         if not self._is_overfull:
-            self.names = names
+            self.picked = names
         return not self._is_overfull
 
     def tick(self, method_name: str, is_ticked: bool) -> None:
-        others = [name for name in self.names if name != method_name]
+        others = [name for name in self.picked if name != method_name]
         self.type("methods", ",".join([*others, method_name] if is_ticked else others))
 
     def view(self) -> dict[str, Part]:
-        adapts = {self.method(name).error_order is not None for name in self.names if name != ODEINT}
+        adapts = {self.method(name).error_order is not None for name in self.picked if name != ODEINT}
         parts = without(super().view(), () if True in adapts else ("epsilon",))
         rows: dict[str, View] = {
-            name: {"pick": Checkbox(name in self.names), "title": Text(title(name))} for name in TITLES
+            name: {"pick": Checkbox(name in self.picked), "title": Text(title(name))} for name in TITLES
         }
         parts["methods"] = Rows(rows)
-        if CUSTOM in self.names:
+        if CUSTOM in self.picked:
             parts["tableau"] = self._own.view()
         if self._is_overfull:
             parts["methods-trouble"] = Text(explain(Refusal("too-many-methods", most=len(COLOURS))))

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from pendweb.lab.events import Event
 from pendweb.lab.simulate.compare.odeint import CLASSIC, Exercise, OdeintRun, run_odeint
 from pendweb.records import Refusal
 
@@ -42,3 +43,10 @@ class ScipyAccess:
         if self.start_loading:
             raise Refusal("odeint-not-loaded")
         raise Refusal("odeint-only-stored")
+
+
+@dataclass(frozen=True)
+class OdeintOffered(Event):
+    """From the worker, just before the panel is opened."""
+
+    access: ScipyAccess

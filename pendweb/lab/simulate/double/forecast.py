@@ -7,7 +7,7 @@ import numpy as np
 from pendweb.analysis.monte_carlo import FEWEST_RUNS, MOST_RUNS, Band, Forecast, monte_carlo
 from pendweb.formats.figures import Plot, Table
 from pendweb.lab.downloads import CsvStyle
-from pendweb.lab.events import Download
+from pendweb.lab.events import Download, Edited, Handlers, Pressed
 from pendweb.lab.form import CENTIMETRE, DEGREE, Form, NumberRule
 from pendweb.lab.job import Job
 from pendweb.lab.pairs.bands import band_curves, typed_uncertainties
@@ -36,6 +36,12 @@ class ForecastSection:
     def __init__(self) -> None:
         self._job: Job[Forecast] | None = None
         self._figures: View = {}
+        self._csv_style = CsvStyle()
+
+    def register(self, handlers: Handlers) -> None:
+        handlers.on(Pressed, lambda _: self.cancel(), "cancel")
+        handlers.on(Pressed, self._download, "download")
+        handlers.on(Edited, lambda event: self._csv_style.choose(event.text), "csv-style")
 
     @property
     def is_running(self) -> bool:
@@ -58,7 +64,7 @@ class ForecastSection:
     def redraw(self) -> None:
         self._figures = _figures(self._job.result) if self._job and self._job.result else {}
 
-    def download(self, style: CsvStyle) -> tuple[Download, ...]:
+    def _download(self, _: Pressed) -> tuple[Download, ...]:
         if not (self._job and (forecast := self._job.result)):
             return ()
         columns = {"t_s": forecast.time_s}
@@ -69,14 +75,14 @@ class ForecastSection:
             ("tip_y", forecast.tip_y_m, "m", 1),
         ):
             columns |= {f"{name}_{edge}_{unit}": values * per_si_unit for edge, values in vars(band).items()}
-        return (style.download("monte-carlo", [*columns], np.array([*columns.values()]).T.tolist()),)
+        return (self._csv_style.download("monte-carlo", [*columns], np.array([*columns.values()]).T.tolist()),)
 
     def view(self) -> View:
         if self._job and self._job.running:
             return {"cancel": Button(), "progress": Progress(self._job.share)}
         if self._job and self._job.refusal:
             return {"forecast-status": Text(explain(self._job.refusal), state="failed")}
-        return self._figures
+        return {**self._figures, "csv-style": self._csv_style.view()}
 
 
 def _figures(forecast: Forecast) -> dict[str, Part]:

@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from pendweb.lab.downloads import CsvStyle
-from pendweb.lab.events import Effect, Event
+from pendweb.lab.events import Effect, Pressed, Tick
 from pendweb.lab.simulate.animation.panel import AnimatedPanel
 from pendweb.lab.simulate.double.forecast import ForecastSection
 from pendweb.lab.simulate.double.scene import DoubleScene
@@ -13,37 +12,35 @@ from pendweb.lab.view import Button, View
 class DoublePanel(AnimatedPanel[DoubleScene]):
     def __init__(self) -> None:
         self._forecast = ForecastSection()
-        self._csv_style = CsvStyle()
         super().__init__("simulate/double", DoubleScene)
+        self._forecast_subject = self._subject
+        self._forecast.register(self.handlers)
+        self.handlers.on(Pressed, self._start_forecast, "forecast")
 
     @property
     def wants_ticks(self) -> bool:
         return super().wants_ticks or self._forecast.is_running
 
-    def handle(self, event: Event) -> Sequence[Effect]:
-        scene = self.scene
-        match event.name:
-            case "forecast" if self._can_forecast:
-                self._forecast.start(scene.body_form, scene.start_form.state, scene.looks.numbers)
-            case "cancel":
-                self._forecast.cancel()
-            case "tick":
-                self._forecast.work()
-            case "language":
-                self._forecast.redraw()
-            case "csv-style":
-                self._csv_style.choose(event.text)
-            case "download":
-                return self._forecast.download(self._csv_style)
-        subject = self._subject
-        effects = super().handle(event)
-        if event.name != "tick" and self._subject != subject:
-            self._forecast.cancel()  # its bands belong to another pendulum
-        return effects
-
     def view(self) -> View:
         forecast = Button(enabled=self._can_forecast and not self._forecast.is_running)
-        return {**super().view(), **self._forecast.view(), "forecast": forecast, "csv-style": self._csv_style.view()}
+        return {**super().view(), **self._forecast.view(), "forecast": forecast}
+
+    def _start_forecast(self, _: Pressed) -> None:
+        if self._can_forecast:
+            self._forecast_subject = self._subject
+            self._forecast.start(self.scene.body_form, self.scene.start_form.state, self.scene.looks.numbers)
+
+    def _show_change(self) -> Sequence[Effect]:
+        if self._subject != self._forecast_subject:
+            self._forecast.cancel()  # its bands belong to another pendulum
+        return super()._show_change()
+
+    def _tick(self, event: Tick) -> None:
+        self._forecast.work()
+        super()._tick(event)
+
+    def _reword(self) -> None:
+        self._forecast.redraw()
 
     @property
     def _can_forecast(self) -> bool:

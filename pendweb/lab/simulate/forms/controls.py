@@ -1,10 +1,10 @@
 """Groups of controls, and the address that holds whatever differs from their defaults."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Protocol
 from urllib.parse import parse_qsl, urlencode
 
-from pendweb.lab.events import Navigate
+from pendweb.lab.events import Edited, Effect, Handlers, Navigate, Toggled
 from pendweb.lab.form import Form, NumberRule
 from pendweb.lab.view import Checkbox, Choice, Field, Part, Rows, View
 from pendweb.records import Refusal
@@ -15,7 +15,8 @@ UNTICKED, TICKED = (OFF, ON), (ON, OFF)
 
 
 class Settings(Protocol):
-    def __contains__(self, name: str) -> bool: ...
+    @property
+    def names(self) -> Sequence[str]: ...
 
     def type(self, name: str, text: str) -> bool:
         """Take what the user typed or chose, and say whether it was accepted."""
@@ -31,8 +32,9 @@ class Controls:
         self._choices = choices or {}
         self.chosen = {name: values[0] for name, values in self._choices.items()}
 
-    def __contains__(self, name: str) -> bool:
-        return name in self.numbers or name in self.chosen
+    @property
+    def names(self) -> Sequence[str]:
+        return (*self.numbers.rules, *self.chosen)
 
     def type(self, name: str, text: str) -> bool:
         if name in self.numbers:
@@ -52,6 +54,16 @@ class Controls:
         """A field that does not go with the others. A fault of its own comes first."""
         field = self.numbers.view()[name]
         return Field(field.text, field.error or explain(refusal))
+
+
+def on_settings(handlers: Handlers, groups: Sequence[Settings], take: Callable[[str, str], Sequence[Effect]]) -> None:
+    """Give `take` the name and new text of any of their controls, as an address would hold them."""
+    parts = {name: part for group in groups for name, part in group.view().items()}
+    for name in (name for group in groups for name in group.names):
+        if isinstance(parts.get(name), Checkbox):
+            handlers.on(Toggled, lambda event: take(event.control, ON if event.is_on else OFF), name)
+        elif not isinstance(parts.get(name), Rows):
+            handlers.on(Edited, lambda event: take(event.control, event.text), name)
 
 
 def without(view: View, names: Iterable[str]) -> dict[str, Part]:
@@ -78,7 +90,7 @@ def read_query(query: str, groups: Sequence[Settings]) -> None:
     """An address is typed into the controls, so a wrong value in it is explained like any other."""
     for name, text in dict(parse_qsl(query, keep_blank_values=True)).items():
         for group in groups:
-            if name in group:
+            if name in group.names:
                 group.type(name, text)
 
 

@@ -1,5 +1,6 @@
 """The method and its step control."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from pendweb.lab.form import NumberRule
@@ -28,8 +29,9 @@ class SolverForm(Controls):
         super().__init__(rules, {"method": (DEFAULT_METHOD, *METHODS, CUSTOM)})
         self._own = TableauField()
 
-    def __contains__(self, name: str) -> bool:
-        return name == "tableau" or super().__contains__(name)
+    @property
+    def names(self) -> Sequence[str]:
+        return (*super().names, "tableau")
 
     @property
     def method(self) -> Method:
