@@ -18,7 +18,7 @@ SMALL_SWING_SHARE = 0.04
 FOCAL_LENGTH_SIDES = 0.8
 MOST_YAW_RAD = math.radians(15)
 # Friction and a rough period make a swing look this lopsided from straight ahead.
-LEAST_LOPSIDEDNESS = 0.02
+LEAST_ASYMMETRY = 0.02
 
 
 class Adviser:
@@ -44,28 +44,30 @@ class Adviser:
         return advice
 
     def _about_the_swing(self, frame: Frame) -> list[Caution]:
-        rhythm = self._tracker.rhythm
-        if rhythm is None:
+        oscillation = self._tracker.oscillation
+        if oscillation is None:
             return []
         side_px = max(frame.size_px)
-        if _leaves_picture(self._tracker.track(), rhythm):
+        if _leaves_picture(self._tracker.track(), oscillation):
             return [Caution("coach-bob-leaves-picture")]
-        if rhythm.amplitude_px < SMALL_SWING_SHARE * side_px:
+        if oscillation.amplitude_px < SMALL_SWING_SHARE * side_px:
             return [Caution("coach-swing-too-small")]
         # Perspective enlarges the nearer half of the swing.
-        yaw_rad = math.atan(2 * abs(rhythm.lopsidedness) * FOCAL_LENGTH_SIDES * side_px / rhythm.amplitude_px)
-        if abs(rhythm.lopsidedness) > LEAST_LOPSIDEDNESS and yaw_rad > MOST_YAW_RAD:
+        yaw_rad = math.atan(2 * abs(oscillation.asymmetry) * FOCAL_LENGTH_SIDES * side_px / oscillation.amplitude_px)
+        if abs(oscillation.asymmetry) > LEAST_ASYMMETRY and yaw_rad > MOST_YAW_RAD:
             return [Caution("coach-not-square-on")]
         return []
 
 
-def _leaves_picture(track: Track, rhythm: Oscillation) -> bool:
+def _leaves_picture(track: Track, oscillation: Oscillation) -> bool:
     """It was last seen at the picture's edge, or within one step of it."""
-    recent = track.time_s >= rhythm.start_s
+    recent = track.time_s >= oscillation.start_s
     places = (track.x_px + 1j * track.y_px)[recent]
     found = np.isfinite(places)
     last_seen = places[:-1][found[:-1] & ~found[1:]]
     width, height = track.frame_size_px or (0, 0)
     clearance = np.min([last_seen.real, last_seen.imag, width - last_seen.real, height - last_seen.imag], axis=0)
-    step_px = 2 * math.pi * rhythm.amplitude_px * float(np.diff(track.time_s[recent]).mean()) / rhythm.period_s
+    step_px = (
+        2 * math.pi * oscillation.amplitude_px * float(np.diff(track.time_s[recent]).mean()) / oscillation.period_s
+    )
     return bool((clearance < (track.bob_radius_px or 0) + step_px).any())

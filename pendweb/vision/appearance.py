@@ -1,4 +1,4 @@
-"""Learning from a candidate's trail what the bob looks like, and what is behind it."""
+"""Learn: from a candidate's trail, the bob's colours and size, and what is behind it."""
 
 import cmath
 import math
@@ -10,12 +10,11 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from pendweb.records import Pixels
+from pendweb.records import Complexes, Pixels
 from pendweb.vision.background import LEAST_CONTRAST, Blob
 from pendweb.vision.coverage import LIKE, Coverage, Palette
 from pendweb.vision.frames import (
     Box,
-    Places,
     Plane,
     Planes,
     StabilisedFrame,
@@ -28,7 +27,7 @@ from pendweb.vision.search import Candidate
 
 EXAMPLES = 9
 # A body this much longer than was supposed may go on beyond where it was looked for.
-OUTGROWN, MOST_LESSONS = 1.7, 3
+OUTGROWN, MOST_LEARNING_ROUNDS = 1.7, 3
 # A larger bob is sampled more sparsely: its outline still crosses well over a hundred pixels.
 ENOUGH_EXTENT_PX = 28
 # Wherever the bob is for this share of the time, the median picture may show it and not the background.
@@ -92,7 +91,7 @@ class Body:
     def extent_px(self) -> float:
         return abs(self.axis) + self.half_width_px
 
-    def distances_from_axis(self, places: Places) -> Plane:
+    def distances_from_axis(self, places: Complexes) -> Plane:
         turned = (places - self.place) * cmath.exp(-1j * cmath.phase(self.axis))
         beyond_ends = np.maximum(np.abs(turned.real) - abs(self.axis), 0)
         return np.asarray(np.sqrt(beyond_ends**2 + turned.imag**2), np.float32)
@@ -103,35 +102,35 @@ def window_radius(extent_px: float) -> float:
     return 1.2 * extent_px + 1.5
 
 
-def learn_appearance(candidate: Candidate, shots: Sequence[StabilisedFrame]) -> Appearance | None:
+def learn_appearance(candidate: Candidate, frames: Sequence[StabilisedFrame]) -> Appearance | None:
     """A blob may be a crescent of the bob, a piece of a rod, or bob and string. So learn from it, then from the bob."""
-    blobs, examples = _examples(candidate, shots)
+    blobs, examples = _examples(candidate, frames)
     if len(examples) < EXAMPLES:
         return None
     bodies = [Body(blob.place, 0j, candidate.extent_px) for blob in blobs]
-    background = median_picture([as_bytes(shot.steadied()) for shot in examples])
-    for _ in range(MOST_LESSONS):
-        lesson = _Lesson(examples, bodies, background.copy())
-        supposed_extent_px = lesson.extent_px
-        if not (learnt := lesson.palette(reach=1.2)):
+    background = median_picture([as_bytes(frame.stabilised()) for frame in examples])
+    for _ in range(MOST_LEARNING_ROUNDS):
+        training = _TrainingSet(examples, bodies, background.copy())
+        supposed_extent_px = training.extent_px
+        if not (learnt := training.palette(reach=1.2)):
             return None
         rough = learnt
-        lesson.clear_by_colour(rough)
-        lesson.find_bodies(rough, any_colour=True)
-        bodies = lesson.bodies
-        if lesson.extent_px < OUTGROWN * supposed_extent_px:
+        training.clear_by_colour(rough)
+        training.find_bodies(rough, any_colour=True)
+        bodies = training.bodies
+        if training.extent_px < OUTGROWN * supposed_extent_px:
             break
-    lesson.clear_by_colour(rough)
-    lesson.clear_by_distance(rough)
-    if not (palette := lesson.palette(reach=0.85)):
+    training.clear_by_colour(rough)
+    training.clear_by_distance(rough)
+    if not (palette := training.palette(reach=0.85)):
         return None
-    area = lesson.find_bodies(palette, any_colour=False)
-    return Appearance(palette, lesson.background, area, lesson.extent_px) if area > LEAST_AREA_PX2 else None
+    area = training.find_bodies(palette, any_colour=False)
+    return Appearance(palette, training.background, area, training.extent_px) if area > LEAST_AREA_PX2 else None
 
 
-def _examples(candidate: Candidate, shots: Sequence[StabilisedFrame]) -> tuple[list[Blob], list[StabilisedFrame]]:
-    """Typical blobs from one end of the swing to the other, and the shots that they are in."""
-    by_time = {shot.time_s: shot for shot in shots}
+def _examples(candidate: Candidate, frames: Sequence[StabilisedFrame]) -> tuple[list[Blob], list[StabilisedFrame]]:
+    """Typical blobs from one end of the swing to the other, and the frames that they are in."""
+    by_time = {frame.time_s: frame for frame in frames}
     typical_area = median(blob.area_px2 for blob in candidate.blobs)
     blobs = [blob for blob in candidate.blobs if blob.time_s in by_time and 0.4 < blob.area_px2 / typical_area < 2.5]
     blobs.sort(key=lambda blob: blob.place.real)
@@ -140,13 +139,13 @@ def _examples(candidate: Candidate, shots: Sequence[StabilisedFrame]) -> tuple[l
     return blobs, [by_time[blob.time_s] for blob in blobs]
 
 
-class _Lesson:
-    """A few shots, with an ever better idea of where the bob is in each and of what is behind it."""
+class _TrainingSet:
+    """A few frames, with an ever better idea of where the bob is in each and of what is behind it."""
 
-    def __init__(self, shots: list[StabilisedFrame], bodies: list[Body], background: Planes) -> None:
-        self._shots, self.bodies, self.background = shots, bodies, background
-        self._box = Box.around([body.place for body in bodies], 2.5 * self.extent_px + 4, shots[0].size)
-        self._pictures = [as_bytes(shot.steadied(self._box)) for shot in shots]
+    def __init__(self, frames: list[StabilisedFrame], bodies: list[Body], background: Planes) -> None:
+        self._frames, self.bodies, self.background = frames, bodies, background
+        self._box = Box.around([body.place for body in bodies], 2.5 * self.extent_px + 4, frames[0].size)
+        self._pictures = [as_bytes(frame.stabilised(self._box)) for frame in frames]
         self._behind = self._box.of(self.background)
         self._median = self._behind.copy()
         self._surroundings = rim_colours(self._behind)
@@ -184,14 +183,14 @@ class _Lesson:
     def find_bodies(self, palette: Palette, any_colour: bool) -> float:
         """Move each place to the bob itself, and return the bob's area."""
         bodies = []
-        for shot, body in zip(self._shots, self.bodies, strict=True):
-            box = Box.around([body.place], 2 * self.extent_px + 2, shot.size)
-            picture, behind = shot.steadied(box), box.of(self.background)
-            cover = Coverage(box, picture, behind, palette).cover
+        for frame, body in zip(self._frames, self.bodies, strict=True):
+            box = Box.around([body.place], 2 * self.extent_px + 2, frame.size)
+            picture, behind = frame.stabilised(box), box.of(self.background)
+            alpha = Coverage(box, picture, behind, palette).alpha
             if any_colour:
                 change = colour_distance(picture, behind) * ~in_shadow(picture, behind)
-                cover = np.maximum(cover, change * (OTHER_COLOUR_WEIGHT / palette.contrast))
-            bodies.append(_body(box, cover))
+                alpha = np.maximum(alpha, change * (OTHER_COLOUR_WEIGHT / palette.contrast))
+            bodies.append(_body(box, alpha))
         self.bodies = bodies
         self._measure_distances()
         return median(body.area_px2 for body in bodies)
@@ -218,9 +217,9 @@ def _mean_of(samples: Sequence[Pixels], chosen: NDArray[np.bool_]) -> Colours:
     return np.asarray(sum(sample * share for sample, share in zip(samples, shares, strict=True)), np.float32)
 
 
-def _body(box: Box, cover: Plane) -> Body:
+def _body(box: Box, alpha: Plane) -> Body:
     """The thickest part of the cover: a bob without its string, or the whole of an even rod."""
-    solid = np.pad(cover >= 0.4 * min(1, float(cover.max())), 1).view(np.uint8)
+    solid = np.pad(alpha >= 0.4 * min(1, float(alpha.max())), 1).view(np.uint8)
     depth = np.asarray(cv2.distanceTransform(solid, cv2.DIST_L2, 5), np.float32)[1:-1, 1:-1]
     peeled = CORE_DEPTH_SHARE * float(depth.max())
     _, labels = cv2.connectedComponents((depth > peeled).view(np.uint8))
@@ -231,7 +230,7 @@ def _body(box: Box, cover: Plane) -> Body:
     turned = (core - centre) / direction
     half_length, half_width = float(np.abs(turned.real).max()), float(np.abs(turned.imag).max())
     body = Body(centre, direction * max(half_length - half_width, 0), half_width + peeled)
-    return replace(body, area_px2=float(cover[box.distances_from(centre) < window_radius(body.extent_px)].sum()))
+    return replace(body, area_px2=float(alpha[box.distances_from(centre) < window_radius(body.extent_px)].sum()))
 
 
 def learn_palette(
@@ -293,8 +292,8 @@ def _main_colours(seen: Colours, usual: Colours) -> list[Colours]:
         typical = strong[:, distances.sum(axis=1).argmin(), None]
         along = ((typical - usual) * (seen - usual)).sum(axis=0)
         blends = along >= math.sqrt(LIKE) * change * colour_distance(typical, usual)
-        cover = along[blends] / (colour_distance(typical, usual)[blends] ** 2 + 1)
-        pure = seen[:, blends][:, (cover >= quantile(cover, 0.5)) & (cover <= quantile(cover, 0.9))]
+        alpha = along[blends] / (colour_distance(typical, usual)[blends] ** 2 + 1)
+        pure = seen[:, blends][:, (alpha >= quantile(alpha, 0.5)) & (alpha <= quantile(alpha, 0.9))]
         colours.append(pure.mean(axis=1))
         seen, usual = seen[:, ~blends], usual[:, ~blends]
     return colours

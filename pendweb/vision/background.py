@@ -1,4 +1,8 @@
-"""The things in one picture that are not part of the still background."""
+"""The still part of the view, and the blobs that differ from it.
+
+The search needs the whole background, and takes the median of a few snapshots. Following needs only what is behind
+the bob's path, and keeps a running average of that.
+"""
 
 import math
 from collections import deque
@@ -36,8 +40,8 @@ SNAPSHOTS = 7
 SNAPSHOT_GAP_S = 0.55
 GOLDEN_RATIO = (1 + math.sqrt(5)) / 2
 
-GLANCE_GAP_S = 0.2
-# In grey levels: a pixel that changes by less between two glances shows something at rest.
+UPDATE_GAP_S = 0.2
+# In grey levels: a pixel that changes by less between two snapshots shows something at rest.
 STILL_CHANGE = 12.0
 LEARNING_RATE = 0.6
 
@@ -58,6 +62,8 @@ class Blob:
 
 
 class BackgroundSubtractor:
+    """Finds what differs from one fixed background."""
+
     def __init__(self, planes: Planes) -> None:
         self._planes = planes
         slope = np.zeros(planes.shape[1:], np.float32)
@@ -78,10 +84,11 @@ class BackgroundSubtractor:
             return []
         levels = np.clip(change, 0, 255).astype(np.uint8)
         mask = (change > threshold) & (levels > np.float32(SHARE_OF_PEAK) * cv2.dilate(levels, NEARBY))
-        return _measured(mask.view(np.uint8), change, picture, time_s)
+        return _blobs_in(mask.view(np.uint8), change, picture, time_s)
 
 
-def _measured(mask: Pixels, change: Plane, picture: Planes, time_s: float) -> list[Blob]:
+def _blobs_in(mask: Pixels, change: Plane, picture: Planes, time_s: float) -> list[Blob]:
+    """Connected components, each with its centroid and size from its image moments."""
     _, labels = cv2.connectedComponents(mask)
     where = np.flatnonzero(mask)
     label, weight = labels.ravel()[where].astype(np.intp) - 1, change.ravel()[where].astype(np.float64)
@@ -98,23 +105,25 @@ def _measured(mask: Pixels, change: Plane, picture: Planes, time_s: float) -> li
 
 
 class MedianBackground:
+    """The background of a whole view, learnt as the frames come, and the blobs that move before it."""
+
     def __init__(self, earlier: Sequence[StabilisedFrame]) -> None:
-        """Earlier shots give it a background to start from."""
+        """Earlier frames give it a background to start from."""
         self._snapshots: deque[Pixels] = deque(maxlen=SNAPSHOTS)
         self._snapshot_count = 0
         self._snapshot_due_s = -math.inf
-        self._background: BackgroundSubtractor | None = None
-        for shot in earlier:
-            if shot.time_s >= max(self._snapshot_due_s, earlier[-1].time_s - SNAPSHOTS * SNAPSHOT_GAP_S):
-                self._take_snapshot(shot.steadied(), shot.time_s)
+        self._subtractor: BackgroundSubtractor | None = None
+        for frame in earlier:
+            if frame.time_s >= max(self._snapshot_due_s, earlier[-1].time_s - SNAPSHOTS * SNAPSHOT_GAP_S):
+                self._take_snapshot(frame.stabilised(), frame.time_s)
 
-    def blobs(self, shot: StabilisedFrame) -> list[Blob]:
+    def blobs(self, frame: StabilisedFrame) -> list[Blob]:
         """The most salient first."""
-        picture = shot.steadied()
-        if shot.time_s >= self._snapshot_due_s:
-            self._take_snapshot(picture, shot.time_s)
-        self._background = self._background or BackgroundSubtractor(median_picture(self._snapshots))
-        return self._background.blobs(picture, shot.time_s)
+        picture = frame.stabilised()
+        if frame.time_s >= self._snapshot_due_s:
+            self._take_snapshot(picture, frame.time_s)
+        self._subtractor = self._subtractor or BackgroundSubtractor(median_picture(self._snapshots))
+        return self._subtractor.blobs(picture, frame.time_s)
 
     def _take_snapshot(self, picture: Planes, time_s: float) -> None:
         """At uneven times, so that no period can put the bob in the same place in all of them."""
@@ -123,10 +132,10 @@ class MedianBackground:
         haste = min(1, self._snapshot_count / SNAPSHOTS)
         self._snapshot_due_s = time_s + SNAPSHOT_GAP_S * haste * (0.5 + self._snapshot_count * GOLDEN_RATIO % 1)
         if len(self._snapshots) % 2:
-            self._background = None
+            self._subtractor = None
 
 
-class _Glance(NamedTuple):
+class _Snapshot(NamedTuple):
     time_s: float
     box: Box
     picture: Planes
@@ -134,23 +143,25 @@ class _Glance(NamedTuple):
 
 
 class RunningBackground:
+    """What is behind a bob's path, kept up to date as hands come and go and the light changes."""
+
     def __init__(self, planes: Planes) -> None:
         self.planes = planes.copy()
-        self._glance: _Glance | None = None
+        self._snapshot: _Snapshot | None = None
 
     def is_due(self, time_s: float) -> bool:
-        return self._glance is None or abs(time_s - self._glance.time_s) >= GLANCE_GAP_S
+        return self._snapshot is None or abs(time_s - self._snapshot.time_s) >= UPDATE_GAP_S
 
-    def refresh(self, shot: StabilisedFrame, box: Box, bob: complex, reach_px: float) -> None:
-        """Whatever in the box has stayed as it was since the last glance is background, but for the bob itself."""
-        picture = shot.steadied(box)
+    def refresh(self, frame: StabilisedFrame, box: Box, bob: complex, reach_px: float) -> None:
+        """Whatever in the box has stayed as it was since the last snapshot is background, but for the bob itself."""
+        picture = frame.stabilised(box)
         clear = box.distances_from(bob) > reach_px
-        if self._glance and self._glance.box == box:
-            change = picture - self._glance.picture
+        if self._snapshot and self._snapshot.box == box:
+            change = picture - self._snapshot.picture
             change *= change
-            still = clear & self._glance.clear & (change[0] + change[1] + change[2] < STILL_CHANGE**2)
+            still = clear & self._snapshot.clear & (change[0] + change[1] + change[2] < STILL_CHANGE**2)
             behind = box.of(self.planes)
             np.subtract(picture, behind, out=change)
             change *= still * np.float32(LEARNING_RATE)
             behind += change
-        self._glance = _Glance(shot.time_s, box, picture, clear)
+        self._snapshot = _Snapshot(frame.time_s, box, picture, clear)

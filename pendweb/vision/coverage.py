@@ -1,4 +1,4 @@
-"""How much of each pixel the bob covers.
+"""How much of each pixel the bob covers, by alpha matting.
 
 A pixel that the bob covers for the share α of its area and of the exposure shows α · bob + (1 − α) · background.
 Solving that for α gives a picture whose centroid is the bob's mean place, whatever the blur and whatever is behind.
@@ -21,7 +21,7 @@ LEAST_PEAK = 0.15
 # A small bob is mostly edge, and needs every shade of it. A large one can ignore more, and so its shadow and markings.
 AMPLE_RADIUS_PX, SHADOWY = 16, 0.36
 # A colour learnt from blurred pictures is too pale, so a sharp bob may seem to cover a pixel more than wholly.
-MOST_COVER = 2.0
+MOST_ALPHA = 2.0
 SETTLED_PX = 0.03
 MOST_ROUNDS = 6
 # On a small window a product with this is quicker than `sum`.
@@ -49,15 +49,15 @@ class Coverage:
         contrasts = palette.emphasis @ (palette.colours - behind)
         along = SUM_OF_COLOURS @ (contrasts * change)
         power = SUM_OF_COLOURS @ (contrasts * contrasts) + 1
-        cover = along / power
-        likeness = cover * along / (SUM_OF_COLOURS @ (change * change) + 1)
+        alpha = along / power
+        likeness = alpha * along / (SUM_OF_COLOURS @ (change * change) + 1)
         trust = np.minimum(power * palette.least_contrast**-2, 1)
-        cover = np.minimum(np.maximum(cover, 0), MOST_COVER) * _ramp(likeness, UNLIKE, LIKE) * trust
-        self.cover: Plane = reduce(np.maximum, cover).reshape(picture.shape[1:])
+        alpha = np.minimum(np.maximum(alpha, 0), MOST_ALPHA) * _ramp(likeness, UNLIKE, LIKE) * trust
+        self.alpha: Plane = reduce(np.maximum, alpha).reshape(picture.shape[1:])
         self._trust: Plane = trust[0].reshape(picture.shape[1:])
 
     def patch_near(self, place: complex, reach_px: float, radius_px: float) -> Patch | None:
-        """Move a round window to the centroid of the cover in it until it stays there.
+        """Mean shift: move a round window to the centroid of α in it until it stays there.
 
         Where the background has the bob's colour nothing can be seen, so a disc of the given radius stands in.
         """
@@ -66,20 +66,20 @@ class Coverage:
         floor = FAINT + (SHADOWY - FAINT) * min(1, radius_px / AMPLE_RADIUS_PX) ** 2
         for _ in range(MOST_ROUNDS):
             squared = np.square(x - place.real) + np.square(y - place.imag)[:, None]
-            cover = self.cover * (squared < reach_px**2)
-            peak = min(float(cover.max()), 1.0)
+            alpha = self.alpha * (squared < reach_px**2)
+            peak = min(float(alpha.max()), 1.0)
             if peak < LEAST_PEAK:
                 return None
             if partly_blind:
                 disc = _ramp(np.sqrt(squared), radius_px + stride / 2, radius_px - stride / 2)
-                cover += (1 - self._trust) * disc * peak
-            weights = _ramp(cover, floor * peak, (1 - floor) * peak)
+                alpha += (1 - self._trust) * disc * peak
+            weights = _ramp(alpha, floor * peak, (1 - floor) * peak)
             across, down = weights.sum(axis=0), weights.sum(axis=1)
             step = complex(across @ x, down @ y) / float(across.sum()) - place
             place += step
             if abs(step) < (SETTLED_PX if partly_blind else (reach_px - radius_px) / 3):
                 break
-        return Patch(place, float(cover.sum()) * stride**2)
+        return Patch(place, float(alpha.sum()) * stride**2)
 
 
 def _ramp(values: Plane, low: float, high: float) -> Plane:

@@ -10,12 +10,11 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from pendweb.records import Frame, Pixels
+from pendweb.records import Complexes, Frame, Pixels
 from pendweb.vision.size import working_size
 
 Planes = NDArray[np.float32]  # red, green and blue, each rows × columns
 Plane = NDArray[np.float32]
-Places = NDArray[np.complex128]
 
 # 30 MB, which a phone's browser can spare: four seconds of a 640 × 480 camera.
 REMEMBERED_PIXELS = 10_000_000
@@ -25,7 +24,7 @@ UNTHINNED_SHARE = 0.7
 
 
 class Pose(NamedTuple):
-    """How the camera has moved: a steady place z appears in the frame at turn · z + shift."""
+    """How the camera has moved: a stabilised place z appears in the frame at turn · z + shift."""
 
     turn: complex = 1 + 0j
     shift: complex = 0j
@@ -33,7 +32,7 @@ class Pose(NamedTuple):
     def seen(self, place: complex) -> complex:
         return self.turn * place + self.shift
 
-    def steady(self, seen: complex) -> complex:
+    def stabilised(self, seen: complex) -> complex:
         return (seen - self.shift) / self.turn
 
 
@@ -68,7 +67,7 @@ class Box(NamedTuple):
         return np.arange(self.top, self.bottom, self.stride, dtype=np.float32)
 
     @property
-    def places(self) -> Places:
+    def places(self) -> Complexes:
         return np.asarray(self.x + 1j * self.y[:, None])
 
     def of(self, planes: Planes) -> Planes:
@@ -80,7 +79,7 @@ class Box(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class StabilisedFrame:
-    """One frame. Steadying costs by the pixel, so it is done only to the part that is asked for."""
+    """One frame. Stabilising costs by the pixel, so it is done only to the part that is asked for."""
 
     number: int
     time_s: float
@@ -92,7 +91,7 @@ class StabilisedFrame:
     def size(self) -> tuple[int, int]:
         return self.pixels.shape[1], self.pixels.shape[0]
 
-    def steadied(self, box: Box | None = None) -> Planes:
+    def stabilised(self, box: Box | None = None) -> Planes:
         box = box or Box(0, 0, *self.size)
         if self.pose == AT_REST:
             part = self.pixels[box.top : box.bottom : box.stride, box.left : box.right : box.stride]
@@ -117,27 +116,27 @@ class StabilisedFrame:
 
 
 class FrameBuffer:
-    """The latest shots, in bounded space. When it is full the older ones are thinned out, the oldest most."""
+    """The latest frames, in bounded space. When it is full the older ones are thinned out, the oldest most."""
 
     def __init__(self, times_the_usual_space: float = 1) -> None:
         self._most_pixels = times_the_usual_space * REMEMBERED_PIXELS
-        self.shots: list[StabilisedFrame] = []
+        self.frames: list[StabilisedFrame] = []
 
     def since(self, time_s: float) -> list[StabilisedFrame]:
-        return [shot for shot in self.shots if shot.time_s >= time_s]
+        return [frame for frame in self.frames if frame.time_s >= time_s]
 
-    def add(self, shot: StabilisedFrame) -> None:
-        shots = self.shots
-        shots.append(shot)
-        while shot.time_s - shots[0].time_s > REMEMBERED_S:
-            del shots[0]
-        if len(shots) * math.prod(shot.size) > self._most_pixels:
-            older = shots[: round(len(shots) * (1 - UNTHINNED_SHARE))]
+    def add(self, frame: StabilisedFrame) -> None:
+        frames = self.frames
+        frames.append(frame)
+        while frame.time_s - frames[0].time_s > REMEMBERED_S:
+            del frames[0]
+        if len(frames) * math.prod(frame.size) > self._most_pixels:
+            older = frames[: round(len(frames) * (1 - UNTHINNED_SHARE))]
             gaps = [
-                (after.time_s - before.time_s) / (shot.time_s - before.time_s)
+                (after.time_s - before.time_s) / (frame.time_s - before.time_s)
                 for before, after in zip(older, older[2:], strict=False)
             ]
-            del shots[1 + gaps.index(min(gaps))]
+            del frames[1 + gaps.index(min(gaps))]
 
 
 def corners(places: Sequence[complex]) -> tuple[complex, complex]:

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from pendweb.records import Floats
-from pendweb.vision.frames import Places, quantile
+from pendweb.records import Complexes, Floats
+from pendweb.vision.frames import quantile
 
 # Just over one swing is the least that shows a repeat.
 CYCLES = np.arange(1.15, 5.6, 0.1)
@@ -21,7 +21,7 @@ FEWEST_POINTS = 14
 FEWEST_POINTS_A_CYCLE = 4
 ENOUGH_POINTS = 64
 # A hand or a passer-by may spoil this share of a path.
-STRAY_SHARE = 0.15
+OUTLIER_SHARE = 0.15
 LEAST_AMPLITUDE_PX = 0.4
 # A fan goes up and down as far as it goes sideways, and a spring further.
 STEEPEST_CHORD = 0.7
@@ -38,7 +38,7 @@ class Oscillation:
     centre: complex
     amplitude_px: float
     explained: float  # share of the variance
-    lopsidedness: float  # how much further it swings to one side, as a share of the amplitude
+    asymmetry: float  # how much further it swings to one side, as a share of the amplitude
 
     @property
     def evidence(self) -> float:
@@ -46,7 +46,7 @@ class Oscillation:
         return (self.cycles - FREE_CYCLES) * -math.log(1.01 - self.explained)
 
     @property
-    def sweep(self) -> float:
+    def width_bonus(self) -> float:
         """Counts toward being the bob, which swings wider than any part of its string or stand."""
         return float(self.amplitude_px**0.25)
 
@@ -55,7 +55,7 @@ class Oscillation:
 
 
 def fit_oscillation(
-    time_s: Floats, places: Places, least_explained: float, cycles: Floats = CYCLES
+    time_s: Floats, places: Complexes, least_explained: float, cycles: Floats = CYCLES
 ) -> Oscillation | None:
     """The swing that a path makes, if it is one. `cycles` are the numbers of swings in it to try."""
     if len(time_s) < FEWEST_POINTS or np.ptp(places.real) < 2 * LEAST_AMPLITUDE_PX:
@@ -68,7 +68,7 @@ def fit_oscillation(
     ago, places = (time_s[::every] - time_s[-1]) / span_s, places[::every]
     waves = np.exp(2j * math.pi * cycles[:, None] * ago)
     misses = np.abs(_best_wave(waves, places.real)[1])
-    kept = misses <= quantile(misses, 1 - STRAY_SHARE)
+    kept = misses <= quantile(misses, 1 - OUTLIER_SHARE)
     waves, places = waves[:, kept], places[kept]
     best, misses = _best_wave(waves, places.real)
     explained = 1 - float(misses @ misses) / (len(misses) * float(places.real.var()) + 1e-9)
@@ -78,7 +78,7 @@ def fit_oscillation(
     return _along_an_arc(waves[best], places, start_s, span_s, float(cycles[best]), explained)
 
 
-def _best_wave(waves: Places, x: Floats) -> tuple[int, Floats]:
+def _best_wave(waves: Complexes, x: Floats) -> tuple[int, Floats]:
     """Which row, scaled, shifted in phase and offset, fits best by least squares, and by how much it misses."""
     waves, x = waves - waves.mean(axis=1, keepdims=True), x - x.mean()
     overlap, power, skew = waves @ x, (waves * waves.conj()).real.sum(axis=1), (waves * waves).sum(axis=1)
@@ -88,7 +88,7 @@ def _best_wave(waves: Places, x: Floats) -> tuple[int, Floats]:
 
 
 def _along_an_arc(
-    wave: Places, places: Places, start_s: float, span_s: float, cycles: float, explained: float
+    wave: Complexes, places: Complexes, start_s: float, span_s: float, cycles: float, explained: float
 ) -> Oscillation | None:
     """On an arc the height repeats twice a swing, and little of it is left over."""
     twice = wave * wave

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from pendweb.records import Floats
-from pendweb.vision.frames import Places, StabilisedFrame
+from pendweb.records import Complexes, Floats
+from pendweb.vision.frames import StabilisedFrame
 
 NOWHERE = complex(np.nan, np.nan)
 ROW = np.dtype([("time_s", np.float64), ("place", np.complex128), ("turn", np.complex64), ("shift", np.complex64)])
@@ -22,28 +22,28 @@ class Positions:
         return self._rows["time_s"][: self._count]
 
     @property
-    def places(self) -> Places:
+    def places(self) -> Complexes:
         return self._rows["place"][: self._count]
 
     @property
-    def places_as_seen(self) -> Places:
+    def places_as_seen(self) -> Complexes:
         """In each frame's own picture."""
         rows = self._rows[: self._count]
         return np.asarray(rows["turn"] * rows["place"] + rows["shift"])
 
-    def add(self, shot: StabilisedFrame) -> None:
+    def add(self, frame: StabilisedFrame) -> None:
         if self._count == len(self._rows):
             self._rows = np.concatenate([self._rows, np.empty_like(self._rows)])
-        self._rows[self._count] = (shot.time_s, NOWHERE, *shot.pose)
+        self._rows[self._count] = (frame.time_s, NOWHERE, *frame.pose)
         self._count += 1
 
-    def note(self, number: int, place: complex | None) -> None:
+    def record(self, number: int, place: complex | None) -> None:
         self.places[number] = NOWHERE if place is None else place
 
     def erase_from(self, time_s: float) -> None:
         self.places[np.searchsorted(self.time_s, time_s) :] = NOWHERE
 
-    def path_since(self, time_s: float) -> tuple[Floats, Places]:
+    def path_since(self, time_s: float) -> tuple[Floats, Complexes]:
         """The times and places at which the bob was found."""
         first = int(np.searchsorted(self.time_s, time_s))
         found = np.isfinite(self.places[first:])

@@ -1,4 +1,4 @@
-"""Finding what swings: blobs are linked into trails, and each trail is tested for a pendulum's rhythm."""
+"""Search: blobs are linked into trails, and each trail is tested for a pendulum's oscillation."""
 
 import math
 from collections import deque
@@ -9,15 +9,15 @@ from statistics import median
 
 import numpy as np
 
-from pendweb.records import Floats
+from pendweb.records import Complexes, Floats
 from pendweb.vision.background import Blob, MedianBackground
-from pendweb.vision.frames import Places, StabilisedFrame
+from pendweb.vision.frames import StabilisedFrame
 from pendweb.vision.oscillation import FEWEST_POINTS, Oscillation, fit_oscillation
 
 # Faster frames would add cost and no news.
 SHORTEST_STEP_S = 0.028
 # Enough to find a swing, and the frames between are followed once it is found.
-HASTY_STEP_S = 0.06
+LATE_STEP_S = 0.06
 # Each is a little over one swing of the slowest pendulum that it can find.
 SPANS_S = (19.0, 11.5, 7.0, 4.3, 2.7, 1.6)
 # Lenient: a bob that never clears its own width leaves only crescents, which hop. Following it is the real test.
@@ -35,7 +35,7 @@ IN_STEP = 0.8
 class Candidate:
     """Something that seems to swing."""
 
-    rhythm: Oscillation
+    oscillation: Oscillation
     blobs: Sequence[Blob]
 
     @cached_property
@@ -44,19 +44,19 @@ class Candidate:
 
     @cached_property
     def merit(self) -> float:
-        return median(blob.salience for blob in self.blobs) * self.rhythm.explained * self.rhythm.sweep
+        return median(blob.salience for blob in self.blobs) * self.oscillation.explained * self.oscillation.width_bonus
 
     @property
     def hops(self) -> bool:
         """Whether it is rather two things far apart, linked by mistake, with little ever seen between them."""
-        centre, amplitude_px = self.rhythm.centre.real, self.rhythm.amplitude_px
+        centre, amplitude_px = self.oscillation.centre.real, self.oscillation.amplitude_px
         between = sum(abs(blob.place.real - centre) < 0.6 * amplitude_px for blob in self.blobs)
         return amplitude_px > 1.5 * self.extent_px and between < LEAST_SHARE_BETWEEN * len(self.blobs)
 
     def distance_to(self, place: complex) -> float:
         return min(abs(blob.place - place) for blob in self.blobs)
 
-    def moves_with(self, time_s: Floats, places: Places) -> bool:
+    def moves_with(self, time_s: Floats, places: Complexes) -> bool:
         """Whether it goes the same way as that path at the same times, as a shadow or a string does."""
         if len(time_s) < FEWEST_POINTS:
             return True
@@ -82,8 +82,8 @@ class Trail:
         # Once its speed is known a thing gets little leeway beyond that, or twins side by side would swap trails.
         unknown_px = picture_px * min(gap_s, 0.022 + 0.12 / len(self.blobs))
         place, leeway = last.place + step, last.extent_px + unknown_px + abs(self._velocity) * min(gap_s, 0.4) / 2
-        doubt = min(gap_s, 0.5) + 1 / len(self.blobs)
-        return place.real, place.imag, leeway, doubt, last.contrast, self._log_area, *self._colour
+        base_cost = min(gap_s, 0.5) + 1 / len(self.blobs)
+        return place.real, place.imag, leeway, base_cost, last.contrast, self._log_area, *self._colour
 
     def extend(self, blob: Blob) -> None:
         last = self.blobs[-1]
@@ -103,22 +103,24 @@ class Trail:
             return None
         blobs, candidates = list(self.blobs), []
         for first in sorted(set(np.searchsorted(time_s, time_s[-1] - np.array(SPANS_S)).tolist())):
-            if rhythm := fit_oscillation(time_s[first:], places[first:], LEAST_EXPLAINED):
-                candidates.append(Candidate(rhythm, blobs[first:]))
-        return max((each for each in candidates if not each.hops), key=lambda each: each.rhythm.evidence, default=None)
+            if oscillation := fit_oscillation(time_s[first:], places[first:], LEAST_EXPLAINED):
+                candidates.append(Candidate(oscillation, blobs[first:]))
+        return max(
+            (each for each in candidates if not each.hops), key=lambda each: each.oscillation.evidence, default=None
+        )
 
 
 class Search:
     def __init__(self, earlier: Sequence[StabilisedFrame] = ()) -> None:
-        """Earlier shots give it a background to start from."""
-        self._scenery = MedianBackground(earlier)
+        """Earlier frames give it a background to start from."""
+        self._background = MedianBackground(earlier)
         self._seen_s = -math.inf
         self._trails: list[Trail] = []
 
-    def look(self, shot: StabilisedFrame, in_haste: bool = False) -> None:
-        if shot.time_s - self._seen_s >= (HASTY_STEP_S if in_haste else SHORTEST_STEP_S):
-            self._seen_s = shot.time_s
-            self._link(self._scenery.blobs(shot), max(shot.size))
+    def feed(self, frame: StabilisedFrame, is_late: bool = False) -> None:
+        if frame.time_s - self._seen_s >= (LATE_STEP_S if is_late else SHORTEST_STEP_S):
+            self._seen_s = frame.time_s
+            self._link(self._background.blobs(frame), max(frame.size))
 
     def candidates(self) -> list[Candidate]:
         """The likeliest bob first."""
@@ -127,7 +129,7 @@ class Search:
         return sorted(filter(None, found), key=lambda candidate: -candidate.merit)
 
     def _link(self, blobs: list[Blob], picture_px: float) -> None:
-        """The cheapest pairs first; a blob that is left over starts a trail."""
+        """Greedy nearest-neighbour linking: the cheapest pairs first. A blob that is left over starts a trail."""
         free_trails, free_blobs = dict(enumerate(self._trails)), dict(enumerate(blobs))
         if free_trails and free_blobs:
             costs = _link_costs(self._trails, blobs, picture_px).ravel()
@@ -148,11 +150,11 @@ def _link_costs(trails: Sequence[Trail], blobs: Sequence[Blob], picture_px: floa
     """How unlike the next of each trail (rows) each blob (columns) is, in place, size and colour."""
     expected = np.array([trail.expectation(blobs[0].time_s, picture_px) for trail in trails]).T[..., None]
     seen = np.array([(b.place.real, b.place.imag, b.contrast, math.log(b.area_px2), *b.colour) for b in blobs]).T
-    x, y, leeway, doubt, contrast, log_area = expected[:6]
+    x, y, leeway, base_cost, contrast, log_area = expected[:6]
     recolouring = np.sqrt(np.square(seen[4:, None] - expected[6:]).sum(axis=0))
     return np.asarray(
         np.hypot(seen[0] - x, seen[1] - y) / leeway
         + np.abs(seen[3] - log_area) / 1.5
         + recolouring / (10 + np.maximum(seen[2], contrast) / 2)
-        + doubt
+        + base_cost
     )

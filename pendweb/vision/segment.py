@@ -1,6 +1,10 @@
-"""One unbroken view at one size: search it, lock on to what swings, and search again when that stops."""
+"""One unbroken view at one size. Each frame is stabilised; then, by the `State`, it is searched, followed, or both.
+
+A few times a second a review checks that the bob still swings, learns what the search has found, and picks the state.
+"""
 
 import math
+from enum import Enum, auto
 
 from pendweb.records import Pixels
 from pendweb.vision.follow import Lock
@@ -9,17 +13,26 @@ from pendweb.vision.positions import Positions
 from pendweb.vision.search import Candidate, Search
 from pendweb.vision.stabilise import Stabiliser
 
-SEARCH_REVIEW_S, LOCK_REVIEW_S = 0.25, 0.75
-FAILED_ATTEMPT_PAUSE_S = 0.5
+
+class State(Enum):
+    SEARCHING = auto()  # nothing is known to swing; a bob that has stopped is still followed, in case it starts again
+    COMPARING = auto()  # a bob swings, but the search may yet find a likelier one, or one nearer the tap
+    RELEARNING = auto()  # the bob is missed in many frames, so the search gathers fresh examples of it
+    FOLLOWING = auto()  # the bob swings and is followed well, so the search rests
+
+
+REVIEW_INTERVAL_S = {State.SEARCHING: 0.25, State.COMPARING: 0.25, State.RELEARNING: 0.25, State.FOLLOWING: 0.75}
+# Learning is the costliest step, so the next review waits this long after it.
+PAUSE_AFTER_LEARNING_S = 0.5
 # A shadow or a piece of string may be recognised just before its bob, so the search goes on after a lock.
-SECOND_THOUGHTS_S = 1.0
-CLEARLY_BETTER = 1.4
+COMPARING_S = 1.0
+RELEARNING_S, RELEARNING_PERIODS = 3.0, 1.5
+# It doubles each time, since a bob that is often missed may just be hidden.
+FIRST_RELEARNING_PAUSE_S = 4.0
+# By what factor of merit another bob must win, and by what share of frames the same bob learnt again.
+CLEARLY_BETTER, CLEARLY_MORE_FOUND = 1.4, 0.12
 # Beside the likeliest candidate, one with less than this share of its merit is not worth learning.
 WORTHY_SHARE = 0.4
-# A bob found in less than this share of frames is learnt again, ever more rarely, since it may just be hidden.
-PATCHY_SHARE, CLEARLY_MORE_FOUND = 0.8, 0.12
-FIRST_RELEARNING_PAUSE_S = 2.0
-RELEARNING_S = 3.0
 # The evidence of one and a half true swings.
 RIVAL_MERIT_SHARE, RIVAL_EVIDENCE = 0.5, 2.0
 # Shares of the picture: how near a tap must be to a path, and how far the view may move before it is a new one.
@@ -31,159 +44,201 @@ TAP_PATIENCE_S = 8.0
 
 
 class Segment:
-    def __init__(self, first: Pixels, point: complex | None) -> None:
-        """With a `point` in the picture, only what swings past it is followed."""
-        self.logbook = Positions()
-        self._steadier, self._memory = Stabiliser(first), FrameBuffer()
-        self._search: Search | None = None
-        self._start_over(point)
-
-    @property
-    def latest(self) -> StabilisedFrame:
-        return self._memory.shots[-1]
-
-    def can_go_on_with(self, pixels: Pixels) -> bool:
-        most_drift = MOST_DRIFT_LOCKED if self.swinging else MOST_DRIFT_SEARCHING
-        return pixels.shape == self.latest.pixels.shape and not self._steadier.has_strayed(most_drift)
+    def __init__(self, first: Pixels, tap: complex | None) -> None:
+        """With a `tap` in the picture, only what swings past it is followed."""
+        self.positions = Positions()
+        self._stabiliser, self._buffer = Stabiliser(first), FrameBuffer()
+        self._start_over(tap, Search())
 
     def feed(self, time_s: float, pixels: Pixels, is_late: bool) -> None:
-        shot = self._steadier.steady(len(self.logbook), time_s, pixels)
-        self._memory.add(shot)
-        self.logbook.add(shot)
-        if self.lock:
-            self.logbook.note(shot.number, self.lock.follower.follow(shot))
+        frame = self._stabiliser.stabilise(len(self.positions), time_s, pixels)
+        self._buffer.add(frame)
+        self.positions.add(frame)
         if self._search:
-            self._search.look(shot, is_late)
-        if time_s >= self._review_s:
+            self._search.feed(frame, is_late)
+        if self.lock:
+            self.positions.record(frame.number, self.lock.follower.follow(frame))
+        if time_s >= self._next_review_s:
             self._review()
 
-    def choose(self, point: complex) -> None:
-        self.logbook.erase_from(-math.inf)
-        self._start_over(point)
-        self._search = search = Search(self._memory.shots)
-        for shot in self._memory.since(self.latest.time_s - TAP_HINDSIGHT_S):
-            search.look(shot)
+    def choose(self, tap: complex) -> None:
+        """Follow what swings past the tap instead, from as far back as is remembered."""
+        self.positions.erase_from(-math.inf)
+        search = Search(self._buffer.frames)
+        for frame in self._buffer.since(self.latest.time_s - TAP_HINDSIGHT_S):
+            search.feed(frame)
+        self._start_over(tap, search)
         self._review()
 
     def close(self) -> None:
         """Keep only what was seen to swing."""
-        if self._search:
+        if self.state is not State.FOLLOWING:
             self._review()
-        if not self.swinging:
+        if not self.swinging_bob:
             self._erase_unconfirmed()
+
+    @property
+    def latest(self) -> StabilisedFrame:
+        return self._buffer.frames[-1]
+
+    @property
+    def swinging_bob(self) -> Lock | None:
+        return self.lock if self.lock and self.lock.is_swinging else None
+
+    def can_go_on_with(self, pixels: Pixels) -> bool:
+        most_drift = MOST_DRIFT_LOCKED if self.swinging_bob else MOST_DRIFT_SEARCHING
+        return pixels.shape == self.latest.pixels.shape and not self._stabiliser.has_strayed(most_drift)
 
     def camera_travel_px(self, since_s: float) -> float:
         middle = complex(*self.latest.size) / 2
-        seen = [shot.pose.seen(middle) for shot in self._memory.since(since_s)]
+        seen = [frame.pose.seen(middle) for frame in self._buffer.since(since_s)]
         return max((abs(place - seen[-1]) for place in seen), default=0.0)
 
-    def _start_over(self, point: complex | None) -> None:
-        self._point = point
+    # The states.
+
+    def _start_over(self, tap: complex | None, search: Search) -> None:
+        self.state = State.SEARCHING
         self.lock: Lock | None = None
-        self.swinging = False
         self.rivals: list[Lock] = []
-        self._search = Search()
-        self._review_s = self._search_until_s = self._relearn_s = -math.inf
-        self._relearning_pause_s = FIRST_RELEARNING_PAUSE_S
+        self._tap = tap
+        self._search: Search | None = search
+        self._schedule = _Schedule()
+        self._next_review_s = -math.inf
 
     def _review(self) -> None:
-        """Search for as long as nothing that is followed swings, or it is followed badly."""
         now_s = self.latest.time_s
-        self.swinging = self.lock is not None and self.lock.still_swings(self.logbook, now_s)
-        self._review_s = now_s + (SEARCH_REVIEW_S if self._search else LOCK_REVIEW_S)
+        self._next_review_s = now_s + REVIEW_INTERVAL_S[self.state]
+        if self.lock:
+            self.lock.check(self.positions, now_s)
         if self._search and (candidates := self._eligible(self._search.candidates())):
-            self._consider(candidates)
-        if self.lock and self.swinging and self.lock.found_share < PATCHY_SHARE and now_s >= self._relearn_s:
-            self._search_until_s = now_s + max(RELEARNING_S, 1.5 * self.lock.rhythm.period_s)
-            self._relearning_pause_s *= 2
-            self._relearn_s = self._search_until_s + self._relearning_pause_s
-        if self.swinging and now_s >= self._search_until_s and not self._may_find_nearer():
-            self._search = None
-        elif self._search is None:
-            self._search = Search(self._memory.shots)
+            self._learn_from(candidates)
+        self.state = self._next_state(now_s)
+        self._search = None if self.state is State.FOLLOWING else self._search or Search(self._buffer.frames)
 
-    def _may_find_nearer(self) -> bool:
-        """The swing that was tapped may be harder to recognise than its neighbour."""
-        lock = self.lock
-        return bool(lock and self._miss_px(lock) > 0 and self.latest.time_s < lock.won_s + TAP_PATIENCE_S)
+    def _next_state(self, now_s: float) -> State:
+        bob = self.swinging_bob
+        if bob is None:
+            return State.SEARCHING
+        if bob.is_patchy:
+            self._schedule.relearn_if_due(now_s, bob.oscillation.period_s)
+        if now_s < self._schedule.until_s:
+            return self._schedule.state
+        # The swing that was tapped may be harder to recognise than its neighbour.
+        if self._miss_px(bob) > 0 and now_s < bob.won_s + TAP_PATIENCE_S:
+            return State.COMPARING
+        return State.FOLLOWING
 
-    def _miss_px(self, swing: Candidate | Lock) -> float:
-        """By how much its outline fails to pass over the chosen point."""
-        if self._point is None:
-            return 0.0
-        return max(0.0, swing.distance_to(self.latest.pose.steady(self._point)) - swing.extent_px)
+    # Which candidate to learn, and whether it then becomes the bob.
 
     def _eligible(self, candidates: list[Candidate]) -> list[Candidate]:
-        if self._point is None:
+        """All of them or, after a tap, the one that it most likely meant."""
+        if self._tap is None:
             return candidates
-        point, reach = self.latest.pose.steady(self._point), TAP_REACH * min(self.latest.size)
+        tap, reach = self.latest.pose.stabilised(self._tap), TAP_REACH * min(self.latest.size)
         near = [each for each in candidates if self._miss_px(each) < reach]
         worthy = [each for each in near if each.merit > WORTHY_SHARE * near[0].merit]
-        return sorted(worthy, key=lambda each: each.distance_to(point) + abs(each.rhythm.centre - point) / 4)[:1]
+        return sorted(worthy, key=lambda each: each.distance_to(tap) + abs(each.oscillation.centre - tap) / 4)[:1]
 
-    def _consider(self, candidates: list[Candidate]) -> None:
-        if self.lock and not self.swinging:
-            self.swinging = any(self.lock.adopts(candidate, self.logbook) for candidate in candidates)
+    def _miss_px(self, swing: Candidate | Lock) -> float:
+        """By how much its outline fails to pass over the tap."""
+        if self._tap is None:
+            return 0.0
+        return max(0.0, swing.distance_to(self.latest.pose.stabilised(self._tap)) - swing.extent_px)
+
+    def _learn_from(self, candidates: list[Candidate]) -> None:
+        if self.lock and not self.lock.is_swinging:
+            self.lock.resume(candidates, self.positions)
         for candidate in candidates[:2]:
-            if candidate.merit > WORTHY_SHARE * candidates[0].merit and (won := self._challenge(candidate)):
-                self._take_up(won)
+            if candidate.merit > WORTHY_SHARE * candidates[0].merit and (lock := self._better_lock(candidate)):
+                self._switch_to(lock)
                 break
-        if self.lock and self.swinging and self._point is None:
-            self._look_for_a_rival(self.lock, candidates)
+        if (bob := self.swinging_bob) and self._tap is None:
+            self._look_for_a_rival(bob, candidates)
 
-    def _challenge(self, candidate: Candidate) -> Lock | None:
-        """A lock on the candidate, if it is nearer the tap, a likelier bob, or the same one better learnt."""
-        held = self.lock if self.swinging else None
-        if held is None:
-            return self._attempt(candidate, 0.0)
-        is_same = held.is_at(candidate, held.rhythm)
-        if self._point is not None and not is_same:
-            won = self._attempt(candidate, WORTHY_SHARE * held.merit)
-            return won if won and self._miss_px(won) < self._miss_px(held) else None
-        if held.found_share < PATCHY_SHARE and is_same:
-            self._search_until_s = -math.inf
-            found_share = self.logbook.found_share_since(max(candidate.rhythm.start_s, held.won_s))
-            won = self._attempt(candidate, held.merit / CLEARLY_BETTER)
-            return won if won and won.found_share > found_share + CLEARLY_MORE_FOUND else None
-        if candidate.merit > CLEARLY_BETTER * held.best_candidate_merit:
-            held.best_candidate_merit = candidate.merit
-            return self._attempt(candidate, held.merit / CLEARLY_BETTER if is_same else held.merit * CLEARLY_BETTER)
+    def _better_lock(self, candidate: Candidate) -> Lock | None:
+        """A lock on the candidate, if nothing else swings or it beats the bob in one of three ways."""
+        bob = self.swinging_bob
+        if bob is None:
+            return self._learn(candidate, least_merit=0.0)
+        is_same = bob.is_at(candidate, bob.oscillation)
+        if self._tap is not None and not is_same:
+            return self._if_nearer_the_tap(candidate, bob)
+        if bob.is_patchy and is_same:
+            return self._if_found_more_often(candidate, bob)
+        return self._if_likelier(candidate, bob, is_same)
+
+    def _if_nearer_the_tap(self, candidate: Candidate, bob: Lock) -> Lock | None:
+        lock = self._learn(candidate, WORTHY_SHARE * bob.merit)
+        return lock if lock and self._miss_px(lock) < self._miss_px(bob) else None
+
+    def _if_found_more_often(self, candidate: Candidate, bob: Lock) -> Lock | None:
+        self._schedule.end()
+        found_share = self.positions.found_share_since(max(candidate.oscillation.start_s, bob.won_s))
+        lock = self._learn(candidate, bob.merit / CLEARLY_BETTER)
+        return lock if lock and lock.found_share > found_share + CLEARLY_MORE_FOUND else None
+
+    def _if_likelier(self, candidate: Candidate, bob: Lock, is_same: bool) -> Lock | None:
+        if candidate.merit > CLEARLY_BETTER * bob.best_candidate_merit:
+            bob.best_candidate_merit = candidate.merit
+            return self._learn(candidate, bob.merit / CLEARLY_BETTER if is_same else bob.merit * CLEARLY_BETTER)
         return None
 
-    def _attempt(self, candidate: Candidate, least_merit: float) -> Lock | None:
-        self._review_s = self.latest.time_s + FAILED_ATTEMPT_PAUSE_S
-        return Lock.attempt(candidate, self._memory.shots, least_merit)
+    def _learn(self, candidate: Candidate, least_merit: float) -> Lock | None:
+        self._next_review_s = self.latest.time_s + PAUSE_AFTER_LEARNING_S
+        return Lock.attempt(candidate, self._buffer.frames, least_merit)
 
-    def _take_up(self, lock: Lock) -> None:
-        """Earlier rows stay if they show a swing that has ended, or this very bob. A beaten rival's do not."""
+    def _switch_to(self, lock: Lock) -> None:
+        """Earlier positions stay if they show a swing that has ended, or this very bob. A beaten rival's do not."""
         old = self.lock
-        if old and self.swinging and not old.is_at(lock, old.rhythm):
+        if old and old.is_swinging and not old.is_at(lock, old.oscillation):
             old.confirmed_s = None
         self._erase_unconfirmed()
-        lock.look_back(self._memory.shots, -math.inf if old is None or old.confirmed_s is None else old.confirmed_s)
-        self.logbook.erase_from(lock.since_s)
+        lock.look_back(self._buffer.frames, -math.inf if old is None or old.confirmed_s is None else old.confirmed_s)
+        self.positions.erase_from(lock.since_s)
         for number, place in lock.places.items():
-            self.logbook.note(number, place)
-        self.lock, self.swinging = lock, True
-        self.rivals = [rival for rival in self.rivals if not lock.is_at(rival, lock.rhythm)]
-        self._steadier.shun(lock.follower.haunt, lock.extent_px)
-        self._search_until_s = self.latest.time_s + SECOND_THOUGHTS_S
-        self._relearn_s = max(self._relearn_s, self._search_until_s)
+            self.positions.record(number, place)
+        self.lock = lock
+        self.rivals = [rival for rival in self.rivals if not lock.is_at(rival, lock.oscillation)]
+        self._stabiliser.exclude(lock.follower.search_box, lock.extent_px)
+        self._schedule.compare(self.latest.time_s)
 
     def _erase_unconfirmed(self) -> None:
         if self.lock and self.lock.confirmed_s is None:
-            self.logbook.erase_from(self.lock.since_s)
+            self.positions.erase_from(self.lock.since_s)
 
-    def _look_for_a_rival(self, lock: Lock, candidates: list[Candidate]) -> None:
+    def _look_for_a_rival(self, bob: Lock, candidates: list[Candidate]) -> None:
         """Something as bob-like that swings elsewhere. A shadow or a reflection moves with the bob, and is none."""
 
         def is_new(other: Candidate | Lock) -> bool:
-            return not any(known.is_at(other, known.rhythm) for known in (lock, *self.rivals))
+            return not any(known.is_at(other, known.oscillation) for known in (bob, *self.rivals))
 
-        time_s, places = self.logbook.path_since(lock.since_s)
+        path = self.positions.path_since(bob.since_s)
         for candidate in filter(is_new, candidates):
-            is_strong = candidate.merit > RIVAL_MERIT_SHARE * lock.best_candidate_merit
-            if is_strong and candidate.rhythm.evidence > RIVAL_EVIDENCE and not candidate.moves_with(time_s, places):
-                rival = self._attempt(candidate, RIVAL_MERIT_SHARE * lock.merit)
-                self.rivals += [rival] if rival and is_new(rival) else []
+            is_strong = candidate.merit > RIVAL_MERIT_SHARE * bob.best_candidate_merit
+            if is_strong and candidate.oscillation.evidence > RIVAL_EVIDENCE and not candidate.moves_with(*path):
+                rival = self._learn(candidate, RIVAL_MERIT_SHARE * bob.merit)
+                if rival and is_new(rival):
+                    self.rivals.append(rival)
                 return
+
+
+class _Schedule:
+    """Comparing and relearning each last a set time. This says which one is under way, and until when."""
+
+    def __init__(self) -> None:
+        self.state, self.until_s = State.COMPARING, -math.inf
+        self._next_relearning_s, self._pause_s = -math.inf, FIRST_RELEARNING_PAUSE_S
+
+    def compare(self, now_s: float) -> None:
+        self.state, self.until_s = State.COMPARING, now_s + COMPARING_S
+        self._next_relearning_s = max(self._next_relearning_s, self.until_s)
+
+    def relearn_if_due(self, now_s: float, period_s: float) -> None:
+        """With exponential backoff."""
+        if now_s >= self._next_relearning_s:
+            self.state, self.until_s = State.RELEARNING, now_s + max(RELEARNING_S, RELEARNING_PERIODS * period_s)
+            self._next_relearning_s = self.until_s + self._pause_s
+            self._pause_s *= 2
+
+    def end(self) -> None:
+        self.until_s = -math.inf

@@ -1,4 +1,7 @@
-"""The size at which pictures are tracked, shared by the page and the terminal, and the way back from it."""
+"""Which videos are accepted, the size at which they are tracked, and the way back to their own pixels.
+
+The page and the terminal share all three.
+"""
 
 import math
 from collections.abc import Iterable

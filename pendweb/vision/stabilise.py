@@ -1,4 +1,8 @@
-"""Frames to shots: how the camera has moved and the light has changed since the first one."""
+"""Stabilise: how the camera has moved and the light has changed since the first frame.
+
+Landmarks are edges and corners of the room. Lucas and Kanade's optical flow follows them from a key frame, and a
+robust fit gives the shift, turn and zoom that most of them agree on. A gain for each colour undoes the light.
+"""
 
 import math
 from collections.abc import Sequence
@@ -7,8 +11,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from pendweb.records import Floats, Pixels
-from pendweb.vision.frames import Box, Places, Plane, Pose, StabilisedFrame, blurred, quantile
+from pendweb.records import Complexes, Floats, Pixels
+from pendweb.vision.frames import Box, Plane, Pose, StabilisedFrame, blurred, quantile
 
 LIGHT_METER_POINTS = 13  # each way
 # Keeps the ratio of two nearly black pixels from being noise.
@@ -30,12 +34,12 @@ FEWEST_LANDMARKS, LEAST_AGREEING_SHARE = 7, 1 / 3
 # A bob with its string or rod moves rigidly too, but lies along a line, and a passer-by is tall and narrow.
 LEAST_SPREAD_SHARE, LEAST_SIDEWAYS_SPREAD_SHARE = 0.2, 0.38
 DIRECTIONS = np.exp(1j * np.pi * np.arange(8) / 8)
-# A landmark that keeps disagreeing is on something that moves, and loses its voice.
-REPUTE_RATE = 0.4
+# A landmark that keeps disagreeing is on something that moves, and loses its weight.
+WEIGHT_RATE = 0.4
 PROBES_PER_LANDMARK = 6
 # Less than this is not worth the cost and the blur of resampling.
 NOTICED_MOTION_PX = 0.08
-WITNESS_SHARE = 0.3
+INFORMATIVE_SHARE = 0.3
 AGREEMENT_PX = (6.0, 3.0, 1.5, 0.8, 0.5)
 
 
@@ -54,11 +58,11 @@ class Stabiliser:
         self._path: Sequence[complex] = ()
         self._path_reach_px = 0.0
 
-    def shun(self, path: Sequence[complex], reach_px: float) -> None:
-        """Take no more landmarks from around these steady places. In a bare room a large bob could outvote the rest."""
+    def exclude(self, path: Sequence[complex], reach_px: float) -> None:
+        """Take no more landmarks from around these places. In a bare room a large bob could outvote the rest."""
         self._path, self._path_reach_px = path, reach_px
 
-    def steady(self, number: int, time_s: float, pixels: Pixels) -> StabilisedFrame:
+    def stabilise(self, number: int, time_s: float, pixels: Pixels) -> StabilisedFrame:
         ratios = self._first_light / self._light(pixels)
         ratios.sort()
         self._gain = ratios[:, ratios.shape[1] // 2]
@@ -80,7 +84,7 @@ class Stabiliser:
         if landmarks is None or not landmarks.usable:
             if time_s - self._key_s > BARE_ROOM_RETRY_S:
                 self._take_key(time_s, grey, gain)
-        elif landmarks.stirred(grey, gain / self._key_gain):
+        elif landmarks.camera_has_moved(grey, gain / self._key_gain):
             gain_since_key = gain / self._key_gain
             pose, agreement = landmarks.locate(_brightened(grey, gain_since_key), self._pose)
             if pose is not None:
@@ -88,14 +92,16 @@ class Stabiliser:
                 self._meter_at = np.ravel_multi_index(
                     nearest_pixels(self._meter * pose.turn + pose.shift, grey), grey.shape
                 )
-                landmarks.settle(grey, gain_since_key, pose)
+                landmarks.remember_probes(grey, gain_since_key, pose)
             if (pose is None or agreement < ENOUGH_AGREEMENT) and time_s - self._key_s > SHORTEST_KEY_LIFE_S:
                 self._take_key(time_s, grey, gain)
 
     def _take_key(self, time_s: float, grey: Pixels, gain: float) -> None:
         seen = [self._pose.seen(place) for place in self._path]
-        shunned = Box.around(seen, self._path_reach_px + PATCH_PX / 2, (grey.shape[1], grey.shape[0])) if seen else None
-        self._landmarks = Landmarks(np.ascontiguousarray(grey), self._pose, shunned)
+        excluded = (
+            Box.around(seen, self._path_reach_px + PATCH_PX / 2, (grey.shape[1], grey.shape[0])) if seen else None
+        )
+        self._landmarks = Landmarks(np.ascontiguousarray(grey), self._pose, excluded)
         self._key_s, self._key_gain = time_s, gain
 
 
@@ -106,35 +112,36 @@ def _brightened(grey: Pixels, gain: float) -> Pixels:
 
 
 class Landmarks:
-    """Chosen in one key frame, whose own pose is known, anywhere but in the shunned box."""
+    """Chosen in one key frame, whose own pose is known, anywhere but in the excluded box."""
 
-    def __init__(self, grey: Pixels, pose: Pose, shunned: Box | None) -> None:
+    def __init__(self, grey: Pixels, pose: Pose, excluded: Box | None) -> None:
         self._grey, self._key_pose = grey, pose
         slope_y, slope_x = np.array(np.gradient(blurred(grey.astype(np.float32), 3)))
         xx, xy, yy = (blurred(product, PATCH_PX - 4) for product in (slope_x**2, slope_x * slope_y, slope_y**2))
         total = xx + yy
+        # The Harris corner measure, in Noble's form: determinant over trace.
         corner = (xx * yy - xy**2) / (total + LEAST_TEXTURE)
         merit = np.where(total > LEAST_TEXTURE, corner + 0.05 * total, 0)
-        if shunned:
-            shunned.of(merit)[:] = 0
+        if excluded:
+            excluded.of(merit)[:] = 0
         rows, columns = _best_of_each_cell(merit)
         self._places = columns + 1j * rows
-        self._tensors = _telling_directions(*(product[rows, columns] for product in (xx, xy, yy)))
-        self._repute = np.ones(len(rows))
+        self._tensors = _structure_tensors(*(product[rows, columns] for product in (xx, xy, yy)))
+        self._weight = np.ones(len(rows))
         self._most_agreed = FEWEST_LANDMARKS
         self.usable = self._spread_out(self._places)
         if self.usable:
             self._choose_probes(slope_x + 1j * slope_y, rows, columns)
-            self.settle(grey, 1.0, pose)
+            self.remember_probes(grey, 1.0, pose)
 
-    def stirred(self, grey: Pixels, gain: float) -> bool:
-        """Whether the camera has moved since `settle`, from a glance at a few pixels on steep edges."""
+    def camera_has_moved(self, grey: Pixels, gain: float) -> bool:
+        """Whether the camera has moved since `remember_probes`, from a glance at a few pixels on steep edges."""
         change = grey[self._settled_at] * gain - self._settled
         slight = np.abs(change) < self._half_pixel_change
         motion = self._motion_from_change @ (change * slight)
         return bool(2 * np.count_nonzero(slight) < len(slight) or motion @ motion > NOTICED_MOTION_PX**2)
 
-    def settle(self, grey: Pixels, gain: float, pose: Pose) -> None:
+    def remember_probes(self, grey: Pixels, gain: float, pose: Pose) -> None:
         self._settled_at = nearest_pixels(self._moved(self._probes, pose), grey)
         self._settled = grey[self._settled_at] * gain
 
@@ -154,26 +161,26 @@ class Landmarks:
         )
         moves = np.asarray(points, np.float64).reshape(-1, 2) - _as_points(expected)
         middle, reach = complex(*grey.shape[::-1]) / 2, max(grey.shape) / 2
-        voices = status.ravel() * self._repute
+        weights = status.ravel() * self._weight
         arms = (expected - middle) / reach
-        shift, twist, agree = _consensus(arms, moves, self._tensors, voices)
+        shift, twist, agree = _robust_motion(arms, moves, self._tensors, weights)
         self._most_agreed = max(self._most_agreed, int(agree.sum()))
         share = int(agree.sum()) / self._most_agreed
         if agree.mean() < LEAST_AGREEING_SHARE or not self._spread_out(self._places[agree]):
             return None, share
-        self._repute += REPUTE_RATE * (agree + 0.01 - self._repute)
-        # Edges agree with any motion along themselves. Only those that it would cross bear witness to it.
+        self._weight += WEIGHT_RATE * (agree + 0.01 - self._weight)
+        # Edges agree with any motion along themselves. Only those that it would cross tell of it.
         crossing = _squared_lengths(_as_points(shift + twist * arms), self._tensors)
-        witnesses = agree & (crossing > WITNESS_SHARE**2 * crossing.max())
-        if abs(shift) + abs(twist) / 2 < NOTICED_MOTION_PX or not self._spread_out(self._places[witnesses]):
+        informative = agree & (crossing > INFORMATIVE_SHARE**2 * crossing.max())
+        if abs(shift) + abs(twist) / 2 < NOTICED_MOTION_PX or not self._spread_out(self._places[informative]):
             return guess, share
         turn = 1 + twist / reach
         return Pose(turn * guess.turn, turn * (guess.shift - middle) + middle + shift), share
 
-    def _moved(self, places: Places, pose: Pose) -> Places:
+    def _moved(self, places: Complexes, pose: Pose) -> Complexes:
         return (places - self._key_pose.shift) * (pose.turn / self._key_pose.turn) + pose.shift
 
-    def _spread_out(self, places: Places) -> bool:
+    def _spread_out(self, places: Complexes) -> bool:
         if len(places) < FEWEST_LANDMARKS:
             return False
         across = np.sort((places * DIRECTIONS[:, None]).real, axis=1)
@@ -181,7 +188,7 @@ class Landmarks:
         spreads = (across[:, -1 - outer] - across[:, outer]) / min(self._grey.shape)
         return bool(spreads.min() > LEAST_SPREAD_SHARE and spreads[0] > LEAST_SIDEWAYS_SPREAD_SHARE)
 
-    def _choose_probes(self, slope: Places, rows: NDArray[np.intp], columns: NDArray[np.intp]) -> None:
+    def _choose_probes(self, slope: Complexes, rows: NDArray[np.intp], columns: NDArray[np.intp]) -> None:
         steps = np.arange(-4, 5)
         patches = (columns + 1j * rows)[:, None] + (steps + 1j * steps[:, None]).ravel()
         order = np.argsort(-np.abs(slope[nearest_pixels(patches, self._grey)]), axis=1, kind="stable")
@@ -194,7 +201,7 @@ class Landmarks:
         self._half_pixel_change = np.abs(slopes) / 2 + 2
 
 
-def nearest_pixels(places: Places, picture: Pixels) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+def nearest_pixels(places: Complexes, picture: Pixels) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     rows = np.clip(places.imag + 0.5, 0, picture.shape[0] - 1).astype(np.intp)
     return rows, np.clip(places.real + 0.5, 0, picture.shape[1] - 1).astype(np.intp)
 
@@ -215,14 +222,14 @@ def _best_of_each_cell(merit: Plane) -> tuple[NDArray[np.intp], NDArray[np.intp]
     return rows[~repeats], columns[~repeats]
 
 
-def _telling_directions(xx: Plane, xy: Plane, yy: Plane) -> Floats:
+def _structure_tensors(xx: Plane, xy: Plane, yy: Plane) -> Floats:
     """Structure tensors without their noise: a corner tells of any motion, an edge only of motion across itself."""
     strengths, axes = np.linalg.eigh(np.array([[xx, xy], [xy, yy]], np.float64).T)
     strengths = np.maximum(strengths - 0.08 * strengths[:, 1:] - LEAST_TEXTURE / 4, 0) / strengths[:, 1:]
     return np.asarray(axes * strengths[:, None, :] @ axes.transpose(0, 2, 1))
 
 
-def _as_points(places: Places) -> Plane:
+def _as_points(places: Complexes) -> Plane:
     return places.astype(np.complex64).view(np.float32).reshape(-1, 2)
 
 
@@ -231,10 +238,10 @@ def _squared_lengths(moves: NDArray[np.floating], tensors: Floats) -> Floats:
     return np.asarray(np.einsum("ni,nij,nj->n", moves, tensors, moves))
 
 
-def _consensus(
-    arms: Places, moves: Floats, tensors: Floats, voices: Floats
+def _robust_motion(
+    arms: Complexes, moves: Floats, tensors: Floats, weights: Floats
 ) -> tuple[complex, complex, NDArray[np.bool_]]:
-    """The shift + twist · arm that most moves agree on, by least squares that listens to ever fewer of them."""
+    """The shift + twist · arm that most moves agree on: least squares with Tukey's biweight, ever more tightly."""
     one, zero = np.ones(len(arms)), np.zeros(len(arms))
     design = np.array([[one, zero, arms.real, -arms.imag], [zero, one, arms.imag, arms.real]]).transpose(2, 0, 1)
     weighted = design.transpose(0, 2, 1) @ tensors
@@ -242,9 +249,9 @@ def _consensus(
     # Holds at rest whatever the landmarks say nothing about.
     inertia = np.diag([0.1, 0.1, 0.2, 0.4])
     motion = np.array([quantile(moves[:, 0], 0.5), quantile(moves[:, 1], 0.5), 0, 0])
-    weights = zero
+    robust = zero
     for tolerance in AGREEMENT_PX:
         squared = _squared_lengths(moves - design @ motion, tensors)
-        weights = voices * np.maximum(1 - squared / tolerance**2, 0) ** 2
-        motion = np.linalg.solve((weights @ normals).reshape(4, 4) + inertia, weights @ pulls)
-    return complex(*motion[:2]), complex(*motion[2:]), weights > 0
+        robust = weights * np.maximum(1 - squared / tolerance**2, 0) ** 2
+        motion = np.linalg.solve((robust @ normals).reshape(4, 4) + inertia, robust @ pulls)
+    return complex(*motion[:2]), complex(*motion[2:]), robust > 0

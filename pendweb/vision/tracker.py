@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pendweb.records import Caution, Clock, Floats, Frame, Pixels, Refusal, Track
-from pendweb.vision.frames import Places, Pose, working_pixels
+from pendweb.records import Caution, Clock, Complexes, Floats, Frame, Pixels, Refusal, Track
+from pendweb.vision.frames import Pose, working_pixels
 from pendweb.vision.oscillation import Oscillation
 from pendweb.vision.segment import Segment
 from pendweb.vision.size import Scale, check_picture
@@ -36,56 +36,56 @@ class Tracker:
 
     def __init__(self, point_px: tuple[float, float] | None = None, clock: Clock = "file") -> None:
         self._point_px, self._clock = point_px, clock
-        self._take: Segment | None = None
+        self._segment: Segment | None = None
         self._size_px: tuple[int, int] | None = None
         self._scale = Scale()
-        self._origin = Pose()  # where the camera stood when the take began
+        self._origin = Pose()  # where the camera stood when the segment began
         self._earlier = np.empty(0), np.empty(0, np.complex128), np.empty(0, np.complex128)
         self._radius_px: float | None = None
         self._has_rival = False
 
     @property
-    def rhythm(self) -> Oscillation | None:
+    def oscillation(self) -> Oscillation | None:
         """Of the latest swings; None unless the bob is swinging now."""
-        take = self._take
-        return take.lock.rhythm.scaled(self._scale.across) if take and take.lock and take.swinging else None
+        bob = self._segment.swinging_bob if self._segment else None
+        return bob.oscillation.scaled(self._scale.across) if bob else None
 
     def feed(self, frame: Frame) -> None:
         """A frame that is no later than the last one is ignored."""
-        take = self._take
-        if not frame.time_s > (take.latest.time_s if take else -math.inf):
+        segment = self._segment
+        if not frame.time_s > (segment.latest.time_s if segment else -math.inf):
             return
         pixels = working_pixels(frame)
-        if take is None or frame.size_px != self._size_px or not take.can_go_on_with(pixels):
-            take = self._next_take(frame.size_px, pixels)
-        take.feed(frame.time_s, pixels, frame.is_late)
-        self._note_findings(take)
+        if segment is None or frame.size_px != self._size_px or not segment.can_go_on_with(pixels):
+            segment = self._next_segment(frame.size_px, pixels)
+        segment.feed(frame.time_s, pixels, frame.is_late)
+        self._note_findings(segment)
 
     def choose(self, point_px: tuple[float, float]) -> None:
         """Follow what swings past this point instead, from as far back as is remembered."""
         self._point_px, self._radius_px, self._has_rival = point_px, None, False
         for places in self._earlier[1:]:
             places[:] = complex(math.nan, math.nan)
-        if self._take:
-            self._take.choose(self._scale.reduced(point_px))
-            self._note_findings(self._take)
+        if self._segment:
+            self._segment.choose(self._scale.reduced(point_px))
+            self._note_findings(self._segment)
 
     def sighting(self) -> Sighting:
-        take = self._take
-        if take is None or take.lock is None:
+        segment = self._segment
+        if segment is None or segment.lock is None:
             return Sighting()
 
         def spot(place: complex, radius_px: float) -> Spot:
-            seen = self._scale.enlarged(take.latest.pose.seen(place))
+            seen = self._scale.enlarged(segment.latest.pose.seen(place))
             return Spot(seen.real, seen.imag, radius_px * self._scale.across)
 
-        place = complex(take.logbook.places[-1])
-        bob = spot(place, take.lock.follower.looks.radius_px) if math.isfinite(place.real) else None
-        return Sighting(True, bob, tuple(spot(other.rhythm.centre, other.extent_px) for other in take.rivals))
+        place = complex(segment.positions.places[-1])
+        bob = spot(place, segment.lock.follower.appearance.radius_px) if math.isfinite(place.real) else None
+        return Sighting(True, bob, tuple(spot(other.oscillation.centre, other.extent_px) for other in segment.rivals))
 
     def camera_travel_px(self, since_s: float) -> float:
         """How far the middle of the picture has strayed in that time."""
-        return self._take.camera_travel_px(since_s) * self._scale.across if self._take else 0.0
+        return self._segment.camera_travel_px(since_s) * self._scale.across if self._segment else 0.0
 
     def track(self) -> Track:
         """So far: one row for every frame."""
@@ -96,43 +96,43 @@ class Tracker:
         return Track(time_s, x_px, y_px, self._size_px, self._radius_px, shift, self._clock, cautions)
 
     def finish(self) -> Track:
-        if self._take:
-            self._take.close()
-            self._note_findings(self._take)
+        if self._segment:
+            self._segment.close()
+            self._note_findings(self._segment)
         track = self.track()
         if not np.isfinite(track.x_px).any():
             raise Refusal("nothing-swings-there") if self._point_px else Refusal("nothing-swings")
         return track
 
-    def _next_take(self, size_px: tuple[int, int], pixels: Pixels) -> Segment:
+    def _next_segment(self, size_px: tuple[int, int], pixels: Pixels) -> Segment:
         """A swing that goes on keeps its coordinates. Otherwise the camera may just have been set up: start afresh."""
         check_picture(*size_px, [self._point_px] if self._point_px else [])
         origin = Pose()
-        if old := self._take:
+        if old := self._segment:
             old.close()
             self._note_findings(old)
             self._earlier = self._rows()
-            if old.swinging and size_px == self._size_px:
+            if old.swinging_bob and size_px == self._size_px:
                 pose, shift = old.latest.pose, self._scale.reduced((self._origin.shift.real, self._origin.shift.imag))
                 origin = Pose(pose.turn * self._origin.turn, self._scale.enlarged(pose.seen(shift)))
         self._origin, self._size_px = origin, size_px
         self._scale = Scale.between(size_px, pixels)
-        self._take = Segment(pixels, self._scale.reduced(self._point_px) if self._point_px else None)
-        return self._take
+        self._segment = Segment(pixels, self._scale.reduced(self._point_px) if self._point_px else None)
+        return self._segment
 
-    def _note_findings(self, take: Segment) -> None:
-        self._has_rival |= bool(take.rivals)
-        if take.lock and take.swinging:
-            self._radius_px = take.lock.follower.looks.radius_px * self._scale.across
+    def _note_findings(self, segment: Segment) -> None:
+        self._has_rival |= bool(segment.rivals)
+        if bob := segment.swinging_bob:
+            self._radius_px = bob.follower.appearance.radius_px * self._scale.across
 
-    def _rows(self) -> tuple[Floats, Places, Places]:
+    def _rows(self) -> tuple[Floats, Complexes, Complexes]:
         """Each frame's time, and the bob's place as a still camera would have seen it and as this one did."""
         time_s, places, seen = self._earlier
-        if self._take is None:
+        if self._segment is None:
             return time_s, places, seen
-        logbook = self._take.logbook
+        positions = self._segment.positions
         return (
-            np.concatenate([time_s, logbook.time_s]),
-            np.concatenate([places, (self._scale.enlarged(logbook.places) - self._origin.shift) / self._origin.turn]),
-            np.concatenate([seen, self._scale.enlarged(logbook.places_as_seen)]),
+            np.concatenate([time_s, positions.time_s]),
+            np.concatenate([places, (self._scale.enlarged(positions.places) - self._origin.shift) / self._origin.turn]),
+            np.concatenate([seen, self._scale.enlarged(positions.places_as_seen)]),
         )

@@ -17,8 +17,8 @@ SET_UPS = {
 
 def advice_in_the_last_seconds(film):
     """From every other frame, as the page sends them while the camera is being aimed."""
-    coach = Adviser()
-    advice = [coach.look(frame) for number, frame in enumerate(film.frames()) if number % 2]
+    adviser = Adviser()
+    advice = [adviser.look(frame) for number, frame in enumerate(film.frames()) if number % 2]
     return [tuple(caution.code for caution in cautions) for cautions in advice[-30:]]
 
 

@@ -13,9 +13,9 @@ PHASE = 2 * np.pi * TIME_S / 1.3
 @given(period_s=st.floats(0.8, 3.2), amplitude_rad=st.floats(0.03, 1.0), phase=st.floats(0, 6.3))
 def test_a_swing_along_an_arc_has_its_period_and_reach(period_s, amplitude_rad, phase):
     angle_rad = amplitude_rad * np.cos(2 * np.pi * TIME_S / period_s + phase)
-    rhythm = fit_oscillation(TIME_S, 100 + 200j * np.exp(1j * angle_rad), 0.9)
-    assert rhythm.period_s == approx(period_s, rel=0.06)
-    assert rhythm.amplitude_px == approx(200 * np.sin(amplitude_rad), rel=0.1)
+    oscillation = fit_oscillation(TIME_S, 100 + 200j * np.exp(1j * angle_rad), 0.9)
+    assert oscillation.period_s == approx(period_s, rel=0.06)
+    assert oscillation.amplitude_px == approx(200 * np.sin(amplitude_rad), rel=0.1)
 
 
 def test_a_few_stray_points_do_not_hide_a_swing():

@@ -14,10 +14,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from pendweb.records import Floats
+from pendweb.records import Complexes, Floats
 from pendweb.vision.size import MOST_WORKING_PIXELS
-
-Points = NDArray[np.complex128]
 
 # The share of pixels that each part, and clutter, is always allowed.
 LEAST_SHARE = 0.03
@@ -52,17 +50,17 @@ CONTINUITY_REWARD = 0.15
 
 
 @dataclass(frozen=True, eq=False)
-class Evidence:
+class WeightedPixels:
     """The moving pixels of some frames, a row a frame. Weights are areas, in pixels; padding weighs nothing."""
 
-    points: Points
+    points: Complexes
     weights: Floats
 
     def __len__(self) -> int:
         return len(self.points)
 
-    def repeated(self, count: int) -> "Evidence":
-        return Evidence(np.repeat(self.points, count, axis=0), np.repeat(self.weights, count, axis=0))
+    def repeated(self, count: int) -> "WeightedPixels":
+        return WeightedPixels(np.repeat(self.points, count, axis=0), np.repeat(self.weights, count, axis=0))
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,7 +74,7 @@ class Chain:
     hidden_px: float = 0.0  # so near the pivot, the upper link never uncovers the room
 
     @classmethod
-    def sketched(cls, pivot: complex, upper_px: float, lower_px: float) -> "Chain":
+    def guessed(cls, pivot: complex, upper_px: float, lower_px: float) -> "Chain":
         return cls(pivot, np.array([upper_px, lower_px]), np.full(4, 0.07 * (upper_px + lower_px)), np.full(5, 0.2))
 
     @property
@@ -93,20 +91,20 @@ class Chain:
             (abs(self.pivot - other.pivot) + abs(self.lengths_px[0] - other.lengths_px[0])) / self.lengths_px[0]
         )
 
-    def joints(self, poses: Floats) -> Points:
+    def joints(self, poses: Floats) -> Complexes:
         """The pivot, the elbow and the tip, along the last axis."""
         links = self.lengths_px * np.exp(1j * poses)
         return np.cumsum(np.concatenate([np.full_like(links[..., :1], self.pivot), links], axis=-1), axis=-1)
 
 
 @dataclass(frozen=True, eq=False)
-class Sharing:
+class Assignment:
     """How the pixels of each frame fall to the parts. Arrays are frames × parts, or frames × parts × points."""
 
     poses: Floats
     widths_px: Floats
     # From the joint where a shaft begins, or from a knob's centre: along the link + i · across it.
-    offsets: Points
+    offsets: Complexes
     claims: Floats
     likelihoods: Floats  # the mean log of the density, for each frame
     totals: Floats
@@ -139,36 +137,37 @@ class Sharing:
         return np.sqrt(self.mean(squares))
 
 
-def share_out(chain: Chain, evidence: Evidence, poses: Floats, widths_px: Floats) -> Sharing:
+def assign_pixels(chain: Chain, pixels: WeightedPixels, poses: Floats, widths_px: Floats) -> Assignment:
+    """The expectation step: each part's share of each pixel."""
     origins = chain.joints(poses)[:, [0, 1, 1, 2], None]
-    offsets = (evidence.points[:, None] - origins) * np.exp(-1j * poses)[:, [0, 1, 0, 1], None]
+    offsets = (pixels.points[:, None] - origins) * np.exp(-1j * poses)[:, [0, 1, 0, 1], None]
     lengths = np.append(chain.lengths_px, [0, 0])
     beyond = offsets.real - offsets.real.clip(0, lengths[:, None])
     densities = np.exp((beyond**2 + offsets.imag**2) * (-0.5 / widths_px**2)[..., None])
     densities *= (chain.shares[:4] * CLUTTER_AREA_PX2 / _areas(chain, widths_px))[..., None]
     density = densities.sum(axis=1) + chain.shares[4]
-    totals = evidence.weights.sum(axis=1) + 1e-9
+    totals = pixels.weights.sum(axis=1) + 1e-9
     doubled = OVERLAP_DISCOUNT * densities[:, :2].min(axis=1)
-    likelihoods = np.sum(evidence.weights * np.log(density - doubled), axis=1) / totals
-    return Sharing(poses, widths_px, offsets, densities * (evidence.weights / density)[:, None], likelihoods, totals)
+    likelihoods = np.sum(pixels.weights * np.log(density - doubled), axis=1) / totals
+    return Assignment(poses, widths_px, offsets, densities * (pixels.weights / density)[:, None], likelihoods, totals)
 
 
-def settle(chain: Chain, evidence: Evidence, poses: Floats, steps: int) -> Sharing:
+def fit_poses(chain: Chain, pixels: WeightedPixels, poses: Floats, steps: int) -> Assignment:
     """Move each frame's pose to its pixels. Parts start wide, to reach them, and stay as wide as blur makes them."""
     widest_px = np.maximum(WIDEST_SHARE * chain.lengths_px.min(), chain.widths_px)
     widths_px = np.maximum(chain.widths_px, 0.05 * chain.reach_px) * np.ones((len(poses), 1))
     for _ in range(steps):
-        sharing = share_out(chain, evidence, poses, widths_px)
-        curvature, pull = _normal_equations(chain, sharing)
+        assignment = assign_pixels(chain, pixels, poses, widths_px)
+        curvature, pull = _normal_equations(chain, assignment)
         poses = poses + _limited(np.linalg.solve(curvature[:, :2, :2], pull[:, :2, None])[..., 0])
-        widths_px = sharing.measured_widths_px().clip(chain.widths_px, widest_px)
-    return share_out(chain, evidence, poses, widths_px)
+        widths_px = assignment.measured_widths_px().clip(chain.widths_px, widest_px)
+    return assign_pixels(chain, pixels, poses, widths_px)
 
 
-def reshape(chain: Chain, evidence: Evidence, sharing: Sharing) -> tuple[Chain, Sharing]:
+def refine_chain(chain: Chain, pixels: WeightedPixels, assignment: Assignment) -> tuple[Chain, Assignment]:
     """One step that moves the pivot and the lengths too, and learns how wide and how heavy the parts are."""
-    curvature, pull = _normal_equations(chain, sharing)
-    trust = sharing.explained**2  # a frame with a hand in it should have little say
+    curvature, pull = _normal_equations(chain, assignment)
+    trust = assignment.explained**2  # a frame with a hand in it should have little say
     mixed = curvature[:, :2, 2:]
     followed = np.linalg.solve(curvature[:, :2, :2], np.concatenate([mixed, pull[:, :2, None]], axis=2))
     reduced = np.concatenate([curvature[:, 2:, 2:], pull[:, 2:, None]], axis=2) - mixed.mT @ followed
@@ -176,27 +175,29 @@ def reshape(chain: Chain, evidence: Evidence, sharing: Sharing) -> tuple[Chain, 
     change = OVERSHOOT * np.linalg.solve(reduced[:, :4] + 1e-9 * np.eye(4), reduced[:, 4])
     change *= min(1, 0.1 * chain.reach_px / (np.abs(change).max() + 1e-9))
     lengths_px = np.maximum(chain.lengths_px + change[2:], 0.05 * chain.reach_px)
-    widths_px = sharing.measured_widths_px().clip(NARROWEST_PX, max(WIDEST_SHARE * lengths_px.min(), NARROWEST_PX))
+    widths_px = assignment.measured_widths_px().clip(NARROWEST_PX, max(WIDEST_SHARE * lengths_px.min(), NARROWEST_PX))
     usual_px = np.median(widths_px, axis=0)
-    shares = np.median(sharing.masses / sharing.totals[:, None], axis=0)
+    shares = np.median(assignment.masses / assignment.totals[:, None], axis=0)
     shares = np.maximum(np.append(shares, 1 - shares.sum()), LEAST_SHARE)
     chain = replace(chain, pivot=chain.pivot + complex(*change[:2]), lengths_px=lengths_px)
-    chain = replace(chain, widths_px=usual_px, shares=shares / shares.sum(), hidden_px=_hidden_px(chain, sharing.poses))
-    poses = sharing.poses + _limited(followed[..., 4] - followed[..., :4] @ change)
-    return chain, share_out(chain, evidence, poses, np.maximum(widths_px, usual_px))
+    chain = replace(
+        chain, widths_px=usual_px, shares=shares / shares.sum(), hidden_px=_hidden_px(chain, assignment.poses)
+    )
+    poses = assignment.poses + _limited(followed[..., 4] - followed[..., :4] @ change)
+    return chain, assign_pixels(chain, pixels, poses, np.maximum(widths_px, usual_px))
 
 
-def _normal_equations(chain: Chain, sharing: Sharing) -> tuple[Floats, Floats]:
+def _normal_equations(chain: Chain, assignment: Assignment) -> tuple[Floats, Floats]:
     """For each frame, over its two directions, the pivot's x and y and the two lengths.
 
     A part's pixels act through their mean, which pulls a shaft sideways and a knob any way, and a shaft's pixels
     also through their slant, which turns it.
     """
-    sharing = _undisputed(chain, sharing)
-    offsets, frames = sharing.offsets, len(sharing.poses)
-    along, across = sharing.mean(offsets.real), sharing.mean(offsets.imag)
-    stiffness = sharing.masses / sharing.totals[:, None] / sharing.widths_px**2
-    directions = np.exp(1j * sharing.poses)
+    assignment = _undisputed(chain, assignment)
+    offsets, frames = assignment.offsets, len(assignment.poses)
+    along, across = assignment.mean(offsets.real), assignment.mean(offsets.imag)
+    stiffness = assignment.masses / assignment.totals[:, None] / assignment.widths_px**2
+    directions = np.exp(1j * assignment.poses)
     levers = np.zeros((frames, 4, 2))  # how far along each link each part lies
     levers[:, 1:, 0], levers[:, 3, 1] = chain.lengths_px
     levers[:, [0, 1], [0, 1]] = along[:, :2]
@@ -205,31 +206,31 @@ def _normal_equations(chain: Chain, sharing: Sharing) -> tuple[Floats, Floats]:
     moves[..., 4:] = np.array([[0, 0], [1, 0], [1, 0], [1, 1]]) * directions[:, None]
     moves *= directions.conj()[:, [0, 1, 0, 1], None]
     centred = offsets.real - along[..., None]
-    spread = sharing.mean(centred**2)[:, :2] + 1e-9
-    slant = sharing.mean(centred * offsets.imag)[:, :2] / spread
+    spread = assignment.mean(centred**2)[:, :2] + 1e-9
+    slant = assignment.mean(centred * offsets.imag)[:, :2] / spread
     rows = np.concatenate([moves.imag, moves.real[:, 2:], np.broadcast_to(np.eye(2, 6), (frames, 2, 6))], axis=1)
     weighted = rows * np.hstack([stiffness, stiffness[:, 2:], stiffness[:, :2] * spread])[..., None]
     pull = np.einsum("frk,fr->fk", weighted, np.hstack([across, along[:, 2:], slant]))
     return weighted.mT @ rows + 1e-6 * np.eye(6), pull
 
 
-def _undisputed(chain: Chain, sharing: Sharing) -> Sharing:
+def _undisputed(chain: Chain, assignment: Assignment) -> Assignment:
     """A part that loses pixels on one side only would be pulled askew, so wherever it may, it has little say.
 
     Shafts lose them where they overlap, and the upper one where it never uncovers the room. A knob counts as far
     as it stands out from the shafts.
     """
-    bend, widths_px = sharing.poses[:, 1] - sharing.poses[:, 0], sharing.widths_px
+    bend, widths_px = assignment.poses[:, 1] - assignment.poses[:, 0], assignment.widths_px
     parting = np.where(np.cos(bend) < 0, np.abs(np.sin(bend)), 1) / widths_px[:, :2].sum(axis=1)
-    along = sharing.offsets[:, :2].real
+    along = assignment.offsets[:, :2].real
     clearance = np.abs(along - np.array([[chain.lengths_px[0]], [0]])) * parting[:, None, None] - OVERLAP_WIDTHS
     clearance[:, 0] = np.minimum(clearance[:, 0], (along[:, 0] - chain.hidden_px) / widths_px[:, :1])
     peaks = chain.shares[:4] / _areas(chain, widths_px)
     prominence = peaks[:, 2:] / (peaks[:, 2:] + peaks[:, :2].mean(axis=1, keepdims=True))
-    claims = sharing.claims.copy()
+    claims = assignment.claims.copy()
     claims[:, :2] *= clearance.clip(DISPUTED_WEIGHT, 1)
     claims[:, 2:] *= prominence[..., None] ** 2
-    return replace(sharing, claims=claims)
+    return replace(assignment, claims=claims)
 
 
 def _areas(chain: Chain, widths_px: Floats) -> Floats:
@@ -246,22 +247,25 @@ def _limited(turns_rad: NDArray[np.floating]) -> Floats:
     return np.asarray(turns_rad, dtype=np.float64).clip(-LARGEST_TURN_RAD, LARGEST_TURN_RAD)
 
 
-def find_poses(chain: Chain, evidence: Evidence, expected: Floats | None = None) -> Sharing:
-    """For every frame of the evidence. `expected` has a pose for each, if the frames before suggest one."""
-    starts = np.array([_likely_poses(chain, *frame) for frame in zip(evidence.points, evidence.weights, strict=True)])
+def find_poses(chain: Chain, pixels: WeightedPixels, expected: Floats | None = None) -> Assignment:
+    """For every frame of the pixels. `expected` has a pose for each, if the frames before suggest one.
+
+    Each is searched for afresh, so that no speed or crossing can shake the chain off.
+    """
+    starts = np.array([_likely_poses(chain, *frame) for frame in zip(pixels.points, pixels.weights, strict=True)])
     if expected is not None:
         starts = np.concatenate([starts, expected[:, None]], axis=1)
     count = starts.shape[1]
-    tried = settle(chain, evidence.repeated(count), starts.reshape(-1, 2), SETTLING_STEPS)
+    tried = fit_poses(chain, pixels.repeated(count), starts.reshape(-1, 2), SETTLING_STEPS)
     merits = tried.likelihoods.reshape(-1, count)
     if expected is not None:
         merits = merits + CONTINUITY_REWARD * np.cos(tried.poses.reshape(starts.shape) - expected[:, None]).mean(axis=2)
-    best = np.argmax(merits, axis=1) + count * np.arange(len(evidence))
-    return share_out(chain, evidence, tried.poses[best], tried.widths_px[best])
+    best = np.argmax(merits, axis=1) + count * np.arange(len(pixels))
+    return assign_pixels(chain, pixels, tried.poses[best], tried.widths_px[best])
 
 
-def _likely_poses(chain: Chain, points: Points, weights: Floats) -> Floats:
-    """For each direction of the upper link, the pixels vote for a direction of the lower one around its elbow."""
+def _likely_poses(chain: Chain, points: Complexes, weights: Floats) -> Floats:
+    """A Hough transform: for each direction of the upper link, the pixels vote for a direction of the lower one."""
     every = math.ceil(len(points) / SEARCHED_POINTS)
     points, weights = points[::every], weights[::every]
     upper_px, lower_px = chain.lengths_px

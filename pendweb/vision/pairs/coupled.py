@@ -36,71 +36,77 @@ TAPPED_STRIP_SHARE = 0.17
 
 
 class Strip:
-    """Each bob is locked on to as a single one is, but in its own time, since one may rest while the other swings."""
+    """The level strip of the picture in which two bobs swing. It leaves out their rods and the spring that joins them.
 
-    def __init__(self, middle_px: float, reach_px: float, shots: Sequence[StabilisedFrame]) -> None:
-        width, height = shots[-1].size
+    Each bob is locked on to as a single one is, but in its own time, since one may rest while the other swings.
+    """
+
+    def __init__(self, middle_px: float, reach_px: float, frames: Sequence[StabilisedFrame]) -> None:
+        width, height = frames[-1].size
         self._box = Box.around([1j * middle_px], reach_px, (width, height))._replace(left=0, right=width)
-        self._memory, self._locks = FrameBuffer(), list[Lock]()
-        cut = [self._cut(shot) for shot in shots]
+        self._buffer, self._locks = FrameBuffer(), list[Lock]()
+        cut = [self._cut(frame) for frame in frames]
         self._search = Search(cut)
-        for shot in cut:
-            self._memory.add(shot)
-            self._search.look(shot)
+        for frame in cut:
+            self._buffer.add(frame)
+            self._search.feed(frame)
 
     def holds(self, lock: Lock) -> bool:
         """Whether that bob swings near the strip's middle."""
         return (
-            abs(2 * lock.rhythm.centre.imag - self._box.top - self._box.bottom) < (self._box.bottom - self._box.top) / 2
+            abs(2 * lock.oscillation.centre.imag - self._box.top - self._box.bottom)
+            < (self._box.bottom - self._box.top) / 2
         )
 
-    def look(self, shot: StabilisedFrame) -> None:
-        self._memory.add(self._cut(shot))
-        self._search.look(self._memory.shots[-1])
+    def feed(self, frame: StabilisedFrame) -> None:
+        self._buffer.add(self._cut(frame))
+        self._search.feed(self._buffer.frames[-1])
 
     def pair(self, taps: Sequence[complex]) -> tuple[Lock, Lock] | None:
         """The two tapped bobs, or else the strongest one and its likeliest partner, once both are known."""
         fresh = [each for each in self._search.candidates() if not any(_knows(lock, each) for lock in self._locks)]
         for candidate in fresh[:MOST_ATTEMPTS_A_REVIEW]:
-            if lock := locked(candidate, self._memory.shots):
+            if lock := _lock_on(candidate, self._buffer.frames):
                 self._locks = _distinct([*self._locks, lock])[:MOST_LOCKS]
         pairs = _tapped(self._locks, taps, TAP_REACH * self._box.right) if taps else _partners(self._locks)
         return next(pairs, None)
 
-    def bobs_in(self, shot: StabilisedFrame, one: Follower, other: Follower) -> list[complex] | None:
+    def bobs_in(self, frame: StabilisedFrame, one: Follower, other: Follower) -> list[complex] | None:
         """The left and the right one. Twins look alike, so a follower may take either, but never both the same."""
-        shot = self._cut(shot)
-        first, second = one.follow(shot), other.follow(shot)
-        if first is not None and second is not None and abs(first - second) < one.looks.radius_px:
+        frame = self._cut(frame)
+        first, second = one.follow(frame), other.follow(frame)
+        if first is not None and second is not None and abs(first - second) < one.appearance.radius_px:
             other.forget_motion()
-            second = other.follow(_without(shot, first, other.looks))
-        if first is None or second is None or abs(first.real - second.real) < one.looks.half_width_px:
+            second = other.follow(_without(frame, first, other.appearance))
+        if first is None or second is None or abs(first.real - second.real) < one.appearance.half_width_px:
             return None
         return sorted((bob + 1j * self._box.top for bob in (first, second)), key=lambda bob: bob.real)
 
-    def _cut(self, shot: StabilisedFrame) -> StabilisedFrame:
-        pixels = np.ascontiguousarray(as_bytes(shot.steadied(self._box)).transpose(1, 2, 0))
-        return replace(shot, pixels=pixels, pose=Pose(), gain=np.ones_like(shot.gain))
+    def _cut(self, frame: StabilisedFrame) -> StabilisedFrame:
+        pixels = np.ascontiguousarray(as_bytes(frame.stabilised(self._box)).transpose(1, 2, 0))
+        return replace(frame, pixels=pixels, pose=Pose(), gain=np.ones_like(frame.gain))
 
 
-def locked(candidate: Candidate, shots: Sequence[StabilisedFrame]) -> Lock | None:
-    since_s = shots[-1].time_s - ATTEMPT_PERIODS * candidate.rhythm.period_s
-    return Lock.attempt(candidate, [shot for shot in shots if shot.time_s >= since_s])
+def _lock_on(candidate: Candidate, frames: Sequence[StabilisedFrame]) -> Lock | None:
+    since_s = frames[-1].time_s - ATTEMPT_PERIODS * candidate.oscillation.period_s
+    return Lock.attempt(candidate, [frame for frame in frames if frame.time_s >= since_s])
 
 
 def _is_on(lock: Lock, other: Candidate | Lock) -> bool:
     """Whether the other is this bob or a part of it, which swings about the same upright."""
-    return abs(other.rhythm.centre.real - lock.rhythm.centre.real) < 1.5 * lock.follower.looks.radius_px + 1
+    return (
+        abs(other.oscillation.centre.real - lock.oscillation.centre.real) < 1.5 * lock.follower.appearance.radius_px + 1
+    )
 
 
 def _knows(lock: Lock, candidate: Candidate) -> bool:
     """A bob that now swings much wider shows more of itself, and is worth learning again."""
-    return _is_on(lock, candidate) and candidate.rhythm.amplitude_px < WIDER_SWING * lock.rhythm.amplitude_px
+    return _is_on(lock, candidate) and candidate.oscillation.amplitude_px < WIDER_SWING * lock.oscillation.amplitude_px
 
 
 def _distinct(locks: Sequence[Lock]) -> list[Lock]:
     """The strongest first."""
-    ranked = sorted(locks, key=lambda lock: -lock.follower.looks.merit)
+    ranked = sorted(locks, key=lambda lock: -lock.follower.appearance.merit)
     return [lock for rank, lock in enumerate(ranked) if not any(_is_on(better, lock) for better in ranked[:rank])]
 
 
@@ -108,10 +114,11 @@ def _tapped(locks: Sequence[Lock], taps: Sequence[complex], reach_px: float) -> 
     def miss_px(pair: tuple[Lock, Lock]) -> float:
         sides = zip(pair, sorted(tap.real for tap in taps), strict=True)
         return max(
-            abs(lock.rhythm.centre.real - tap) - lock.rhythm.amplitude_px - lock.extent_px for lock, tap in sides
+            abs(lock.oscillation.centre.real - tap) - lock.oscillation.amplitude_px - lock.extent_px
+            for lock, tap in sides
         )
 
-    pairs = combinations(sorted(locks, key=lambda lock: lock.rhythm.centre.real), 2)
+    pairs = combinations(sorted(locks, key=lambda lock: lock.oscillation.centre.real), 2)
     return (pair for pair in sorted(pairs, key=miss_px) if miss_px(pair) < reach_px)
 
 
@@ -120,25 +127,27 @@ def _partners(locks: Sequence[Lock]) -> Iterator[tuple[Lock, Lock]]:
 
 
 def _are_partners(strong: Lock, weak: Lock) -> bool:
-    apart = strong.rhythm.centre - weak.rhythm.centre
+    apart = strong.oscillation.centre - weak.oscillation.centre
     least_share = LEAST_MERIT_SHARE_IN_STEP if _may_keep_step(strong, weak) else LEAST_MERIT_SHARE
     return (
-        abs(apart.real) > max(2 * abs(apart.imag), 2 * strong.follower.looks.half_width_px)
-        and abs(math.log(strong.rhythm.period_s / weak.rhythm.period_s)) < math.log(MOST_PERIOD_RATIO)
-        and weak.follower.looks.merit > least_share * strong.follower.looks.merit
+        abs(apart.real) > max(2 * abs(apart.imag), 2 * strong.follower.appearance.half_width_px)
+        and abs(math.log(strong.oscillation.period_s / weak.oscillation.period_s)) < math.log(MOST_PERIOD_RATIO)
+        and weak.follower.appearance.merit > least_share * strong.follower.appearance.merit
     )
 
 
 def _may_keep_step(one: Lock, other: Lock) -> bool:
-    together = [(place.real, other.places[frame].real) for frame, place in one.places.items() if frame in other.places]
+    together = [
+        (place.real, other.places[number].real) for number, place in one.places.items() if number in other.places
+    ]
     return len(together) < FEWEST_POSITIONS or correlation(*zip(*together, strict=True)) > IN_STEP_CORRELATION
 
 
-def _without(shot: StabilisedFrame, bob: complex, looks: Appearance) -> StabilisedFrame:
+def _without(frame: StabilisedFrame, bob: complex, appearance: Appearance) -> StabilisedFrame:
     """With the room painted over a bob."""
-    box, pixels = Box.around([bob], window_radius(looks.extent_px), shot.size), shot.pixels.copy()
-    pixels[box.top : box.bottom, box.left : box.right] = as_bytes(box.of(looks.background)).transpose(1, 2, 0)
-    return replace(shot, pixels=pixels)
+    box, pixels = Box.around([bob], window_radius(appearance.extent_px), frame.size), frame.pixels.copy()
+    pixels[box.top : box.bottom, box.left : box.right] = as_bytes(box.of(appearance.background)).transpose(1, 2, 0)
+    return replace(frame, pixels=pixels)
 
 
 class CoupledTracker(PairTracker):
@@ -147,7 +156,10 @@ class CoupledTracker(PairTracker):
     _failure = Refusal("coupled-not-found")
 
     def angles(self) -> AnglePair:
-        time_s, bobs = self._logbooks[0].time_s.copy(), [logbook.places for logbook in self._logbooks]
+        time_s, bobs = (
+            self._positions_of_each[0].time_s.copy(),
+            [positions.places for positions in self._positions_of_each],
+        )
         if np.isfinite(bobs[0]).sum() < FEWEST_POSITIONS:
             return AnglePair(time_s, np.full(len(time_s), np.nan), np.full(len(time_s), np.nan))
         return bob_angles(time_s, bobs)
@@ -161,31 +173,33 @@ class CoupledTracker(PairTracker):
         self._review_s = -math.inf
 
     def _is_settled(self, now_s: float) -> bool:
-        """A bob's looks are known for sure only once it has swung clear of its own place."""
+        """A bob's appearance is known for sure only once it has swung clear of its own place."""
         locks = self._pair or ()
-        return bool(locks) and all(lock.rhythm.amplitude_px > 2 * lock.follower.looks.radius_px for lock in locks)
+        return bool(locks) and all(
+            lock.oscillation.amplitude_px > 2 * lock.follower.appearance.radius_px for lock in locks
+        )
 
-    def _search(self, shot: StabilisedFrame) -> None:
+    def _search(self, frame: StabilisedFrame) -> None:
         if not (self._taps_px or self._pair):
-            self._anywhere.look(shot)
+            self._anywhere.feed(frame)
         if self._strip:
-            self._strip.look(shot)
-        if shot.time_s >= self._review_s:
+            self._strip.feed(frame)
+        if frame.time_s >= self._review_s:
             self._review()
-            self._review_s = shot.time_s + (PAIR_REVIEW_S if self._pair else SEARCH_REVIEW_S)
+            self._review_s = frame.time_s + (PAIR_REVIEW_S if self._pair else SEARCH_REVIEW_S)
 
     def _search_a_last_time(self) -> Iterator[None]:
         yield
-        if self._memory.shots and not self._is_settled(self._memory.shots[-1].time_s):
+        if self._buffer.frames and not self._is_settled(self._buffer.frames[-1].time_s):
             self._review()
 
     def _review(self) -> None:
-        shots = self._memory.shots
-        if taps := self._tapped_places(shots[-1]):
-            reach_px = TAPPED_STRIP_SHARE * shots[-1].size[1] + abs(taps[0].imag - taps[1].imag) / 2
-            self._strip = self._strip or Strip((taps[0].imag + taps[1].imag) / 2, reach_px, shots)
+        frames = self._buffer.frames
+        if taps := self._tapped_places(frames[-1]):
+            reach_px = TAPPED_STRIP_SHARE * frames[-1].size[1] + abs(taps[0].imag - taps[1].imag) / 2
+            self._strip = self._strip or Strip((taps[0].imag + taps[1].imag) / 2, reach_px, frames)
         elif self._pair is None:
-            self._choose_strip(shots)
+            self._choose_strip(frames)
         if self._strip and (pair := self._strip.pair(taps)) and not self._is_followed(pair):
             self._pair = pair
             self._go_back(partial(self._follow_bobs, self._strip, pair))
@@ -193,14 +207,16 @@ class CoupledTracker(PairTracker):
     def _is_followed(self, pair: tuple[Lock, Lock]) -> bool:
         return self._pair is not None and set(map(id, pair)) == set(map(id, self._pair))
 
-    def _choose_strip(self, shots: Sequence[StabilisedFrame]) -> None:
+    def _choose_strip(self, frames: Sequence[StabilisedFrame]) -> None:
         candidate = next(iter(self._anywhere.candidates()), None)
-        if candidate and candidate.merit > CLEARLY_BETTER * self._best_merit and (lock := locked(candidate, shots)):
+        if candidate and candidate.merit > CLEARLY_BETTER * self._best_merit and (lock := _lock_on(candidate, frames)):
             self._best_merit = candidate.merit
             if not (self._strip and self._strip.holds(lock)):
-                around_px = STRIP_HALF_WIDTHS * lock.follower.looks.half_width_px + STRIP_SHARE * shots[-1].size[1]
-                reach_px = around_px + STRIP_AMPLITUDES * lock.rhythm.amplitude_px
-                self._strip = Strip(lock.rhythm.centre.imag, reach_px, shots)
+                around_px = (
+                    STRIP_HALF_WIDTHS * lock.follower.appearance.half_width_px + STRIP_SHARE * frames[-1].size[1]
+                )
+                reach_px = around_px + STRIP_AMPLITUDES * lock.oscillation.amplitude_px
+                self._strip = Strip(lock.oscillation.centre.imag, reach_px, frames)
 
-    def _follow_bobs(self, strip: Strip, pair: tuple[Lock, Lock], shot: StabilisedFrame) -> None:
-        self._note(shot, strip.bobs_in(shot, pair[0].follower, pair[1].follower) or (None, None))
+    def _follow_bobs(self, strip: Strip, pair: tuple[Lock, Lock], frame: StabilisedFrame) -> None:
+        self._record(frame, strip.bobs_in(frame, pair[0].follower, pair[1].follower) or (None, None))

@@ -8,8 +8,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from pendweb.records import Floats
-from pendweb.vision.pairs.chain import Chain, Points
+from pendweb.records import Complexes, Floats
+from pendweb.vision.pairs.chain import Chain
 
 CIRCLES = 4
 # The elbow may be anywhere along a straight pendulum, so a pivot found from lines gets several guesses.
@@ -19,7 +19,7 @@ TOLERANCE_SHARE = 0.02
 MOST_CORNERS = 7
 
 
-def corners_of(shape: Points, area_px: float) -> list[complex]:
+def corners_of(shape: Complexes, area_px: float) -> list[complex]:
     """The triangle that spans a shape, each corner drawn in to the middle of its end. A ball has one corner."""
     first = shape[np.argmax(np.abs(shape - shape.mean()))]
     second = shape[np.argmax(np.abs(shape - first))]
@@ -50,10 +50,10 @@ def guess_chains(corners_by_frame: Sequence[Sequence[complex]], taps: Sequence[c
 def _through_taps(pivots: Sequence[complex], elbow: complex, tip: complex) -> list[Chain]:
     """Taps give the lengths. They also suggest pivots, in case they were made on a pendulum that hung straight."""
     pivots = [*dict.fromkeys(pivots), *(elbow + ratio * (elbow - tip) for ratio in (0.7, 1.0, 1.4))]
-    return [Chain.sketched(pivot, abs(elbow - pivot) + 1, abs(tip - elbow) + 1) for pivot in pivots]
+    return [Chain.guessed(pivot, abs(elbow - pivot) + 1, abs(tip - elbow) + 1) for pivot in pivots]
 
 
-def _from_circles(corners: Points, tolerance_px: float, extent_px: float) -> Iterator[Chain]:
+def _from_circles(corners: Complexes, tolerance_px: float, extent_px: float) -> Iterator[Chain]:
     # A corner that stays in one place lies on every circle through it, and so says little.
     novelty = 1 / np.sqrt(
         np.maximum(_nearness(np.abs(corners[..., None] - corners.ravel()), tolerance_px).sum(axis=2), 1)
@@ -76,13 +76,13 @@ def _from_circles(corners: Points, tolerance_px: float, extent_px: float) -> Ite
         spans = np.abs(corners - elbows)
         may_be_tip = (spans > 3 * tolerance_px) & (np.abs(corners - pivot) > upper_px / 3)
         lower_px = _commonest(np.where(may_be_tip, spans, np.nan), novelty, tolerance_px)
-        yield Chain.sketched(pivot, upper_px, lower_px or upper_px)
+        yield Chain.guessed(pivot, upper_px, lower_px or upper_px)
         if lower_px and lower_px < 0.75 * upper_px:  # while the links hardly bend, the tip keeps to a circle too
-            yield Chain.sketched(pivot, upper_px - lower_px, lower_px)
+            yield Chain.guessed(pivot, upper_px - lower_px, lower_px)
         scores[np.abs(centres - pivot) + np.abs(radii - upper_px) < upper_px / 3] = 0
 
 
-def _from_lines(corners: Points, tolerance_px: float, extent_px: float) -> Iterator[Chain]:
+def _from_lines(corners: Complexes, tolerance_px: float, extent_px: float) -> Iterator[Chain]:
     starts = corners[:, :3]
     directions = np.roll(starts, 1, axis=1) - starts
     directions /= np.abs(directions)
@@ -96,7 +96,7 @@ def _from_lines(corners: Points, tolerance_px: float, extent_px: float) -> Itera
     pivot = complex(crossings[np.argmax(_nearness(misses, 2 * tolerance_px).max(axis=2).sum(axis=1))])
     reach_px = float(np.percentile(np.nan_to_num(np.abs(starts - pivot)).max(axis=1), 75))
     for share in UPPER_SHARES_OF_REACH if reach_px > 4 * tolerance_px else ():
-        yield Chain.sketched(pivot, share * reach_px, (1 - share) * reach_px)
+        yield Chain.guessed(pivot, share * reach_px, (1 - share) * reach_px)
 
 
 def _commonest(values: Floats, weights: Floats, tolerance: float) -> float | None:

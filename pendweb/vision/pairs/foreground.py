@@ -1,4 +1,4 @@
-"""What moves in front of the still room, as weighted points."""
+"""What moves in front of the still room, as weighted pixels: background subtraction with a colour histogram."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,10 +7,10 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from pendweb.records import Floats, Pixels
+from pendweb.records import Complexes, Floats, Pixels
 from pendweb.vision.background import BackgroundSubtractor
 from pendweb.vision.frames import Box, Planes, StabilisedFrame, blurred
-from pendweb.vision.pairs.chain import Chain, Evidence, Points
+from pendweb.vision.pairs.chain import Chain, WeightedPixels
 from pendweb.vision.pairs.first_guess import corners_of
 
 # Of the contrast of the strongest moving things: fainter is ignored, and only bolder has its corners taken.
@@ -25,7 +25,7 @@ SMALLEST_SHAPE_PX = 6
 MOST_SHAPES = 4
 COLOUR_STEP = 32
 COLOURS = (256 // COLOUR_STEP) ** 3
-# A colour never seen before is more likely a visitor's than the pendulum's.
+# A colour never seen before is more likely a person's than the pendulum's.
 UNSEEN_COLOUR_TRUST = 0.45
 # Widths from a part's middle, beyond which a pixel surely shows the room.
 COVERED_WIDTHS = 2.5
@@ -35,35 +35,35 @@ COVERED_WIDTHS = 2.5
 class Foreground:
     """The pixels of one frame that differ from the room. Strengths run up to 1, and colours are palette numbers."""
 
-    points: Points
+    points: Complexes
     strengths: Floats
     colours: NDArray[np.intp]
-    has_a_visitor: bool
+    has_a_person: bool
 
-    def evidence(self, palette: Floats, count: int) -> tuple[Evidence, NDArray[np.intp]]:
+    def sampled(self, palette: Floats, count: int) -> tuple[WeightedPixels, NDArray[np.intp]]:
         """So many points, each drawn in proportion to its strength and the trust in its colour; and those colours."""
         running = np.cumsum(self.strengths * palette[self.colours])
         if not len(running):
-            return Evidence(np.zeros((1, count), np.complex128), np.zeros((1, count))), np.zeros(count, np.intp)
+            return WeightedPixels(np.zeros((1, count), np.complex128), np.zeros((1, count))), np.zeros(count, np.intp)
         drawn = np.searchsorted(running, (np.arange(count) + 0.5) * running[-1] / count)
-        return Evidence(self.points[drawn][None], np.full((1, count), running[-1] / count)), self.colours[drawn]
+        return WeightedPixels(self.points[drawn][None], np.full((1, count), running[-1] / count)), self.colours[drawn]
 
     def within(self, region: NDArray[np.bool_]) -> "Foreground":
         inside = region[_indices(self.points)]
-        return Foreground(self.points[inside], self.strengths[inside], self.colours[inside], self.has_a_visitor)
+        return Foreground(self.points[inside], self.strengths[inside], self.colours[inside], self.has_a_person)
 
 
 class ForegroundFinder:
-    """The room within a box of the steadied picture."""
+    """Subtracts the room within a box of the stabilised picture."""
 
     def __init__(self, room: Planes, box: Box, shaft_width_px: float = 0) -> None:
         self.box = box
         self._background = BackgroundSubtractor(box.of(room))
         self._bulky_px = round(max(BULKY_SHARE * min(room.shape[1:]), BULKY_SHAFT_WIDTHS * shaft_width_px)) | 1
 
-    def moving(self, shot: StabilisedFrame, contrast: float | None = None) -> tuple[Foreground, float]:
+    def foreground(self, frame: StabilisedFrame, contrast: float | None = None) -> tuple[Foreground, float]:
         """Also gives the contrast that counted as full strength, which unless given is that of this frame."""
-        picture = shot.steadied(self.box)
+        picture = frame.stabilised(self.box)
         change, noise = self._background.change(picture)
         if contrast is None:
             above = change[change > noise]
@@ -76,9 +76,9 @@ class ForegroundFinder:
         colours = _palette_numbers(picture[:, rows, columns])
         return Foreground(points, strengths, colours, len(rows) < int(np.count_nonzero(changed))), contrast
 
-    def corners(self, moving: Foreground) -> list[complex]:
+    def corners(self, foreground: Foreground) -> list[complex]:
         """Of the largest bold shapes, largest first."""
-        points = moving.points[moving.strengths > BOLD_SHARE]
+        points = foreground.points[foreground.strengths > BOLD_SHARE]
         mask = np.zeros((self.box.bottom, self.box.right), np.uint8)
         where = _indices(points)
         mask[where] = 1
@@ -94,14 +94,14 @@ class ForegroundFinder:
         return mask & (blurred(cores.astype(np.float32), self._bulky_px + 4) < 1e-4) if cores.any() else mask
 
 
-def swept_regions(frames: Sequence[Foreground], size: tuple[int, int]) -> list[NDArray[np.bool_]]:
+def swept_regions(foregrounds: Sequence[Foreground], size: tuple[int, int]) -> list[NDArray[np.bool_]]:
     """Where the pendulum may be: everything lively together, and then the liveliest things alone.
 
     A pendulum sweeps over ever new pixels, while someone who stands by only stirs the same outline.
     """
     visits = np.zeros(size[::-1], np.float32)
-    for frame in frames:
-        visits[_indices(frame.points)] += frame.strengths > FAINTEST_SHARE
+    for foreground in foregrounds:
+        visits[_indices(foreground.points)] += foreground.strengths > FAINTEST_SHARE
     side = round(JOINED_SHARE * min(size)) | 1
     labels = cv2.connectedComponents((blurred(np.minimum(visits, 1), side) > 1 / side).view(np.uint8))[1]
     novelty = np.bincount(labels.ravel(), ((visits > 0) / np.maximum(visits, 1)).ravel())
@@ -110,7 +110,7 @@ def swept_regions(frames: Sequence[Foreground], size: tuple[int, int]) -> list[N
     return [np.isin(labels, lively), *(labels == label for label in lively[:2] if len(lively) > 1)]
 
 
-def _indices(points: Points) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+def _indices(points: Complexes) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     return points.imag.astype(np.intp), points.real.astype(np.intp)
 
 
@@ -143,7 +143,7 @@ def box_of(chain: Chain, size: tuple[int, int]) -> Box:
     return Box.around([chain.pivot], 1.1 * chain.reach_px + 3 * float(chain.widths_px.max()), size)
 
 
-def _is_clear_of(chain: Chain, joints: Points, places: NDArray[np.complexfloating]) -> NDArray[np.bool_]:
+def _is_clear_of(chain: Chain, joints: Complexes, places: NDArray[np.complexfloating]) -> NDArray[np.bool_]:
     is_clear = np.ones(places.shape, np.bool_)
     margin_px = COVERED_WIDTHS * float(chain.widths_px.max())
     for start, end, length_px in zip(joints.tolist(), joints[1:].tolist(), chain.lengths_px.tolist(), strict=False):

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from pendweb.records import Floats, Refusal
 from pendweb.vision.frames import Box, StabilisedFrame, as_bytes, median_picture
-from pendweb.vision.pairs.chain import Chain, Evidence, Sharing, find_poses, reshape, share_out
+from pendweb.vision.pairs.chain import Assignment, Chain, WeightedPixels, assign_pixels, find_poses, refine_chain
 from pendweb.vision.pairs.first_guess import guess_chains
 from pendweb.vision.pairs.foreground import (
     COLOURS,
@@ -53,93 +53,97 @@ FOLDED_RAD = math.radians(20)
 @dataclass(frozen=True, eq=False)
 class KnownPendulum:
     chain: Chain
-    backdrop: ForegroundFinder
+    finder: ForegroundFinder
     palette: Floats
     contrast: float
     link_masses: Floats
 
-    def pose_in(self, shot: StabilisedFrame, expected: Floats | None) -> Floats:
+    def pose_in(self, frame: StabilisedFrame, expected: Floats | None) -> Floats:
         """The direction of each link, or NaN for one that is not there to be seen."""
-        evidence, _ = self.backdrop.moving(shot, self.contrast)[0].evidence(self.palette, FINE_POINTS)
-        sharing = find_poses(self.chain, evidence, None if expected is None else expected[None])
-        is_expected = np.cos(sharing.poses - (math.nan if expected is None else expected)) > math.cos(EXPECTED_RAD)
+        pixels, _ = self.finder.foreground(frame, self.contrast)[0].sampled(self.palette, FINE_POINTS)
+        assignment = find_poses(self.chain, pixels, None if expected is None else expected[None])
+        is_expected = np.cos(assignment.poses - (math.nan if expected is None else expected)) > math.cos(EXPECTED_RAD)
         least_masses = np.where(is_expected, LEAST_EXPECTED_MASS, LINK_MASS_RANGE[0])
-        pose: Floats = _trusted(self.chain, sharing, self.link_masses, least_masses)[0]
+        pose: Floats = _trusted(self.chain, assignment, self.link_masses, least_masses)[0]
         if is_folded(pose) and not is_expected[0, 1]:
             pose[1] = np.nan
         return pose
 
 
 def learn_pendulum(
-    shots: Sequence[StabilisedFrame], taps: Sequence[complex], earlier: Sequence[Chain]
+    frames: Sequence[StabilisedFrame], taps: Sequence[complex], earlier: Sequence[Chain]
 ) -> Generator[None, None, KnownPendulum]:
     """Pauses often, so that a camera's frames keep coming. Taps are the elbow and the tip at any one moment."""
-    pictures = [as_bytes(shot.steadied()) for shot in shots]
-    median, size = median_picture(pictures), shots[0].size
+    pictures = [as_bytes(frame.stabilised()) for frame in frames]
+    median, size = median_picture(pictures), frames[0].size
     around = Box.around(taps[:1], TAPPED_REACH_LINKS * abs(taps[1] - taps[0]), size) if taps else Box(0, 0, *size)
-    backdrop = ForegroundFinder(median, around)
+    finder = ForegroundFinder(median, around)
     yield
-    frames, _ = yield from _what_moves(backdrop, shots)
-    alone = [index for index, frame in enumerate(frames) if not frame.has_a_visitor]
-    if len(alone) > len(frames) / 2:
-        shots, pictures, frames = [shots[i] for i in alone], [pictures[i] for i in alone], [frames[i] for i in alone]
+    foregrounds, _ = yield from _foregrounds(finder, frames)
+    alone = [index for index, foreground in enumerate(foregrounds) if not foreground.has_a_person]
+    if len(alone) > len(foregrounds) / 2:
+        frames, pictures, foregrounds = (
+            [frames[i] for i in alone],
+            [pictures[i] for i in alone],
+            [foregrounds[i] for i in alone],
+        )
     refusal = Refusal("double-not-found")
-    for region in swept_regions(frames, size):
-        seen = [frame.within(region) for frame in frames]
-        sketches = [*earlier, *guess_chains([backdrop.corners(frame) for frame in seen], taps)]
+    for region in swept_regions(foregrounds, size):
+        seen = [foreground.within(region) for foreground in foregrounds]
+        guesses = [*earlier, *guess_chains([finder.corners(foreground) for foreground in seen], taps)]
         try:
-            chain, sharing = yield from _best_chain(sketches, _drawn(seen, ANY_COLOUR, ROUGH_POINTS)[0], taps)
-            room = room_behind(chain, sharing.poses, pictures, median)
+            chain, assignment = yield from _best_chain(guesses, _drawn(seen, ANY_COLOUR, ROUGH_POINTS)[0], taps)
+            room = room_behind(chain, assignment.poses, pictures, median)
             behind = ForegroundFinder(room, box_of(chain, size), float(chain.widths_px[:2].min()))
-            return (yield from _known_closely(chain, sharing, behind, shots, was_tapped=bool(taps)))
+            return (yield from _learnt_closely(chain, assignment, behind, frames, was_tapped=bool(taps)))
         except Refusal as failure:
             refusal = failure
     raise refusal
 
 
-def _known_closely(
-    chain: Chain, sharing: Sharing, backdrop: ForegroundFinder, shots: Sequence[StabilisedFrame], was_tapped: bool
+def _learnt_closely(
+    chain: Chain, assignment: Assignment, finder: ForegroundFinder, frames: Sequence[StabilisedFrame], was_tapped: bool
 ) -> Generator[None, None, KnownPendulum]:
     """With the room cleared of the links' ghosts, learn their colours and then their exact places."""
     yield
-    frames, contrast = yield from _what_moves(backdrop, shots)
-    everything, colours = _drawn(frames, ANY_COLOUR, FINE_POINTS)
+    foregrounds, contrast = yield from _foregrounds(finder, frames)
+    everything, colours = _drawn(foregrounds, ANY_COLOUR, FINE_POINTS)
     for _ in range(2):
-        on_links = share_out(chain, everything, sharing.poses, sharing.widths_px).in_the_core()
+        on_links = assign_pixels(chain, everything, assignment.poses, assignment.widths_px).in_the_core()
         palette = learnt_palette(colours, on_links / (everything.weights + 1e-9))
-        chain, sharing = yield from _refined(chain, _drawn(frames, palette, FINE_POINTS)[0], FINE_STEPS)
-    link_masses = np.median(sharing.link_masses(chain), axis=0)
-    _require_a_double_pendulum(chain, sharing, link_masses, LEAST_EXPLAINED if was_tapped else LEAST_USUAL_EXPLAINED)
-    return KnownPendulum(chain, backdrop, palette, contrast, link_masses)
+        chain, assignment = yield from _refined(chain, _drawn(foregrounds, palette, FINE_POINTS)[0], FINE_STEPS)
+    link_masses = np.median(assignment.link_masses(chain), axis=0)
+    _require_a_double_pendulum(chain, assignment, link_masses, LEAST_EXPLAINED if was_tapped else LEAST_USUAL_EXPLAINED)
+    return KnownPendulum(chain, finder, palette, contrast, link_masses)
 
 
-def _what_moves(
-    backdrop: ForegroundFinder, shots: Sequence[StabilisedFrame]
+def _foregrounds(
+    finder: ForegroundFinder, frames: Sequence[StabilisedFrame]
 ) -> Generator[None, None, tuple[list[Foreground], float]]:
-    contrast = float(np.median([backdrop.moving(shot)[1] for shot in shots[::3]]))
-    frames = []
-    for shot in shots:
-        frames.append(backdrop.moving(shot, contrast)[0])
-        if len(frames) % SLICE_STEPS == 0:
+    contrast = float(np.median([finder.foreground(frame)[1] for frame in frames[::3]]))
+    foregrounds = []
+    for frame in frames:
+        foregrounds.append(finder.foreground(frame, contrast)[0])
+        if len(foregrounds) % SLICE_STEPS == 0:
             yield
-    return frames, contrast
+    return foregrounds, contrast
 
 
-def _drawn(frames: Sequence[Foreground], palette: Floats, count: int) -> tuple[Evidence, NDArray[np.intp]]:
-    drawn, colours = zip(*(frame.evidence(palette, count) for frame in frames), strict=True)
+def _drawn(foregrounds: Sequence[Foreground], palette: Floats, count: int) -> tuple[WeightedPixels, NDArray[np.intp]]:
+    drawn, colours = zip(*(foreground.sampled(palette, count) for foreground in foregrounds), strict=True)
     points, weights = np.vstack([each.points for each in drawn]), np.vstack([each.weights for each in drawn])
-    return Evidence(points, weights), np.array(colours)
+    return WeightedPixels(points, weights), np.array(colours)
 
 
 def _best_chain(
-    chains: Sequence[Chain], evidence: Evidence, taps: Sequence[complex]
-) -> Generator[None, None, tuple[Chain, Sharing]]:
-    """Every sketch gets a few steps, and the most likely ones get more."""
+    chains: Sequence[Chain], pixels: WeightedPixels, taps: Sequence[complex]
+) -> Generator[None, None, tuple[Chain, Assignment]]:
+    """Every guess gets a few steps, and the most likely ones get more."""
     for steps in (ROUGH_STEPS, FINE_STEPS):
         tried = []
         for chain in chains:
-            tried.append((yield from _refined(chain, evidence, steps)))
-        tried = [(chain, sharing) for chain, sharing in tried if _is_possible(chain, sharing, taps)]
+            tried.append((yield from _refined(chain, pixels, steps)))
+        tried = [(chain, assignment) for chain, assignment in tried if _is_possible(chain, assignment, taps)]
         tried.sort(key=lambda each: -each[1].likelihoods.mean())
         chains = [chain for chain, _ in tried[:FINALISTS]]
     if not tried:
@@ -147,44 +151,48 @@ def _best_chain(
     return tried[0]
 
 
-def _is_possible(chain: Chain, sharing: Sharing, taps: Sequence[complex]) -> bool:
+def _is_possible(chain: Chain, assignment: Assignment, taps: Sequence[complex]) -> bool:
     """A gentle swing fits nearly as well upside down, but no pendulum stays above its pivot."""
-    hangs = np.sin(sharing.poses[:, 0]).mean() > -MOST_MEAN_RISE
+    hangs = np.sin(assignment.poses[:, 0]).mean() > -MOST_MEAN_RISE
     return bool(hangs and (not taps or chain.may_have_its_elbow_at(taps[0])))
 
 
-def _refined(chain: Chain, evidence: Evidence, steps: int) -> Generator[None, None, tuple[Chain, Sharing]]:
-    sharing = find_poses(chain, evidence)
+def _refined(chain: Chain, pixels: WeightedPixels, steps: int) -> Generator[None, None, tuple[Chain, Assignment]]:
+    assignment = find_poses(chain, pixels)
     yield
     for step in range(1, steps + 1):
-        chain, sharing = reshape(chain, evidence, sharing)
+        chain, assignment = refine_chain(chain, pixels, assignment)
         if step % SLICE_STEPS == 0:
             yield
-    return chain, sharing
+    return chain, assignment
 
 
 def _trusted(
-    chain: Chain, sharing: Sharing, usual_masses: Floats, least_masses: Floats | float = LINK_MASS_RANGE[0]
+    chain: Chain, assignment: Assignment, usual_masses: Floats, least_masses: Floats | float = LINK_MASS_RANGE[0]
 ) -> Floats:
     """The lower link's direction means nothing without the elbow."""
-    masses = sharing.link_masses(chain) / (usual_masses + 1e-9)
+    masses = assignment.link_masses(chain) / (usual_masses + 1e-9)
     is_seen = masses > least_masses
-    sizes = np.hstack([masses, sharing.widths_px[:, :2] / chain.widths_px[:2]])
+    sizes = np.hstack([masses, assignment.widths_px[:, :2] / chain.widths_px[:2]])
     looks_usual = (np.abs(np.log(sizes + 1e-9)) < math.log(USUAL_RATIO)).all(axis=1)
-    is_seen[:, 0] &= looks_usual | ((sharing.explained > LEAST_EXPLAINED) & (masses < LINK_MASS_RANGE[1]).all(axis=1))
-    return np.where(np.logical_and.accumulate(is_seen, axis=1), sharing.poses, np.nan)
+    is_seen[:, 0] &= looks_usual | (
+        (assignment.explained > LEAST_EXPLAINED) & (masses < LINK_MASS_RANGE[1]).all(axis=1)
+    )
+    return np.where(np.logical_and.accumulate(is_seen, axis=1), assignment.poses, np.nan)
 
 
 def is_folded(poses: Floats) -> NDArray[np.bool_]:
     return np.asarray(np.cos(poses[..., 1] - poses[..., 0]) < -math.cos(FOLDED_RAD))
 
 
-def _require_a_double_pendulum(chain: Chain, sharing: Sharing, link_masses: Floats, least_explained: float) -> None:
-    poses = _trusted(chain, sharing, link_masses)
+def _require_a_double_pendulum(
+    chain: Chain, assignment: Assignment, link_masses: Floats, least_explained: float
+) -> None:
+    poses = _trusted(chain, assignment, link_masses)
     poses = poses[np.isfinite(poses[:, 1])]
     is_convincing = (
-        np.median(sharing.explained) >= least_explained
-        and len(poses) >= LEAST_FOUND_SHARE * len(sharing.poses)
+        np.median(assignment.explained) >= least_explained
+        and len(poses) >= LEAST_FOUND_SHARE * len(assignment.poses)
         and link_masses.min() >= LEAST_LINK_SHARE * link_masses.sum()
         and _swing_rad(poses[:, 0]) >= LEAST_SWING_RAD
     )
