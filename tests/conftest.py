@@ -19,7 +19,8 @@ BROWSER_TESTS = Path(__file__).parent / "e2e"
 COSTLY_CALLS = {
     "pendweb.synthetic.camera.Recorder.record": "films",
     "av.open": "films",
-    "pendweb.cli.site.vendor.cached": "installs",
+    "pendweb.cli.site.vendor.node_modules": "installs",
+    "pendweb.cli.site.vendor.numpy_wheel": "installs",
     "venv.create": "installs",
     "playwright.sync_api.PlaywrightContextManager.__enter__": "browsers",
 }
@@ -27,6 +28,7 @@ COSTLY_CALLS = {
 
 def pytest_addoption(parser):
     parser.addoption("--quick", action="store_true", help="leave out films, browsers and installs")
+    parser.addoption("--scipy-site", type=Path, metavar="DIR", help="a site built --with-scipy, to test its odeint")
 
 
 def pytest_ignore_collect(collection_path, config):

@@ -16,6 +16,7 @@ PACKAGE = Path(__file__).resolve().parents[2]
 # A wheel carries site/ inside the package; a checkout has it beside.
 SITE = PACKAGE / "site" if (PACKAGE / "site").is_dir() else PACKAGE.parent / "site"
 
+OLDEST_NODE = 18
 NUMPY_VERSION = "2.6.0rc1"
 NUMPY_SHA256 = "e716de8a724cf127b8a0accf200d13cc1f985021dfa99894085ea60c16755da8"
 PYODIDE_WHEELS = ("--platform=pyemscripten_2026_0_wasm32", "--python-version=3.14", "--only-binary=:all:")
@@ -53,13 +54,14 @@ def _forget_oldest(cache: Path, name: str) -> None:
                 folder.rename(Path(bin_folder, name))  # so that it also vanishes whole or not at all
 
 
-def run_tool(purpose: str, program: str, *arguments: str | Path, cwd: Path | None = None) -> None:
+def run_tool(purpose: str, program: str, *arguments: str | Path, cwd: Path | None = None) -> str:
     executable = shutil.which(program)
     if not executable:
         raise PendwebError("tool-missing", f"Building the site needs {program}, which comes with Node.js.")
     done = subprocess.run([executable, *arguments], cwd=cwd, capture_output=True, encoding="utf-8", errors="replace")
     if done.returncode:
         raise PendwebError("build-failed", f"Could not {purpose}:\n{done.stderr.strip()[-2000:]}")
+    return done.stdout
 
 
 def node_modules() -> Path:
@@ -88,4 +90,8 @@ def numpy_wheel() -> Path:
 
 def run_node_tool(purpose: str, script: str, *arguments: str | Path) -> None:
     """Run one of site/tools, which find the npm packages through their first argument."""
-    run_tool(purpose, "node", SITE / "tools" / script, node_modules(), *arguments)
+    modules, version = node_modules(), run_tool("start Node.js", "node", "--version").strip()
+    if int(version.removeprefix("v").partition(".")[0]) < OLDEST_NODE:
+        message = f"Building the site needs Node.js {OLDEST_NODE} or newer, not {version}. See https://nodejs.org/"
+        raise PendwebError("tool-too-old", message)
+    run_tool(purpose, "node", SITE / "tools" / script, modules, *arguments)

@@ -1,12 +1,16 @@
 import gzip
 import json
+import os
 import re
+import shutil
+import sys
 
 import pytest
 
 from pendweb.cli.main import main
-from pendweb.cli.site import vendor
+from pendweb.cli.site import packs, vendor
 from pendweb.cli.site.build import CONTENTS, build_site
+from pendweb.words import PendwebError
 
 
 @pytest.fixture(scope="module")
@@ -32,8 +36,8 @@ def test_every_file_has_the_hash_that_the_offline_copy_checks(site):
 
 
 def test_the_downloads_stay_within_their_budgets(site):
-    packs = json.loads((site / "packs.json").read_bytes())
-    engine_bytes = sum(packs[name]["size"] for name in ("python", "numpy", "opencv", "pendweb"))
+    index = json.loads((site / "packs.json").read_bytes())
+    engine_bytes = sum(index[name]["size"] for name in ("python", "numpy", "opencv", "pendweb"))
     later = re.compile(r"packs/|languages/|licences|video-file|icon-\d")
     paths = [entry["path"] for entry in json.loads((site / CONTENTS).read_bytes()) if not later.search(entry["path"])]
     page_bytes = sum(len(gzip.compress((site / path).read_bytes(), 6)) for path in paths)
@@ -59,3 +63,37 @@ def test_a_missing_npm_gets_a_plain_message(tmp_path, monkeypatch, capsys):
     monkeypatch.setenv("PENDWEB_CACHE", str(tmp_path / "cache"))
     assert main(["build", "--out", str(tmp_path / "dist")]) == 1
     assert "needs npm, which comes with Node.js" in capsys.readouterr().err
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the stand-in for Node.js is a shell script")
+def test_an_old_node_is_named(tmp_path, monkeypatch):
+    (node := tmp_path / "node").write_text("#!/bin/sh\necho v16.20.2\n")
+    node.chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setattr(vendor, "node_modules", lambda: tmp_path)
+    with pytest.raises(PendwebError, match=r"18 or newer, not v16\.20\.2"):
+        vendor.run_node_tool("bundle the scripts", "bundle.mjs")
+
+
+def test_python_is_compiled_again_only_when_it_has_changed(tmp_path, monkeypatch):
+    compiled_sources = []
+
+    def compile_by_copying(_purpose, _script, sources, bytecode):
+        compiled_sources.append(packs.unzipped(shutil.copy(sources, bytecode)))
+
+    monkeypatch.setenv("PENDWEB_CACHE", str(tmp_path))
+    monkeypatch.setattr(vendor, "run_node_tool", compile_by_copying)
+    first, edited, renamed = {"a.py": b"x = 1"}, {"a.py": b"x = 2"}, {"b.py": b"x = 1"}
+    builds = [first, first, edited, renamed, first]
+    assert [packs.compiled(files) for files in builds] == builds
+    assert compiled_sources == [first, edited, renamed]
+
+
+def test_the_cache_forgets_only_the_oldest_of_a_kind(tmp_path, monkeypatch):
+    def aged(name, number):
+        return vendor.cached(name, bytes([number]), lambda folder: os.utime(folder, (number, number)))
+
+    monkeypatch.setenv("PENDWEB_CACHE", str(tmp_path))
+    other_kind = aged("npm", 0)
+    folders = [aged("bytecode", number) for number in range(vendor.MOST_CACHED_OF_A_KIND + 2)]
+    assert set(tmp_path.iterdir()) == {other_kind, *folders[2:]}
