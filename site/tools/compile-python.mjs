@@ -15,8 +15,8 @@ with zipfile.ZipFile("/sources.zip") as sources, zipfile.ZipFile("/bytecode.zip"
     for name in sources.namelist():
         data = sources.read(name)
         if name.endswith(".py"):
-            # Pyodide builds the docstrings of its own wrappers from those of the wrapped.
-            level = 1 if name.startswith(("pyodide/", "_pyodide/")) else 2
+            # Pyodide and SciPy build docstrings from other docstrings as they load, so theirs are kept.
+            level = 1 if name.startswith(("pyodide/", "_pyodide/", "scipy/")) else 2
             name, data = name + "c", HEADER + marshal.dumps(compile(data, name, "exec", optimize=level))
         bytecode.writestr(name, data)
 `);

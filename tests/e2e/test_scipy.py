@@ -1,12 +1,21 @@
-"""`--with-scipy`, on a stand-in for Pyodide's wheel that imports what the installed SciPy does of NumPy and Python."""
+"""`--with-scipy`, on a stand-in for Pyodide's wheel that imports what the installed SciPy does of NumPy and Python.
 
+The real wheel needs the network, so its test runs only on a site that is named, as the deployment's is.
+"""
+
+import csv
+import functools
+import shutil
 import subprocess
 import sys
 import zipfile
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect
+from pytest import approx
 
+import pendweb
 from pendweb.cli.site import scipy, vendor
 from pendweb.cli.site.build import build_site
 from pendweb.words import PendwebError
@@ -21,11 +30,15 @@ from numpy import *
 def odeint(rate, state, times, **options):
     states = [array(state)]
     for time, dt in zip(times, diff(times)):
-        states.append(states[-1] + dt * array(rate(time, states[-1])))
+        slopes = [0]
+        for share in (0, 1 / 2, 1 / 2, 1):
+            slopes.append(array(rate(time + share * dt, states[-1] + share * dt * slopes[-1])))
+        states.append(states[-1] + dt * average(slopes[1:], 0, (1, 2, 2, 1)))
     return array(states), {"message": "Integration successful.", "nst": [4321], "nfe": [8765]}
 """
 
 
+@functools.cache
 def what_scipy_imports():
     """Public names only, since the private ones differ between versions and systems."""
     names = subprocess.run([sys.executable, "-c", LIST_IMPORTS], capture_output=True, text=True, check=True).stdout
@@ -69,18 +82,37 @@ def test_a_wheel_that_is_altered_or_missing_stops_the_build(mirror):
         scipy.scipy_wheel()
 
 
-def test_a_bundled_scipy_loads_only_on_demand_and_then_follows_the_settings(mirror, browser, tmp_path):
-    site = tmp_path / "host" / driver.SUB_PATH
-    build_site(site, with_scipy=True)
-    assert "packs/scipy" not in (site / "service-worker.js").read_text().partition(";")[0]
+def assert_odeint_agrees_with_a_native_run(browser, root):
+    """On settings that the stored run does not have. SciPy must not be fetched before it is asked for."""
     fetched = []
-    with driver.served(tmp_path / "host") as url, driver.new_context(browser) as context:
+    with driver.served(root) as url, driver.new_context(browser) as context:
         context.on("request", lambda request: fetched.append(request.url))
-        page = driver.visit(context, f"{url}#simulate/compare?angle=40&duration=1&methods=odeint")
+        page = driver.visit(context, f"{url}#simulate/compare?angle=40&duration=3&methods=odeint")
+        page.on("console", lambda message: print(message.text))  # says why an import failed
         expect(control(page, "load-scipy")).to_be_visible()
         assert not any("packs/scipy" in address for address in fetched)
         control(page, "load-scipy").click()
-        expect(part(page, "scores")).to_contain_text("8765")
+        expect(control(page, "download")).to_be_visible(timeout=driver.PATIENCE_MS)
         expect(part(page, "each")).not_to_contain_text("build time")
         assert any("packs/scipy" in address for address in fetched)
+        table = driver.downloaded(page, control(page, "download")).read_text(encoding="utf-8-sig")
+        assert driver.in_engine(page, "import json, scipy; json.dumps(scipy.__file__)").endswith(".pyc")
         assert page.errors == []
+    native = pendweb.simulate("odeint", angle_deg=40, duration_s=3, dt_s=0.01).samples
+    angles_deg = [float(row["angle_deg"]) for row in csv.DictReader(table.splitlines())]
+    # Two versions of SciPy may choose different steps, and each is good to about 0.00001°.
+    assert angles_deg == approx(np.degrees(native.angle_rad), abs=2e-4)
+
+
+def test_a_bundled_scipy_is_compiled_ahead_loads_only_on_demand_and_follows_the_settings(mirror, browser, tmp_path):
+    site = tmp_path / "host" / driver.SUB_PATH
+    build_site(site, with_scipy=True)
+    assert "packs/scipy" not in (site / "service-worker.js").read_text().partition(";")[0]
+    assert_odeint_agrees_with_a_native_run(browser, tmp_path / "host")
+
+
+def test_the_real_scipy_agrees_with_a_native_run(pytestconfig, browser, tmp_path):
+    if not (site := pytestconfig.getoption("scipy_site")):
+        pytest.skip("needs --scipy-site=DIR, a site built --with-scipy")
+    shutil.copytree(site, tmp_path / driver.SUB_PATH)
+    assert_odeint_agrees_with_a_native_run(browser, tmp_path)

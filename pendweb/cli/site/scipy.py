@@ -49,7 +49,10 @@ def scipy_wheel() -> Path:
 
 
 def _scipy_pack() -> bytes:
-    """The wheel as it is, and what the other packs leave out of NumPy and Python, much of which SciPy imports."""
+    """The wheel, and what the other packs leave out of NumPy and Python, much of which SciPy imports.
+
+    `odeint` alone brings in some 350 modules, which a phone would otherwise compile at each visit.
+    """
     wheel = packs.unzipped(scipy_wheel())
     (_, rest_of_numpy), (_, rest_of_python) = packs.split_numpy(), packs.split_standard_library()
-    return packs.pack({**packs.compiled({**rest_of_numpy, **rest_of_python}), **wheel})
+    return packs.pack(packs.compiled({**rest_of_numpy, **rest_of_python, **wheel}))
