@@ -15,9 +15,11 @@ from av.video.reformatter import ColorRange, VideoReformatter
 
 from pendweb.records import Caution, Floats, Frame, Pixels, Refusal
 from pendweb.vision import TOLERATED_SHORTFALL_S, check_limits, resized, working_size
+from pendweb.vision.slow_motion import CAPTURE_RATE_TAG, tagged_slow_motion
 
 Sizing = Callable[[int, int], tuple[int, int]]
 
+FRAMES_FOR_RATE = 100  # as in the page, which must not read a whole file to open it
 PLAIN_YUV = ("yuv420p", "yuvj420p")
 # The shares of red and blue in brightness, by FFmpeg's number for a colour space: BT.709, and BT.601 for all others.
 LUMA_SHARES, USUAL_LUMA_SHARES = {1: (0.2126, 0.0722)}, (0.299, 0.114)
@@ -53,7 +55,7 @@ class Video:
         return round((min(self.duration_s, self._end_s) - self._start_s) * self._stream.average_rate)
 
     def __iter__(self) -> Iterator[Frame]:
-        last_s = -math.inf
+        last_s, times_s = -math.inf, []
         for time_s, picture in self._timed_pictures():
             if time_s > self._end_s:
                 break
@@ -61,13 +63,23 @@ class Video:
             check_limits(picture.width, picture.height, time_s - self._start_s)
             if time_s >= self._start_s and time_s > last_s:
                 last_s = time_s
+                times_s.append(time_s)
                 yield self._upright(time_s, picture)
         else:
             self._damaged |= self._read_until_s < (self.duration_s or 0) - TOLERATED_SHORTFALL_S
         if last_s < 0:
             raise Refusal("video-damaged") if self._damaged or not self._start_s else Refusal("video-part-empty")
+        if len(times_s) > 1:
+            interval_s = float(np.median(np.diff(times_s[:FRAMES_FOR_RATE])))
+            self.cautions += tagged_slow_motion(self._capture_rate_hz(), interval_s)
         if self._damaged:
             self.cautions += (Caution("video-partly-damaged", {"seconds": last_s}),)
+
+    def _capture_rate_hz(self) -> float:
+        try:
+            return float(self._container.metadata.get(CAPTURE_RATE_TAG, 0))
+        except ValueError:
+            return 0
 
     def _check_limits(self) -> None:
         check_limits(self._stream.width, self._stream.height, min(self.duration_s or 0, self._end_s) - self._start_s)

@@ -19,5 +19,13 @@ WORDS = {
         "The page reads MP4, MOV, WebM and MKV videos. Save this one as MP4, or measure it in the terminal."
     ),
     "video-reader-not-downloaded": phrase("The video reader could not be downloaded. Reconnect, then reload the page."),
+    "video-stalled": phrase(
+        "This browser stopped responding while it read the video. "
+        "Copy the file to this device and try again, or try another browser."
+    ),
+    "video-stalled-midway": phrase(
+        "This browser stopped reading the video at {seconds:.1f} s, so only that much was used. "
+        "Try again, or try another browser."
+    ),
     "file-gone": phrase("This file could not be opened. Copy it to this device, then choose it again."),
 }

@@ -17,6 +17,10 @@ WORDS = {
     ),
     "video-too-small": phrase("This picture is only {width} × {height} pixels. Use a larger one."),
     "video-part-empty": phrase("The video has no frames between that start and end. Choose times inside it."),
+    "video-slow-motion": phrase(
+        "This file says that it is slow motion, {factor:g} times slower than life. "
+        "If so, set the slow-motion factor to {factor:g}."
+    ),
     "video-partly-damaged": phrase(
         "Part of this video is damaged or missing. What could be read, up to {seconds:.1f} s, was used."
     ),

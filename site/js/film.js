@@ -1,10 +1,13 @@
 // The Measure panel's commands for files: the page holds them, and the engine asks for what it needs.
 import { frameReader } from "./frames.js";
+import { within } from "./patience.js";
 
 // Enough to tell a video from a table.
 const HEAD_BYTES = 16;
 // Decoding runs this far ahead of tracking, so that the two overlap.
 const FRAMES_AHEAD = 3;
+// A file may lie in a cloud drive, and the video reader is fetched when first needed.
+const LONGEST_WAIT_S = 60;
 
 let files = [];
 let film = null;
@@ -12,14 +15,15 @@ let film = null;
 /** Keep the user's files, and describe them to the engine. */
 export async function offer(chosen, emit) {
   files = [...chosen];
-  const heads = await Promise.all(files.map((file) => file.slice(0, HEAD_BYTES).arrayBuffer().catch(() => new ArrayBuffer(0))));
+  const head = (file) => within(LONGEST_WAIT_S, file.slice(0, HEAD_BYTES).arrayBuffer()).catch(() => new ArrayBuffer(0));
+  const heads = await Promise.all(files.map(head));
   const describe = ({ name, size }, index) => ({ text: name, numbers: [index, files.length, size], data: heads[index] });
   await Promise.all(files.map((file, index) => emit("file-offered", describe(file, index))));
 }
 
 export async function read({ index }, emit) {
   try {
-    emit("file-read", { text: files[index].name, data: await files[index].arrayBuffer() });
+    emit("file-read", { text: files[index].name, data: await within(LONGEST_WAIT_S, files[index].arrayBuffer()) });
   } catch {
     emit("file-failed", { text: "gone" });
   }
@@ -28,13 +32,13 @@ export async function read({ index }, emit) {
 export async function open({ index }, emit) {
   close();
   const opening = (film = {});
-  const { openVideo } = await import("./video-file.js").catch(() => ({}));
+  const { openVideo } = await within(LONGEST_WAIT_S, import("./video-file.js")).catch(() => ({}));
   try {
     if (!openVideo) throw { code: "download" };
     const video = await openVideo(files[index]);
     if (film !== opening) return video.close();
     film.video = video;
-    emit("video-opened", { numbers: [video.width, video.height, video.duration] });
+    emit("video-opened", { numbers: [video.width, video.height, video.duration, video.captureRate, video.frameInterval] });
   } catch ({ code, codec }) {
     if (film === opening) emit("file-failed", { text: typeof code === "string" ? code : "unreadable", key: codec ?? "" });
   }
@@ -50,14 +54,13 @@ export async function play(size, emit) {
   let ending = "whole";
   try {
     for await (const picture of playing.video.pictures()) {
-      const reading = await read("frame", picture);
-      picture.close();
+      const reading = await within(LONGEST_WAIT_S, read("frame", picture)).finally(picture.close);
       if (!isWanted()) return;
       sent.push(reading.send());
       if (sent.length >= FRAMES_AHEAD && !(await sent.shift())) return;
     }
-  } catch {
-    ending = "damaged";
+  } catch (error) {
+    ending = error?.code === "stalled" ? "stalled" : "damaged";
   }
   if (isWanted()) emit("video-ended", { text: ending });
 }
@@ -78,8 +81,7 @@ export async function scrub({ seconds, ...size }) {
     for (let done; film === shown && done !== shown.wanted; ) {
       done = shown.wanted;
       const picture = await shown.video.pictureAt(done);
-      const reading = await shown.read("scrubbed", picture);
-      picture.close();
+      const reading = await within(LONGEST_WAIT_S, shown.read("scrubbed", picture)).finally(picture.close);
       await reading.send();
     }
   } catch {

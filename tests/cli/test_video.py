@@ -8,9 +8,10 @@ import pytest
 from pytest import approx
 
 from pendweb.cli.video import open_video
-from pendweb.records import Refusal
+from pendweb.records import Caution, Refusal
 from pendweb.synthetic import Camera, Film, FrameTiming, Scene
 from tests.films import H264, remuxed, write_film
+from tests.video_faults import cut_off, edited, tagged
 
 
 def small_film(timing=None, **camera):
@@ -92,6 +93,29 @@ def test_frames_that_an_edit_list_hides_are_left_out(good_file, tmp_path):
     assert cautions == []
 
 
+def test_the_end_of_an_edit_holds(good_file, tmp_path):
+    frames, cautions = read(edited(good_file, tmp_path / "trimmed.mp4", (0.5, 2.0)))
+    assert times_s(frames) == approx(np.arange(45) / 30, abs=1e-4)
+    assert cautions == []
+
+
+@pytest.mark.parametrize(
+    ("tag", "factors"),
+    [("240.000000", [8]), (240.0, [8]), ("239.76", [8]), ("100", [3.33]), ("60", []), ("fast", []), ("inf", [])],
+)
+def test_a_slow_motion_tag_is_offered_and_leaves_the_times_alone(good_file, tag, factors, tmp_path):
+    with open_video(tagged(good_file, tmp_path / "slow.mp4", tag)) as video:
+        assert times_s(video) == approx(np.arange(120) / 30, abs=1e-4)
+    assert video.cautions == tuple(Caution("video-slow-motion", {"factor": factor}) for factor in factors)
+
+
+def test_dropped_frames_do_not_change_the_slow_motion_factor(tmp_path):
+    source = write_film(small_film(FrameTiming(2, dropped_share=0.2)), tmp_path / "film.mp4")
+    with open_video(tagged(source, tmp_path / "slow.mp4", 120.0)) as video:
+        list(video)
+    assert video.cautions == (Caution("video-slow-motion", {"factor": 4}),)
+
+
 def test_time_counts_from_the_first_picture(good_file, tmp_path):
     frames, cautions = read(remuxed(good_file, tmp_path / "late.mkv", shift_s=100.0))
     assert times_s(frames) == approx(np.arange(120) / 30, abs=1e-3)
@@ -109,9 +133,7 @@ def test_a_part_without_frames_is_refused(good_file, span_s):
 
 
 def test_a_file_that_was_cut_short_gives_what_it_has_with_a_warning(good_file, tmp_path):
-    path = remuxed(good_file, tmp_path / "cut.mp4", movflags="faststart")
-    path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
-    frames, cautions = read(path)
+    frames, cautions = read(cut_off(good_file, tmp_path / "cut.mp4", 0.5))
     assert 10 < len(frames) < 90
     assert cautions == ["video-partly-damaged"]
 

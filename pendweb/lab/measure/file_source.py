@@ -91,7 +91,7 @@ class FileSource:
             case "file-read" if self._file:
                 return self._read(event)
             case "video-opened" if self._file:
-                self._video = OpenVideo(int(event.numbers[0]), int(event.numbers[1]), event.numbers[2])
+                self._video = OpenVideo(int(event.numbers[0]), int(event.numbers[1]), *event.numbers[2:])
                 return self._play(self._video, Autosave(self._file.name, event.now_s))
             case "file-failed" if self._file:
                 raise failure(event.text, event.key)

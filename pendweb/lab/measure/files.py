@@ -7,6 +7,7 @@ from pendweb.formats.tables.sheet import check_size, naming
 from pendweb.lab.events import Command
 from pendweb.records import Caution, Refusal
 from pendweb.vision import TOLERATED_SHORTFALL_S, check_limits, working_size
+from pendweb.vision.slow_motion import tagged_slow_motion
 
 MATROSKA = b"\x1aE\xdf\xa3"
 # Sharp enough on any screen, and quick enough to follow a finger on the slider.
@@ -45,16 +46,22 @@ def failure(cause: str, codec: str) -> Refusal:
             return Refusal("video-without-pictures")
         case "download":
             return Refusal("video-reader-not-downloaded")
+        case "stalled":
+            return Refusal("video-stalled")
         case "gone":
             return Refusal("file-gone")
     return Refusal("video-damaged")
 
 
 class OpenVideo:
-    def __init__(self, width: int, height: int, duration_s: float) -> None:
+    def __init__(
+        self, width: int, height: int, duration_s: float, capture_rate_hz: float = 0, frame_interval_s: float = 0
+    ) -> None:
         check_limits(width, height, duration_s)
         self._size_px, self.duration_s = (width, height), duration_s
         self.time_s = 0.0
+        self.slow_motion = tagged_slow_motion(capture_rate_hz, frame_interval_s)
+        self._frame_interval_s = frame_interval_s
 
     @property
     def share(self) -> float:
@@ -69,9 +76,13 @@ class OpenVideo:
         self.time_s = time_s
         scale = min(1, LONGEST_SHOWN_SIDE_PX / max(self._size_px))
         width, height = (max(1, round(side * scale)) for side in self._size_px)
-        return Command("film.scrub", {"seconds": time_s, "width": width, "height": height})
+        # The page shows the first frame from this time on, and the last frame starts before the end.
+        seconds = min(time_s, max(0, self.duration_s - 1.5 * self._frame_interval_s))
+        return Command("film.scrub", {"seconds": seconds, "width": width, "height": height})
 
     def cautions(self, ending: str) -> tuple[Caution, ...]:
-        if ending == "whole" and self.time_s > self.duration_s - TOLERATED_SHORTFALL_S:
-            return ()
-        return (Caution("video-partly-damaged", {"seconds": self.time_s}),)
+        """`duration_s` is what the file states, so one that was cut off ends before it."""
+        if ending == "whole" and self.time_s + self._frame_interval_s > self.duration_s - TOLERATED_SHORTFALL_S:
+            return self.slow_motion
+        code = "video-stalled-midway" if ending == "stalled" else "video-partly-damaged"
+        return (*self.slow_motion, Caution(code, {"seconds": self.time_s}))
