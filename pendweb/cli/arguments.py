@@ -6,10 +6,10 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, TypeAlias
 
 from pendweb.formats.figures import Point
-from pendweb.lab.form import NumberRule
 from pendweb.lab.results.setup_form import setup_rule
 from pendweb.records import Refusal
 from pendweb.words import explain
+from pendweb.words.numbers import NumberRule, as_decimal
 
 if TYPE_CHECKING:
     Commands: TypeAlias = argparse._SubParsersAction[argparse.ArgumentParser]
@@ -18,12 +18,12 @@ else:
 
 
 def number_argument(rule: NumberRule) -> Callable[[str], float | None]:
-    """An argparse type that reads a number as the page's fields do, but is never empty."""
+    """An argparse type that reads a number with either decimal mark, and is never empty."""
     required = replace(rule, default=0)
 
     def read(text: str) -> float | None:
         try:
-            return required.read(text)
+            return required.read(as_decimal(text))
         except Refusal as refusal:
             raise argparse.ArgumentTypeError(f"{text!r}: {explain(refusal)}") from None
 

@@ -7,7 +7,6 @@ from dataclasses import astuple, replace
 from pendweb.cli.odeint import native_odeint
 from pendweb.dynamics.release import Release, SimulatedSamples
 from pendweb.dynamics.simple import Friction, Pendulum
-from pendweb.lab.form import NumberRule
 from pendweb.lab.simulate.compare.odeint import CLASSIC, ODEINT, Exercise
 from pendweb.lab.simulate.forms.pendulum import ANGLE, DURATION, FRICTION, GRAVITY, LENGTH, MODELS
 from pendweb.lab.simulate.forms.solver import DEFAULT_METHOD, DT, EPSILON, SAFETY
@@ -22,6 +21,7 @@ from pendweb.solvers.notation import read_tableau
 from pendweb.solvers.run import Solver
 from pendweb.solvers.stepper import Method, RungeKutta
 from pendweb.words import explain, notice, worded
+from pendweb.words.numbers import NumberRule
 
 METHOD_NAMES = (*METHODS, ODEINT)
 # No screen is waiting here, so progress is reported some tens of times a second.

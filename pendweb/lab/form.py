@@ -1,47 +1,12 @@
-"""Typed numbers: read with either decimal mark, checked, and explained beside their field."""
+"""Number fields, each with its rule, and a refusal explained beside it."""
 
-import math
-import re
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 from pendweb.lab.view import Field
 from pendweb.records import Refusal
 from pendweb.words import explain
 from pendweb.words.language import number
-
-# The units that fields show, in SI units.
-GRAM, CENTIMETRE, DEGREE, MILLI = 1e-3, 1e-2, math.pi / 180, 1e-3
-DECIMAL_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?", re.ASCII | re.IGNORECASE)
-
-
-@dataclass(frozen=True)
-class NumberRule:
-    """What a field accepts, in the unit that it shows. With no default it may stay empty."""
-
-    default: float | None = None
-    least: float = -math.inf
-    most: float = math.inf
-    positive: bool = False
-    whole: bool = False
-    si_per_unit: float = 1
-
-    def read(self, text: str) -> float | None:
-        """The typed number in SI units."""
-        plain = text.strip().replace(",", ".").replace("−", "-")
-        if not plain and self.default is None:
-            return None
-        if not DECIMAL_NUMBER.fullmatch(plain) or not math.isfinite(value := float(plain)):
-            raise Refusal("not-a-number")
-        if self.positive and value <= 0:
-            raise Refusal("not-positive")
-        if self.whole and not value.is_integer():
-            raise Refusal("not-whole")
-        if value < self.least:
-            raise Refusal("number-too-small", least=self.least)
-        if value > self.most:
-            raise Refusal("number-too-large", most=self.most)
-        return value * self.si_per_unit
+from pendweb.words.numbers import NumberRule
 
 
 class Form:

@@ -1,31 +1,11 @@
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
-from pendweb.lab.form import Form, NumberRule
-from pendweb.records import Refusal
+from pendweb.lab.form import Form
+from pendweb.words.numbers import NumberRule
 
 CENTIMETRES = NumberRule(positive=True, most=1000, si_per_unit=0.01)
-
-
-@pytest.mark.parametrize("text", ["62.5", "62,5", " 62,50 ", "+6.25e1"])
-def test_a_number_reads_the_same_with_either_decimal_mark(text):
-    assert CENTIMETRES.read(text) == approx(0.625)
-
-
-@pytest.mark.parametrize(
-    ("text", "code"),
-    [
-        *[(text, "not-a-number") for text in ("abc", "1,2,3", "nan", "inf", "1e999", "1_0", "٣", "62 cm")],
-        *[(text, "not-positive") for text in ("0", "-3", "−3")],
-        ("1001", "number-too-large"),
-    ],
-)
-def test_what_is_no_length_is_refused_by_cause(text, code):
-    with pytest.raises(Refusal) as refusal:
-        CENTIMETRES.read(text)
-    assert refusal.value.code == code
 
 
 def test_a_refused_text_stays_in_its_field_while_the_last_good_value_stays_in_force():

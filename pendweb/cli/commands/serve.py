@@ -6,8 +6,8 @@ import tempfile
 from pathlib import Path
 
 from pendweb.cli.arguments import Commands, number_argument
-from pendweb.lab.form import NumberRule
 from pendweb.words import PendwebError
+from pendweb.words.numbers import NumberRule
 
 PORT = NumberRule(default=8000, least=0, most=65535, whole=True)
 

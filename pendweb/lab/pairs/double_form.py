@@ -4,10 +4,12 @@ from collections.abc import Mapping
 
 from pendweb.dynamics.double import LINK_PRESETS, Bearing, DoublePendulum, Link
 from pendweb.dynamics.simple import STANDARD_GRAVITY_M_S2
-from pendweb.lab.form import CENTIMETRE, DEGREE, GRAM, MILLI, Form, NumberRule
+from pendweb.lab.form import Form
 from pendweb.lab.view import Choice, Field, Part
 from pendweb.records import Refusal
 from pendweb.words import explain
+from pendweb.words.language import number
+from pendweb.words.numbers import CENTIMETRE, DEGREE, GRAM, MILLI, NumberRule
 
 LINKS = ("upper", "lower")
 SHAPES = (*LINK_PRESETS, "custom")
@@ -72,7 +74,7 @@ class DoubleForm:
         """Take back what `values` gave. What is unknown is passed over, and what is wrong is refused in its field."""
         for name, value in values.items():
             if name in RULES and isinstance(value, int | float):
-                self._form.type(name, f"{value / RULES[name].si_per_unit:.10g}")
+                self._form.type(name, number(value / RULES[name].si_per_unit, ".10g"))
         self.type("shape", str(values.get("shape")))
 
     def view(self) -> dict[str, Part]:

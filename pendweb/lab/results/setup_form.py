@@ -3,10 +3,11 @@
 from dataclasses import replace
 
 from pendweb.analysis.setup import LIMITS, Setup
-from pendweb.lab.form import CENTIMETRE, DEGREE, GRAM, MILLI, Form, NumberRule
+from pendweb.lab.form import Form
 from pendweb.lab.legacy import Event
 from pendweb.lab.view import Choice, Part, Shown, View
 from pendweb.records import Refusal
+from pendweb.words.numbers import CENTIMETRE, DEGREE, GRAM, MILLI, NumberRule
 
 # For each field: what it sets, and the size of the unit in which it is typed.
 FIELDS = {

@@ -8,7 +8,6 @@ from pendweb.dynamics.coupled import CoupledPendulums, beat_period_s, coupling
 from pendweb.dynamics.release import RUNAWAY
 from pendweb.formats.figures import Disc, Drawing, Line, Plot, Point
 from pendweb.lab.events import Pressed
-from pendweb.lab.form import DEGREE, GRAM, NumberRule
 from pendweb.lab.simulate.animation.panel import AnimatedPanel
 from pendweb.lab.simulate.animation.scene import PLAYBACK, RECENT_S, Plotters, Scene
 from pendweb.lab.simulate.animation.stage import angle_towards, hanging, link, pivot_pin, plumb_line, typed_degrees
@@ -20,6 +19,7 @@ from pendweb.lab.simulate.history import History
 from pendweb.lab.view import Button, Text, View
 from pendweb.solvers.run import Run, Solver, Steps
 from pendweb.words.language import number, say
+from pendweb.words.numbers import DEGREE, GRAM, NumberRule
 
 # The model's spring stays level, which a real one does only in a modest swing.
 WIDEST_DEG = 30

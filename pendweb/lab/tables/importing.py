@@ -7,13 +7,14 @@ from pendweb.formats.tables import Reading, Sheet, TableOptions
 from pendweb.formats.tables.recording import recording_in
 from pendweb.formats.tables.units import unit_named
 from pendweb.lab.events import Effect
-from pendweb.lab.form import Form, NumberRule
+from pendweb.lab.form import Form
 from pendweb.lab.legacy import Event
 from pendweb.lab.tables.corrections import CorrectedTable, Found, Options, automatic, column_options, preview
 from pendweb.lab.tables.summary import about_the_sheet, how_it_was_read
 from pendweb.lab.view import Button, Part, Sentences, Shown, View
 from pendweb.records import Signal, Track
 from pendweb.words.language import say
+from pendweb.words.numbers import NumberRule
 
 RATE_RULE = NumberRule(least=0.001, most=1e6, positive=True)
 

@@ -3,11 +3,12 @@
 import re
 
 from pendweb.analysis.stopwatch import TIME_LIMITS_S, Timing
-from pendweb.lab.form import CENTIMETRE, DEGREE, GRAM, Form, NumberRule
+from pendweb.lab.form import Form
 from pendweb.lab.legacy import Event
 from pendweb.lab.view import Field, View
 from pendweb.records import Refusal
 from pendweb.words import explain
+from pendweb.words.numbers import CENTIMETRE, DEGREE, GRAM, NumberRule
 
 SWINGS_RULE = NumberRule(least=0.25, most=100_000)
 RULES = {
@@ -69,5 +70,5 @@ class StopwatchForm:
 def _seconds(typed: str) -> float | None:
     """Also as a stopwatch shows it after a minute: 1:02.5."""
     if clock := MINUTES_AND_SECONDS.fullmatch(typed):
-        typed = str(60 * int(clock[1]) + float(clock[2].replace(",", ".")))
+        return TIME_RULE.check(60 * int(clock[1]) + float(clock[2].replace(",", ".")))
     return TIME_RULE.read(typed)

@@ -7,10 +7,10 @@ from pendweb.analysis.pairs.comparison import Comparison, Rig, upper_length_m
 from pendweb.dynamics.double import Link, MomentBalance, Number
 from pendweb.dynamics.simple import STANDARD_GRAVITY_M_S2
 from pendweb.formats.figures import Table
-from pendweb.lab.form import CENTIMETRE, DEGREE, GRAM, MILLI
 from pendweb.lab.view import Text, View
 from pendweb.records import Quantity
 from pendweb.words.language import measured, number, phrase, say
+from pendweb.words.numbers import CENTIMETRE, DEGREE, GRAM, MILLI
 
 
 @dataclass(frozen=True)

@@ -8,10 +8,10 @@ from pendweb.analysis.pairs.comparison import STRAY_RAD, Comparison, Prediction
 from pendweb.analysis.pairs.samples import PairSamples, wrapped
 from pendweb.dynamics.double import joint_positions
 from pendweb.formats.figures import Colour, Curve, Plot
-from pendweb.lab.form import CENTIMETRE, DEGREE
 from pendweb.lab.pairs.bands import band_curves
 from pendweb.lab.pairs.results.run import with_gaps
 from pendweb.words.language import say
+from pendweb.words.numbers import CENTIMETRE, DEGREE
 
 # Below this a deviation is noise, which a logarithmic axis would give most of its height to.
 LEAST_DRAWN_DEVIATION_DEG = 0.03

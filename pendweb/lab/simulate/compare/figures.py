@@ -8,7 +8,6 @@ from pendweb.analysis.convergence import Ladder
 from pendweb.dynamics.release import SimulatedSamples
 from pendweb.formats.csv_out import Cell
 from pendweb.formats.figures import Colour, Curve, Plot, Table
-from pendweb.lab.form import DEGREE
 from pendweb.lab.simulate.compare.trials import LADDER_PERIODS, MethodComparison, MethodTrial
 from pendweb.lab.simulate.digits import significant
 from pendweb.lab.simulate.method_words import title
@@ -17,6 +16,7 @@ from pendweb.lab.view import Rows, Shown, Text, View
 from pendweb.records import Floats
 from pendweb.words import explain
 from pendweb.words.language import say
+from pendweb.words.numbers import DEGREE
 
 # Blue is the truth's.
 COLOURS: tuple[Colour, ...] = ("orange", "ink", "green", "purple", "sky", "grey")

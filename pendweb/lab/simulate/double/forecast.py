@@ -8,13 +8,14 @@ from pendweb.analysis.monte_carlo import FEWEST_RUNS, MOST_RUNS, Band, Forecast,
 from pendweb.formats.figures import Plot, Table
 from pendweb.lab.downloads import CsvStyle
 from pendweb.lab.events import Download, Edited, Handlers, Pressed
-from pendweb.lab.form import CENTIMETRE, DEGREE, Form, NumberRule
+from pendweb.lab.form import Form
 from pendweb.lab.job import Job
 from pendweb.lab.pairs.bands import band_curves, typed_uncertainties
 from pendweb.lab.pairs.double_form import DoubleForm
 from pendweb.lab.view import Button, Part, Progress, Shown, Text, View
 from pendweb.words import explain
 from pendweb.words.language import number, phrase, say
+from pendweb.words.numbers import CENTIMETRE, DEGREE, NumberRule
 
 FORECAST_RULES = {
     "runs": NumberRule(1000, least=FEWEST_RUNS, most=MOST_RUNS, whole=True),

@@ -10,7 +10,6 @@ from pendweb.analysis.divergence import Divergence
 from pendweb.dynamics.double import joint_positions
 from pendweb.dynamics.release import RUNAWAY
 from pendweb.formats.figures import Colour, Curve, Disc, Drawing, Line, Plot, Point
-from pendweb.lab.form import DEGREE, NumberRule
 from pendweb.lab.pairs.double_form import DoubleForm
 from pendweb.lab.simulate.animation.scene import PLAYBACK, RECENT_S, Plotters, Scene
 from pendweb.lab.simulate.animation.stage import Trail, angle_towards, hanging, link, pivot_pin, typed_degrees
@@ -27,6 +26,7 @@ from pendweb.solvers.methods import SYMPLECTIC
 from pendweb.solvers.run import Run, Solver, Steps
 from pendweb.solvers.stepper import State
 from pendweb.words.language import number, say
+from pendweb.words.numbers import DEGREE, NumberRule
 
 REACH = 330
 BOX = 2 * REACH + 50

@@ -5,10 +5,11 @@ from typing import Protocol
 from urllib.parse import parse_qsl, urlencode
 
 from pendweb.lab.events import Edited, Effect, Handlers, Navigate, Toggled
-from pendweb.lab.form import Form, NumberRule
+from pendweb.lab.form import Form
 from pendweb.lab.view import Checkbox, Choice, Field, Part, Rows, View
 from pendweb.records import Refusal
 from pendweb.words import explain
+from pendweb.words.numbers import NumberRule, as_decimal
 
 ON, OFF = "on", ""
 UNTICKED, TICKED = (OFF, ON), (ON, OFF)
@@ -91,7 +92,7 @@ def read_query(query: str, groups: Sequence[Settings]) -> None:
     for name, text in dict(parse_qsl(query, keep_blank_values=True)).items():
         for group in groups:
             if name in group.names:
-                group.type(name, text)
+                group.type(name, as_decimal(text))
 
 
 def _texts(groups: Iterable[Settings]) -> dict[str, str]:

@@ -4,11 +4,11 @@ import math
 
 from pendweb.dynamics.release import HIGHEST_RELEASE_DEG, Release
 from pendweb.dynamics.simple import Friction, Pendulum
-from pendweb.lab.form import DEGREE, NumberRule
 from pendweb.lab.simulate.forms.controls import OFF, ON, UNTICKED, Controls, without
 from pendweb.lab.view import Part
 from pendweb.records import Refusal
 from pendweb.words.language import number
+from pendweb.words.numbers import DEGREE, NumberRule
 
 MODELS = ("nonlinear", "linear")
 LENGTH = NumberRule(1, least=0.001, most=10_000, positive=True)

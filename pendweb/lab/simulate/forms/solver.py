@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pendweb.lab.form import NumberRule
 from pendweb.lab.simulate.forms.controls import Controls, has_errors, without
 from pendweb.lab.simulate.forms.tableau import TableauField
 from pendweb.lab.simulate.method_words import CUSTOM, title
@@ -13,6 +12,7 @@ from pendweb.solvers.integration import StepControl
 from pendweb.solvers.methods import DORMAND_PRINCE, METHODS
 from pendweb.solvers.run import Solver
 from pendweb.solvers.stepper import Method
+from pendweb.words.numbers import NumberRule
 
 DEFAULT_METHOD = DORMAND_PRINCE.name
 DT = NumberRule(0.001, least=1e-9, most=1000, positive=True)

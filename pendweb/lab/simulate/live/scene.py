@@ -7,7 +7,6 @@ import numpy as np
 
 from pendweb.dynamics.release import HIGHEST_RELEASE_DEG
 from pendweb.formats.figures import Curve, Disc, Drawing, Line, Plot, Point
-from pendweb.lab.form import DEGREE
 from pendweb.lab.simulate.animation.scene import PLAYBACK, RECENT_S, Plotters, Scene
 from pendweb.lab.simulate.animation.stage import angle_towards, hanging, link, pivot_pin, typed_degrees
 from pendweb.lab.simulate.digits import significant
@@ -21,6 +20,7 @@ from pendweb.lab.view import Shown, Text, View
 from pendweb.records import Caution
 from pendweb.solvers.run import Solver, Steps
 from pendweb.words.language import number, say
+from pendweb.words.numbers import DEGREE
 
 STRING_PX = 330
 BOB_PX = 22

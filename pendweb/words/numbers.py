@@ -1,0 +1,61 @@
+"""The numbers that a user gives: their units, their limits, and reading them with either decimal mark."""
+
+import math
+import re
+from dataclasses import dataclass
+
+from pendweb.records import Refusal
+from pendweb.words.language import current_language
+
+# The units that fields show, in SI units.
+GRAM, CENTIMETRE, DEGREE, MILLI = 1e-3, 1e-2, math.pi / 180, 1e-3
+DECIMAL_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?", re.ASCII | re.IGNORECASE)
+# The one shape in which a mark could as well set the thousands apart: 1,200 but neither 0,125 nor 1,25.
+COULD_BE_THOUSANDS = re.compile(r"[+−-]?[1-9]\d{0,2}[.,]\d{3}", re.ASCII)
+# A value that was converted to SI units and back may miss its limit in the last digits.
+CONVERSION_ROUNDING = 1e-14
+
+
+@dataclass(frozen=True)
+class NumberRule:
+    """What a field or an argument accepts, in the unit that the field shows. With no default it may stay empty."""
+
+    default: float | None = None
+    least: float = -math.inf
+    most: float = math.inf
+    positive: bool = False
+    whole: bool = False
+    si_per_unit: float = 1
+
+    def read(self, text: str) -> float | None:
+        """The typed number in SI units. One that the reader's language could take for thousands is asked about."""
+        text = text.strip()
+        if not text and self.default is None:
+            return None
+        if (decimal := as_decimal(text)) != text:
+            raise Refusal("number-ambiguous", thousands=re.sub("[.,]", "", text), decimal=decimal)
+        plain = text.replace(",", ".").replace("−", "-")
+        if not DECIMAL_NUMBER.fullmatch(plain):
+            raise Refusal("not-a-number")
+        return self.check(float(plain) * self.si_per_unit)
+
+    def check(self, si_value: float) -> float:
+        """The same value, if it is allowed. A refusal gives the limit in the field's unit."""
+        value = si_value / self.si_per_unit
+        if not math.isfinite(value):
+            raise Refusal("not-a-number")
+        rounding = 0 if self.si_per_unit == 1 else abs(value) * CONVERSION_ROUNDING
+        if self.positive and value <= 0:
+            raise Refusal("not-positive")
+        if self.whole and abs(value - round(value)) > rounding:
+            raise Refusal("not-whole")
+        if value + rounding < self.least:
+            raise Refusal("number-too-small", least=self.least)
+        if value - rounding > self.most:
+            raise Refusal("number-too-large", most=self.most)
+        return si_value
+
+
+def as_decimal(text: str) -> str:
+    """In a link or a terminal's option either mark is a decimal one. This spells it so that `read` need not ask."""
+    return re.sub("[.,]", current_language().decimal_mark, text) if COULD_BE_THOUSANDS.fullmatch(text.strip()) else text
