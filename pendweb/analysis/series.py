@@ -118,7 +118,7 @@ def fit_length_law(points: Sequence[Point]) -> LengthLaw | None:
     if with_offset and with_offset.slope.value <= with_offset.slope.uncertainty:
         with_offset = None  # the periods do not clearly grow, and g would be anything
     law = LengthLaw(through_origin, with_offset, log_log)
-    return replace(law, cautions=_doubts(law, length_m, period_s))
+    return replace(law, cautions=_cautions(law, length_m, period_s))
 
 
 def period_uncertainty_share(length_m: Quantity, period_s: Quantity) -> float:
@@ -143,19 +143,19 @@ def _g_of_slope(slope: Quantity) -> Quantity:
     return Quantity(g_m_s2, g_m_s2 * slope.relative_uncertainty)
 
 
-def _doubts(law: LengthLaw, length_m: Floats, period_s: Floats) -> tuple[Caution, ...]:
-    doubts, count = [], len(length_m)
+def _cautions(law: LengthLaw, length_m: Floats, period_s: Floats) -> tuple[Caution, ...]:
+    cautions, count = [], len(length_m)
     g, offset_m, exponent = law.g_m_s2, law.offset_m, law.exponent
     if abs(g.value - STANDARD_GRAVITY_M_S2) > max(FAR_OFF_SHARE * STANDARD_GRAVITY_M_S2, 2 * g.uncertainty):
-        doubts.append(Caution("series-g-far-off", {"g": g.value}))
+        cautions.append(Caution("series-g-far-off", {"g": g.value}))
     if offset_m and abs(offset_m.value) > SURPRISING_DEVIATIONS * offset_m.uncertainty:
         facts = {"by_cm": 100 * abs(offset_m.value)}
-        doubts.append(Caution("series-too-short", facts) if offset_m.value > 0 else Caution("series-too-long", facts))
+        cautions.append(Caution("series-too-short", facts) if offset_m.value > 0 else Caution("series-too-long", facts))
     elif exponent and abs(exponent.value - 0.5) > SURPRISING_DEVIATIONS * exponent.uncertainty:
-        doubts.append(Caution("series-exponent", {"exponent": exponent.value}))
+        cautions.append(Caution("series-exponent", {"exponent": exponent.value}))
     # The reduced chi-square scatters about 1 with a variance of 2 over the degrees of freedom.
     if count > 1 and law.through_origin.excess**2 > 1 + SURPRISING_DEVIATIONS * math.sqrt(2 / (count - 1)):
         log_g = np.log(length_m / period_s**2)
         oddest_cm = 100 * float(length_m[np.argmax(np.abs(log_g - np.median(log_g)))])
-        doubts.append(Caution("series-scatter", {"times": law.through_origin.excess, "length_cm": oddest_cm}))
-    return tuple(doubts)
+        cautions.append(Caution("series-scatter", {"times": law.through_origin.excess, "length_cm": oddest_cm}))
+    return tuple(cautions)

@@ -1,4 +1,4 @@
-"""A pinhole camera with a lens, a sensor, and perhaps a hand that holds it.
+"""A pinhole camera with a lens, a sensor, a clock, and perhaps a hand that holds it.
 
 A point in the picture is the complex number x + iy, in pixels, with y down.
 """
@@ -8,12 +8,9 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-from pendweb.records import Floats, Pixels
+from pendweb.records import Complexes, Floats, Pixels
 from pendweb.synthetic.motion import smooth_step
-
-Points = NDArray[np.complex128]
 
 # A phone's main camera sees about 65° along the picture's longer side.
 FOCAL_LENGTH_SIDES = 0.8
@@ -46,7 +43,7 @@ class Camera:
         """How far beyond the picture a moving camera may see."""
         return math.ceil(4 * self.tremor_px + abs(self.drift_px) + (abs(self.bump[1]) if self.bump else 0))
 
-    def project(self, square_on: Points) -> Points:
+    def project(self, square_on: Complexes) -> Complexes:
         """Where points of the swing's plane appear, given where a perfect camera that faced it would see them."""
         flat = square_on - self.middle
         x, depth = flat.real * math.cos(self.yaw_rad), flat.real * math.sin(self.yaw_rad)
@@ -102,7 +99,7 @@ class Recorder:
 
 @dataclass(frozen=True)
 class FrameTiming:
-    """Spans and times are in playing time."""
+    """When each frame says it was taken, and which moment it really shows. Spans and times are in playing time."""
 
     duration_s: float = 20.0
     rate_hz: float = 30.0

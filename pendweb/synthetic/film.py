@@ -40,13 +40,13 @@ class Film:
 
     def frames(self) -> Iterator[Frame]:
         random = np.random.default_rng([self.seed, 1])
-        backdrop = self._backdrop(random)
+        background = self._background(random)
         recorder = Recorder(self.camera, self.timing.duration_s, random)
-        pixels, painted_s = backdrop, None
+        pixels, painted_s = background, None
         for stamp_s, shown_s in zip(*(times.tolist() for times in self._schedule), strict=True):
             if shown_s != painted_s:
-                canvas = backdrop.copy()
-                self._stage.paint(Brush(canvas, self.camera.margin_px), shown_s)
+                canvas = background.copy()
+                self._moving_scene.paint(Brush(canvas, self.camera.margin_px), shown_s)
                 pixels, painted_s = recorder.record(canvas, shown_s), shown_s
             yield Frame(stamp_s, pixels)
 
@@ -56,15 +56,15 @@ class Film:
         shown_s = np.interp([start_s, end_s], *self._schedule)
         slowed = self.timing.slowed_at((start_s + end_s) / 2)
         return Truth(
-            period_s=slowed * self._stage.motion.mean_period_s(*shown_s),
+            period_s=slowed * self._moving_scene.motion.mean_period_s(*shown_s),
             small_angle_period_s=slowed * self.pendulum.small_angle_period_s,
-            amplitude_rad=float(self._stage.motion.amplitude_rad(shown_s[:1])[0]),
+            amplitude_rad=float(self._moving_scene.motion.amplitude_rad(shown_s[:1])[0]),
             damping_per_s=self.pendulum.damping_per_s / slowed,
         )
 
     def true_track(self) -> Track:
         """The bob's centre (a rod's middle) in every frame, hidden or not, for a camera that stood still."""
-        places = self._stage.bob_px(self._schedule[1], 0.5 if self.scene.bob.shape == "rod" else 1.0)
+        places = self._moving_scene.bob_px(self._schedule[1], 0.5 if self.scene.bob.shape == "rod" else 1.0)
         return Track(self.time_s, places.real, places.imag, self.camera.size_px, self.scene.bob.radius_px)
 
     @cached_property
@@ -72,10 +72,10 @@ class Film:
         return self.timing.schedule(np.random.default_rng([self.seed, 0]))
 
     @cached_property
-    def _stage(self) -> MovingScene:
+    def _moving_scene(self) -> MovingScene:
         return MovingScene(self.scene, TrueMotion(self.pendulum, float(self._schedule[1][-1])), self.camera)
 
-    def _backdrop(self, random: "np.random.Generator") -> Pixels:
+    def _background(self, random: "np.random.Generator") -> Pixels:
         (width, height), margin = self.camera.size_px, self.camera.margin_px
         canvas = bare_wall((width + 2 * margin, height + 2 * margin), self.scene.wall, random)
         add_clutter(canvas, self.scene.wall, self.scene.clutter, random)

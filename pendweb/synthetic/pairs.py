@@ -115,11 +115,11 @@ class PairFilm:
     def frames(self) -> Iterator[Frame]:
         random = np.random.default_rng([self.seed, 1])
         (width, height), margin = self.camera.size_px, self.camera.margin_px
-        backdrop = bare_wall((width + 2 * margin, height + 2 * margin), self.wall, random)
-        add_clutter(backdrop, self.wall, self.clutter, random)
+        background = bare_wall((width + 2 * margin, height + 2 * margin), self.wall, random)
+        add_clutter(background, self.wall, self.clutter, random)
         recorder = Recorder(self.camera, self.timing.duration_s, random)
         for frame, (stamp_s, shown_s) in enumerate(zip(*(times.tolist() for times in self._schedule), strict=True)):
-            canvas = backdrop.copy()
+            canvas = background.copy()
             brush = Brush(canvas, margin)
             for prop in self.behind:
                 prop(brush, shown_s)

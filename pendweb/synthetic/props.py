@@ -1,4 +1,4 @@
-"""Things other than the pendulum that get into a film."""
+"""All in a film but the pendulum: the wall, its clutter, and things that move or hide."""
 
 import cmath
 import math

@@ -8,8 +8,8 @@ from typing import Literal
 
 import numpy as np
 
-from pendweb.records import Floats
-from pendweb.synthetic.camera import Camera, Points
+from pendweb.records import Complexes, Floats
+from pendweb.synthetic.camera import Camera
 from pendweb.synthetic.motion import HOLD_S, PULL_S, TrueMotion, smooth_step
 from pendweb.synthetic.painting import Brush, Colour
 
@@ -57,7 +57,7 @@ class MovingScene:
     motion: TrueMotion
     camera: Camera
 
-    def bob_px(self, time_s: Floats, share_of_string: float = 1.0) -> Points:
+    def bob_px(self, time_s: Floats, share_of_string: float = 1.0) -> Complexes:
         hanging = 1j * self.scene.string_px * share_of_string * np.exp(-1j * self.motion.angle_rad(time_s))
         return self.camera.project(self.scene.pivot_px + hanging)
 

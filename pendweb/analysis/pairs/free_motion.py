@@ -141,7 +141,7 @@ def _second_differences(time_s: Floats, values: Floats, reach: int) -> Floats:
 
 
 def _consensus(windows: _Windows) -> Floats:
-    """Each few swings propose coefficients; the proposal that fits the most windows is refitted to them."""
+    """Like RANSAC: each few swings propose coefficients, and the proposal that fits most windows is refitted."""
     rank, size = np.cumsum(windows.usable), CANDIDATE_SWINGS * windows.per_swing
     starts = np.linspace(0, max(rank[-1] - size, 0), min(MOST_CANDIDATES, 1 + 2 * int(rank[-1]) // size))
     proposals = [windows.solved(windows.usable & (rank > start) & (rank <= start + size)) for start in starts]

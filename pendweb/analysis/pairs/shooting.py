@@ -1,7 +1,7 @@
-"""Multiple shooting: a few parameters shared by all pieces, and a state of its own for each.
+"""Multiple shooting: a chaotic run is cut into short pieces, which share a few parameters and each have a state.
 
-It is Levenberg and Marquardt's method, with each piece's four unknowns solved apart from the rest, so that the
-cost grows only in proportion to the number of pieces. Residuals far above the usual size count for little.
+It is Levenberg and Marquardt's method, with each piece's four unknowns solved apart from the rest (the Schur
+complement), so that the cost grows only in proportion to the number of pieces. Cauchy's loss mutes wild residuals.
 """
 
 import math

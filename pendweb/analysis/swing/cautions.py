@@ -1,4 +1,4 @@
-"""Reasons to distrust a measured swing."""
+"""Reasons to distrust a measured swing: in its period, its amplitude, what interrupts it, and the recording's gaps."""
 
 import math
 from collections.abc import Iterator
@@ -24,7 +24,7 @@ WIDE_ELLIPSE = 0.04
 NOTABLE_GROWTH = 0.06
 # Shares of the period. A thousandth is 0.2 % of g, where a good tape measure stops being the limit.
 NOTABLE_UNCERTAINTY = 1e-3
-NOTABLE_CORRECTION_DOUBT = 1.5e-3
+NOTABLE_CORRECTION_UNCERTAINTY = 1.5e-3
 NOTABLE_STEP = 2e-3
 LARGE_CREEP = 5e-3
 LOW_TRACKED_SHARE = 0.6
@@ -51,7 +51,7 @@ GAP_IN_FRAMES = 2.5
 
 
 def cautions_about_period(
-    swing: Waveform, timing: PeriodFit, readings: CycleResiduals, health: Health
+    swing: Waveform, period: PeriodFit, cycles: CycleResiduals, health: Health
 ) -> Iterator[Caution]:
     swings = stretch_of(swing).swings
     if swings < FEW_SWINGS:
@@ -60,27 +60,28 @@ def cautions_about_period(
         yield Caution("often-unseen", {"percent": 100 * health.tracked_share})
     if health.residual_share_of_amplitude > LARGE_RESIDUAL:
         yield Caution("poor-fit", {"percent": 100 * health.residual_share_of_amplitude})
-    if (growth := readings.growth()) > NOTABLE_GROWTH:
+    if (growth := cycles.growth()) > NOTABLE_GROWTH:
         yield Caution("swing-grows", {"percent": 100 * growth})
-    if abs(timing.step) > NOTABLE_STEP:
-        yield Caution("period-jumps", {"percent": 100 * abs(timing.step)})
-    elif timing.wander_rad > 0 and timing.period_s.relative_uncertainty > NOTABLE_UNCERTAINTY:
+    if abs(period.step) > NOTABLE_STEP:
+        yield Caution("period-jumps", {"percent": 100 * abs(period.step)})
+    elif period.wander_rad > 0 and period.period_s.relative_uncertainty > NOTABLE_UNCERTAINTY:
         yield Caution("period-unsteady")
 
 
-def cautions_about_amplitude(geometry: ModelAverage, period_ratio: Quantity, ellipse_share: float) -> Iterator[Caution]:
-    off_square_rad = geometry.least_off_square_rad
+def cautions_about_amplitude(average: ModelAverage, period_ratio: Quantity, ellipse_share: float) -> Iterator[Caution]:
+    off_square_rad = average.least_off_square_rad
     if ellipse_share > WIDE_ELLIPSE:
         yield Caution("elliptical")
-    if geometry.misfit_share > LARGE_MISFIT or geometry.creep > LARGE_CREEP:
+    if average.misfit_share > LARGE_MISFIT or average.creep > LARGE_CREEP:
         yield Caution("not-free")
     elif off_square_rad > OFF_SQUARE_RAD:
         yield Caution("off-square", {"degrees": 5 * round(math.degrees(off_square_rad) / 5)})
-    if period_ratio.relative_uncertainty > NOTABLE_CORRECTION_DOUBT:
+    if period_ratio.relative_uncertainty > NOTABLE_CORRECTION_UNCERTAINTY:
         yield Caution("amplitude-unsure")
 
 
 def cautions_about_interruptions(swings: list[Waveform], choice: int, samples: SwingSamples) -> list[Caution]:
+    """From what happens before and after the chosen swing."""
     swing = swings[choice]
     pairs = [(swings[first], swings[first + 1]) for first in (choice - 1, choice) if 0 <= first < len(swings) - 1]
     cautions = [
@@ -114,7 +115,7 @@ def _disturbance(earlier: Waveform, later: Waveform, samples: SwingSamples) -> C
     if slowing > OTHER_PERIOD:
         return Caution("period-jumps", {"percent": 100 * slowing})
     next_swing = samples.between(start_s, start_s + after.period_s)
-    skip_rad = math.sqrt(2) * np.std(earlier.errors_at(next_swing)[0]) / size
+    skip_rad = math.sqrt(2) * np.std(earlier.residuals_at(next_swing)[0]) / size
     is_small = skip_rad < max(SMALL_SKIP_FRAMES * math.tau / len(next_swing), SMALL_SKIP_RAD)
     return None if is_small else Caution("time-jumps", when)
 
@@ -131,9 +132,11 @@ def _faster_ends(swing: Waveform, samples: SwingSamples) -> Iterator[Caution]:
 def _speed_factor(swing: Waveform, edge_s: float, end: SwingSamples) -> float | None:
     """How many times faster these points swing, if they swing as widely as the measured ones beside them."""
     period_s = swing.motion.started_at(edge_s).period_s
-    last_swing = swing.motion.progress(np.linspace(edge_s, edge_s + period_s, MOST_END_POINTS, dtype=np.float64))
+    last_swing = swing.motion.amplitude_and_phase(
+        np.linspace(edge_s, edge_s + period_s, MOST_END_POINTS, dtype=np.float64)
+    )
     size = float(np.ptp(swing.axes[0] @ swing.curve(last_swing))) / 2
-    along = swing.axes[0] @ (end.values - swing.drift.of(swing.leftover, end.time_s))
+    along = swing.axes[0] @ (end.values - swing.drift.of(swing.noisy_rest, end.time_s))
     misfits = {}
     for factor in SPEED_FACTORS.tolist():
         phase_rad = math.tau * factor * (end.time_s - edge_s) / period_s
@@ -147,9 +150,9 @@ def _speed_factor(swing: Waveform, edge_s: float, end: SwingSamples) -> float | 
 def _unfree_points(swings: list[Waveform], size: float, samples: SwingSamples) -> int:
     """How many points go to and fro without belonging to a free swing."""
     is_unfree = np.zeros(len(samples), dtype=np.bool_)
-    for rhythm in find_crossings(samples):
-        if median(rhythm.reaches) > NOTABLE_SIZE * size:
-            is_unfree[slice(*np.searchsorted(samples.time_s, rhythm.span_s))] = True
+    for crossings in find_crossings(samples):
+        if median(crossings.amplitudes) > NOTABLE_SIZE * size:
+            is_unfree[slice(*np.searchsorted(samples.time_s, crossings.span_s))] = True
     for swing in swings:
         is_unfree[slice(*np.searchsorted(samples.time_s, swing.samples.span_s))] = False
     return int(is_unfree.sum())
@@ -167,6 +170,6 @@ def health_of(recording: Track | Signal, found: SwingSamples, swing: Waveform) -
         gaps=len(gaps_s),
         longest_gap_s=float(gaps_s.max(initial=0)),
         tracked_share=len(seen) / frames,
-        residual=float(np.sqrt(np.mean(np.sum(swing.errors**2, axis=0)))),
+        residual=float(np.sqrt(np.mean(np.sum(swing.residuals**2, axis=0)))),
         residual_share_of_amplitude=misfit_share(swing),
     )

@@ -1,4 +1,4 @@
-"""A first, rough look for anything that goes to and fro at a steady pace."""
+"""A first, rough look for a swing: zero crossings, the times at which it passes the middle, at a steady pace."""
 
 import math
 from collections.abc import Iterator
@@ -11,11 +11,11 @@ from pendweb.analysis.swing.samples import Indices, SwingSamples, median, robust
 from pendweb.records import Floats, Mask
 
 # Two swings pass the middle four times.
-LEAST_PASSAGES = 4
+LEAST_CROSSINGS = 4
 # Noise turns about every second point, so a half swing has to last longer than that.
 LEAST_POINTS_PER_HALF_SWING = 1.9
-LEAST_REACH_IN_NOISE = 2.5
-# Medians of three make each coarser view, so that one of the views has 4 to 12 points a swing, too few to wiggle.
+LEAST_AMPLITUDE_IN_NOISE = 2.5
+# Medians of three make each coarser scale, so that one of the scales has 4 to 12 points a swing, too few to wiggle.
 COARSENING = 3
 # A move back by less than this share of the move beside it is a wiggle, such as x makes beyond 90°.
 WIGGLE_SHARE = 0.35
@@ -31,52 +31,53 @@ SIDEWAYS_RATIO = 3.0
 
 @dataclass(frozen=True, eq=False)
 class Crossings:
-    """When the bob passed the middle, and how far it got between one passage and the next."""
+    """When the bob passed the middle, and how far it got between one crossing and the next."""
 
-    passages_s: Floats
-    reaches: Floats
+    times_s: Floats
+    amplitudes: Floats
 
     @property
     def span_s(self) -> tuple[float, float]:
-        return float(self.passages_s[0]), float(self.passages_s[-1])
+        return float(self.times_s[0]), float(self.times_s[-1])
 
     @property
     def period_s(self) -> float:
-        return float(2 * (self.passages_s[-1] - self.passages_s[0]) / len(self.reaches))
+        return float(2 * (self.times_s[-1] - self.times_s[0]) / len(self.amplitudes))
 
     @property
     def travel(self) -> float:
-        return float(self.reaches.sum())
+        return float(self.amplitudes.sum())
 
     def between(self, start_s: float, end_s: float) -> "Crossings | None":
-        first, stop = np.searchsorted(self.passages_s, [start_s, end_s])
-        if stop - first < LEAST_PASSAGES:
+        first, stop = np.searchsorted(self.times_s, [start_s, end_s])
+        if stop - first < LEAST_CROSSINGS:
             return None
-        return Crossings(self.passages_s[first:stop], self.reaches[first : stop - 1])
+        return Crossings(self.times_s[first:stop], self.amplitudes[first : stop - 1])
 
 
 def find_crossings(samples: SwingSamples) -> list[Crossings]:
-    """Every steady run of half swings. The same swing may turn up several times, once in each view."""
-    return [rhythm for moves, step_s, noise in _views(samples) for rhythm in _steady_runs(moves, step_s, noise)]
+    """Every steady run of half swings. The same swing may turn up several times, once at each scale."""
+    return [run for moves, step_s, noise in _at_coarser_scales(samples) for run in _steady_runs(moves, step_s, noise)]
 
 
 def swings_briefly(samples: SwingSamples) -> bool:
-    """Whether something goes to and fro, though too few times for a rhythm."""
+    """Whether something goes to and fro, though too few times for a steady run."""
     return any(
-        2 <= len(moves.passages_s) <= LEAST_PASSAGES + 1 and moves.reaches.min() > 10 * LEAST_REACH_IN_NOISE * noise
-        for moves, _, noise in _views(samples)
+        2 <= len(moves.times_s) <= LEAST_CROSSINGS + 1
+        and moves.amplitudes.min() > 10 * LEAST_AMPLITUDE_IN_NOISE * noise
+        for moves, _, noise in _at_coarser_scales(samples)
     )
 
 
-def _views(samples: SwingSamples) -> Iterator[tuple[Crossings, float, float]]:
-    """All moves to and fro in ever coarser views, each with its time step and its noise."""
+def _at_coarser_scales(samples: SwingSamples) -> Iterator[tuple[Crossings, float, float]]:
+    """All moves to and fro at ever coarser scales, each with its time step and its noise."""
     time_s, values = samples.time_s, samples.values
-    if len(time_s) <= 2 * LEAST_PASSAGES:
+    if len(time_s) <= 2 * LEAST_CROSSINGS:
         return
     travels = np.abs(np.diff(values)).sum(axis=1)
     axis = -1 if travels[-1] > SIDEWAYS_RATIO * travels[0] else 0
     noise = float(robust_deviation(np.diff(values[axis], 4))) / math.sqrt(math.comb(8, 4))
-    while len(time_s) > 2 * LEAST_PASSAGES:
+    while len(time_s) > 2 * LEAST_CROSSINGS:
         yield _moves(time_s, values, values[axis]), float(median(np.diff(time_s))), noise
         whole = len(time_s) // COARSENING * COARSENING
         time_s = time_s[COARSENING // 2 : whole : COARSENING]
@@ -91,10 +92,10 @@ def _moves(time_s: Floats, values: Floats, level: Floats) -> Crossings:
     area = running_integral(level, time_s)
     remaining = level[last] * (time_s[last] - time_s[first]) - (area[last] - area[first])
     rise = level[last] - level[first]
-    passages_s = time_s[first] + remaining / np.where(rise == 0, math.inf, rise)
-    middles = np.stack([np.interp(passages_s, time_s, row) for row in values])
-    ends = np.stack([np.interp((passages_s[1:] + passages_s[:-1]) / 2, time_s, row) for row in values])
-    return Crossings(passages_s, np.linalg.norm(ends - (middles[:, 1:] + middles[:, :-1]) / 2, axis=0))
+    times_s = time_s[first] + remaining / np.where(rise == 0, math.inf, rise)
+    middles = np.stack([np.interp(times_s, time_s, row) for row in values])
+    ends = np.stack([np.interp((times_s[1:] + times_s[:-1]) / 2, time_s, row) for row in values])
+    return Crossings(times_s, np.linalg.norm(ends - (middles[:, 1:] + middles[:, :-1]) / 2, axis=0))
 
 
 def _turning_points(level: Floats) -> Indices:
@@ -112,17 +113,17 @@ def _turning_points(level: Floats) -> Indices:
 
 
 def _steady_runs(moves: Crossings, step_s: float, noise: float) -> Iterator[Crossings]:
-    halves_s, reaches = np.diff(moves.passages_s), moves.reaches
-    is_clear = (halves_s > LEAST_POINTS_PER_HALF_SWING * step_s) & (reaches > LEAST_REACH_IN_NOISE * noise)
+    halves_s, amplitudes = np.diff(moves.times_s), moves.amplitudes
+    is_clear = (halves_s > LEAST_POINTS_PER_HALF_SWING * step_s) & (amplitudes > LEAST_AMPLITUDE_IN_NOISE * noise)
     is_steady = (
         (is_clear[:-2] & is_clear[1:-1] & is_clear[2:])
         & _alike(halves_s[:-2], halves_s[2:], STEADY_DURATION)
         & _alike(halves_s[:-2], halves_s[1:-1], EVEN_HALVES)
-        & (reaches[2:] < math.exp(STEADY_REACH) * reaches[:-2])
-        & (reaches[2:] > math.exp(-FASTEST_DECAY) * reaches[:-2])
+        & (amplitudes[2:] < math.exp(STEADY_REACH) * amplitudes[:-2])
+        & (amplitudes[2:] > math.exp(-FASTEST_DECAY) * amplitudes[:-2])
     )
     for start, stop in runs(is_steady):
-        yield Crossings(moves.passages_s[start : stop + 3], reaches[start : stop + 2])
+        yield Crossings(moves.times_s[start : stop + 3], amplitudes[start : stop + 2])
 
 
 def _alike(one: Floats, other: Floats, tolerance: float) -> Mask:

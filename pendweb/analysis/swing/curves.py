@@ -12,11 +12,11 @@ from pendweb.analysis.swing.samples import median, values_of
 from pendweb.analysis.swing.waveform import Waveform
 from pendweb.records import Floats, Signal, Track
 
-# To each side.
+# Smoothing reaches this far to each side.
 SMOOTHING_FRAMES = 3
 
 
-def curves_of(recording: Track | Signal, swing: Waveform, explanation: Hypothesis | None) -> Floats:
+def curves_of(recording: Track | Signal, swing: Waveform, hypothesis: Hypothesis | None) -> Floats:
     """Three rows with a column for every frame: the angle from rest, the fitted angle and its rate of change."""
     values, (start_s, end_s) = values_of(recording), swing.samples.span_s
     inside = np.flatnonzero((recording.time_s >= start_s) & (recording.time_s <= end_s))
@@ -24,22 +24,24 @@ def curves_of(recording: Track | Signal, swing: Waveform, explanation: Hypothesi
     time_s = recording.time_s[inside]
     fitted, speed = np.full((2, len(recording.time_s)), np.nan)
     fitted[inside], speed[inside] = (
-        _fitted_angle(swing, explanation.motion, time_s) if explanation else _fitted_signal(swing, time_s)
+        _fitted_angle(swing, hypothesis.motion, time_s) if hypothesis else _fitted_signal(swing, time_s)
     )
-    angle = explanation.camera.angle_rad(values) if explanation and explanation.camera else values[_widest_row(swing)]
+    angle = hypothesis.camera.angle_rad(values) if hypothesis and hypothesis.camera else values[_widest_row(swing)]
     return np.stack([angle - np.mean((angle - fitted)[swing.samples.rows]), fitted, speed])
 
 
 def _fitted_angle(swing: Waveform, motion: Motion, time_s: Floats) -> tuple[Floats, Floats]:
     """The amplitude of the true angles, with the phase of the fit that timed the swing."""
     half_turns = round((motion.phase_rad - swing.motion.phase_rad) / math.pi)
-    phase_rad = swing.motion.progress(time_s).phase_rad + math.pi * half_turns
-    return motion.progress(time_s)._replace(phase_rad=phase_rad).angle_and_speed(motion.natural_frequency_rad_s)
+    phase_rad = swing.motion.amplitude_and_phase(time_s).phase_rad + math.pi * half_turns
+    return (
+        motion.amplitude_and_phase(time_s)._replace(phase_rad=phase_rad).angle_and_speed(motion.natural_frequency_rad_s)
+    )
 
 
 def _fitted_signal(swing: Waveform, time_s: Floats) -> tuple[Floats, Floats]:
     instant_s, row = 1e-5 * swing.motion.period_s, _widest_row(swing)
-    now, soon = (swing.curve(swing.motion.progress(time_s + wait_s))[row] for wait_s in (0, instant_s))
+    now, soon = (swing.curve(swing.motion.amplitude_and_phase(time_s + wait_s))[row] for wait_s in (0, instant_s))
     return now, (soon - now) / instant_s
 
 
@@ -48,22 +50,22 @@ def _widest_row(swing: Waveform) -> int:
     return int(np.argmax(np.abs(swing.axes[0])))
 
 
-def cycles_of(readings: CycleResiduals, motion: Motion, first_amplitude: float) -> Cycles:
+def cycles_of(cycles: CycleResiduals, motion: Motion, first_amplitude: float) -> Cycles:
     seconds_per_rad = motion.period_s / math.tau
-    marks_s = readings.time_s - readings.lead_rad * seconds_per_rad
-    doubts_s = readings.lead_uncertainty_rad * seconds_per_rad
-    shares = readings.sizes * (1 + readings.excess)
-    is_whole = np.diff(readings.count) == 1
+    marks_s = cycles.time_s - cycles.lead_rad * seconds_per_rad
+    uncertainties_s = cycles.lead_uncertainty_rad * seconds_per_rad
+    shares = cycles.sizes * (1 + cycles.excess)
+    is_whole = np.diff(cycles.count) == 1
     return Cycles(
         time_s=((marks_s[1:] + marks_s[:-1]) / 2)[is_whole],
         period_s=np.diff(marks_s)[is_whole],
-        period_uncertainty_s=np.hypot(doubts_s[1:], doubts_s[:-1])[is_whole],
+        period_uncertainty_s=np.hypot(uncertainties_s[1:], uncertainties_s[:-1])[is_whole],
         amplitude_rad=(first_amplitude * (shares[1:] + shares[:-1]) / 2)[is_whole],
     )
 
 
 def smoothed(time_s: Floats, values: Floats) -> Floats:
-    """Each point moves onto the parabola through its neighbours on both sides, so nothing lags."""
+    """A curve to draw, by local quadratic regression over both sides, so nothing lags. No result depends on it."""
     known = np.flatnonzero(np.isfinite(values))
     result = values.copy()
     if len(known) <= 2 * SMOOTHING_FRAMES:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pendweb.analysis.least_squares import fit_linear
-from pendweb.analysis.swing.motion import Progress
+from pendweb.analysis.swing.motion import AmplitudeAndPhase
 from pendweb.analysis.swing.samples import median, robust_deviation
 from pendweb.analysis.swing.waveform import Waveform
 from pendweb.records import Floats
@@ -18,8 +18,8 @@ LEAST_INDEPENDENCE = 0.2
 JOLT_DEVIATIONS = 6.0
 LEAST_PHASE_JOLT_RAD = 0.03
 LEAST_AMPLITUDE_JOLT = 0.06
-LASTING_READINGS = np.array([[1], [2], [3]], dtype=np.intp)
-LEAST_READINGS_TO_COMPARE = 7
+LASTING_CYCLES = np.array([[1], [2], [3]], dtype=np.intp)
+LEAST_CYCLES_TO_COMPARE = 7
 # A change of period must account for this much of the phase's misfit, at one of so many trial moments.
 KINK_SHARE = 0.8
 KINK_DEVIATIONS = 8.0
@@ -41,7 +41,7 @@ class CycleResiduals:
 
     def jolt_s(self) -> float | None:
         """When the phase or the amplitude jumps most clearly, if ever: at a push, a collision or a cut."""
-        if len(self.time_s) < LEAST_READINGS_TO_COMPARE:
+        if len(self.time_s) < LEAST_CYCLES_TO_COMPARE:
             return None
         scores = np.maximum(
             self._jumps(self.lead_rad, LEAST_PHASE_JOLT_RAD), self._jumps(self.excess, LEAST_AMPLITUDE_JOLT)
@@ -50,14 +50,14 @@ class CycleResiduals:
         return float(self.time_s[worst] + self.time_s[worst + 2]) / 2 if scores[worst] > 1 else None
 
     def wander_rad(self) -> float:
-        """How far the phase strays in a way that lasts from swing to swing, as noise does not."""
+        """How far the phase outliers in a way that lasts from swing to swing, as noise does not."""
         weighted = self.lead_rad * self.sizes
         lasting = weighted[1:] @ weighted[:-1] - weighted @ weighted / math.sqrt(len(weighted))
         return math.sqrt(max(float(lasting), 0) / (self.sizes @ self.sizes))
 
     def growth(self) -> float:
-        """By what share the swing surely widens from the first reading to the last; else zero."""
-        if len(self.count) < LEAST_READINGS_TO_COMPARE:
+        """By what share the swing surely widens from the first cycle to the last; else zero."""
+        if len(self.count) < LEAST_CYCLES_TO_COMPARE:
             return 0.0
         line = fit_linear(np.vander(self.count / self.count[-1], 2), self.sizes * (1 + self.excess))
         rise, start = line.quantities(line.covariance())
@@ -65,7 +65,7 @@ class CycleResiduals:
 
     def period_step(self) -> float:
         """By what share the period changes at one moment, if that explains the phase; else zero."""
-        if len(self.count) < LEAST_READINGS_TO_COMPARE:
+        if len(self.count) < LEAST_CYCLES_TO_COMPARE:
             return 0.0
         smooth = np.vander(self.count / self.count[-1], 3) * self.sizes[:, None]
         lead = fit_linear(smooth, self.lead_rad * self.sizes).residuals
@@ -80,32 +80,35 @@ class CycleResiduals:
         is_clear = explained[best] > max(KINK_SHARE * (lead @ lead), KINK_DEVIATIONS**2 * noise, least)
         return float(-slopes[best] / math.tau) if is_clear else 0.0
 
-    def _jumps(self, readings: Floats, least: float) -> Floats:
-        """The lasting change across each reading but the outer two, in units of what counts as a jolt.
+    def _jumps(self, values: Floats, least: float) -> Floats:
+        """The lasting change across each cycle but the outer two, in units of what counts as a jolt.
 
-        A jolt spoils the reading that it falls in. A slip of the tracker is undone a swing or two later.
+        A jolt spoils the cycle that it falls in. A slip of the tracker is undone a swing or two later.
         A slow wander that turns round is no jolt, though it looks like one against its earlier trend.
         """
-        last = len(readings) - 1
+        last = len(values) - 1
         middles = np.arange(1, last, dtype=np.intp)
-        trend = median(np.diff(readings)[(middles[:, None] + np.arange(-4, 4, dtype=np.intp)).clip(0, last - 1)])
-        before, after = ((middles + side * LASTING_READINGS).clip(0, last) for side in (-1, 1))
-        changes = readings[after] - readings[before] - trend * (after - before)
+        trend = median(np.diff(values)[(middles[:, None] + np.arange(-4, 4, dtype=np.intp)).clip(0, last - 1)])
+        before, after = ((middles + side * LASTING_CYCLES).clip(0, last) for side in (-1, 1))
+        changes = values[after] - values[before] - trend * (after - before)
         lasting = np.maximum(changes.min(axis=0), -changes.max(axis=0))
-        lasting = np.minimum(lasting, np.abs(readings[2:] - readings[:-2]))
+        lasting = np.minimum(lasting, np.abs(values[2:] - values[:-2]))
         noise = float(robust_deviation(changes[0] * self.sizes[2:])) / self.sizes[2:]
         noise = np.maximum(noise, np.maximum(self.lead_uncertainty_rad[2:], self.lead_uncertainty_rad[:-2]))
         return np.asarray(lasting / np.maximum(JOLT_DEVIATIONS * noise, least))
 
 
 def cycle_residuals(waveform: Waveform) -> CycleResiduals:
-    """Fit a small change of phase and of amplitude to the errors around each whole number of swings."""
-    amplitude_rad, phase_rad = waveform.progress
+    """Fit a small change of phase and of amplitude to the residuals around each whole number of swings."""
+    amplitude_rad, phase_rad = waveform.amplitude_and_phase
     nudge = 1e-4
     curve = waveform.coefficients @ waveform.terms
     by_phase, by_size = (
         waveform.axes @ (waveform.curve(nudged) - curve) / nudge
-        for nudged in (Progress(amplitude_rad, phase_rad + nudge), Progress(amplitude_rad * (1 - nudge), phase_rad))
+        for nudged in (
+            AmplitudeAndPhase(amplitude_rad, phase_rad + nudge),
+            AmplitudeAndPhase(amplitude_rad * (1 - nudge), phase_rad),
+        )
     )
     swings = (phase_rad - phase_rad[0]) / math.tau
     # The marks sit in the middle of the stretch, so that the first and the last have points on both sides.
@@ -116,7 +119,7 @@ def cycle_residuals(waveform: Waveform) -> CycleResiduals:
         return np.asarray(np.bincount(block, np.sum(one * other, axis=0)), dtype=np.float64)
 
     pp, ps, ss = total(by_phase, by_phase), total(by_phase, by_size), total(by_size, by_size)
-    pe, se = total(by_phase, waveform.errors), total(by_size, waveform.errors)
+    pe, se = total(by_phase, waveform.residuals), total(by_size, waveform.residuals)
     points, determinant = np.bincount(block).astype(np.float64), pp * ss - ps**2
     is_read = (points >= LEAST_SHARE_OF_POINTS * median(points)) & (determinant > LEAST_INDEPENDENCE * pp * ss)
     is_read &= points >= 2
@@ -127,7 +130,7 @@ def cycle_residuals(waveform: Waveform) -> CycleResiduals:
         count=count,
         time_s=time_s,
         lead_rad=(ss * pe - ps * se) / determinant,
-        lead_uncertainty_rad=float(np.std(waveform.errors[0])) * np.sqrt(ss / determinant),
+        lead_uncertainty_rad=float(np.std(waveform.residuals[0])) * np.sqrt(ss / determinant),
         excess=(ps * pe - pp * se) / determinant,
         sizes=np.interp(count, marked, amplitude_rad / waveform.motion.amplitude_rad),
     )

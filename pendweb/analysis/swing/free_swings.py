@@ -1,4 +1,7 @@
-"""Finding each free swing: a rhythm is fitted, then followed both ways for as long as the points agree with it."""
+"""Finding each free swing, and which of its points to trust.
+
+A motion is fitted to a steady run of crossings, then extended both ways for as long as the points agree with it.
+"""
 
 import math
 from dataclasses import dataclass
@@ -42,43 +45,43 @@ MISFIT_PER_SWING = 0.015
 MOST_MISFIT = 0.4
 LEAST_AGREEING_SHARE = 0.6
 
-STRAY_DEVIATIONS = 5.0
-LEAST_STRAY_SHARE = 0.003
-# Where a whole swing is noisier than the rest, by up to this factor, its points are noisy and not strays.
+OUTLIER_DEVIATIONS = 5.0
+LEAST_OUTLIER_SHARE = 0.003
+# Where a whole swing is noisier than the rest, by up to this factor, its points are noisy and not outliers.
 MOST_LOCAL_NOISE = 3.0
 LEAST_POINTS_FOR_NOISE = 12
 # An end is shaken while it is this many times noisier than the rest, which must be most of the swing.
 SHAKEN_NOISE = 3.0
 MOST_SHAKEN_SHARE = 0.2
-# How well a rhythm gives phases, and the logarithms of amplitudes.
-PASSAGE_DEVIATION_RAD = 0.03
-REACH_DEVIATION = 0.05
+# How well crossings give phases, and the logarithms of amplitudes.
+CROSSING_DEVIATION_RAD = 0.03
+LOG_AMPLITUDE_DEVIATION = 0.05
 
 
 @dataclass(frozen=True)
 class _Candidate:
-    """A rhythm, and the limits that other swings and jolts set to following it."""
+    """A run of crossings, and the limits that other swings and jolts set to extending it."""
 
-    rhythm: Crossings
+    crossings: Crossings
     earliest_s: float = -math.inf
     latest_s: float = math.inf
 
     def outside(self, start_s: float, end_s: float) -> list["_Candidate"]:
         sides = (self.earliest_s, min(start_s, self.latest_s)), (max(end_s, self.earliest_s), self.latest_s)
-        return [_Candidate(rhythm, *side) for side in sides if (rhythm := self.rhythm.between(*side))]
+        return [_Candidate(crossings, *side) for side in sides if (crossings := self.crossings.between(*side))]
 
 
 def find_free_swings(samples: SwingSamples) -> Slices[list[Waveform]]:
     """In order of time, each fitted to some of its points."""
-    candidates = [_Candidate(rhythm) for rhythm in find_crossings(samples)]
+    candidates = [_Candidate(crossings) for crossings in find_crossings(samples)]
     swings: list[Waveform] = []
     for _ in range(MOST_ATTEMPTS):
-        least_reach = LEAST_SHARE_OF_LARGEST * max((swing.size for swing in swings), default=0)
-        candidates = [candidate for candidate in candidates if candidate.rhythm.reaches.max() > least_reach]
+        least_amplitude = LEAST_SHARE_OF_LARGEST * max((swing.size for swing in swings), default=0)
+        candidates = [candidate for candidate in candidates if candidate.crossings.amplitudes.max() > least_amplitude]
         if not candidates:
             break
-        best = max(candidates, key=lambda candidate: candidate.rhythm.travel)
-        swing = yield from _followed(samples.between(best.earliest_s, best.latest_s), best.rhythm)
+        best = max(candidates, key=lambda candidate: candidate.crossings.travel)
+        swing = yield from _extended(samples.between(best.earliest_s, best.latest_s), best.crossings)
         if swing and (jolt_s := cycle_residuals(swing).jolt_s()) is not None:
             taken = jolt_s - swing.motion.period_s / 2, jolt_s + swing.motion.period_s / 2
         elif swing and _is_convincing(swing, samples):
@@ -97,17 +100,17 @@ def stretch_of(swing: Waveform) -> Stretch:
 
 def misfit_share(swing: Waveform) -> float:
     """The scatter along the path, as a share of the typical amplitude."""
-    return float(np.std(swing.errors[0]) / np.sqrt(np.mean(swing.sizes_at(swing.samples.time_s) ** 2)))
+    return float(np.std(swing.residuals[0]) / np.sqrt(np.mean(swing.sizes_at(swing.samples.time_s) ** 2)))
 
 
-def _followed(samples: SwingSamples, rhythm: Crossings) -> Slices[Waveform | None]:
-    points, motion = samples.between(*rhythm.span_s), first_guess(rhythm)
+def _extended(samples: SwingSamples, crossings: Crossings) -> Slices[Waveform | None]:
+    points, motion = samples.between(*crossings.span_s), _first_guess(crossings)
     swing = None
     for _ in range(MOST_ROUNDS):
         if not _is_enough(points):
             return None
         points = points.thinned(MOST_POINTS_WHILE_SEARCHING)
-        swing = swing or _cleaned(Waveform(points, motion))
+        swing = swing or _trimmed(Waveform(points, motion))
         kept = without_outliers(swing, points)
         if not _is_enough(kept):
             return None
@@ -119,7 +122,7 @@ def _followed(samples: SwingSamples, rhythm: Crossings) -> Slices[Waveform | Non
     return swing
 
 
-def _cleaned(swing: Waveform) -> Waveform:
+def _trimmed(swing: Waveform) -> Waveform:
     """Wild points bend the first curve toward them, so they are peeled off in a few rounds."""
     points = swing.samples
     for _ in range(3):
@@ -129,14 +132,14 @@ def _cleaned(swing: Waveform) -> Waveform:
 
 
 def _agreeing_points(swing: Waveform, samples: SwingSamples) -> SwingSamples:
-    """The run of points, in and around the swing, in which agreement outweighs disagreement the most."""
+    """The run of points near the swing in which agreement most outweighs disagreement: a maximum subarray."""
     start_s, end_s = swing.samples.span_s
     margin_s = max(end_s - start_s, 3 * swing.motion.period_s)
     points = samples.between(start_s - margin_s, end_s + margin_s)
-    noise, sizes = swing.noise_allowance * robust_deviation(swing.errors), swing.sizes_at(points.time_s)
+    noise, sizes = swing.noise_allowance * robust_deviation(swing.residuals), swing.sizes_at(points.time_s)
     wobble = np.clip(WOBBLE_DEVIATIONS * noise[:, None], AGREEING_SHARE * sizes, MOST_WOBBLE * sizes)
     tolerances = np.hypot(AGREEING_DEVIATIONS * noise[:, None], wobble)
-    disagreement = np.max((swing.errors_at(points) / tolerances) ** 2, axis=0)
+    disagreement = np.max((swing.residuals_at(points) / tolerances) ** 2, axis=0)
     is_over = sizes < max(LEAST_SIZE_IN_NOISE * noise[0], LEAST_SHARE_OF_START * swing.size)
     scores = 1 - np.where(is_over, WORST_DISAGREEMENT, np.minimum(disagreement, WORST_DISAGREEMENT))
     totals = np.concatenate([[0.0], np.cumsum(scores)])
@@ -154,9 +157,9 @@ def _is_enough(points: SwingSamples) -> bool:
 
 def _lasting_misfit_share(swing: Waveform) -> float:
     """The misfit without its worst moments, and without the noise that changes from each point to the next."""
-    errors = swing.errors[0]
-    lasting = min(float(robust_deviation(errors)), math.sqrt(abs(errors[1:] @ errors[:-1]) / len(errors)))
-    return misfit_share(swing) * lasting / (float(np.std(errors)) or 1)
+    residuals = swing.residuals[0]
+    lasting = min(float(robust_deviation(residuals)), math.sqrt(abs(residuals[1:] @ residuals[:-1]) / len(residuals)))
+    return misfit_share(swing) * lasting / (float(np.std(residuals)) or 1)
 
 
 def _is_convincing(swing: Waveform, samples: SwingSamples) -> bool:
@@ -171,50 +174,52 @@ def _is_convincing(swing: Waveform, samples: SwingSamples) -> bool:
 
 
 def without_outliers(swing: Waveform, points: SwingSamples) -> SwingSamples:
-    """The points that lie as near the motion as noise can explain."""
-    errors, sizes = swing.errors_at(points), swing.sizes_at(points.time_s)
-    usual = _usual_noise(swing, errors, sizes)
-    noise = np.clip(_local_noise(errors, points, swing.motion.period_s), usual, MOST_LOCAL_NOISE * usual)
-    return points[np.all(np.abs(errors) < np.maximum(STRAY_DEVIATIONS * noise, LEAST_STRAY_SHARE * sizes), axis=0)]
+    """Sigma clipping: the points that lie as near the motion as noise can explain."""
+    residuals, sizes = swing.residuals_at(points), swing.sizes_at(points.time_s)
+    usual = _usual_noise(swing, residuals, sizes)
+    noise = np.clip(_local_noise(residuals, points, swing.motion.period_s), usual, MOST_LOCAL_NOISE * usual)
+    return points[
+        np.all(np.abs(residuals) < np.maximum(OUTLIER_DEVIATIONS * noise, LEAST_OUTLIER_SHARE * sizes), axis=0)
+    ]
 
 
 def without_shaken_ends(swing: Waveform, points: SwingSamples) -> SwingSamples:
     """A tap on Start or Stop shakes a propped phone for a moment."""
-    errors, sizes = swing.errors_at(points), swing.sizes_at(points.time_s)
-    limit = np.maximum(SHAKEN_NOISE * _usual_noise(swing, errors, sizes), LEAST_STRAY_SHARE * sizes)
-    is_calm = np.all(_local_noise(errors, points, swing.motion.period_s / 4) < limit, axis=0)
+    residuals, sizes = swing.residuals_at(points), swing.sizes_at(points.time_s)
+    limit = np.maximum(SHAKEN_NOISE * _usual_noise(swing, residuals, sizes), LEAST_OUTLIER_SHARE * sizes)
+    is_calm = np.all(_local_noise(residuals, points, swing.motion.period_s / 4) < limit, axis=0)
     most = int(MOST_SHAKEN_SHARE * len(points))
     first, from_last = (min(int(np.argmax(is_calm[::way])), most) for way in (1, -1))
     return points[first : len(points) - from_last]
 
 
-def _usual_noise(swing: Waveform, errors: Floats, sizes: Floats) -> Floats:
+def _usual_noise(swing: Waveform, residuals: Floats, sizes: Floats) -> Floats:
     """Wide swings are allowed more."""
-    return swing.noise_allowance * robust_deviation(errors)[:, None] * np.maximum(sizes / median(sizes), 1)
+    return swing.noise_allowance * robust_deviation(residuals)[:, None] * np.maximum(sizes / median(sizes), 1)
 
 
-def _local_noise(errors: Floats, points: SwingSamples, during_s: float) -> Floats:
+def _local_noise(residuals: Floats, points: SwingSamples, during_s: float) -> Floats:
     """For each point, the noise in its own piece of about this duration."""
     count = len(points)
     pieces = max(1, int(min(np.ptp(points.time_s) / during_s, count / LEAST_POINTS_FOR_NOISE)))
     firsts = np.linspace(0, count - count // pieces, pieces).astype(np.intp)
-    noise = robust_deviation(errors[:, firsts[:, None] + np.arange(count // pieces)])
+    noise = robust_deviation(residuals[:, firsts[:, None] + np.arange(count // pieces)])
     return noise[:, np.arange(count, dtype=np.int64) * pieces // count]
 
 
-def first_guess(rhythm: Crossings) -> Motion:
-    """The motion that passes the middle when the rhythm does, and shrinks as it does."""
-    start_s, end_s = rhythm.span_s
-    phases_rad = math.pi * (np.arange(len(rhythm.passages_s), dtype=np.float64) + 0.5)
-    log_reaches = np.log(rhythm.reaches)
-    third_of_decay = max(float(log_reaches[0] - log_reaches[-1]), 0) / (end_s - start_s) / 3
-    start = Motion(start_s, rhythm.period_s, math.pi / 2, USUAL_AMPLITUDE_RAD, *[third_of_decay] * 3)
+def _first_guess(crossings: Crossings) -> Motion:
+    """The motion that passes the middle at the crossings, and shrinks as their amplitudes do."""
+    start_s, end_s = crossings.span_s
+    phases_rad = math.pi * (np.arange(len(crossings.times_s), dtype=np.float64) + 0.5)
+    log_amplitudes = np.log(crossings.amplitudes)
+    third_of_decay = max(float(log_amplitudes[0] - log_amplitudes[-1]), 0) / (end_s - start_s) / 3
+    start = Motion(start_s, crossings.period_s, math.pi / 2, USUAL_AMPLITUDE_RAD, *[third_of_decay] * 3)
 
     def misfit(motion: Motion, _: Floats) -> Floats:
-        amplitude_rad, phase_rad = motion.progress(rhythm.passages_s)
-        scales = np.log(np.sin(amplitude_rad[1:] / 2) + np.sin(amplitude_rad[:-1] / 2)) - log_reaches
+        amplitude_rad, phase_rad = motion.amplitude_and_phase(crossings.times_s)
+        scales = np.log(np.sin(amplitude_rad[1:] / 2) + np.sin(amplitude_rad[:-1] / 2)) - log_amplitudes
         leads, scales = _evened(phase_rad - phases_rad), _evened(scales)
-        return np.concatenate([leads / PASSAGE_DEVIATION_RAD, (scales - scales.mean()) / REACH_DEVIATION])
+        return np.concatenate([leads / CROSSING_DEVIATION_RAD, (scales - scales.mean()) / LOG_AMPLITUDE_DEVIATION])
 
     return start.with_parameters(last(fit_motion(misfit, start, ROUGHLY)).parameters)
 

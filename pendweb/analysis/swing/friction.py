@@ -18,7 +18,7 @@ RULED_OUT = 12.0
 LEAST_AMPLITUDE_NOISE = 2e-4
 # A law that takes this share of the loss is the law, whatever traces of others show.
 NEARLY_ALL = 0.9
-LEAST_READINGS = 7
+LEAST_CYCLES = 7
 LOSS_NODES = 200
 
 
@@ -28,12 +28,12 @@ def equivalent_damping_per_s(motion: Motion, end_s: float) -> float:
     return float(losses @ motion.decays_per_s / losses[1])
 
 
-def judge_friction(motion: Motion, readings: CycleResiduals, *, knows_angle: bool) -> FrictionFit:
-    losses = _unit_losses(motion, readings.time_s)
+def judge_friction(motion: Motion, cycles: CycleResiduals, *, knows_angle: bool) -> FrictionFit:
+    losses = _unit_losses(motion, cycles.time_s)
     verdict: Verdict = "unknown"
     decays_per_s = motion.decays_per_s
-    if len(readings.time_s) >= LEAST_READINGS:
-        verdict, decays_per_s = _verdict(readings.sizes * (1 + readings.excess), losses)
+    if len(cycles.time_s) >= LEAST_CYCLES:
+        verdict, decays_per_s = _verdict(cycles.sizes * (1 + cycles.excess), losses)
     lost = losses[-1] * decays_per_s
     dry, viscous, drag = (lost / (lost.sum() or 1)).tolist()
     return FrictionFit(verdict, dry, viscous, drag, motion.friction() if knows_angle else None)
@@ -70,6 +70,6 @@ def _chance_misfit(best: Fit) -> float:
 def _unit_losses(motion: Motion, time_s: Floats) -> Floats:
     """For each law, a column: the share of the first amplitude that a unit of it has taken by each time."""
     nodes_s = np.linspace(motion.start_s, time_s[-1], LOSS_NODES, dtype=np.float64)
-    amplitude = motion.progress(nodes_s).amplitude_rad
+    amplitude = motion.amplitude_and_phase(nodes_s).amplitude_rad
     rates = motion.decay_shapes(amplitude).T * amplitude / motion.amplitude_rad
     return np.column_stack([np.interp(time_s, nodes_s, running_integral(rate, nodes_s)) for rate in rates])

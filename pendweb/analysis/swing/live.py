@@ -1,4 +1,7 @@
-"""A quick estimate while the track still grows, from the phase of each swing."""
+"""A quick estimate while the track still grows, from the phase of each swing.
+
+The phase is read every half period, by fitting a sine to one period's points. Gaps do that no harm.
+"""
 
 import math
 from dataclasses import dataclass, replace
@@ -30,17 +33,17 @@ MOST_FRAMES = 9000
 MOST_ARC_POINTS = 600
 LEAST_ARC_POINTS = 10
 LEAST_ARC_PERIODS = 6
-LEAST_REACH_PX = 1.5
+LEAST_AMPLITUDE_PX = 1.5
 # A point further than this from the arc, in deviations and in string lengths, is not the bob.
-STRAY_DEVIATIONS = 5.0
-LEAST_STRAY_SHARE = 0.02
+OUTLIER_DEVIATIONS = 5.0
+LEAST_OUTLIER_SHARE = 0.02
 RECENT_CYCLES = 5
-# Gaps break a swing into several rhythms. Those that end within so many periods of the last are the same swing.
+# Gaps break a swing into several runs of crossings. Those that end within so many periods of the last are one swing.
 SAME_SWING_PERIODS = 3.0
 # The quick arc takes the camera to be square on. A tilt that goes unnoticed changes the amplitude by about this.
-AMPLITUDE_DOUBT = 0.03
+AMPLITUDE_UNCERTAINTY = 0.03
 # Even without noise, a phase is read no better than this.
-LEAST_PHASE_DOUBT_RAD = 2e-3
+LEAST_PHASE_UNCERTAINTY_RAD = 2e-3
 # Each reading shares half its points with the next, and their errors are alike beyond that.
 READINGS_PER_INDEPENDENT_ONE = 3.0
 WIDEST_RAD = 2.8
@@ -56,7 +59,7 @@ class Phases:
     phase_rad: Floats
     amplitude: Floats
     rest: Floats
-    misfit_rad: Floats  # the doubt about the phase, to judge by the points around the sine
+    misfit_rad: Floats  # the uncertainty of the phase, to judge by the points around the sine
 
     def __getitem__(self, which: slice | Mask) -> "Phases":
         return Phases(*(column[which] for column in vars(self).values()))
@@ -106,21 +109,21 @@ def estimate(track: Track) -> Estimate | None:
     recent = slice(-MOST_FRAMES, None)
     track = replace(track, time_s=track.time_s[recent], x_px=track.x_px[recent], y_px=track.y_px[recent])
     samples = without_repeats(found_in(track))
-    rhythm = _latest_rhythm(samples)
-    on_arc = (samples.between(*_arc_span_s(rhythm)) if rhythm else samples).thinned(MOST_ARC_POINTS)
-    if len(on_arc) < LEAST_ARC_POINTS or np.ptp(on_arc.values, axis=1).max() < 2 * LEAST_REACH_PX:
+    crossings = _latest_crossings(samples)
+    on_arc = (samples.between(*_arc_span_s(crossings)) if crossings else samples).thinned(MOST_ARC_POINTS)
+    if len(on_arc) < LEAST_ARC_POINTS or np.ptp(on_arc.values, axis=1).max() < 2 * LEAST_AMPLITUDE_PX:
         return None
     camera = fit_circle(on_arc.values)
     angle_rad = camera.angle_rad(np.stack([track.x_px, track.y_px]))
     is_on_arc = _is_on_arc(samples, camera.pivot_px, camera.length_px)
     time_s, angles_rad = samples.time_s[is_on_arc], angle_rad[samples.rows[is_on_arc]]
-    phases = _phases(time_s, angles_rad, rhythm.period_s) if rhythm and len(time_s) > LEAST_ARC_POINTS else None
+    phases = _phases(time_s, angles_rad, crossings.period_s) if crossings and len(time_s) > LEAST_ARC_POINTS else None
     if phases is None:
         arc = camera.arc(float(np.abs(angles_rad).max(initial=0)))
         return Estimate(track.time_s, angle_rad, arc, NO_CYCLES, None, None, None, None)
     rest_rad = float(median(phases.rest))
-    period_s, small_angle_period_s, phase_doubt_rad = _periods(phases)
-    cycles = _cycles(phases, phase_doubt_rad / math.tau * period_s.value)
+    period_s, small_angle_period_s, phase_uncertainty_rad = _periods(phases)
+    cycles = _cycles(phases, phase_uncertainty_rad / math.tau * period_s.value)
     return Estimate(
         time_s=track.time_s,
         angle_rad=angle_rad - rest_rad,
@@ -133,25 +136,25 @@ def estimate(track: Track) -> Estimate | None:
     )
 
 
-def _latest_rhythm(samples: SwingSamples) -> Crossings | None:
-    rhythms = [rhythm for rhythm in find_crossings(samples) if median(rhythm.reaches) > LEAST_REACH_PX]
-    last_s = max((rhythm.span_s[1] for rhythm in rhythms), default=0)
-    current = (rhythm for rhythm in rhythms if rhythm.span_s[1] >= last_s - SAME_SWING_PERIODS * rhythm.period_s)
-    return max(current, key=lambda rhythm: rhythm.travel, default=None)
+def _latest_crossings(samples: SwingSamples) -> Crossings | None:
+    runs = [run for run in find_crossings(samples) if median(run.amplitudes) > LEAST_AMPLITUDE_PX]
+    last_s = max((run.span_s[1] for run in runs), default=0)
+    current = (run for run in runs if run.span_s[1] >= last_s - SAME_SWING_PERIODS * run.period_s)
+    return max(current, key=lambda run: run.travel, default=None)
 
 
-def _arc_span_s(rhythm: Crossings) -> tuple[float, float]:
-    start_s, end_s = rhythm.span_s
-    return min(start_s, end_s - LEAST_ARC_PERIODS * rhythm.period_s), end_s + rhythm.period_s
+def _arc_span_s(crossings: Crossings) -> tuple[float, float]:
+    start_s, end_s = crossings.span_s
+    return min(start_s, end_s - LEAST_ARC_PERIODS * crossings.period_s), end_s + crossings.period_s
 
 
 def _is_on_arc(samples: SwingSamples, pivot_px: complex, length_px: float) -> Mask:
     misses = np.hypot(samples.values[0] - pivot_px.real, samples.values[1] - pivot_px.imag) / length_px - 1
-    return np.asarray(np.abs(misses) < max(STRAY_DEVIATIONS * float(robust_deviation(misses)), LEAST_STRAY_SHARE))
+    return np.asarray(np.abs(misses) < max(OUTLIER_DEVIATIONS * float(robust_deviation(misses)), LEAST_OUTLIER_SHARE))
 
 
 def _phases(time_s: Floats, angle_rad: Floats, period_s: float) -> Phases | None:
-    """Read twice, since a rhythm gives the period only roughly."""
+    """Read twice, since crossings give the period only roughly."""
     for _ in range(2):
         phases = read_phases(time_s, angle_rad, period_s)
         if len(phases.count) < 3 or not phases.is_continued().any():
@@ -174,21 +177,21 @@ def _periods(phases: Phases) -> tuple[Quantity, Quantity, float]:
         for values in (small_swing_s, phases.phase_rad)
     )
     frequency_rad_s = float(time_s @ phase_rad / (time_s @ time_s))
-    freedom = max(int(is_continued.sum()) - 1, 1)
+    degrees_of_freedom = max(int(is_continued.sum()) - 1, 1)
     # The first few readings can line up by chance.
-    least_rad = LEAST_PHASE_DOUBT_RAD + float(phases.misfit_rad.mean()) / freedom**0.5
-    scatter_rad = math.hypot(np.linalg.norm(phase_rad - frequency_rad_s * time_s) / freedom**0.5, least_rad)
-    doubt = scatter_rad * math.sqrt(READINGS_PER_INDEPENDENT_ONE / (time_s @ time_s)) / frequency_rad_s
+    least_rad = LEAST_PHASE_UNCERTAINTY_RAD + float(phases.misfit_rad.mean()) / degrees_of_freedom**0.5
+    scatter_rad = math.hypot(np.linalg.norm(phase_rad - frequency_rad_s * time_s) / degrees_of_freedom**0.5, least_rad)
+    uncertainty = scatter_rad * math.sqrt(READINGS_PER_INDEPENDENT_ONE / (time_s @ time_s)) / frequency_rad_s
     ratio, period_s = float(ratios.mean()), math.tau / frequency_rad_s
-    view_doubt = 2 * AMPLITUDE_DOUBT * (ratio - 1)
+    tilt_uncertainty = 2 * AMPLITUDE_UNCERTAINTY * (ratio - 1)
     return (
-        Quantity(1, doubt).scaled(period_s * ratio),
-        Quantity(1, math.hypot(doubt, view_doubt)).scaled(period_s),
+        Quantity(1, uncertainty).scaled(period_s * ratio),
+        Quantity(1, math.hypot(uncertainty, tilt_uncertainty)).scaled(period_s),
         scatter_rad,
     )
 
 
-def _cycles(phases: Phases, mark_doubt_s: float) -> Cycles:
+def _cycles(phases: Phases, mark_uncertainty_s: float) -> Cycles:
     """From each turning point on one side to the next, so that a cycle keeps its place as the track grows."""
     turns = np.arange(math.ceil(phases.phase_rad[0] / math.tau), phases.phase_rad[-1] / math.tau, dtype=np.float64)
     marks_s = np.interp(math.tau * turns, phases.phase_rad, phases.time_s)
@@ -198,6 +201,6 @@ def _cycles(phases: Phases, mark_doubt_s: float) -> Cycles:
     return Cycles(
         time_s=time_s,
         period_s=np.diff(marks_s)[is_whole],
-        period_uncertainty_s=np.full(len(time_s), math.sqrt(2) * mark_doubt_s),
+        period_uncertainty_s=np.full(len(time_s), math.sqrt(2) * mark_uncertainty_s),
         amplitude_rad=np.interp(time_s, phases.time_s, phases.amplitude),
     )

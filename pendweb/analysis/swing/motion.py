@@ -1,4 +1,4 @@
-"""A damped pendulum's motion, without stepping through its swings.
+"""A damped pendulum's motion, without stepping through its swings: the method of averaging.
 
 Friction takes little from one swing, so at each moment the pendulum follows the exact frictionless solution of
 its present amplitude A. Averaged over a swing, the energy ω₀²(1 − cos A) falls at the rate ⟨friction · |θ'|⟩, and
@@ -36,8 +36,8 @@ _PSI = (np.arange(8, dtype=np.float64) + 0.5) * math.pi / 16
 _SPEEDS = np.cos(_PSI)[:, None] ** SPEED_POWERS
 
 
-class Progress(NamedTuple):
-    """How far a swing has got. The phase is zero at a turning point on the positive side."""
+class AmplitudeAndPhase(NamedTuple):
+    """The phase is zero at a turning point on the positive side."""
 
     amplitude_rad: Floats
     phase_rad: Floats
@@ -92,12 +92,12 @@ class Motion:
 
     def started_at(self, start_s: float) -> "Motion":
         """The same motion, described from another moment."""
-        amplitude, phase = (float(value[0]) for value in self.progress(np.array([start_s])))
+        amplitude, phase = (float(value[0]) for value in self.amplitude_and_phase(np.array([start_s])))
         period_s = math.tau * float(period_ratio(amplitude)) / self.natural_frequency_rad_s
         decays = self.decays_per_s * (amplitude / self.amplitude_rad) ** (SPEED_POWERS - 2)
         return Motion(start_s, period_s, phase % math.tau, amplitude, *decays.tolist())
 
-    def progress(self, time_s: Floats) -> Progress:
+    def amplitude_and_phase(self, time_s: Floats) -> AmplitudeAndPhase:
         """Amplitude and phase at times in rising order."""
         elapsed_s = time_s - self.start_s
         decay = self._decay_nodes(-float(elapsed_s[0]), float(elapsed_s[-1]))
@@ -111,13 +111,13 @@ class Motion:
             elapsed_s, node_s, (decay, 1 / seconds_per_decay), (lost_s, 1 - pace)
         )
         phase_rad = self.phase_rad + self.natural_frequency_rad_s * (elapsed_s - lost_by_then_s)
-        return Progress(self.amplitude_rad * np.exp(-decayed), phase_rad)
+        return AmplitudeAndPhase(self.amplitude_rad * np.exp(-decayed), phase_rad)
 
     def angle_rad(self, time_s: Floats) -> Floats:
-        return self.progress(time_s).angle_and_speed()[0]
+        return self.amplitude_and_phase(time_s).angle_and_speed()[0]
 
     def mean_period_s(self, start_s: float, end_s: float) -> float:
-        first, last = self.progress(np.array([start_s, end_s])).phase_rad
+        first, last = self.amplitude_and_phase(np.array([start_s, end_s])).phase_rad
         return float(math.tau * (end_s - start_s) / (last - first))
 
     def decay_shapes(self, amplitude_rad: Floats) -> Floats:

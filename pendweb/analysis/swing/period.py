@@ -29,11 +29,11 @@ class PeriodFit:
     step: float  # the share by which the period changes at one moment
 
 
-def measure_period(swing: Waveform, fit: Fit, readings: CycleResiduals, bias_px: float) -> PeriodFit:
+def measure_period(swing: Waveform, fit: Fit, cycles: CycleResiduals, bias_px: float) -> PeriodFit:
     start_s, end_s = swing.samples.span_s
-    covariance = fit.correlated_covariance(len(swing.errors), MOTION_PRIORS) * swing.noise_allowance**2
+    covariance = fit.correlated_covariance(len(swing.residuals), MOTION_PRIORS) * swing.noise_allowance**2
     fitted = swing.motion.quantity(lambda motion: motion.mean_period_s(start_s, end_s), covariance)
-    wander_rad, step = readings.wander_rad(), readings.period_step()
+    wander_rad, step = cycles.wander_rad(), cycles.period_step()
     end_error_rad = math.hypot(WANDER_TO_END_ERROR * wander_rad, LAG_IN_BIASES * bias_px / swing.size)
     unsteady = end_error_rad / (math.tau * (end_s - start_s) / fitted.value)
     jitter_share = _jitter_share(swing)
@@ -45,9 +45,9 @@ def measure_period(swing: Waveform, fit: Fit, readings: CycleResiduals, bias_px:
 
 def _jitter_share(swing: Waveform) -> float:
     """The share of the period's variance due to frame times: errors that grow with the bob's speed."""
-    amplitude_rad, phase_rad = swing.progress
+    amplitude_rad, phase_rad = swing.amplitude_and_phase
     speed_squared = (amplitude_rad / swing.motion.amplitude_rad * np.sin(phase_rad)) ** 2
     design = np.column_stack([np.ones_like(speed_squared), speed_squared])
-    steady, by_speed = np.maximum(fit_linear(design, swing.errors[0] ** 2).parameters, 0)
+    steady, by_speed = np.maximum(fit_linear(design, swing.residuals[0] ** 2).parameters, 0)
     jitter = by_speed * np.sum(speed_squared**2)
     return float(jitter / ((jitter + steady * np.sum(speed_squared)) or 1))

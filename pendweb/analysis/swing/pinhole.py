@@ -1,4 +1,4 @@
-"""How a camera, perhaps not square on, sees the plane in which the pendulum swings."""
+"""How a pinhole camera, perhaps not square on, sees the plane of the swing, and a quick fit of one that is."""
 
 import cmath
 import math
@@ -18,7 +18,7 @@ ARC_POINTS = 61
 UNDISTORTING_ROUNDS = 6
 UNBIASING_ROUNDS = 3
 
-# The first circle goes through one typical point of each part of the path, so that neither strays nor a bob that
+# The first circle goes through one typical point of each part of the path, so that neither outliers nor a bob that
 # was held still for long can bend it.
 PARTS = 16
 NEAR_DEVIATIONS = 4.0
@@ -103,7 +103,10 @@ class Pinhole:
 
 
 def fit_circle(places: Floats, rest: complex | None = None) -> Pinhole:
-    """From rows of x and y. Unless the place of rest is given, it is the middle of the path."""
+    """The square-on camera that sees these rows of x and y, by an algebraic circle fit with outliers trimmed.
+
+    Unless the place of rest is given, it is the middle of the path.
+    """
     middle = complex(*median(places))
     offsets = places[0] + 1j * places[1] - middle
     # Squares of directions have no sign, so the two ends of the path agree.
@@ -113,9 +116,9 @@ def fit_circle(places: Floats, rest: complex | None = None) -> Pinhole:
     design = np.column_stack([np.ones_like(x), x, x**2 + y**2])
     near = typical = _typical_points(x, y)
     for _ in range(TRIMMING_ROUNDS):
-        errors = np.abs(design @ fit_linear(design[near], y[near]).parameters - y)
-        limit = NEAR_DEVIATIONS * max(robust_deviation(errors), robust_deviation(errors[typical]))
-        near = np.flatnonzero(errors <= limit)
+        residuals = np.abs(design @ fit_linear(design[near], y[near]).parameters - y)
+        limit = NEAR_DEVIATIONS * max(robust_deviation(residuals), robust_deviation(residuals[typical]))
+        near = np.flatnonzero(residuals <= limit)
     a, b, c = fit_linear(design[near], y[near]).parameters.tolist()
     x, y, width = x[near], y[near], float(np.ptp(x[near])) or 1.0
     c = c if c * width > CLEAR_ARC_RAD else min(c, -FLATTEST_ARC_RAD / width)
@@ -128,7 +131,7 @@ def fit_circle(places: Floats, rest: complex | None = None) -> Pinhole:
 
 
 def _typical_points(x: Floats, y: Floats) -> Indices:
-    """The point of median y in each part along x that holds more than a stray or two."""
+    """The point of median y in each part along x that holds more than an outlier or two."""
     part = np.floor((x - x.min()) / (float(np.ptp(x)) or 1) * (PARTS - 1e-9)).astype(np.intp)
     counts = np.bincount(part)
     middles = np.cumsum(counts) - counts + counts // 2

@@ -1,4 +1,4 @@
-"""The kinds of recording that people make: what each may depart from the ideal in, and by about how much."""
+"""Priors for the kinds of recording that people make: how each may depart from the ideal, and by about how much."""
 
 import math
 from typing import NamedTuple
@@ -13,7 +13,7 @@ class Imperfections(NamedTuple):
     pitch_rad: float = 0.0
     distortion: float = 0.0
     widening: float = 0.0
-    wideness: float = 0.0  # of the lens, as a logarithm
+    wide_angle: float = 0.0  # of the lens, as a logarithm
     exposure_squared: float = 0.0  # in frames: a blurred bob is seen at its mean place, inside the arc
     creep: float = 0.0  # the share by which the period changes from start to end, as a string stretches
     opening: float = 0.0  # the width of an elliptical path, as a share of its length
@@ -27,15 +27,17 @@ class Imperfections(NamedTuple):
 
     @property
     def off_square_rad(self) -> float:
-        """The turn that would narrow the swing, or flatten its arc, as much as this view does."""
+        """The turn that would narrow the swing, or flatten its arc, as much as these do."""
         return math.acos(math.cos(self.yaw_rad) * math.cos(self.pitch_rad) * math.exp(-abs(self.widening)))
 
 
 class Prior(NamedTuple):
+    """One kind of recording: a normal distribution for each imperfection that it has."""
+
     share: float  # of all recordings
     spreads: Imperfections  # zero for what this kind of recording does not have
 
-    def quirks(self, values: Floats) -> Imperfections:
+    def imperfections(self, values: Floats) -> Imperfections:
         """From the values of those that it has."""
         given = iter(values.tolist())
         return Imperfections(*(next(given) if spread else 0.0 for spread in self.spreads))
@@ -61,7 +63,7 @@ _IDEAL_STRING, _REAL_STRING = (0.0, 0.0, 0.0), (CREEP, 0.05, 0.005)
 _SLIGHT_BIAS, _STRONG_BIAS, _GROSS_BIAS = (0.2,) * 4, (1.5,) * 4, (5.0,) * 4
 
 
-# The first has every quirk: its fit is where the others start.
+# The first has every imperfection: its fit is where the others start.
 PRIORS = (
     Prior(0.05, Imperfections(*_TURNED, *_REAL_STRING, *_GROSS_BIAS)),
     Prior(0.2, Imperfections(*_TURNED, *_REAL_STRING, *_STRONG_BIAS)),
@@ -72,7 +74,7 @@ PRIORS = (
     Prior(0.01, Imperfections(*_STRETCHED, *_IDEAL_STRING, *_SLIGHT_BIAS)),
 )
 
-# From well above, a wide swing looks like a narrow one whose string creeps. These are the rivals to that account.
+# From well above, a wide swing looks like a narrow one whose string creeps. These are the rivals to that hypothesis.
 FROM_ABOVE = (
     Prior(0.02, Imperfections(*_STEEP, *_IDEAL_STRING, *_SLIGHT_BIAS)),
     Prior(0.02, Imperfections(*_STEEP, *_REAL_STRING, *_STRONG_BIAS)._replace(creep=0.0)),

@@ -100,7 +100,7 @@ class Swing:
     angle_rad: Floats  # NaN where the bob was not found
     fitted_rad: Floats  # NaN outside the stretch
     fitted_rad_s: Floats
-    used: Mask  # the frames in the fit: within the stretch, tracked, and neither repeated nor stray
+    used: Mask  # the frames in the fit: within the stretch, tracked, and neither repeated nor outliers
     arc: Arc | None
     cycles: Cycles
     stretches: tuple[Stretch, ...]  # every free swing found, in order of time

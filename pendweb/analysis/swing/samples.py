@@ -91,9 +91,9 @@ def median(values: Floats) -> Floats:
     return np.partition(values, middle, axis=-1)[..., middle]
 
 
-def robust_deviation(errors: Floats) -> Floats:
-    """The standard deviation of the errors along the last axis, unmoved by a few wild ones."""
-    return DEVIATIONS_PER_MEDIAN * median(np.abs(errors))
+def robust_deviation(residuals: Floats) -> Floats:
+    """The standard deviation along the last axis, from the median absolute residual, so outliers do not move it."""
+    return DEVIATIONS_PER_MEDIAN * median(np.abs(residuals))
 
 
 def runs(mask: Mask) -> list[tuple[int, int]]:

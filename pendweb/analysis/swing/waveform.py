@@ -1,7 +1,8 @@
 """The fit that times a swing. It knows nothing of the camera or the sensor.
 
-Whatever was recorded is taken to be some smooth function of the angle: a polynomial, whose coefficients follow by
-linear least squares from each trial motion. So no mistake about the geometry can reach the period.
+Whatever was recorded is taken to be some smooth function of the angle, plus a slow drift. The function is a
+polynomial, whose coefficients follow by linear least squares from each trial motion (variable projection). So no
+mistake about the geometry can reach the period.
 """
 
 import math
@@ -16,8 +17,8 @@ from pendweb.analysis.swing.motion import (
     LEAST_AMPLITUDE_RAD,
     MOST_AMPLITUDE_RAD,
     PARAMETERS,
+    AmplitudeAndPhase,
     Motion,
-    Progress,
     on_circle,
 )
 from pendweb.analysis.swing.samples import Indices, SwingSamples
@@ -31,19 +32,19 @@ LEAST_POINTS_PER_BLOCK = 8
 DEGREE = 6
 # Friction, a rolling shutter and a sensor's lag make the way out differ from the way back, by these harmonics.
 # Each comes with the power of the amplitude by which it grows.
-LOPSIDED_HARMONICS = ((2, 2), (3, 2), (3, 0))
+ASYMMETRIC_HARMONICS = ((2, 2), (3, 2), (3, 0))
 # Each term needs a few points, and a harmonic needs frames close enough to show it.
 POINTS_PER_TERM = 8
 # Where the record cannot tell the amplitude, it is held loosely near this one, which then makes no difference.
 USUAL_AMPLITUDE_RAD = 0.3
 AMPLITUDE_SPREAD_RAD = 1.0
-# The least doubt about each law's share of the decay, so that a swing that hardly decays leaves them some room.
+# The least uncertainty about each law's share of the decay, so that a swing that hardly decays leaves them some room.
 LEAST_DECAY_SPREAD_PER_SWING = 1e-3
 MOST_DECAY_PER_SWING = 1.5
 # Two of Student's deviations hold as much as two normal ones when the variance is (1 + 3 ÷ freedom) times wider.
 CHANCE_FREEDOM = 3
 # However many points there are, only the noise near the swing's own frequency matters, in about so many numbers.
-MOST_FREEDOM = 30
+MOST_DEGREES_OF_FREEDOM = 30
 MOTION_PRIORS = 4
 NO_EXTRAS = np.empty(0)
 MOST_STEPS = 25
@@ -54,7 +55,10 @@ Misfit = Callable[[Motion, Floats], Floats]
 
 
 class Drift:
-    """Joins the means of successive swings by straight lines. Values run along their last axis."""
+    """What changes much more slowly than the swing: the place of rest, and what is left of a camera's wandering.
+
+    It joins the means of successive swings by straight lines. Values run along their last axis.
+    """
 
     def __init__(self, time_s: Floats, period_s: float) -> None:
         elapsed_s = time_s - time_s[0]
@@ -96,20 +100,20 @@ class Waveform:
         return Drift(self.samples.time_s, self.motion.period_s)
 
     @cached_property
-    def progress(self) -> Progress:
-        return self.motion.progress(self.samples.time_s)
+    def amplitude_and_phase(self) -> AmplitudeAndPhase:
+        return self.motion.amplitude_and_phase(self.samples.time_s)
 
     @cached_property
     def terms(self) -> Floats:
-        return self._terms(self.motion, self.progress)
+        return self._terms(self.motion, self.amplitude_and_phase)
 
     @cached_property
     def coefficients(self) -> Floats:
-        """A row for each coordinate: the powers of angle ÷ starting amplitude, then the lopsided harmonics."""
-        return _best_mix(self.drift.removed_from(self.terms), self.drift.removed_from(self.samples.values))
+        """A row for each coordinate: the powers of angle ÷ starting amplitude, then the asymmetric harmonics."""
+        return _linear_coefficients(self.drift.removed_from(self.terms), self.drift.removed_from(self.samples.values))
 
     @cached_property
-    def leftover(self) -> Floats:
+    def noisy_rest(self) -> Floats:
         """The place of rest at each point, with the noise."""
         return self.samples.values - self.coefficients @ self.terms
 
@@ -121,9 +125,9 @@ class Waveform:
         return np.array([along, [-along[1], along[0]]] if len(along) == 2 else [along])
 
     @cached_property
-    def errors(self) -> Floats:
+    def residuals(self) -> Floats:
         """Data less model, along and across."""
-        return self.axes @ self.drift.removed_from(self.leftover)
+        return self.axes @ self.drift.removed_from(self.noisy_rest)
 
     @cached_property
     def size(self) -> float:
@@ -132,57 +136,65 @@ class Waveform:
         return math.sqrt(np.sum(swung**2) / np.sum(self.drift.removed_from(self.terms[0]) ** 2))
 
     @property
-    def lopsided_part(self) -> Floats:
+    def asymmetric_part(self) -> Floats:
         return self.coefficients[:, self._degree :] @ self.terms[self._degree :]
 
     @property
-    def freedom(self) -> int:
+    def degrees_of_freedom(self) -> int:
         """How many of the points are left over to tell the noise."""
         return max(len(self.samples) - PARAMETERS - len(self.terms) - self.drift.knots, 1)
 
     @property
     def noise_allowance(self) -> float:
-        """The noise may be this many times the errors: the fit hugs few points, and they may be close by chance."""
-        return math.sqrt(len(self.samples) / self.freedom * (1 + CHANCE_FREEDOM / min(self.freedom, MOST_FREEDOM)))
+        """The noise may be this many times the residuals: the fit hugs few points, and they may be close by chance."""
+        return math.sqrt(
+            len(self.samples)
+            / self.degrees_of_freedom
+            * (1 + CHANCE_FREEDOM / min(self.degrees_of_freedom, MOST_DEGREES_OF_FREEDOM))
+        )
 
     def sizes_at(self, time_s: Floats) -> Floats:
-        return self.size * self.motion.progress(time_s).amplitude_rad / self.motion.amplitude_rad
+        return self.size * self.motion.amplitude_and_phase(time_s).amplitude_rad / self.motion.amplitude_rad
 
-    def curve(self, progress: Progress) -> Floats:
+    def curve(self, amplitude_and_phase: AmplitudeAndPhase) -> Floats:
         """The model, counted from the place of rest."""
-        return self.coefficients @ self._terms(self.motion, progress)
+        return self.coefficients @ self._terms(self.motion, amplitude_and_phase)
 
-    def errors_at(self, others: SwingSamples) -> Floats:
-        predicted = self.curve(self.motion.progress(others.time_s)) + self.drift.of(self.leftover, others.time_s)
+    def residuals_at(self, others: SwingSamples) -> Floats:
+        predicted = self.curve(self.motion.amplitude_and_phase(others.time_s)) + self.drift.of(
+            self.noisy_rest, others.time_s
+        )
         return self.axes @ (others.values - predicted)
 
     def refitted(self, settled_deviations: float) -> Slices[tuple["Waveform", Fit]]:
         """The best motion for these points. The fit's residuals are the coordinates in turn, then the priors."""
         start = self.motion.started_at(self.samples.span_s[0])
         observed = self.drift.removed_from(self.samples.values)
-        noise = np.maximum(np.std(self.errors, axis=1, keepdims=True), max(np.std(self.errors[0]), 1e-9 * self.size))
+        noise = np.maximum(
+            np.std(self.residuals, axis=1, keepdims=True), max(np.std(self.residuals[0]), 1e-9 * self.size)
+        )
 
         def misfit(motion: Motion, _: Floats) -> Floats:
-            terms = self.drift.removed_from(self._terms(motion, motion.progress(self.samples.time_s)))
-            return np.asarray(self.axes / noise @ (_best_mix(terms, observed) @ terms - observed)).ravel()
+            terms = self.drift.removed_from(self._terms(motion, motion.amplitude_and_phase(self.samples.time_s)))
+            return np.asarray(self.axes / noise @ (_linear_coefficients(terms, observed) @ terms - observed)).ravel()
 
         fit = yield from in_slices(fit_motion(misfit, start, settled_deviations))
         return Waveform(self.samples, start.with_parameters(fit.parameters)), fit
 
-    def _terms(self, motion: Motion, progress: Progress) -> Floats:
+    def _terms(self, motion: Motion, amplitude_and_phase: AmplitudeAndPhase) -> Floats:
         """Powers of the angle. For a place on a circle, those of its sine and cosine get there sooner."""
-        angle, first = progress.angle_and_speed()[0], motion.amplitude_rad
+        angle, first = amplitude_and_phase.angle_and_speed()[0], motion.amplitude_rad
         odd, even = on_circle(angle) if len(self.samples.values) == 2 else (angle, angle**2)
         powers = [odd / first, even / first**2]
         while len(powers) < self._degree:
             powers.append(powers[-2] * powers[1])
-        envelope, phase_rad = progress.amplitude_rad / first, progress.phase_rad
-        harmonics = LOPSIDED_HARMONICS[: max(len(self.samples) // POINTS_PER_TERM - self._degree, 0)]
+        envelope, phase_rad = amplitude_and_phase.amplitude_rad / first, amplitude_and_phase.phase_rad
+        harmonics = ASYMMETRIC_HARMONICS[: max(len(self.samples) // POINTS_PER_TERM - self._degree, 0)]
         return np.stack(powers + [envelope**power * np.sin(order * phase_rad) for order, power in harmonics])
 
     @property
     def _degree(self) -> int:
-        return max(2, min(DEGREE, len(self.samples) // POINTS_PER_TERM - len(LOPSIDED_HARMONICS)))
+        return max(2, min(DEGREE, len(self.samples) // POINTS_PER_TERM - len(ASYMMETRIC_HARMONICS)))
 
 
 def fit_motion(
@@ -221,7 +233,7 @@ def in_slices(steps: Iterator[Fit]) -> Slices[Fit]:
     return fit
 
 
-def _best_mix(terms: Floats, observed: Floats) -> Floats:
+def _linear_coefficients(terms: Floats, observed: Floats) -> Floats:
     """Normal equations, for speed. A trace of damping serves when frames fall into step with the swing."""
     products = terms @ terms.T
     return np.asarray(np.linalg.solve(products + 1e-9 * products[0, 0] * np.eye(len(terms)), terms @ observed.T).T)
@@ -232,10 +244,10 @@ def ellipse_share(swing: Waveform) -> float:
 
     An ellipse turns and may open and close, so this is the root mean square over the swings, less the noise.
     """
-    if len(swing.errors) < 2:
+    if len(swing.residuals) < 2:
         return 0.0
-    amplitude_rad, phase_rad = swing.progress
+    amplitude_rad, phase_rad = swing.amplitude_and_phase
     wave = amplitude_rad / swing.motion.amplitude_rad * np.sin(phase_rad)
     block = np.floor((phase_rad - phase_rad[0]) / math.tau).astype(np.intp)
-    opening, weight = np.bincount(block, swing.errors[1] * wave), np.bincount(block, wave**2)
+    opening, weight = np.bincount(block, swing.residuals[1] * wave), np.bincount(block, wave**2)
     return math.sqrt(max(float(opening[1:] @ opening[:-1]), 0) / float(weight[1:] @ weight[:-1] or 1)) / swing.size

@@ -23,7 +23,7 @@ def test_the_averaged_motion_follows_scipys_solution_of_the_equation(degrees, de
     friction = motion.friction()
     period_s = math.tau / motion.natural_frequency_rad_s
     truth = TrueSwing(period_s, degrees, 30, friction.damping_per_s, friction.dry_rad_s2, friction.drag_per_rad)
-    assert motion.progress(TIME_S).amplitude_rad[-1] == approx(truth.amplitude_rad(30), rel=0.01)
+    assert motion.amplitude_and_phase(TIME_S).amplitude_rad[-1] == approx(truth.amplitude_rad(30), rel=0.01)
     assert motion.mean_period_s(0, 30) == approx(truth.mean_period_s(0, 30), rel=5e-5)
 
 
