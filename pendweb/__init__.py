@@ -7,11 +7,11 @@ import importlib
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from pendweb.api.simulate import simulate
     from pendweb.cli.measuring import measure
-    from pendweb.cli.simulating import simulate
     from pendweb.dynamics.simple import Friction
+    from pendweb.experiments.simulation.single_run import Simulation
     from pendweb.lab.results import Measurement
-    from pendweb.lab.simulate.simulation import Simulation
     from pendweb.records import Quantity
     from pendweb.words import Notice, PendwebError
 
@@ -24,9 +24,9 @@ _HOMES = {
     "Notice": "words",
     "PendwebError": "words",
     "Quantity": "records",
-    "Simulation": "lab.simulate.simulation",
+    "Simulation": "experiments.simulation.single_run",
     "measure": "cli.measuring",
-    "simulate": "cli.simulating",
+    "simulate": "api.simulate",
 }
 
 

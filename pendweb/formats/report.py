@@ -115,6 +115,16 @@ def report_html(report: Report, language_code: str = "en", decimal_mark: str = "
     return f"<!doctype html>\n{tostring(html, encoding='unicode', method='html')}\n".encode(errors="replace")
 
 
+def fragment_html(blocks: Iterable[Block]) -> str:
+    """For a cell of Jupyter. It brings no style sheet, which would reach the whole page, and is light in any theme."""
+    cell = Element("div", style="max-width: 46rem; padding: .5rem; color: #1a1a1a; background: #fff")
+    for block in blocks:
+        _add_block(cell, block, ".")
+    for element in (*cell.iter("tr"), *cell.iter("table")):
+        element.set("style", "color: inherit; background: none")
+    return tostring(cell, encoding="unicode", method="html")
+
+
 def _add_block(parent: Element, block: Block, decimal_mark: str, plot_width: int = FULL_WIDTH) -> None:
     match block:
         case str() if block:

@@ -92,7 +92,7 @@ def _carried(event: events.ControlEvent) -> dict[str, Any]:
 
 def _typed(effect: events.Effect) -> events.Effect:
     if isinstance(effect, events.Send) and effect.panel == "simulate" and isinstance(effect.event, Event):
-        from pendweb.lab.simulate.live.panel import OverlayRequested
+        from pendweb.lab.simulate.live import OverlayRequested
 
         swing: Any = effect.event.payload
         return events.Send("simulate", OverlayRequested(swing))

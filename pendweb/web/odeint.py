@@ -10,8 +10,8 @@ import js
 import pendweb_host as host
 from pyodide.ffi import JsException
 
-from pendweb.lab.simulate.compare.odeint import STORED_FILE, read_stored
-from pendweb.lab.simulate.compare.scipy_access import OdeintOffered, ScipyAccess
+from pendweb.experiments.simulation.odeint import STORED_FILE, read_stored
+from pendweb.lab.simulate.compare import OdeintOffered, ScipyAccess
 
 _access = ScipyAccess()
 _downloads: list[asyncio.Future[None]] = []  # the event loop alone would not keep one alive

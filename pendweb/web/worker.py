@@ -22,9 +22,9 @@ Message = dict[str, Any]
 
 PANELS = {
     "measure": ("pendweb.lab.legacy", "measure_panel"),
-    "simulate": ("pendweb.lab.simulate.live.panel", "LivePanel"),
-    "compare": ("pendweb.lab.simulate.compare.panel", "ComparePanel"),
-    "double": ("pendweb.lab.simulate.double.panel", "DoublePanel"),
+    "simulate": ("pendweb.lab.simulate.live", "LivePanel"),
+    "compare": ("pendweb.lab.simulate.compare", "ComparePanel"),
+    "double": ("pendweb.lab.simulate.double", "DoublePanel"),
     "coupled": ("pendweb.lab.simulate.coupled", "CoupledPanel"),
     "notebook": ("pendweb.lab.legacy", "notebook_panel"),
 }

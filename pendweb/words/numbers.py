@@ -1,11 +1,12 @@
-"""The numbers that a user gives: their units, their limits, and reading them with either decimal mark."""
+"""Numbers as users give and get them: units, limits, either decimal mark, and powers of ten."""
 
 import math
 import re
 from dataclasses import dataclass
 
+from pendweb.formats.axes import SUPERSCRIPTS
 from pendweb.records import Refusal
-from pendweb.words.language import current_language
+from pendweb.words.language import current_language, number
 
 # The units that fields show, in SI units.
 GRAM, CENTIMETRE, DEGREE, MILLI = 1e-3, 1e-2, math.pi / 180, 1e-3
@@ -59,3 +60,12 @@ class NumberRule:
 def as_decimal(text: str) -> str:
     """In a link or a terminal's option either mark is a decimal one. This spells it so that `read` need not ask."""
     return re.sub("[.,]", current_language().decimal_mark, text) if COULD_BE_THOUSANDS.fullmatch(text.strip()) else text
+
+
+def significant(value: float, figures: int = 3) -> str:
+    """0.0123 or 1.23×10⁻⁷."""
+    lead, _, exponent = number(value, f".{figures}g").partition("e")
+    if not exponent:
+        return lead
+    power = int(exponent.replace("−", "-"))
+    return number(float(f"{value:.{figures}g}")) if 0 < power < 5 else f"{lead}×10{str(power).translate(SUPERSCRIPTS)}"

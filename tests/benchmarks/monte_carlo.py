@@ -9,8 +9,8 @@ import tracemalloc
 import numpy as np
 
 from pendweb.analysis.monte_carlo import EnsembleRun, draw_errors, monte_carlo, perturbed
-from pendweb.lab.simulate.double.forecast import MOMENTS
-from pendweb.lab.simulate.double.scene import DoubleScene
+from pendweb.lab.simulate.double import DoubleScene
+from pendweb.lab.simulate.forecast import MOMENTS
 from pendweb.slices import finish
 from pendweb.solvers.dense import sample
 from tests.analysis.ensembles import BARS, CHAOTIC, GENTLE, MEASURED, coverage, fresh_angles, looped_angles

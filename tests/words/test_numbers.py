@@ -4,7 +4,7 @@ import pytest
 from pytest import approx
 
 from pendweb.cli.arguments import number_argument
-from pendweb.lab.simulate.live.panel import LivePanel
+from pendweb.lab.simulate.live import LivePanel
 from pendweb.records import Refusal
 from pendweb.words import explain
 from pendweb.words.language import Language, use_language

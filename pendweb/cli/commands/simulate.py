@@ -1,29 +1,30 @@
 """`pendweb simulate`: what a numerical method does to a pendulum."""
 
 import argparse
-from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
-from typing import BinaryIO
 
+from pendweb.api.simulate import METHOD_NAMES, simulate, tableau_text
 from pendweb.cli.arguments import Commands, number_argument
-from pendweb.cli.inputs import read_limited
-from pendweb.cli.outputs import add_output_options, check_outputs, csv_as_asked
-from pendweb.cli.simulating import METHOD_NAMES, simulate
+from pendweb.cli.outputs import add_output_options, check_outputs
 from pendweb.cli.terminal import print_json, print_table, print_warnings
-from pendweb.dynamics.release import SimulatedSamples
 from pendweb.dynamics.simple import Friction
-from pendweb.formats.figures import Table
-from pendweb.formats.text import decoded, is_binary
-from pendweb.lab.simulate.forms.pendulum import ANGLE, DURATION, FRICTION, GRAVITY, LENGTH, MODELS
-from pendweb.lab.simulate.forms.solver import DEFAULT_METHOD, DT, EPSILON, SAFETY
-from pendweb.lab.simulate.method_figures import order_sentences
-from pendweb.lab.simulate.method_words import title
-from pendweb.lab.simulate.simulation import CSV_HEADER, Simulation, csv_rows
-from pendweb.records import Refusal
-from pendweb.solvers.notation import MOST_CHARACTERS, read_tableau
+from pendweb.experiments.simulation.methods import order_sentences
+from pendweb.experiments.simulation.settings import (
+    ANGLE,
+    DEFAULT_METHOD,
+    DT,
+    DURATION,
+    EPSILON,
+    FRICTION,
+    GRAVITY,
+    LENGTH,
+    MODELS,
+    SAFETY,
+)
+from pendweb.experiments.simulation.single_run import Simulation
+from pendweb.solvers.notation import read_tableau
 from pendweb.words import PendwebError
-from pendweb.words.language import number
 
 NUMBERS = (
     ("--length", "METRES", LENGTH, "default 1"),
@@ -39,26 +40,6 @@ NUMBERS = (
     ("--dry", "A", FRICTION["dry"], "dry friction, a constant braking in rad/s²"),
 )
 WRONG_CALLS = ("bad-setting", "min-dt-above-max-dt", "release-out-of-range", "too-many-steps")
-
-
-class StepsFile:
-    """Written as the steps come, so that a long run needs no memory and one that blows up leaves its record."""
-
-    def __init__(self, arguments: argparse.Namespace) -> None:
-        self._arguments = arguments
-        self._file: BinaryIO | None = None
-
-    def add(self, samples: SimulatedSamples) -> None:
-        if path := self._arguments.csv:
-            header, line_end, rows = csv_as_asked(self._arguments, CSV_HEADER, csv_rows(samples)).partition(b"\n")
-            if self._file is None:  # not sooner, since a refused run must leave an older file alone
-                self._file = path.open("wb")
-                self._file.write(header + line_end)
-            self._file.write(rows)
-
-    def close(self) -> None:
-        if self._file:
-            self._file.close()
 
 
 def add_to(commands: Commands) -> None:
@@ -80,7 +61,7 @@ def add_to(commands: Commands) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     check_outputs(arguments, arguments.tableau)
-    tableau = _read_text(arguments.tableau) if arguments.tableau else None
+    tableau = tableau_text(arguments.tableau) if arguments.tableau else None
     try:
         result = _simulate(arguments, tableau)
     except PendwebError as error:
@@ -90,7 +71,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.json:
         print_json(result.as_json())
         return 0
-    print_table(_summary(result))
+    print_table(result.summary())
     if tableau is not None:
         print(*order_sentences(read_tableau(tableau)), sep="\n")
     print_warnings(result.warnings)
@@ -102,12 +83,7 @@ def _simulate(arguments: argparse.Namespace, tableau: str | None) -> Simulation:
 
     looks, duration_s = "{l_bar}{bar}| {remaining} left", arguments.duration or DURATION.default
     bar = tqdm(total=duration_s, bar_format=looks, delay=0.5, leave=False, disable=None)
-    with bar, closing(StepsFile(arguments)) as steps_file:
-
-        def on_steps(samples: SimulatedSamples) -> None:
-            steps_file.add(samples)
-            bar.update(samples.time_s[-1] - bar.n)
-
+    with bar:
         return simulate(
             arguments.method or DEFAULT_METHOD,
             tableau=tableau,
@@ -121,26 +97,7 @@ def _simulate(arguments: argparse.Namespace, tableau: str | None) -> Simulation:
             max_dt_s=arguments.max_dt,
             epsilon=arguments.epsilon,
             safety=arguments.safety,
-            on_steps=on_steps,
+            csv=arguments.csv,
+            decimal_comma=arguments.decimal_comma,
+            on_steps=lambda samples: bar.update(samples.time_s[-1] - bar.n),
         )
-
-
-def _read_text(path: Path) -> str:
-    text, _ = decoded(read_limited(path, 4 * MOST_CHARACTERS + 4))  # enough to be too long, in any encoding
-    if is_binary(text):
-        raise Refusal("tableau-not-text", name=path.name)
-    return text
-
-
-def _summary(result: Simulation) -> Table:
-    truth = "the exact solution" if result.truth == "exact" else "a much tighter run"
-    rejected = f", and {result.rejected_steps} rejected" if result.rejected_steps else ""
-    rows = (
-        ("Method", title(result.method)),
-        (f"Angle at {number(result.samples.time_s[-1])} s", f"{number(result.angle_deg, '.10g')}°"),
-        ("Largest error", f"{number(result.max_error_deg, '.3g')}° from {truth}"),
-        ("Change of energy", f"{number(100 * result.energy_drift, '.3g')} %"),
-        ("Steps", f"{result.steps}{rejected}"),
-        ("Evaluations", str(result.evaluations)),
-    )
-    return Table(("", ""), rows)

@@ -34,7 +34,7 @@ def site_files(with_scipy: bool) -> Files:
     pack_paths = {name: f"packs/{name}-{vendor.sha256(data)[:12]}.pack" for name, data in all_packs.items()}
     index = {name: _entry(pack_paths[name], data) for name, data in all_packs.items()}
     files = {
-        "index.html": _with_includes(vendor.SITE / "index.html").encode(),
+        "index.html": with_includes(vendor.SITE / "index.html").encode(),
         "engine.py": b"from pendweb.web.worker import serve\nserve()\n",
         "licences.txt": licences().encode(),
         "packs.json": _json(index),
@@ -62,9 +62,9 @@ def _remove_earlier_build(out: Path) -> None:
         (out / Path(entry["path"]).name).unlink(missing_ok=True)
 
 
-def _with_includes(path: Path) -> str:
+def with_includes(path: Path) -> str:
     html = path.read_text(encoding="utf-8") if path.exists() else ""
-    return INCLUDE.sub(lambda found: _with_includes(vendor.SITE / "panels" / found[1]), html)
+    return INCLUDE.sub(lambda found: with_includes(vendor.SITE / "panels" / found[1]), html)
 
 
 def _languages() -> Files:

@@ -32,7 +32,15 @@ UNUSED_NUMPY = """
 NEVER_RUN = ("*/tests/*", "*_tests.cpython*", "*/_examples/*", "*/lapack_lite.cpython*")
 # NumPy imports these only to attach its documentation.
 ONLY_DOCSTRINGS = ("numpy/_core/_add_newdocs.py", "numpy/_core/_add_newdocs_scalars.py")
-NOT_IN_THE_WORKER = ("cli/*", "site/*", "web/page/*", "__main__.py", "formats/setup_file.py", "formats/rig_file.py")
+NOT_IN_THE_WORKER = (
+    "api/*",
+    "cli/*",
+    "site/*",
+    "web/page/*",
+    "__main__.py",
+    "formats/setup_file.py",
+    "formats/rig_file.py",
+)
 
 
 def runtime_packs() -> dict[str, bytes]:

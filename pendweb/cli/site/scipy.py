@@ -6,9 +6,9 @@ from http.client import HTTPException
 from pathlib import Path
 from urllib.request import urlopen
 
-from pendweb.cli.odeint import stored_exercise
+from pendweb.api.simulate import stored_exercise
 from pendweb.cli.site import packs, vendor
-from pendweb.lab.simulate.compare.odeint import STORED_FILE
+from pendweb.experiments.simulation.odeint import STORED_FILE
 from pendweb.words import PendwebError
 
 PYODIDE_PACKAGES = "https://cdn.jsdelivr.net/pyodide/v{version}/full"

@@ -214,7 +214,9 @@ def _free_swing_choice(swing: Swing) -> Choice:
 
 
 def _overlay_event(run: MeasuredRun) -> Event | None:
-    from pendweb.lab.simulate.live.overlay import MeasuredSwing  # brings every solver, which measuring does not need
+    from pendweb.experiments.simulation.overlay import (
+        MeasuredSwing,  # brings every solver, which measuring does not need
+    )
 
     swing = run.swing
     if swing.small_angle_period_s is None:

@@ -6,20 +6,28 @@ import numpy as np
 
 from pendweb.dynamics.coupled import CoupledPendulums, beat_period_s, coupling
 from pendweb.dynamics.release import RUNAWAY
+from pendweb.experiments.simulation.history import History
+from pendweb.experiments.simulation.settings import FRICTION, GRAVITY, LENGTH
 from pendweb.formats.figures import Disc, Drawing, Line, Plot, Point
 from pendweb.lab.events import Pressed
-from pendweb.lab.simulate.animation.panel import AnimatedPanel
-from pendweb.lab.simulate.animation.scene import PLAYBACK, RECENT_S, Plotters, Scene
-from pendweb.lab.simulate.animation.stage import angle_towards, hanging, link, pivot_pin, plumb_line, typed_degrees
-from pendweb.lab.simulate.digits import significant
-from pendweb.lab.simulate.forms.controls import Controls
-from pendweb.lab.simulate.forms.pendulum import FRICTION, GRAVITY, LENGTH
-from pendweb.lab.simulate.forms.solver import SolverForm
-from pendweb.lab.simulate.history import History
+from pendweb.lab.simulate.animation import AnimatedPanel
+from pendweb.lab.simulate.forms import Controls, SolverForm
+from pendweb.lab.simulate.scene import (
+    PLAYBACK,
+    RECENT_S,
+    Plotters,
+    Scene,
+    angle_towards,
+    hanging,
+    link,
+    pivot_pin,
+    plumb_line,
+    typed_degrees,
+)
 from pendweb.lab.view import Button, Text, View
 from pendweb.solvers.run import Run, Solver, Steps
 from pendweb.words.language import number, say
-from pendweb.words.numbers import DEGREE, GRAM, NumberRule
+from pendweb.words.numbers import DEGREE, GRAM, NumberRule, significant
 
 # The model's spring stays level, which a real one does only in a modest swing.
 WIDEST_DEG = 30

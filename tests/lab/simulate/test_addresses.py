@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 
 from pendweb.lab.events import Edited, Toggled
 from pendweb.lab.simulate import presets
-from pendweb.lab.simulate.compare.panel import ComparePanel
+from pendweb.lab.simulate.compare import ComparePanel
 from pendweb.lab.simulate.coupled import CoupledPanel
-from pendweb.lab.simulate.double.panel import DoublePanel
-from pendweb.lab.simulate.live.panel import LivePanel
+from pendweb.lab.simulate.double import DoublePanel
+from pendweb.lab.simulate.live import LivePanel
 from pendweb.lab.view import Field
 from pendweb.solvers.methods import METHODS
 from pendweb.web.wire import encode

@@ -6,11 +6,10 @@ import pytest
 from pytest import approx
 from scipy.integrate import odeint
 
-from pendweb.cli.odeint import stored_exercise
-from pendweb.lab.simulate.compare import trials
-from pendweb.lab.simulate.compare.odeint import read_stored
-from pendweb.lab.simulate.compare.panel import ComparePanel
-from pendweb.lab.simulate.compare.scipy_access import OdeintOffered, ScipyAccess
+from pendweb.api.simulate import stored_exercise
+from pendweb.experiments.simulation import comparison
+from pendweb.experiments.simulation.odeint import read_stored
+from pendweb.lab.simulate.compare import ComparePanel, OdeintOffered, ScipyAccess
 from tests.lab.simulate.bench import Bench
 
 
@@ -58,7 +57,7 @@ def test_the_csv_holds_every_step_and_the_numbers_of_the_real_odeint(classic):
 
 
 def test_the_csv_of_a_long_run_is_thinned_evenly_and_may_have_decimal_commas(monkeypatch):
-    monkeypatch.setattr(trials, "MOST_CSV_ROWS", 300)
+    monkeypatch.setattr(comparison, "MOST_CSV_ROWS", 300)
     bench = compared("methods=euler")
     bench.type("csv-style", ",")
     assert [float(row["t_s"].replace(",", ".")) for row in saved_rows(bench, ";")] == approx(np.linspace(0, 10, 251))

@@ -7,8 +7,7 @@ from pytest import approx
 from scipy.integrate import solve_ivp
 
 from pendweb.formats.figures import Disc
-from pendweb.lab.simulate.double.panel import DoublePanel
-from pendweb.lab.simulate.double.scene import PIVOT, DoubleScene
+from pendweb.lab.simulate.double import PIVOT, DoublePanel, DoubleScene
 from tests.analysis.ensembles import BARS, CHAOTIC
 from tests.lab.simulate.bench import Bench
 

@@ -6,9 +6,9 @@ from pytest import approx
 from scipy.integrate import solve_ivp
 
 from pendweb.dynamics.simple import Friction
+from pendweb.experiments.simulation.overlay import MeasuredSwing
 from pendweb.formats.figures import Disc
-from pendweb.lab.simulate.live.overlay import MeasuredSwing
-from pendweb.lab.simulate.live.panel import LivePanel, OverlayRequested
+from pendweb.lab.simulate.live import LivePanel, OverlayRequested
 from tests.lab.simulate.bench import Bench
 from tests.solvers.problems import scipy_swing
 

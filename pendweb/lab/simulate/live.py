@@ -1,26 +1,38 @@
-"""A simulated bob in front of the true one, and how far apart they are."""
+"""The live view: one method on a simple pendulum, step by step, in front of the true bob."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from pendweb.dynamics.release import HIGHEST_RELEASE_DEG
+from pendweb.experiments.simulation.history import History
+from pendweb.experiments.simulation.overlay import MeasuredSwing, Overlay, lay_over
+from pendweb.experiments.simulation.single_run import truth_cautions, truth_label
 from pendweb.formats.figures import Curve, Disc, Drawing, Line, Plot, Point
-from pendweb.lab.simulate.animation.scene import PLAYBACK, RECENT_S, Plotters, Scene
-from pendweb.lab.simulate.animation.stage import angle_towards, hanging, link, pivot_pin, typed_degrees
-from pendweb.lab.simulate.digits import significant
-from pendweb.lab.simulate.forms.controls import Controls
-from pendweb.lab.simulate.forms.pendulum import PendulumForm
-from pendweb.lab.simulate.forms.solver import SolverForm
-from pendweb.lab.simulate.history import History
+from pendweb.lab.events import Effect, Event, Pressed, Tick
+from pendweb.lab.job import Job
+from pendweb.lab.simulate.animation import AnimatedPanel
+from pendweb.lab.simulate.forms import Controls, PendulumForm, SolverForm
 from pendweb.lab.simulate.presets import LIVE
-from pendweb.lab.simulate.simulation import truth_cautions, truth_label
-from pendweb.lab.view import Shown, Text, View
+from pendweb.lab.simulate.scene import (
+    PLAYBACK,
+    RECENT_S,
+    Plotters,
+    Scene,
+    angle_towards,
+    hanging,
+    link,
+    pivot_pin,
+    typed_degrees,
+)
+from pendweb.lab.view import Part, Progress, Shown, Text, View
 from pendweb.records import Caution
-from pendweb.solvers.run import Solver, Steps
+from pendweb.solvers.run import Run, Solver, Steps
+from pendweb.words import explain
 from pendweb.words.language import number, say
-from pendweb.words.numbers import DEGREE
+from pendweb.words.numbers import DEGREE, significant
 
 STRING_PX = 330
 BOB_PX = 22
@@ -189,7 +201,74 @@ class LiveScene(Scene):
             truth = [*np.degrees(self.release.pendulum.frictionless_swing(one_swing_s, self.release.angle_rad))]
         curves = (
             Curve(say("Simulated"), angle, velocity, "ink"),
-            Curve(truth_label(self.release), truth[0], truth[1], "blue", "dashed"),
+            Curve(truth_label(self.release.pendulum), truth[0], truth[1], "blue", "dashed"),
         )
         summary = say("The last {span} s. A closed loop keeps its energy; an outward spiral gains it.", span=RECENT_S)
         return Plot(say("Angle (°)"), say("Angular velocity (°/s)"), curves, summary)
+
+
+@dataclass(frozen=True)
+class OverlayRequested(Event):
+    """From the Measure panel: simulate this swing, and lay the one over the other."""
+
+    swing: MeasuredSwing
+
+
+class LivePanel(AnimatedPanel[LiveScene]):
+    """With a measured swing handed to it, every change of settings is also laid over that measurement."""
+
+    def __init__(self) -> None:
+        self._measured: MeasuredSwing | None = None
+        self._release_s = 0.0
+        self._job: Job[Overlay] | None = None
+        self._overlay: dict[str, Part] = {}
+        self._overlaid_run: Run | None = None
+        super().__init__("simulate", LiveScene)
+        self._on_change(OverlayRequested, self._take_measurement)
+        self._on_change(Pressed, self._forget_measurement, "forget-overlay")
+
+    @property
+    def wants_ticks(self) -> bool:
+        return super().wants_ticks or bool(self._job and self._job.running)
+
+    def view(self) -> View:
+        if self._job is None:
+            return super().view()
+        progress = {"overlay-progress": Progress(self._job.share)} if self._job.running else {}
+        return {**super().view(), "overlay": Shown(), **self._overlay, **progress}
+
+    def _take_measurement(self, event: OverlayRequested) -> None:
+        self._measured, self._overlay = event.swing, {}
+        self._release_s, angle_rad = event.swing.first_standstill()
+        self._load("")
+        self.scene.pendulum_form.fill(event.swing.pendulum, angle_rad)
+        self._restart()
+
+    def _forget_measurement(self, _: Pressed) -> None:
+        self._measured = self._job = None
+
+    def _choose_preset(self, event: Pressed) -> None:
+        self._forget_measurement(event)
+        super()._choose_preset(event)
+
+    def _show_change(self) -> Sequence[Effect]:
+        if self._measured and self.scene.run is not self._overlaid_run:
+            self._overlaid_run = self.scene.run
+            self._job = Job(lay_over(self._measured, self._release_s, self.scene.release, self.solver))
+        return super()._show_change()
+
+    def _tick(self, event: Tick) -> None:
+        super()._tick(event)
+        if self._job and self._job.running:
+            self._job.do_a_slice()
+            self._show(self._job)
+
+    def _reword(self) -> None:
+        if self._job:
+            self._show(self._job)
+
+    def _show(self, job: Job[Overlay]) -> None:
+        if job.result:
+            self._overlay = {"overlay-plot": job.result.plot()}
+        elif job.refusal:
+            self._overlay = {"overlay-trouble": Text(explain(job.refusal), state="failed")}

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Generic, TypeVar
 
+from pendweb.experiments.simulation.methods import note, one_step_plot, stability_plot, tableau_sentences
 from pendweb.formats.figures import Plot
 from pendweb.lab.events import (
     Closed,
@@ -17,24 +18,49 @@ from pendweb.lab.events import (
     Toggled,
     Touched,
 )
-from pendweb.lab.simulate.animation.clock import Clock
-from pendweb.lab.simulate.animation.scene import Scene
-from pendweb.lab.simulate.digits import significant
-from pendweb.lab.simulate.forms.controls import address, has_errors, on_settings, read_query, write_query
-from pendweb.lab.simulate.method_figures import describe_method
-from pendweb.lab.simulate.method_words import note
+from pendweb.lab.simulate.forms import address, has_errors, on_settings, read_query, write_query
 from pendweb.lab.simulate.presets import show_presets
+from pendweb.lab.simulate.scene import Scene
 from pendweb.lab.view import Button, Field, Part, Sentences, Shown, Text, View
 from pendweb.solvers.notation import write_tableau
-from pendweb.solvers.run import Solver
+from pendweb.solvers.run import Run, Solver
 from pendweb.solvers.stepper import RungeKutta
 from pendweb.words import explain
 from pendweb.words.language import number, say
+from pendweb.words.numbers import significant
 
+# A longer wait between two ticks was a hidden tab or a busy device, and is not made up for.
+LONGEST_TICK_S = 0.1
+PACE_WINDOW_S = 0.5
+# Rounding and one odd frame are no reason to speak of a slow device.
+KEEPING_UP = 0.9
 # The drawing changes at every tick. The digits and each plot take turns, so that no frame pays for them all.
 TURN_S = 0.05
 
 AnyScene = TypeVar("AnyScene", bound=Scene)
+
+
+class Clock:
+    """Turns the screen's time into the simulation's. It decides how far a run gets, and never which steps it takes."""
+
+    def __init__(self) -> None:
+        self.slowed_to: float | None = None  # simulated seconds in each real one, while short of the speed asked for
+        self._last_tick_s: float | None = None
+        self._real_s = self._wanted_s = self._achieved_s = 0.0
+
+    def tick(self, run: Run, now_s: float, speed: float) -> None:
+        real_s = 0.0 if self._last_tick_s is None else max(now_s - self._last_tick_s, 0.0)
+        real_s = min(real_s, LONGEST_TICK_S)
+        self._last_tick_s = now_s
+        before_s = run.time
+        run.advance(before_s + speed * real_s)
+        self._real_s += real_s
+        self._wanted_s += speed * real_s
+        self._achieved_s += run.time - before_s
+        if self._real_s >= PACE_WINDOW_S:
+            keeps_up = self._achieved_s >= KEEPING_UP * self._wanted_s
+            self.slowed_to = None if keeps_up else self._achieved_s / self._real_s
+            self._real_s = self._wanted_s = self._achieved_s = 0.0
 
 
 class AnimatedPanel(Generic[AnyScene]):
@@ -203,7 +229,9 @@ class AnimatedPanel(Generic[AnyScene]):
             frequency = self.scene.natural_frequency_rad_s
             has_fixed_step = method.error_order is None
             swing_per_step = frequency * solver.control.min_dt if frequency and solver and has_fixed_step else None
-            parts |= describe_method(method, swing_per_step)
+            parts["order"] = Sentences(tableau_sentences(method.tableau, swing_per_step))
+            parts["one-step"] = one_step_plot(method)
+            parts["stability"] = stability_plot(method.tableau, swing_per_step)
         return parts
 
     def _read_out(self) -> View:

@@ -1,23 +1,27 @@
-"""One kind of pendulum, as an animated panel needs to know it."""
+"""One kind of pendulum as an animated panel needs to know it, and shapes to draw it with: x right and y down."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
 from typing import ClassVar
 
-from pendweb.formats.figures import Colour, Curve, Drawing, Plot, Point
-from pendweb.lab.simulate.forms.controls import Controls, Settings
-from pendweb.lab.simulate.forms.solver import SolverForm
-from pendweb.lab.simulate.history import History
+from pendweb.experiments.simulation.history import History, Recent
+from pendweb.experiments.simulation.single_run import ENERGIES, step_cautions
+from pendweb.formats.figures import Colour, Curve, Disc, Drawing, Line, Plot, Point
+from pendweb.lab.simulate.forms import Controls, Settings, SolverForm
 from pendweb.lab.simulate.presets import Presets
-from pendweb.lab.simulate.simulation import ENERGIES, step_cautions
 from pendweb.lab.view import View
 from pendweb.records import Caution
 from pendweb.solvers.run import Run, Solver, Steps
-from pendweb.words.language import say
+from pendweb.words.language import number, say
 
 PLAYBACK = {"speed": ("1", "0.1", "0.25", "4", "10", "30"), "span": ("whole", "recent")}
 RECENT_S = 10.0
 Plotters = Mapping[str, Callable[[], Plot]]
+PIVOT_RADIUS = 6
+TRAIL_S = 1.2
+TRAIL_POINTS = 180
+TRAIL_SHADES = 6
 
 
 class Scene(ABC):
@@ -90,3 +94,42 @@ class Scene(ABC):
 
     def energy_curves(self) -> tuple[Curve, ...]:
         return tuple(self.curve(name, say(label), colour) for name, (label, colour) in ENERGIES.items())
+
+
+class Trail(Recent):
+    """The x and y of a point's last moments, fading with age."""
+
+    def __init__(self) -> None:
+        super().__init__(TRAIL_S, TRAIL_POINTS)
+
+    def lines(self, present: Point) -> list[Line]:
+        _, x, y = self.columns().round(1).tolist()
+        points = [*zip(x, y, strict=True), present]
+        length = math.ceil(len(points) / TRAIL_SHADES)
+        pieces = (tuple(points[shade * length : (shade + 1) * length + 1]) for shade in range(TRAIL_SHADES))
+        return [Line(piece, "blue", opacity=(shade + 1) / TRAIL_SHADES) for shade, piece in enumerate(pieces) if piece]
+
+
+def hanging(pivot: Point, length: float, angle_rad: float) -> Point:
+    return pivot[0] + length * math.sin(angle_rad), pivot[1] + length * math.cos(angle_rad)
+
+
+def angle_towards(pivot: Point, point: Point) -> float:
+    return math.atan2(point[0] - pivot[0], point[1] - pivot[1])
+
+
+def link(start: Point, end: Point, bob_radius: float, colour: Colour, width_px: float = 2) -> tuple[Line, Disc]:
+    return Line((start, end), colour, width_px), Disc(end, bob_radius, colour)
+
+
+def pivot_pin(pivot: Point) -> Disc:
+    return Disc(pivot, PIVOT_RADIUS, "grey")
+
+
+def plumb_line(pivot: Point, length: float) -> Line:
+    return Line((pivot, hanging(pivot, length, 0)), "grey", 1, dashed=True)
+
+
+def typed_degrees(angle_rad: float) -> str:
+    """A dragged angle as its field shows it. A finger cannot aim better than this."""
+    return number(math.degrees(angle_rad), ".1f")

@@ -1,26 +1,146 @@
 """The compare view: several methods side by side on one problem."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
 
+from pendweb.dynamics.release import MOST_STEPS
+from pendweb.experiments.simulation.comparison import MethodComparison, compare
+from pendweb.experiments.simulation.comparison_figures import (
+    COLOURS,
+    COMPARISON_HEADER,
+    angle_plot,
+    comparison_rows,
+    convergence_plots,
+    energy_plot,
+    error_plot,
+    score_table,
+    trial_label,
+)
+from pendweb.experiments.simulation.methods import CUSTOM, TITLES, title
+from pendweb.experiments.simulation.odeint import CLASSIC, ODEINT, Exercise, OdeintRun, run_odeint
+from pendweb.experiments.simulation.settings import DT, DURATION, EPSILON
 from pendweb.lab.downloads import CsvStyle
 from pendweb.lab.events import Edited, Effect, Event, Handlers, LanguageChanged, Opened, Pressed, Tick, Toggled
 from pendweb.lab.job import Job
-from pendweb.lab.simulate.compare.entry import EntryForm
-from pendweb.lab.simulate.compare.figures import COMPARISON_HEADER, comparison_rows, figures
-from pendweb.lab.simulate.compare.odeint import ODEINT, Exercise, OdeintRun
-from pendweb.lab.simulate.compare.scipy_access import OdeintOffered, ScipyAccess
-from pendweb.lab.simulate.compare.trials import MethodComparison, compare
-from pendweb.lab.simulate.forms.controls import address, has_errors, on_settings, read_query, write_query
-from pendweb.lab.simulate.forms.pendulum import PendulumForm
+from pendweb.lab.simulate.forms import (
+    Controls,
+    PendulumForm,
+    TableauField,
+    address,
+    has_errors,
+    on_settings,
+    read_query,
+    without,
+    write_query,
+)
 from pendweb.lab.simulate.presets import COMPARE, show_presets
-from pendweb.lab.view import Button, Part, Progress, Text, View
+from pendweb.lab.view import Button, Checkbox, Part, Progress, Rows, Shown, Text, View
 from pendweb.records import Refusal
+from pendweb.solvers.integration import check_step_count
+from pendweb.solvers.methods import METHODS
 from pendweb.solvers.stepper import Method
 from pendweb.words import explain
 from pendweb.words.language import say
 
+RULES = {"duration": DURATION, "dt": replace(DT, default=CLASSIC.dt_s), "epsilon": replace(EPSILON, default=1e-8)}
+# It cannot be cut into slices, so the page gives it only what takes a second or two.
+MOST_STEPS_IN_THE_PAGE = 200_000
 # Nothing moves on this panel, so a tick can take a few frames' work and still answer a tap at once.
 SLICES_PER_TICK = 6
+
+
+class EntryForm(Controls):
+    """Which methods take part, and with what step. The text of "methods" is their names, joined by commas."""
+
+    def __init__(self) -> None:
+        super().__init__(RULES)
+        self.picked = ["euler", "rk4", ODEINT]
+        self._own = TableauField()
+        self._is_overfull = False
+
+    @property
+    def names(self) -> Sequence[str]:
+        return (*super().names, "methods", "tableau")
+
+    def method(self, name: str) -> Method:
+        return METHODS.get(name, self._own.method)
+
+    def type(self, name: str, text: str) -> bool:
+        if name == "tableau":
+            return self._own.type(text)
+        if name != "methods":
+            return super().type(name, text)
+        names = [known for known in TITLES if known in text.split(",")]
+        self._is_overfull = len(names) > len(COLOURS)
+        if not self._is_overfull:
+            self.picked = names
+        return not self._is_overfull
+
+    def tick(self, method_name: str, is_ticked: bool) -> None:
+        others = [name for name in self.picked if name != method_name]
+        self.type("methods", ",".join([*others, method_name] if is_ticked else others))
+
+    def view(self) -> dict[str, Part]:
+        adapts = {self.method(name).error_order is not None for name in self.picked if name != ODEINT}
+        parts = without(super().view(), () if True in adapts else ("epsilon",))
+        rows: dict[str, View] = {
+            name: {"pick": Checkbox(name in self.picked), "title": Text(title(name))} for name in TITLES
+        }
+        parts["methods"] = Rows(rows)
+        if CUSTOM in self.picked:
+            parts["tableau"] = self._own.view()
+        if self._is_overfull:
+            parts["methods-trouble"] = Text(explain(Refusal("too-many-methods", most=len(COLOURS))))
+        try:
+            if False in adapts:
+                check_step_count(self.numbers["duration"] / self.numbers["dt"], MOST_STEPS)
+        except Refusal as refusal:
+            parts["dt"] = self.refused("dt", refusal)
+        return parts
+
+
+@dataclass
+class ScipyAccess:
+    """The stored run of `odeint` at once, and SciPy itself on demand where the site bundles it.
+
+    Whoever supplies `start_loading` also clears `is_loading`, having set `odeint` or `has_failed`.
+    """
+
+    stored: OdeintRun | None = None
+    start_loading: Callable[[], None] | None = None
+    is_loading: bool = False
+    has_failed: bool = False
+    odeint: Callable[..., Any] | None = None
+
+    @property
+    def can_load(self) -> bool:
+        return self.start_loading is not None and self.odeint is None and not self.is_loading
+
+    def load(self) -> None:
+        if self.can_load and self.start_loading:
+            self.is_loading, self.has_failed = True, False
+            self.start_loading()
+
+    def run(self, exercise: Exercise) -> OdeintRun:
+        if self.odeint:
+            return run_odeint(self.odeint, exercise, most_steps=MOST_STEPS_IN_THE_PAGE)
+        if self.stored and exercise == CLASSIC:
+            return self.stored
+        if self.is_loading:
+            raise Refusal("odeint-on-its-way")
+        if self.has_failed:
+            raise Refusal("odeint-unreachable")
+        if self.start_loading:
+            raise Refusal("odeint-not-loaded")
+        raise Refusal("odeint-only-stored")
+
+
+@dataclass(frozen=True)
+class OdeintOffered(Event):
+    """From the worker, just before the panel is opened."""
+
+    access: ScipyAccess
 
 
 class ComparePanel:
@@ -135,7 +255,7 @@ class ComparePanel:
             for _slice in range(SLICES_PER_TICK):
                 self._job.do_a_slice()
             if not self._job.running:
-                self._figures = figures(self._job.result) if self._job.result else {}
+                self._figures = _figures(self._job.result) if self._job.result else {}
 
     def _settings(self) -> View:
         return self._pendulum.view() | self._entry.view()
@@ -161,3 +281,17 @@ class ComparePanel:
         return Text(
             say("Done. Friction leaves no formula, so errors are measured from a much tighter run."), state="done"
         )
+
+
+def _figures(comparison: MethodComparison) -> View:
+    trials = comparison.trials
+    if not trials:
+        return {}
+    each: dict[str, View] = {
+        trial.name: {"title": Text(trial_label(trial)), "energies": energy_plot(trial)} for trial in trials
+    }
+    parts: dict[str, Part] = {"results": Shown(), "each": Rows(each), "scores": score_table(trials)}
+    parts |= {"angle-plot": angle_plot(comparison), "error-plot": error_plot(trials)}
+    if plots := convergence_plots(trials):
+        parts |= {"ladders": Shown(), "step-plot": plots[0], "cost-plot": plots[1]}
+    return parts

@@ -1,7 +1,7 @@
-"""A double pendulum, and its twin that started a hair apart."""
+"""The double pendulum in the simulator, with its twin that started a hair apart."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,24 +9,35 @@ import numpy as np
 from pendweb.analysis.divergence import Divergence
 from pendweb.dynamics.double import joint_positions
 from pendweb.dynamics.release import RUNAWAY
+from pendweb.experiments.simulation.history import History
+from pendweb.experiments.simulation.settings import DT, EPSILON
 from pendweb.formats.figures import Colour, Curve, Disc, Drawing, Line, Plot, Point
+from pendweb.lab.events import Effect, Pressed, Tick
 from pendweb.lab.pairs.double_form import DoubleForm
-from pendweb.lab.simulate.animation.scene import PLAYBACK, RECENT_S, Plotters, Scene
-from pendweb.lab.simulate.animation.stage import Trail, angle_towards, hanging, link, pivot_pin, typed_degrees
-from pendweb.lab.simulate.digits import significant
-from pendweb.lab.simulate.double.forecast import FORECAST_RULES
-from pendweb.lab.simulate.forms.controls import TICKED, Controls, without
-from pendweb.lab.simulate.forms.solver import DT, EPSILON, SolverForm
-from pendweb.lab.simulate.history import History
+from pendweb.lab.simulate.animation import AnimatedPanel
+from pendweb.lab.simulate.forecast import FORECAST_RULES, ForecastSection
+from pendweb.lab.simulate.forms import TICKED, Controls, SolverForm, without
 from pendweb.lab.simulate.presets import DOUBLE
-from pendweb.lab.view import Part, Shown, Text, View
+from pendweb.lab.simulate.scene import (
+    PLAYBACK,
+    RECENT_S,
+    Plotters,
+    Scene,
+    Trail,
+    angle_towards,
+    hanging,
+    link,
+    pivot_pin,
+    typed_degrees,
+)
+from pendweb.lab.view import Button, Part, Shown, Text, View
 from pendweb.records import Caution
 from pendweb.solvers.dense import Follower
 from pendweb.solvers.methods import SYMPLECTIC
 from pendweb.solvers.run import Run, Solver, Steps
 from pendweb.solvers.stepper import State
 from pendweb.words.language import number, say
-from pendweb.words.numbers import DEGREE, NumberRule
+from pendweb.words.numbers import DEGREE, NumberRule, significant
 
 REACH = 330
 BOX = 2 * REACH + 50
@@ -185,3 +196,45 @@ class DoubleScene(Scene):
             doubling=math.log(2) / rate,
             gain=math.log(10) / rate,
         )
+
+
+class DoublePanel(AnimatedPanel[DoubleScene]):
+    def __init__(self) -> None:
+        self._forecast = ForecastSection()
+        super().__init__("simulate/double", DoubleScene)
+        self._forecast_subject = self._subject
+        self._forecast.register(self.handlers)
+        self.handlers.on(Pressed, self._start_forecast, "forecast")
+
+    @property
+    def wants_ticks(self) -> bool:
+        return super().wants_ticks or self._forecast.is_running
+
+    def view(self) -> View:
+        forecast = Button(enabled=self._can_forecast and not self._forecast.is_running)
+        return {**super().view(), **self._forecast.view(), "forecast": forecast}
+
+    def _start_forecast(self, _: Pressed) -> None:
+        if self._can_forecast:
+            self._forecast_subject = self._subject
+            self._forecast.start(self.scene.body_form, self.scene.start_form.state, self.scene.looks.numbers)
+
+    def _show_change(self) -> Sequence[Effect]:
+        if self._subject != self._forecast_subject:
+            self._forecast.cancel()  # its bands belong to another pendulum
+        return super()._show_change()
+
+    def _tick(self, event: Tick) -> None:
+        self._forecast.work()
+        super()._tick(event)
+
+    def _reword(self) -> None:
+        self._forecast.redraw()
+
+    @property
+    def _can_forecast(self) -> bool:
+        return not self._has_errors
+
+    @property
+    def _subject(self) -> object:
+        return self.scene.body_form.values(), self.scene.start_form.state

@@ -1,4 +1,4 @@
-"""What a tableau says about its method: its order, one of its steps magnified, and where it is stable."""
+"""What there is to say of a method: its name and idea, its order, one step magnified, and where it is stable."""
 
 import math
 from collections.abc import Iterator
@@ -7,15 +7,60 @@ from functools import lru_cache
 import numpy as np
 
 from pendweb.formats.figures import Curve, Plot
-from pendweb.lab.simulate.digits import significant
-from pendweb.lab.view import Part, Sentences
 from pendweb.records import Caution, Complexes
 from pendweb.solvers.stability import stability_boundary, stability_polynomial, stable_reach
 from pendweb.solvers.stepper import RungeKutta, State
 from pendweb.solvers.tableau import Tableau
 from pendweb.words import explain
-from pendweb.words.language import say
+from pendweb.words.language import phrase, say
+from pendweb.words.numbers import significant
 
+CUSTOM = "custom"
+TITLES = {
+    "euler": phrase("Euler"),
+    "midpoint": phrase("Midpoint"),
+    "heun": phrase("Heun"),
+    "ralston": phrase("Ralston"),
+    "kutta3": phrase("Kutta's third order"),
+    "rk4": phrase("Classical RK4"),
+    "rk38": phrase("The 3/8 rule"),
+    "heun-euler": phrase("Heun-Euler 2(1)"),
+    "bogacki-shampine": phrase("Bogacki-Shampine 3(2)"),
+    "fehlberg": phrase("Fehlberg 5(4)"),
+    "cash-karp": phrase("Cash-Karp 5(4)"),
+    "dopri5": phrase("Dormand-Prince 5(4)"),
+    "tsit5": phrase("Tsitouras 5(4)"),
+    "semi-implicit-euler": phrase("Semi-implicit Euler"),
+    "verlet": phrase("Velocity Verlet"),
+    "odeint": phrase("SciPy's odeint"),
+    CUSTOM: phrase("Your own tableau"),
+}
+NOTES = {
+    "euler": phrase(
+        "Follows the slope at the start of each step. It always lands outside the curve, so the swing grows."
+    ),
+    "midpoint": phrase("Looks half a step ahead, then takes the whole step with the slope that it found there."),
+    "heun": phrase("Tries an Euler step, then steps with the mean of the slopes at its two ends."),
+    "ralston": phrase("Looks two thirds of a step ahead, which gives the smallest error bound that two slopes can."),
+    "kutta3": phrase("Mixes the slopes at the start, the middle and the end, as Simpson's rule does."),
+    "rk4": phrase("Four slopes in each step: at the start, twice in the middle, and at the end."),
+    "rk38": phrase("Like RK4, but its four slopes are spread evenly over the step."),
+    "heun-euler": phrase("The simplest adaptive method: the gap between Heun's step and Euler's estimates the error."),
+    "bogacki-shampine": phrase(
+        "Adaptive, with three new slopes in each step. It is cheap when a few digits are enough."
+    ),
+    "fehlberg": phrase("Adaptive. Six slopes give two results, and the better one is kept here."),
+    "cash-karp": phrase("Adaptive, with six slopes, and usually a smaller error than Fehlberg's."),
+    "dopri5": phrase("Adaptive, and the usual choice of scientific software."),
+    "tsit5": phrase("Adaptive. It costs the same as Dormand-Prince, and was tuned by computer to err less."),
+    "semi-implicit-euler": phrase(
+        "Euler with one change: it moves with the new velocity. The energy then wobbles, but never drifts."
+    ),
+    "verlet": phrase(
+        "Half a push, a move, and half a push. It keeps the energy, so it is used for planets and molecules."
+    ),
+    CUSTOM: phrase("Edit it under “Inside the method”."),
+}
 # The magnified step, in radians of phase: a fifth of a swing over its turning point, where the curve bends most.
 STEP_FROM, STEP_LENGTH = -0.3, math.tau / 5
 SLOPE_HALF_LENGTH = 0.09
@@ -25,17 +70,18 @@ NEUTRAL_GROWTH = 1e-14
 NEAR_MISS = 5e-3
 
 
-def describe_method(method: RungeKutta, swing_per_step_rad: float | None) -> dict[str, Part]:
-    """`swing_per_step_rad` is ω₀·dt, which places a fixed step in the picture of stability."""
-    tableau = method.tableau
-    sentences = (*map(explain, tableau_cautions(tableau)), *order_sentences(tableau))
-    if swing_per_step_rad is not None:
-        sentences += (_growth_sentence(tableau, swing_per_step_rad),)
-    return {
-        "order": Sentences(sentences),
-        "one-step": _one_step(method),
-        "stability": _region(tableau, swing_per_step_rad),
-    }
+def title(method_name: str) -> str:
+    return say(TITLES[method_name])
+
+
+def note(method_name: str) -> str:
+    return say(NOTES[method_name])
+
+
+def tableau_sentences(tableau: Tableau, swing_per_step_rad: float | None) -> tuple[str, ...]:
+    """`swing_per_step_rad` is ω₀·dt, for a fixed step on a pendulum of one frequency."""
+    growth = () if swing_per_step_rad is None else (_growth_sentence(tableau, swing_per_step_rad),)
+    return *map(explain, tableau_cautions(tableau)), *order_sentences(tableau), *growth
 
 
 def tableau_cautions(tableau: Tableau) -> tuple[Caution, ...]:
@@ -87,7 +133,7 @@ def _growth_sentence(tableau: Tableau, swing_per_step_rad: float) -> str:
     return say("This step is inside the stable region: each one narrows a small swing by {percent} %.", percent=percent)
 
 
-def _one_step(method: RungeKutta) -> Plot:
+def one_step_plot(method: RungeKutta) -> Plot:
     """The method runs on θ'' = −θ, which notes where it is asked for a slope."""
     stages = []
 
@@ -116,7 +162,7 @@ def _one_step(method: RungeKutta) -> Plot:
     return Plot(say("Time (steps)"), say("Angle ÷ amplitude"), curves, summary)
 
 
-def _region(tableau: Tableau, swing_per_step_rad: float | None) -> Plot:
+def stability_plot(tableau: Tableau, swing_per_step_rad: float | None) -> Plot:
     edge, real, imaginary = _outline(tableau)
     # Shaded down to the axis, the two sides of a closed curve leave just its inside.
     curves = [Curve(say("Stable region"), edge.real, edge.imag, low=np.zeros(len(edge)), high=edge.imag)]

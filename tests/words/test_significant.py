@@ -1,6 +1,6 @@
 import pytest
 
-from pendweb.lab.simulate.digits import significant
+from pendweb.words.numbers import significant
 
 
 @pytest.mark.parametrize(

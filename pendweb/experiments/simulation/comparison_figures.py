@@ -6,17 +6,15 @@ import numpy as np
 
 from pendweb.analysis.convergence import Ladder
 from pendweb.dynamics.release import SimulatedSamples
+from pendweb.experiments.simulation.comparison import LADDER_PERIODS, MethodComparison, MethodTrial
+from pendweb.experiments.simulation.methods import title
+from pendweb.experiments.simulation.single_run import CSV_HEADER, ENERGIES, csv_rows, truth_label
 from pendweb.formats.csv_out import Cell
 from pendweb.formats.figures import Colour, Curve, Plot, Table
-from pendweb.lab.simulate.compare.trials import LADDER_PERIODS, MethodComparison, MethodTrial
-from pendweb.lab.simulate.digits import significant
-from pendweb.lab.simulate.method_words import title
-from pendweb.lab.simulate.simulation import CSV_HEADER, ENERGIES, csv_rows, truth_label
-from pendweb.lab.view import Rows, Shown, Text, View
 from pendweb.records import Floats
 from pendweb.words import explain
 from pendweb.words.language import say
-from pendweb.words.numbers import DEGREE
+from pendweb.words.numbers import DEGREE, significant
 
 # Blue is the truth's.
 COLOURS: tuple[Colour, ...] = ("orange", "ink", "green", "purple", "sky", "grey")
@@ -27,17 +25,6 @@ ROUNDING = 1e-13
 WOBBLE_GROWTH = 1.25
 # An observed order this far from the stated one would make a student doubt one of them.
 ORDER_TOLERANCE = 0.3
-
-
-def figures(comparison: MethodComparison) -> View:
-    trials = comparison.trials
-    if not trials:
-        return {}
-    each: dict[str, View] = {
-        trial.name: {"title": Text(_label(trial)), "energies": _energy_plot(trial)} for trial in trials
-    }
-    parts: View = {"angle-plot": _angle_plot(comparison), "error-plot": _error_plot(trials), "scores": _scores(trials)}
-    return {**parts, "results": Shown(), "each": Rows(each), **_ladder_plots(trials)}
 
 
 def comparison_rows(comparison: MethodComparison) -> Iterator[tuple[Cell, ...]]:
@@ -87,7 +74,7 @@ def _returns(changes: Floats) -> bool:
     return bool(changes[len(changes) // 2 :].min() < changes.max() / 2)
 
 
-def _label(trial: MethodTrial) -> str:
+def trial_label(trial: MethodTrial) -> str:
     if trial.stored_version:
         return say("odeint {version}, run at build time", version=trial.stored_version)
     return title(trial.name)
@@ -96,21 +83,21 @@ def _label(trial: MethodTrial) -> str:
 def _curves(trials: tuple[MethodTrial, ...], name: str) -> Iterator[Curve]:
     for trial, colour in zip(trials, COLOURS, strict=False):
         time_s, values_rad = trial.curves[name].points()
-        yield Curve(_label(trial), time_s, values_rad / DEGREE, colour)
+        yield Curve(trial_label(trial), time_s, values_rad / DEGREE, colour)
 
 
-def _angle_plot(comparison: MethodComparison) -> Plot:
+def angle_plot(comparison: MethodComparison) -> Plot:
     """The truth is known at each run's steps, so it is drawn from the run that has the most of them to the end."""
     fullest = max(
         comparison.trials, key=lambda trial: (trial.failure is None, len(trial.curves["true_angle_rad"].points()[0]))
     )
     time_s, truth_rad = fullest.curves["true_angle_rad"].points()
-    truth = Curve(truth_label(comparison.exercise.release), time_s, truth_rad / DEGREE, "blue", "dashed")
+    truth = Curve(truth_label(comparison.exercise.release.pendulum), time_s, truth_rad / DEGREE, "blue", "dashed")
     summary = say("Curves that hide one another differ too little to see here. The error plot tells them apart.")
     return Plot(say("Time (s)"), say("Angle (°)"), (*_curves(comparison.trials, "angle_rad"), truth), summary)
 
 
-def _error_plot(trials: tuple[MethodTrial, ...]) -> Plot:
+def error_plot(trials: tuple[MethodTrial, ...]) -> Plot:
     best = min(trials, key=lambda trial: (trial.failure is not None, _worst_error_deg(trial)))
     summary = say(
         "The smallest error is that of {method}: at most {error}°.",
@@ -124,14 +111,14 @@ def _worst_error_deg(trial: MethodTrial) -> float:
     return float(trial.curves["error_rad"].points()[1].max()) / DEGREE
 
 
-def _energy_plot(trial: MethodTrial) -> Plot:
+def energy_plot(trial: MethodTrial) -> Plot:
     curves = (
         Curve(say(label), *trial.curves[f"{name}_j"].points(), colour) for name, (label, colour) in ENERGIES.items()
     )
     return Plot(say("Time (s)"), say("Energy of 1 kg (J)"), (*curves,), energy_sentence(trial))
 
 
-def _scores(trials: tuple[MethodTrial, ...]) -> Table:
+def score_table(trials: tuple[MethodTrial, ...]) -> Table:
     def row(trial: MethodTrial) -> tuple[str, ...]:
         error = say("Blew up") if trial.failure else f"{significant(_worst_error_deg(trial), 2)}°"
         return title(trial.name), error, str(trial.steps), str(trial.evaluations)
@@ -140,7 +127,8 @@ def _scores(trials: tuple[MethodTrial, ...]) -> Table:
     return Table(header, tuple(map(row, trials)))
 
 
-def _ladder_plots(trials: tuple[MethodTrial, ...]) -> View:
+def convergence_plots(trials: tuple[MethodTrial, ...]) -> tuple[Plot, Plot] | None:
+    """Error against step, and against work. None if only `odeint` took part."""
     by_step: tuple[Curve, ...] = ()
     by_cost: tuple[Curve, ...] = ()
     for trial, colour in zip(trials, COLOURS, strict=False):
@@ -150,7 +138,7 @@ def _ladder_plots(trials: tuple[MethodTrial, ...]) -> View:
             by_step += _ladder_curves(with_order, trial.by_step.dt_s, trial.by_step, colour)
             by_cost += _ladder_curves(name, trial.by_cost.evaluations, trial.by_cost, colour)
     if not by_step:
-        return {}
+        return None
     error = say("Largest error in {periods} swings (°)", periods=LADDER_PERIODS)
     about_steps = say("Every step is fixed here. The slope of each line is the method's order, until rounding ends it.")
     if any(map(_hides_its_order, trials)):
@@ -159,11 +147,10 @@ def _ladder_plots(trials: tuple[MethodTrial, ...]) -> View:
             "and with steps so short that one term of the error outweighs all others."
         )
     about_cost = say("Lower and further left is better: less error for less work. Adaptive methods choose their steps.")
-    return {
-        "ladders": Shown(),
-        "step-plot": Plot(say("Step (s)"), error, by_step, about_steps, log_x=True, log_y=True),
-        "cost-plot": Plot(say("Evaluations of the equation"), error, by_cost, about_cost, log_x=True, log_y=True),
-    }
+    return (
+        Plot(say("Step (s)"), error, by_step, about_steps, log_x=True, log_y=True),
+        Plot(say("Evaluations of the equation"), error, by_cost, about_cost, log_x=True, log_y=True),
+    )
 
 
 def _hides_its_order(trial: MethodTrial) -> bool:

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
-from pendweb.lab.simulate.history import MOST_BUCKETS, Envelope, History
+from pendweb.experiments.simulation.history import MOST_BUCKETS, Envelope, History
 
 
 def test_ten_hours_of_swings_fit_in_a_thousand_points_and_keep_their_envelope():

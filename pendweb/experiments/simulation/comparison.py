@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from pendweb.analysis.convergence import Ladder, by_epsilon, by_step
 from pendweb.dynamics.release import Release, SimulatedSamples
-from pendweb.lab.simulate.compare.odeint import ODEINT, Exercise, OdeintRun
-from pendweb.lab.simulate.history import Envelope
+from pendweb.experiments.simulation.history import Envelope
+from pendweb.experiments.simulation.odeint import ODEINT, Exercise, OdeintRun
 from pendweb.records import Refusal
 from pendweb.solvers.integration import StepControl
 from pendweb.solvers.run import Solver

@@ -1,0 +1,1 @@
+"""Each kind of experiment, apart from any page or terminal."""

@@ -1,1 +1,0 @@
-"""What the animated panels share: a clock, a memory and a stage."""

@@ -1,1 +1,0 @@
-"""One method on a simple pendulum, step by step, beside the truth or a measurement."""
