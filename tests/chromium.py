@@ -2,6 +2,7 @@
 
 import functools
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -15,6 +16,7 @@ USUAL_PLACES = (
     "C:/Program Files/Google/Chrome/Application/chrome.exe",
 )
 FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+ADDRESS_BAR_FEATURES = ("WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "WebUIOmniboxFullPopup")
 CODECS = {"VP9": "vp09.00.10.08", "H.264": "avc1.42E01E"}
 CAN_PLAY = """(codec) => document.createElement("video").canPlayType(`video/mp4; codecs="${codec}"`) !== ''"""
 
@@ -75,6 +77,18 @@ def best_chromium(playwright):
 
     paths = installed_chromiums()
     return max(paths, key=codec_count) if len(paths) > 1 else next(iter(paths), None)
+
+
+@functools.cache
+def lean_flags(playwright):
+    """Chromium starts a process for its address bar with each profile, which is a tenth of a short test's work.
+
+    It heeds only the last list of disabled features, so Playwright's own list is repeated.
+    """
+    with playwright.chromium.launch(executable_path=best_chromium(playwright), args=FLAGS) as browser:
+        command = browser.new_browser_cdp_session().send("SystemInfo.getInfo")["commandLine"]
+    features = [*re.findall(r"--disable-features=(\S+)", command)[-1:], *ADDRESS_BAR_FEATURES]
+    return [*FLAGS, "--disable-features=" + ",".join(features)]
 
 
 def install_chromium():

@@ -10,7 +10,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from pendweb.cli.site.build import build_site
 from pendweb.cli.site.server import SiteHandler, site_server
-from tests.chromium import FLAGS, best_chromium
+from tests.chromium import best_chromium, lean_flags
 
 SUB_PATH = "class/pendweb"
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True}
@@ -36,7 +36,7 @@ def launch(playwright, camera_film=None, flags=()):
     """A Chromium whose camera plays a y4m film, if one is given."""
     camera = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"]
     camera.append(f"--use-file-for-fake-video-capture={camera_film}")
-    arguments = [*FLAGS, *(camera if camera_film else []), *flags]
+    arguments = [*lean_flags(playwright), *(camera if camera_film else []), *flags]
     return playwright.chromium.launch(executable_path=best_chromium(playwright), args=arguments)
 
 
