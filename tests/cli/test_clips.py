@@ -44,10 +44,14 @@ def test_a_swing_that_wanders_in_a_draught_is_not_split():
     assert len(measured("tiny-ball.mp4").free_swings) == 1
 
 
-@pytest.mark.parametrize("clip", listed(CLIPS, "doubtful"))
-def test_a_doubtful_clip_is_warned_of_or_refused(clip):
+@needs_clips
+@pytest.mark.parametrize(
+    ("name", "code"),
+    [("leaf.mov", "too-few-swings"), ("hits-wall.mp4", "nothing-swings"), ("cart-no-swing.mp4", "nothing-swings")],
+)
+def test_a_doubtful_clip_is_warned_of_or_refused(name, code):
     try:
-        doubts = [warning.message for warning in measured(clip["file"]).warnings]
+        codes = [warning.code for warning in measured(name).warnings]
     except PendwebError as error:
-        doubts = [error.message]
-    assert doubts
+        codes = [error.code]
+    assert code in codes

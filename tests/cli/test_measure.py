@@ -14,7 +14,6 @@ import pendweb
 from pendweb.cli import measuring
 from pendweb.cli.main import main
 from pendweb.synthetic import Release
-from tests.films import write_film
 from tests.tracks import G_M_S2, film_of, tracked
 
 FILM = film_of()
@@ -58,9 +57,10 @@ def test_json_holds_the_truth_and_is_what_python_returns(call, table):
     assert json.loads(json.dumps(asdict(pendweb.measure(table, length_m=0.5)))) == result
 
 
-def test_a_video_is_known_by_its_content_and_gives_its_angles_and_report(call, tmp_path):
+def test_a_video_is_known_by_its_content_and_gives_its_angles_and_report(call, tmp_path, monkeypatch):
     film = film_of(duration_s=8)
-    video = write_film(film, tmp_path / "film.mp4").rename(tmp_path / "film.txt")
+    monkeypatch.setattr(measuring, "_track_video", lambda *_: tracked(film))
+    (video := tmp_path / "film.txt").write_bytes(b"\0\0\0\x20ftypisom" + bytes(20))
     status, out, _ = call(video, "--json", "--csv", tmp_path / "out.csv", "--report", tmp_path / "out.html")
     assert status == 0
     assert json.loads(out)["g_m_s2"] is None

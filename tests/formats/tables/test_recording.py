@@ -13,7 +13,7 @@ from pendweb.formats.tables import TableOptions, read_recording
 from pendweb.formats.tables.units import DEGREE
 from pendweb.records import Refusal, Track
 from tests.formats.tables.made_up import ANGLE_RAD, PERIOD_S, TIME_S, X_M, Y_UP_M, text, zipped
-from tests.real_files import TABLES, listed
+from tests.real_files import TABLES, listed, needs_tables
 
 ANGLE_DEG = np.degrees(ANGLE_RAD)
 SPIN = np.gradient(ANGLE_RAD, TIME_S)
@@ -289,11 +289,15 @@ def test_a_real_table_gives_its_listed_period(row):
     assert measure_swing(recording).period_s.value == approx(float(row["period_s"]), rel=0.005)
 
 
-@pytest.mark.parametrize("row", listed(TABLES, "doubtful"))
-def test_a_real_table_of_something_else_gets_a_warning_or_a_refusal(row):
+@needs_tables
+@pytest.mark.parametrize(
+    ("name", "code"),
+    [("phyphox-circling.csv", "table-only-string-axis"), ("kinovea-not-a-pendulum.txt", "no-free-swing")],
+)
+def test_a_real_table_of_something_else_gets_a_warning_or_a_refusal(name, code):
     try:
-        recording, _ = read_recording(row["file"], (TABLES / row["file"]).read_bytes())
-        doubts = set(codes(measure_swing(recording))) - {"table-several-swings"}
+        recording, _ = read_recording(name, (TABLES / name).read_bytes())
+        doubts = set(codes(measure_swing(recording)))
     except Refusal as refusal:
         doubts = {refusal.code}
-    assert doubts
+    assert code in doubts
