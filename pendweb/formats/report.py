@@ -34,6 +34,13 @@ tr, figure, .short, .pair { break-inside: avoid }
 ul { margin: .7rem 0; padding: .2rem .5rem .2rem 1.6rem; border-left: 4px solid #d55e00 }
 @media print { body { padding: 0 } .table { overflow: visible } }
 """
+FRAGMENT_STYLES = {
+    "table": "color: inherit",
+    "tr": "color: inherit; background: none",
+    "th": "padding: .15rem 1rem .15rem 0; text-align: left",
+    "td": "padding: .15rem 1rem .15rem 0; text-align: left",
+    "figure": "margin: .75rem 0",
+}
 # Should any markup ever get in, the file still runs and fetches nothing.
 POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 # A table of up to this many rows moves to the next page whole.
@@ -120,8 +127,9 @@ def fragment_html(blocks: Iterable[Block]) -> str:
     cell = Element("div", style="max-width: 46rem; padding: .5rem; color: #1a1a1a; background: #fff")
     for block in blocks:
         _add_block(cell, block, ".")
-    for element in (*cell.iter("tr"), *cell.iter("table")):
-        element.set("style", "color: inherit; background: none")
+    for element in cell.iter():
+        if element.tag in FRAGMENT_STYLES:
+            element.set("style", FRAGMENT_STYLES[element.tag])
     return tostring(cell, encoding="unicode", method="html")
 
 
