@@ -6,6 +6,9 @@ from tests.chromium import decoded_by
 from tests.e2e import driver, scenes
 from tests.films import write_film
 
+# Each page would optimise Python's WebAssembly anew, which costs a short test more than it saves. The results are equal.
+QUICK_COMPILER_ONLY = "--js-flags=--liftoff --no-wasm-tier-up --no-wasm-dynamic-tiering"
+
 
 @pytest.fixture(scope="session")
 def site_root(made_once):
@@ -37,7 +40,7 @@ def playwright():
 
 @pytest.fixture(scope="session")
 def browser(playwright):
-    with driver.launch(playwright) as launched:
+    with driver.launch(playwright, flags=[QUICK_COMPILER_ONLY]) as launched:
         yield launched
 
 
