@@ -6,7 +6,7 @@ from tests.chromium import decoded_by
 from tests.e2e import driver, scenes
 from tests.films import write_film
 
-# Each page would optimise Python's WebAssembly anew, which costs a short test more than it saves. The results are equal.
+# Each page would optimise Python's WebAssembly anew, which costs a short test more than it saves.
 QUICK_COMPILER_ONLY = "--js-flags=--liftoff --no-wasm-tier-up --no-wasm-dynamic-tiering"
 
 
