@@ -54,6 +54,7 @@ def mirror(tmp_path, monkeypatch):
     with zipfile.ZipFile(wheel, "w") as archive:
         archive.writestr("scipy/__init__.py", "\n".join(f"import {name}" for name in what_scipy_imports()))
         archive.writestr("scipy/integrate/__init__.py", STAND_IN)
+        archive.writestr("scipy-0.dist-info/LICENSE.txt", "The stand-in's licence")
     locked, cached = (WHEEL, vendor.sha256(wheel.read_bytes())), vendor.cached
 
     def cached_apart(name, recipe, make):
@@ -108,6 +109,7 @@ def test_a_bundled_scipy_is_compiled_ahead_loads_only_on_demand_and_follows_the_
     site = tmp_path / "host" / driver.SUB_PATH
     build_site(site, with_scipy=True)
     assert "packs/scipy" not in (site / "service-worker.js").read_text().partition(";")[0]
+    assert "The stand-in's licence" in (site / "licences.txt").read_text(encoding="utf-8")
     assert_odeint_agrees_with_a_native_run(browser, tmp_path / "host")
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from pendweb.cli.site import packs, vendor
 from pendweb.cli.site.licences import licences
 from pendweb.cli.site.packs import Files
-from pendweb.cli.site.scipy import ON_DEMAND_PACK, odeint_packs
+from pendweb.cli.site.scipy import ON_DEMAND_PACK, odeint_packs, scipy_wheel
 from pendweb.words import PendwebError
 
 INCLUDE = re.compile(r"<!-- include ([\w.-]+) -->")
@@ -36,7 +36,7 @@ def site_files(with_scipy: bool) -> Files:
     files = {
         "index.html": with_includes(vendor.SITE / "index.html").encode(),
         "engine.py": b"from pendweb.web.worker import serve\nserve()\n",
-        "licences.txt": licences().encode(),
+        "licences.txt": licences([vendor.numpy_wheel(), *([scipy_wheel()] if with_scipy else [])]).encode(),
         "packs.json": _json(index),
         **{pack_paths[name]: data for name, data in all_packs.items()},
         **_copied(vendor.SITE, "manifest.webmanifest", "icons/*"),

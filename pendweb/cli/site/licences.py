@@ -1,6 +1,9 @@
 """One text with the licence of everything that the site bundles."""
 
 import json
+import re
+from collections.abc import Iterable
+from pathlib import Path
 
 from pendweb.cli.site import packs, vendor
 
@@ -11,19 +14,20 @@ LICENCE_TEXTS = {
     "MPL-2.0": "mediabunny/LICENSE",
     "Apache-2.0": "@opencvjs/web/LICENSE",
 }
+IN_A_WHEEL = re.compile(r"\.dist-info/(licenses/|LICENSE)")
 PREFACE = """\
 pendweb bundles the works below. The source of each package is published under its name and version, on npm
-or, for NumPy, on PyPI. Changes: scripts are minified, Python modules are compiled and unused ones left out,
+or, for Python's, on PyPI. Changes: scripts are minified, Python modules are compiled and unused ones left out,
 and OpenCV's WebAssembly is moved out of its script into a file of its own."""
 
 
-def licences() -> str:
+def licences(wheels: Iterable[Path]) -> str:
     own = next(path for path in (vendor.SITE / "LICENSE", vendor.SITE.parent / "LICENSE") if path.exists())
     texts = {"pendweb": own.read_text(encoding="utf-8"), **_npm_licences()}
     texts |= {path.stem: path.read_text(encoding="utf-8") for path in sorted((vendor.SITE / "licences").iterdir())}
-    for name, data in packs.unzipped(vendor.numpy_wheel()).items():
-        if ".dist-info/licenses/" in name:
-            texts[f"NumPy {vendor.NUMPY_VERSION}: {name.partition('/licenses/')[2]}"] = data.decode()
+    for wheel in wheels:
+        files = packs.unzipped(wheel)
+        texts |= {name: data.decode(errors="replace") for name, data in files.items() if IN_A_WHEEL.search(name)}
     return "\n\n".join([PREFACE, *(f"{'=' * 100}\n{name}\n\n{text.strip()}" for name, text in texts.items())]) + "\n"
 
 
