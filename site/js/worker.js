@@ -1,6 +1,7 @@
 // PyScript loads this module as its interpreter. It starts Pyodide from our packs and gives Python a line to the page.
 import { Packs } from "./packs.js";
 import "./pyscript-storage.js";
+import { withoutWasmGc } from "./wasm-gc.js";
 
 const SITE_PACKAGES = "/lib/python3.14/site-packages";
 // The engine calls none of PyScript's Python, which would be compiled at every visit. Nor do imports leave garbage.
@@ -28,7 +29,8 @@ if (searchParams.has("opencv")) loadOpenCv();
 
 export async function loadPyodide(options) {
   const libraries = reportingFailure(Promise.all([packs.open("numpy"), packs.open("pendweb")]));
-  const python = await startPython(await reportingFailure(packs.open("python")), options);
+  const runtime = await reportingFailure(packs.open("python"));
+  const python = await withoutWasmGc(() => startPython(runtime, options));
   for (const files of await libraries) install(python, files);
   python.runPython(PREPARATION);
   globalThis.pyodide = python; // For the console, tests and benchmarks.
