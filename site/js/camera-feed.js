@@ -1,45 +1,40 @@
 // Hands a camera's frames to the engine, at the size and pace that it orders.
 import { watchCamera } from "./camera-watch.js";
 import { frameReader } from "./frames.js";
-import { newTrial } from "./pixels.js";
 
 // A frame waits only while the engine draws or thinks for a moment. One that is later than this is dropped.
 const LONGEST_WAIT_S = 0.1;
 
-const trials = new Map();
-
-/** One for each camera and each way of holding the phone. */
-function trialOf({ srcObject, videoWidth, videoHeight }) {
-  const key = [srcObject.getVideoTracks()[0].label, videoWidth, videoHeight, screen.orientation?.angle].join();
-  if (!trials.has(key)) trials.set(key, newTrial());
-  return trials.get(key);
-}
-
-/** Resolves, once the camera runs, to `{ clock, rateHz, send(order), pause(), close() }`. */
+/**
+ * Resolves, once the camera runs, to `{ clock, rateHz, listen(listeners), send(order), pause(), close() }`.
+ * `listeners` has `rate()`, for each new count of the frames, and `silence()`, for when they stop coming.
+ */
 export async function openFeed(video) {
-  const rateHz = video.srcObject?.getVideoTracks()[0].getSettings().frameRate ?? 0;
   const watch = await watchCamera(video);
-  let line = null;
-  let isOpen = true;
+  let [line, listener, isOpen] = [null, null, true];
 
-  (async () => {
+  async function pump() {
     for (let picture; isOpen && (picture = await watch.next()); picture.close()) {
       await line?.offer(picture).catch(console.error);
+      if (!isOpen || feed.rateHz === watch.rateHz) continue;
+      feed.rateHz = watch.rateHz;
+      listener?.rate();
     }
-  })();
+  }
 
   function pause() {
     line?.close();
     line = null;
   }
 
-  return {
+  const feed = {
     clock: watch.clock,
-    rateHz,
+    rateHz: watch.rateHz,
+    listen: (listeners) => (listener = listeners),
     pause,
     send(order) {
       pause();
-      line = lineToEngine(frameReader(order, video.videoWidth, video.videoHeight, trialOf(video)), order.least_gap_s);
+      line = lineToEngine(frameReader(order, video.videoWidth, video.videoHeight), order.least_gap_s);
     },
     close() {
       isOpen = false;
@@ -47,6 +42,8 @@ export async function openFeed(video) {
       watch.close();
     },
   };
+  pump().catch(() => isOpen && listener?.silence());
+  return feed;
 }
 
 function lineToEngine(read, leastGapSeconds) {

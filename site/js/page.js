@@ -6,4 +6,7 @@ export * as store from "./store.js";
 export { openFeed } from "./camera-feed.js";
 export { saveFile } from "./canvas.js";
 export { paintDrawing, paintPicture } from "./drawing.js";
+export { within } from "./patience.js";
 export { paintPlot } from "./plot.js";
+// MicroPython cannot touch a window of another origin.
+export const isFramed = window.top !== window;

@@ -138,7 +138,7 @@ async function* decodedPictures(track, from, span) {
         seconds: sample.timestamp,
         draw: (pen, width, height) => sample.draw(pen, 0, 0, width, height),
         frame: () => sample.toVideoFrame(),
-        rotation: sample.rotation,
+        rotation: sample.flip ? undefined : sample.rotation, // A mirrored film is drawn.
         close: () => sample.close(),
       };
     }

@@ -7,7 +7,7 @@ const [nodeModules, outdir] = process.argv.slice(2);
 const { buildSync } = createRequire(`${nodeModules}/`)("esbuild");
 const site = fileURLToPath(new URL("..", import.meta.url));
 const shared = { absWorkingDir: site, nodePaths: [nodeModules], outdir, bundle: true, minify: true };
-const target = ["chrome100", "firefox114", "safari16.4"];
+const target = ["chrome105", "firefox121", "safari16.4"];
 
 const modules = ["js/page.js", "js/worker.js"];
 buildSync({ ...shared, target, entryPoints: modules, format: "esm", splitting: true, external: ["./vendor/*"] });

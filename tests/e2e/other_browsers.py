@@ -20,7 +20,7 @@ from selenium.webdriver.support.wait import WebDriverWait
 import pendweb
 from pendweb.cli.site.build import build_site
 from pendweb.synthetic import SAMPLE_GRAVITY_M_S2
-from tests.e2e import driver, scenes
+from tests.e2e import driver, phones, scenes
 from tests.films import write_film
 
 
@@ -77,7 +77,7 @@ def video_file(visit):
 
 
 def camera(visit):
-    visit.browser.execute_script(scenes.PAINTED_CAMERA)
+    visit.browser.execute_script(phones.script(phones.WEBCAM, throughElement=True))
     visit.wait_for("#camera-on").click()
     visit.wait_for("[name=stop-after] [value='10']").click()
     visit.measure(visit.wait_for("#start:enabled").click)

@@ -38,25 +38,15 @@ MediaStreamTrack.prototype.clone = function () {
   tracks.push(clone.call(this));
   return tracks.at(-1);
 };"""
-# A camera for any browser. It draws by the wall clock, unless a test keeps the time in `sceneMs`.
-PAINTED_CAMERA = f"""
-navigator.mediaDevices.getUserMedia = async () => {{
-  const canvas = Object.assign(document.createElement("canvas"), {{ width: 320, height: 240 }});
-  const pen = canvas.getContext("2d");
-  const stream = canvas.captureStream();
-  const painting = setInterval(() => {{
-    if (stream.getTracks()[0].readyState === "ended") clearInterval(painting);
-    const seconds = (window.sceneMs ?? performance.now()) / 1000;
-    const angle = {AMPLITUDE_RAD} * Math.cos((2 * Math.PI * seconds) / {LOOP_PERIOD_S});
-    pen.fillStyle = "silver";
-    pen.fillRect(0, 0, 320, 240);
-    pen.fillStyle = "maroon";
-    pen.beginPath();
-    pen.arc(160 + 190 * Math.sin(angle), 10 + 190 * Math.cos(angle), 9, 0, 7);
-    pen.fill();
-  }}, 1000 / 30);
-  return stream;
-}};"""
+# The page's patience is counted in ticks of a second. Here they come only from `letSecondsPass`, never from the clock.
+HELD_PATIENCE = """{
+  const [repeat, stop, held] = [setInterval, clearInterval, new Set()];
+  window.setInterval = (tick, ms) => (ms === 1000 ? held.add(tick) && tick : repeat(tick, ms));
+  window.clearInterval = (timer) => held.delete(timer) || stop(timer);
+  window.letSecondsPass = async (seconds) => {
+    for (; seconds > 0; seconds--) await new Promise((resume) => setTimeout(resume, 0, held.forEach((tick) => tick())));
+  };
+}"""
 
 
 def phone_film(size_px=(360, 480), duration_s=7, rate_hz=20):

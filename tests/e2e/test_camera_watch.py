@@ -4,7 +4,7 @@ import pytest
 
 from pendweb.cli.site import vendor
 from tests.e2e import driver
-from tests.e2e.scenes import WATCH_CAMERA_TRACKS, camera_loop
+from tests.e2e.scenes import HELD_PATIENCE, WATCH_CAMERA_TRACKS, camera_loop
 from tests.films import write_film
 
 WATCH = """async () => {
@@ -18,7 +18,9 @@ WATCH = """async () => {
   const live = tracks.filter((track) => track.readyState === "live");
   return { clock: watch.clock, times, ratesHz: live.map((track) => track.getSettings().frameRate) };
 }"""
-SILENT_PROCESSOR = "window.MediaStreamTrackProcessor = class { readable = new ReadableStream(); };"
+SILENT_PROCESSOR = """window.MediaStreamTrackProcessor = class {
+  readable = new ReadableStream({ start: () => void letSecondsPass(3) });
+};"""
 
 
 @pytest.fixture(scope="module")
@@ -28,7 +30,7 @@ def watched(playwright, tmp_path_factory):
 
         def watch(script):
             with driver.new_context(browser) as context:
-                context.add_init_script(WATCH_CAMERA_TRACKS + script)
+                context.add_init_script(HELD_PATIENCE + WATCH_CAMERA_TRACKS + script)
                 page = context.new_page()
                 page.goto(url.replace(driver.SUB_PATH, "js"))
                 return page.evaluate(WATCH)

@@ -42,7 +42,7 @@ class CameraSource:
         self._last_frame: Frame | None = None
         self._overlays = Throttle(LEAST_OVERLAY_GAP_S)
         self._start_when_on = False
-        self._trouble = ""
+        self._trouble = ""  # "failed" or "lost"
 
     def handle(self, event: Event) -> Sequence[Effect]:
         match event.name:
@@ -55,7 +55,7 @@ class CameraSource:
             case "camera-off" | "stop":
                 return self.end(event.text)
             case "camera-failed":
-                self._camera, self._start_when_on, self._trouble = None, False, event.text
+                self._camera, self._start_when_on, self._trouble = None, False, "failed"
             case "start" if self._bench.phase != "running":
                 return self._start(event.now_s)
         return ()
@@ -70,8 +70,11 @@ class CameraSource:
 
     def view(self) -> View:
         camera, phase = self._camera, self._bench.phase
-        if self._trouble:
-            return {"status": Text(self._trouble, state="failed")}
+        if self._trouble == "failed":  # the page has put its own advice on the line
+            return {"status": Shown("failed")}
+        if self._trouble == "lost":
+            advice = say("The camera was lost. Check that it is connected and free, then turn it on again.")
+            return {"status": Text(advice, state="failed")}
         if camera is None:
             return {"start": Button(say("Start again"))} if phase == "ended" else {}
         if phase != "running":
@@ -138,6 +141,6 @@ class CameraSource:
                 self._bench.show(self._last_frame)
                 self._bench.stop([INTERRUPTIONS[reason]] if reason in INTERRUPTIONS else [])
         elif reason == "lost":
-            self._trouble = say("The camera was lost. Check that it is connected and free, then turn it on again.")
+            self._trouble = reason
         # The page has already turned off a camera that it reports, and may since have turned on another.
         return (TURN_OFF,) if camera and reason in ("", "turned", "fault") else ()

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
     Js = Any
     Handler = Callable[..., object]
-    Task = Coroutine[Any, Any, None]
+    Task = Coroutine[Any, Any, object]
 else:
     Js = Handler = Task = object
 
@@ -33,6 +33,7 @@ __all__ = [
     "scripts",
     "send",
     "setTimeout",
+    "settled",
     "spawn",
     "to_js",
     "window",
@@ -50,6 +51,11 @@ def find_all(selector: str, within: Js = document) -> list[Js]:
 
 def listen(target: Js, event_name: str, handler: Handler, capture: bool = False) -> None:
     (find(target) if isinstance(target, str) else target).addEventListener(event_name, handler, capture)
+
+
+async def settled(promise: Js) -> Js:
+    """The promise's outcome, with the browser's own error object if it failed."""
+    return (await window.Promise.allSettled(window.Array.of(promise))).at(0)
 
 
 def spawn(task: Task) -> None:

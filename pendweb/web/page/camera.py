@@ -1,137 +1,183 @@
-"""The camera, which can be turned on and aimed before the engine is up."""
+"""The Measure panel's camera and its controls. It can be turned on and aimed before the engine is up."""
 
-from pendweb.web.page.browser import Js, document, find, listen, scripts, send, spawn, to_js, window
-from pendweb.web.page.language import phrase, say
-from pendweb.web.page.status import can_measure, set_status
+from pendweb.web.page.browser import Js, document, find, listen, scripts, send, settled, spawn, to_js, window
+from pendweb.web.page.camera_access import (
+    ADVICE,
+    CURED_BY_LEAVING,
+    CameraError,
+    device_id,
+    open_camera,
+    release,
+    remember,
+    watch,
+)
+from pendweb.web.page.language import phrase, speaker
+from pendweb.web.page.lenses import Lens
+from pendweb.web.page.status import can_measure, say_status
+from pendweb.web.page.surroundings import offer_way_out
+from pendweb.web.page.wake_lock import WakeLock
 
-ADVICE = {
-    "NotAllowedError": phrase(
-        "The camera was refused. Allow it in this site's settings, beside the address, then turn it on again."
-    ),
-    "NotFoundError": phrase("No camera was found. Connect one, or film with a phone and open the file here."),
-    "NotReadableError": phrase("The camera is busy. Close other apps and tabs that use it, then turn it on again."),
-    "OverconstrainedError": phrase("That camera is no longer there. Turn the camera on again to use another."),
-    "AbortError": phrase("The camera did not start. Turn it on again, or restart the browser."),
-    "SecurityError": phrase("This browser has its camera switched off. Allow it in the settings, or open a file."),
-    "insecure": phrase("The camera works only on a secure page. Open this site with https://, or open a file."),
+# In dim light a camera drops to 10 to 16 frames a second. In good light none gives fewer than 24.
+DIM_RATE_HZ = 20
+# A count of frames wavers. The engine is told again only of a rate that has changed by this factor.
+RATE_CHANGE = 1.3
+LOW_RATE = phrase("The camera gives only {rate} frames a second. More light makes it faster, and the bob sharper.")
+# The name of a side's first lens, and of its others.
+LENS_NAMES = {
+    "back": (phrase("Main camera"), phrase("Rear camera {number}")),
+    "front": (phrase("Front camera"), phrase("Front camera {number}")),
+    "": (phrase("Camera {number}"), phrase("Camera {number}")),
 }
-# Enough detail for a fraction of a pixel, and few enough pixels for an old phone.
-WISHES = {"width": {"ideal": 1280}, "height": {"ideal": 720}, "frameRate": {"ideal": 60}}
 
 
 class DeviceCamera:
     def __init__(self) -> None:
-        self._video, self._devices = find("#camera"), find("#camera-choice")
+        self._video, self._choice, self._torch = find("#camera"), find("#camera-choice"), find("#torch")
         self._stream: Js = None
-        self._wake_lock: Js = None
         self._feed: Js = None
+        self._lenses: list[Lens] = []
+        self._wake_lock = WakeLock()
         self._attempt = 0
+        self._announced_rate_hz = 0.0
+        self._wants_torch = False
         listen("#camera-on", "click", lambda _: self.on())
         listen("#camera-off", "click", lambda _: self._interrupt("user"))
+        listen("#start", "click", lambda _: self._wake_lock.hold())
         listen("#grid", "click", self._toggle_grid)
-        listen(self._devices, "change", lambda _: self.on())
+        listen(self._torch, "click", lambda _: spawn(self._light(not self._wants_torch)))
+        listen(self._choice, "change", lambda _: self._begin(self._lenses[self._choice.selectedIndex]))
         listen(self._video, "resize", lambda _: self._announce())
         listen(document, "panelchange", lambda _: self._interrupt("user"))
         listen(document, "visibilitychange", lambda _: self._lose("hidden", document.hidden))
 
     def on(self, _: Js = None) -> None:
-        self._interrupt("user")
-        self._attempt += 1
-        spawn(self._turn_on(self._attempt))
+        self._begin(None)
 
     def off(self, _: Js = None) -> None:
         self._attempt += 1
         if self._feed:
             self._feed.close()
         if self._stream:
-            _release(self._stream)
-        if self._wake_lock:
-            self._wake_lock.release()
-        self._stream = self._feed = self._wake_lock = self._video.srcObject = None
+            release(self._stream)
+        self._wake_lock.release()
+        self._stream = self._feed = self._video.srcObject = None
+        find("#low-rate").hidden = find("#camera-waiting").hidden = True
         document.body.removeAttribute("data-camera")
 
     def feed(self, order: Js) -> None:
         if self._feed:
             self._feed.send(order)
 
-    async def _turn_on(self, attempt: int) -> None:
-        if not hasattr(window.navigator, "mediaDevices") or not window.navigator.mediaDevices:
-            self._complain("SecurityError" if window.isSecureContext else "insecure")
-            return
-        which = {"deviceId": {"exact": self._devices.value}} if self._devices.value else {"facingMode": "environment"}
-        outcome = await _settled(window.navigator.mediaDevices.getUserMedia(to_js({"video": dict(WISHES, **which)})))
-        if outcome.status == "rejected":
-            self._devices.value = ""
-            self._complain(outcome.reason.name)
-        elif attempt != self._attempt:
-            _release(outcome.value)
-        else:
-            await self._show(outcome.value, attempt)
+    def _begin(self, chosen: Lens | None) -> None:
+        self._interrupt("user")
+        self._wake_lock.hold()
+        offer_way_out(False)
+        find("#camera-waiting").hidden = False
+        spawn(self._turn_on(chosen, self._attempt))
 
-    async def _show(self, stream: Js, attempt: int) -> None:
-        self._stream = self._video.srcObject = stream
-        track = stream.getVideoTracks().at(0)
-        for loss in ("ended", "mute"):
-            listen(track, loss, lambda _: self._lose("lost", attempt == self._attempt))
-        document.body.dataset.camera = "on"
-        if not can_measure():
-            set_status(say("Aim the camera while the laboratory loads."), "aiming")
-        await _settled(self._video.play())
-        await self._list_devices(getattr(track.getSettings(), "deviceId", ""))
-        feed = await scripts.openFeed(self._video)
+    async def _turn_on(self, chosen: Lens | None, attempt: int) -> None:
+        try:
+            stream, lenses = await open_camera(chosen)
+            if attempt != self._attempt:
+                release(stream)
+                return
+            self._show(stream, lenses, attempt)
+            feed = await watch(self._video, stream, scripts.openFeed)
+        except CameraError as error:
+            if attempt == self._attempt:
+                await self._complain(error.args[0])
+            return
         if attempt != self._attempt:
             feed.close()
             return
+        if chosen:
+            remember(chosen)
         self._feed = feed
+        feed.listen(to_js({"rate": self._note_rate, "silence": lambda: self._interrupt("lost")}))
         self._announce()
-        await self._stay_awake(attempt)
+        self._note_rate()
+        self._wake_lock.hold()  # a system's question hides the page, which ends the lock of the tap
+        self._torch.hidden = not _has_torch(stream)
+        if self._wants_torch and not self._torch.hidden:
+            await self._light(True)
+
+    def _show(self, stream: Js, lenses: list[Lens], attempt: int) -> None:
+        self._stream, self._lenses = stream, lenses
+        track = stream.getVideoTracks().at(0)
+        for loss in ("ended", "mute"):
+            listen(track, loss, lambda _: self._lose("lost", attempt == self._attempt))
+        self._choice.replaceChildren(*[_option(lens, lenses) for lens in lenses])
+        self._choice.value = device_id(stream)
+        self._choice.hidden = len(lenses) < 2
+        self._torch.hidden = find("#camera-waiting").hidden = True
+        self._torch.setAttribute("aria-pressed", False)
+        document.body.dataset.camera = "on"
+        if not can_measure():
+            say_status(phrase("Aim the camera while the laboratory loads."), "aiming")
 
     def _announce(self) -> None:
         """Also after the phone is turned, which changes the picture's size."""
         if self._feed:
             self._feed.pause()
+            self._announced_rate_hz = self._feed.rateHz
             numbers = [self._video.videoWidth, self._video.videoHeight, self._feed.rateHz]
             send("measure", "camera-on", text=self._feed.clock, numbers=numbers)
+
+    def _note_rate(self) -> None:
+        if find(".bench").dataset.state == "running":
+            return
+        rate_hz, advice = self._feed.rateHz, find("#low-rate")
+        advice.hidden = rate_hz >= DIM_RATE_HZ
+        speaker.write(find("li", advice), LOW_RATE, rate=round(rate_hz))
+        if not 1 / RATE_CHANGE < rate_hz / self._announced_rate_hz < RATE_CHANGE:
+            self._announce()
+
+    async def _light(self, is_on: bool) -> None:
+        """The wish outlasts a Stop, so that the next run has the same light."""
+        track = self._stream.getVideoTracks().at(0)
+        outcome = await settled(track.applyConstraints(to_js({"advanced": [{"torch": is_on}]})))
+        if outcome.status == "fulfilled":
+            self._wants_torch = is_on
+            self._torch.setAttribute("aria-pressed", is_on)
 
     def _lose(self, reason: str, is_so: bool) -> None:
         """A camera that has not yet run cannot be lost: some start muted, behind the browser's own question."""
         if is_so and self._feed:
             self._interrupt(reason)
 
-    async def _list_devices(self, current: str) -> None:
-        cameras = [d for d in await window.navigator.mediaDevices.enumerateDevices() if d.kind == "videoinput"]
-        options = [window.Option.new(d.label or str(number), d.deviceId) for number, d in enumerate(cameras, 1)]
-        self._devices.replaceChildren(*options)
-        self._devices.value = current
-        self._devices.hidden = len(cameras) < 2
-
-    async def _stay_awake(self, attempt: int) -> None:
-        if hasattr(window.navigator, "wakeLock"):
-            outcome = await _settled(window.navigator.wakeLock.request("screen"))
-            if outcome.status == "fulfilled" and attempt == self._attempt:
-                self._wake_lock = outcome.value
-            elif outcome.status == "fulfilled":
-                outcome.value.release()
-
     def _interrupt(self, reason: str) -> None:
-        if self._stream:
-            self.off()
+        was_on = bool(self._stream)
+        self.off()
+        if was_on:
             send("measure", "camera-off", text=reason)
 
-    def _complain(self, error_name: str) -> None:
-        advice = say(ADVICE.get(error_name, ADVICE["AbortError"]))
-        set_status(advice, "failed")
-        send("measure", "camera-failed", text=advice)
+    async def _complain(self, code: str) -> None:
+        """The words are the page's own, since they are needed before the engine is up."""
+        self.off()
+        if code == "no-picture":  # or that lens would be opened for ever, with no list to choose another from
+            remember(None)
+        offer_way_out(code in CURED_BY_LEAVING)
+        attempt = self._attempt
+        say_status(ADVICE[code], "failed")
+        await send("measure", "camera-failed")
+        if attempt == self._attempt:  # an engine that was still loading has since written its greeting there
+            say_status(ADVICE[code], "failed")
 
     def _toggle_grid(self, event: Js) -> None:
         event.currentTarget.setAttribute("aria-pressed", find(".stage").classList.toggle("with-grid"))
 
 
-async def _settled(promise: Js) -> Js:
-    """The promise's outcome, with the browser's own error object if it failed."""
-    return (await window.Promise.allSettled(window.Array.of(promise))).at(0)
+def _option(lens: Lens, lenses: list[Lens]) -> Js:
+    option = window.Option.new(lens.plain_label(), lens.device_id)
+    if lens.side or not lens.label:
+        number = [other for other in lenses if other.side == lens.side].index(lens) + 1
+        first, later = LENS_NAMES[lens.side]
+        speaker.write(option, first if number == 1 else later, number=number)
+    return option
 
 
-def _release(stream: Js) -> None:
-    for track in stream.getTracks():
-        track.stop()
+def _has_torch(stream: Js) -> bool:
+    """Android knows only once frames come. Some Safaris list the values that it can take."""
+    track = stream.getVideoTracks().at(0)
+    torch = getattr(track.getCapabilities(), "torch", False) if hasattr(track, "getCapabilities") else False
+    return torch if isinstance(torch, bool) else bool(torch.includes(True))

@@ -25,6 +25,7 @@ class Speaker:
         self.catalogue = ENGLISH
         self.translations: Js = window.Map.new()
         self._nodes: list[tuple[Js, str]] = []
+        self._written: list[tuple[Js, str, dict[str, object]]] = []
         self._select = find("#language")
 
     async def start(self) -> None:
@@ -38,6 +39,15 @@ class Speaker:
         ]
         await self._speak(next(iter([code for code in wishes if code in names] + ["en"])))
         listen(self._select, "change", lambda _: spawn(self._choose(self._select.value)))
+
+    def write(self, element: Js, english: str, **fields: object) -> None:
+        """Make a phrase the element's text. It follows the language for as long as it stays there."""
+        text = say(english).format(**fields)
+        if element.textContent != text:  # a screen reader would announce it again
+            element.textContent = text
+        node = element.firstChild
+        others = [each for each in self._written if each[0].parentNode and not each[0].isSameNode(node)]
+        self._written = others + [(node, english, fields)]  # noqa: RUF005  (MicroPython cannot unpack into a list)
 
     def tell_engine(self) -> None:
         send("", "LanguageChosen", code=self.code, catalogue=self.catalogue)
@@ -65,6 +75,8 @@ class Speaker:
         document.documentElement.dataset.decimalMark = catalogue.decimal_mark
         for node, original in self._nodes:
             node.nodeValue = original.replace(original.strip(), say(" ".join(original.split())))
+        for node, english, fields in self._written:
+            node.nodeValue = say(english).format(**fields)
 
 
 async def _fetched(code: str) -> str:

@@ -7,6 +7,7 @@ from pendweb.web.page.engine import Engine
 from pendweb.web.page.files import accept_files
 from pendweb.web.page.language import speaker
 from pendweb.web.page.router import Router
+from pendweb.web.page.surroundings import prepare_way_out
 
 
 async def main() -> None:
@@ -15,6 +16,7 @@ async def main() -> None:
     forward_controls()
     engine.start()
     accept_files()
+    prepare_way_out()
     for button in find_all(".banner .dismiss"):
         listen(button, "click", lambda event: event.target.closest(".banner").setAttribute("hidden", ""))
     for button in find_all("[data-needs-page]"):
