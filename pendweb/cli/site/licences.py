@@ -17,7 +17,7 @@ LICENCE_TEXTS = {
 IN_A_WHEEL = re.compile(r"\.dist-info/(licenses/|LICENSE)")
 PREFACE = """\
 pendweb bundles the works below. The source of each package is published under its name and version, on npm
-or, for Python's, on PyPI. Changes: scripts are minified, Python modules are compiled and unused ones left out,
+or on PyPI. Changes: scripts are minified, Python modules are compiled and unused ones left out,
 and OpenCV's WebAssembly is moved out of its script into a file of its own."""
 
 
