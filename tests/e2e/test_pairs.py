@@ -5,30 +5,16 @@ from playwright.sync_api import expect
 from pytest import approx
 
 from pendweb.cli.site import vendor
-from tests.e2e import driver
+from tests.e2e import driver, phones
 from tests.e2e.test_whole_page import AXE
 from tests.films import write_film
 from tests.pair_scenes import BEATING, angles_table, double_film, measured, true_mode_periods_s
 
-# Slow, and drawn by the wall clock, so that a busy machine that drops most frames still finds the true period.
-OPPOSED_PERIOD_S = 2.0
-OPPOSED_CAMERA = f"""
-navigator.mediaDevices.getUserMedia = async () => {{
-  const canvas = Object.assign(document.createElement("canvas"), {{ width: 320, height: 240 }});
-  const pen = canvas.getContext("2d");
-  setInterval(() => {{
-    const angle = 0.15 * Math.cos((2 * Math.PI * performance.now()) / 1000 / {OPPOSED_PERIOD_S});
-    pen.fillStyle = "silver";
-    pen.fillRect(0, 0, 320, 240);
-    pen.fillStyle = "maroon";
-    for (const side of [-1, 1]) {{
-      pen.beginPath();
-      pen.arc(160 + side * (70 + 190 * Math.sin(angle)), 10 + 190 * Math.cos(angle), 9, 0, 7);
-      pen.fill();
-    }}
-  }}, 1000 / 30);
-  return canvas.captureStream();
-}};"""
+OPPOSED_PERIOD_S = 1.5
+OPPOSED = [
+    {"pivot": (0.5 + 0.22 * side, 0.04), "length": 190, "amplitude": 0.15 * side, "period": OPPOSED_PERIOD_S}
+    for side in (-1, 1)
+]
 
 
 def assert_fits_a_phone_and_passes_axe(page):
@@ -72,7 +58,7 @@ def test_a_student_films_a_double_pendulum_compares_a_model_and_finds_the_run_ag
 
 
 def test_coupled_pendulums_are_measured_from_a_table_and_from_the_camera(open_page, tmp_path):
-    page = open_page(script=OPPOSED_CAMERA, viewport={"width": 360, "height": 740})
+    page = open_page(script=phones.script(phones.WEBCAM, pendulums=OPPOSED), viewport={"width": 360, "height": 740})
     driver.control(page, "kind").select_option("coupled")
     (table := tmp_path / "beat.csv").write_bytes(angles_table(measured(BEATING, duration_s=20)))
     page.get_by_test_id("file").set_input_files(table)
@@ -81,10 +67,9 @@ def test_coupled_pendulums_are_measured_from_a_table_and_from_the_camera(open_pa
     assert_fits_a_phone_and_passes_axe(page)
 
     page.get_by_test_id("camera-on").click()
-    page.get_by_test_id("start").click()
+    phones.run_for(page, seconds=7, stops=False)
     expect(page.get_by_test_id("status")).to_contain_text("Following both bobs")
-    page.wait_for_timeout(4 * OPPOSED_PERIOD_S * 1000)
     page.get_by_test_id("stop").click()
     assert driver.outcome(page) == "done"
-    assert driver.value_of(page, "only-mode") == approx(OPPOSED_PERIOD_S, rel=0.02)
+    assert driver.value_of(page, "only-mode") == approx(OPPOSED_PERIOD_S, rel=0.002)
     expect(driver.part(page, "warnings")).to_contain_text("Only the opposed mode")
