@@ -21,6 +21,7 @@ from pendweb.web.wire import decode, encode, event_fields
 Message = dict[str, Any]
 
 PANELS = {
+    "check": ("pendweb.lab.check", "CheckPanel"),
     "measure": ("pendweb.lab.legacy", "measure_panel"),
     "simulate": ("pendweb.lab.simulate.live", "LivePanel"),
     "compare": ("pendweb.lab.simulate.compare", "ComparePanel"),
@@ -58,7 +59,7 @@ def answer(message_json: str, data: Any) -> Awaitable[None] | None:
 
 
 def _needs_opencv(panel: str) -> bool:
-    return panel == "measure" and "cv2" not in sys.modules
+    return panel in ("measure", "check") and "cv2" not in sys.modules
 
 
 def _needs_odeint(message: Message) -> bool:

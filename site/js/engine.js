@@ -8,6 +8,9 @@ let isLaunched = false;
 let unsent = [];
 let waiting = [];
 
+/** For the report of "Check this device". */
+export const lastFailure = {};
+
 function adopt(_, started) {
   worker = started;
   worker.onerror = () => {};
@@ -67,6 +70,7 @@ function connect(opened) {
 function fail(kind, detail) {
   if (!worker) return;
   console.error(detail);
+  Object.assign(lastFailure, { kind, detail });
   worker.terminate();
   port?.close();
   worker = port = undefined;

@@ -10,7 +10,7 @@ export function frameReader(size, fullWidth, fullHeight) {
     const { buffer } = await read(picture);
     const layout = [picture.seconds, size.width, size.height, fullWidth, fullHeight];
     return {
-      send: (fields) => send({ ...fields, panel: "measure", type, picture: layout }, buffer, true),
+      send: (fields) => send({ panel: "measure", ...fields, type, picture: layout }, buffer, true),
       drop: () => keepSpare(buffer),
     };
   };

@@ -1,4 +1,6 @@
 // What the page's Python calls: the work that it could not do in time, or cannot reach.
+import { within } from "./patience.js";
+
 export * as engine from "./engine.js";
 export * as film from "./film.js";
 export * as preferences from "./preferences.js";
@@ -10,3 +12,10 @@ export { within } from "./patience.js";
 export { paintPlot } from "./plot.js";
 // MicroPython cannot touch a window of another origin.
 export const isFramed = window.top !== window;
+
+/** The trials of "Check this device", and the source of these Python modules of the page. */
+export async function fetchCheck(...modules) {
+  const source = (name) => fetch(`page/${name}`).then((response) => (response.ok ? response.text() : Promise.reject()));
+  const [trials, ...sources] = await within(60, Promise.all([import("./check.js"), ...modules.map(source)]));
+  return { trials, sources };
+}

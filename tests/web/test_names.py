@@ -29,6 +29,8 @@ class Page(HTMLParser):
     def handle_starttag(self, tag, attributes):
         attributes = dict(attributes)
         panel = attributes.get("data-panel", self._panels[-1])
+        if "data-panel" in attributes:
+            self.views[panel] = set()
         if panel and (name := attributes.get("name") or attributes.get("data-unfold")):
             self.controls[panel].add((KINDS.get(attributes.get("type")) or KINDS[tag], name))
         if "data-view" in attributes:

@@ -14,6 +14,8 @@ from pendweb.words import PendwebError
 
 INCLUDE = re.compile(r"<!-- include ([\w.-]+) -->")
 PYSCRIPT_PLUGINS = ("codemirror", "deprecations-manager", "donkey", "error", "py-editor", "py-game", "py-terminal")
+# PyScript runs the first itself, and the page fetches the others at #check.
+NOT_LOADED_AT_START = ("page/main.py", "page/check")
 # Its presence marks a folder as ours to replace.
 CONTENTS = "pendweb-contents.json"
 
@@ -39,7 +41,7 @@ def site_files(with_scipy: bool) -> Files:
         "licences.txt": licences([vendor.numpy_wheel(), *([scipy_wheel()] if with_scipy else [])]).encode(),
         "packs.json": _json(index),
         **{pack_paths[name]: data for name, data in all_packs.items()},
-        **_copied(vendor.SITE, "manifest.webmanifest", "icons/*"),
+        **_copied(vendor.SITE, "manifest.webmanifest", "icons/*", "trial-films/*"),
         **_languages(),
         **_page_python(),
         **_scripts_and_styles(),
@@ -56,7 +58,7 @@ def site_files(with_scipy: bool) -> Files:
 
 def _remove_earlier_build(out: Path) -> None:
     """Remove what a build wrote, and leave what its owner added, such as a CNAME or a .git."""
-    for folder in ("packs", "vendor", "page", "languages"):
+    for folder in ("packs", "vendor", "page", "languages", "trial-films"):
         shutil.rmtree(out / folder, ignore_errors=True)
     for entry in json.loads((out / CONTENTS).read_bytes()):
         (out / Path(entry["path"]).name).unlink(missing_ok=True)
@@ -80,7 +82,7 @@ def _page_python() -> Files:
     no_plugins = {"plugins": [f"!{plugin}" for plugin in PYSCRIPT_PLUGINS]}
     configuration = {
         "interpreter": "./vendor/micropython.mjs",
-        "files": {f"./{name}": f"./pendweb/web/{name}" for name in page if name != "page/main.py"},
+        "files": {f"./{name}": f"./pendweb/web/{name}" for name in page if not name.startswith(NOT_LOADED_AT_START)},
         "js_modules": {"main": {"./page.js": "page"}},
         **no_plugins,
     }

@@ -72,6 +72,7 @@ class DeviceCamera:
         self._interrupt("user")
         self._wake_lock.hold()
         offer_way_out(False)
+        find("#camera-help").hidden = True
         find("#camera-waiting").hidden = False
         spawn(self._turn_on(chosen, self._attempt))
 
@@ -149,6 +150,7 @@ class DeviceCamera:
         was_on = bool(self._stream)
         self.off()
         if was_on:
+            find("#camera-help").hidden = reason != "lost"
             send("measure", "camera-off", text=reason)
 
     async def _complain(self, code: str) -> None:
@@ -157,6 +159,7 @@ class DeviceCamera:
         if code == "no-picture":  # or that lens would be opened for ever, with no list to choose another from
             remember(None)
         offer_way_out(code in CURED_BY_LEAVING)
+        find("#camera-help").hidden = False
         attempt = self._attempt
         say_status(ADVICE[code], "failed")
         await send("measure", "camera-failed")

@@ -38,6 +38,10 @@ class Engine:
         if self._run_id:
             send("notebook", "recover", key=self._run_id)
 
+    def attach(self, name: str, device: object) -> None:
+        """Let the engine give commands to a device that was loaded later."""
+        self._devices[name] = device
+
     def _show_progress(self, received_bytes: int, wanted_bytes: int) -> None:
         bar = find("#loading progress")
         if received_bytes < wanted_bytes:

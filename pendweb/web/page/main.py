@@ -6,6 +6,7 @@ from pendweb.web.page.controls import forward_controls
 from pendweb.web.page.engine import Engine
 from pendweb.web.page.files import accept_files
 from pendweb.web.page.language import speaker
+from pendweb.web.page.on_demand import CheckLoader
 from pendweb.web.page.router import Router
 from pendweb.web.page.surroundings import prepare_way_out
 
@@ -16,6 +17,7 @@ async def main() -> None:
     forward_controls()
     engine.start()
     accept_files()
+    CheckLoader(engine)
     prepare_way_out()
     for button in find_all(".banner .dismiss"):
         listen(button, "click", lambda event: event.target.closest(".banner").setAttribute("hidden", ""))
