@@ -9,9 +9,9 @@ from playwright.sync_api import expect
 from pytest import approx
 
 from pendweb.formats.notebook import read_notebook
+from tests.e2e import phones
 from tests.e2e.driver import PHONE, control, downloaded, outcome, part, value_of, wait_for_engine
-from tests.films import write_film
-from tests.lab.measure.rig import FILM
+from tests.e2e.scenes import LOOP_PERIOD_S
 
 NOTEBOOK = Path(__file__).parents[1] / "formats" / "notebook" / "version-1.json"
 MARKUP = '<img src="x" onerror="document.title=1">'
@@ -95,8 +95,8 @@ def test_a_full_store_is_reported_and_nothing_is_lost(open_page):
     assert len(read_notebook("rescued.json", rescued.read_bytes())) == 5
 
 
-def test_a_live_run_survives_a_reload(open_page, tmp_path):
-    page = open_page(camera_film=write_film(FILM, tmp_path / "camera.y4m"))
+def test_a_live_run_survives_a_reload(open_page):
+    page = open_page(script=phones.script(phones.WEBCAM))
     page.get_by_test_id("camera-on").click()
     page.get_by_test_id("start").click()
     expect(page.get_by_test_id("period")).to_have_attribute("data-value", re.compile("."))
@@ -107,5 +107,5 @@ def test_a_live_run_survives_a_reload(open_page, tmp_path):
     expect(part(page, "run-warning")).to_contain_text("Not finished")
     control(page, "run-open").click()
     assert outcome(page) == "done"
-    assert value_of(page, "period") == approx(FILM.pendulum.small_angle_period_s, rel=0.1)
+    assert value_of(page, "period") == approx(LOOP_PERIOD_S, rel=0.002)
     wait_until_stored(page, lambda entry: entry["run"]["finished"])
