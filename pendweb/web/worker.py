@@ -1,7 +1,12 @@
 """The engine's entry, run by Pyodide in a worker. Every event from the page gets exactly one reply."""
 
-import asyncio
+# ruff: noqa: E402
 import gc
+
+# Imports leave no garbage, so none is searched for until the first panel is made.
+gc.disable()
+
+import asyncio
 import importlib
 import json
 import sys
@@ -36,7 +41,7 @@ def make_panel(name: str) -> Panel | None:
         return None
     module, class_name = PANELS[name]
     panel: Panel = getattr(importlib.import_module(module), class_name)()
-    if not gc.isenabled():  # worker.js paused it. What the imports made stays, and need never be searched for garbage.
+    if not gc.isenabled():  # what the imports made stays, and need never be searched for garbage.
         gc.freeze()
         gc.enable()
     return panel

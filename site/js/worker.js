@@ -4,11 +4,10 @@ import "./pyscript-storage.js";
 import { withoutWasmGc } from "./wasm-gc.js";
 
 const SITE_PACKAGES = "/lib/python3.14/site-packages";
-// The engine calls none of PyScript's Python, which would be compiled at every visit. Nor do imports leave garbage.
+// The engine calls none of PyScript's Python, which would be compiled at every visit.
 const PREPARATION = `
-import gc, sys, types
+import sys, types
 sys.modules["pyscript"] = types.ModuleType("pyscript")
-gc.disable()
 `;
 const { href: address, searchParams } = new URL(import.meta.url);
 const site = new URL(".", address).href;

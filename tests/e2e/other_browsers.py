@@ -23,6 +23,9 @@ from pendweb.synthetic import SAMPLE_GRAVITY_M_S2
 from tests.e2e import driver, phones, scenes
 from tests.films import write_film
 
+# Without a graphics card, WebKitGTK takes some three frames a second from a video element.
+PATIENCE_S = 400
+
 
 def firefox():
     options = webdriver.FirefoxOptions()
@@ -46,7 +49,9 @@ class Visit:
         self.wait_for("body[data-engine=ready]")
 
     def wait_for(self, selector):
-        found = WebDriverWait(self.browser, 120).until(lambda browser: browser.find_elements("css selector", selector))
+        found = WebDriverWait(self.browser, PATIENCE_S).until(
+            lambda browser: browser.find_elements("css selector", selector)
+        )
         return found[0]
 
     def value(self, name):
@@ -79,6 +84,7 @@ def video_file(visit):
 def camera(visit):
     visit.browser.execute_script(phones.script(phones.WEBCAM, throughElement=True))
     visit.wait_for("#camera-on").click()
+    visit.wait_for(".bench[data-state=aiming]")
     visit.wait_for("[name=stop-after] [value='10']").click()
     visit.measure(visit.wait_for("#start:enabled").click)
     assert visit.value("period") == approx(scenes.LOOP_PERIOD_S, rel=2e-3)

@@ -76,6 +76,7 @@ function standIn(phone) {
   const post = MessagePort.prototype.postMessage;
   MessagePort.prototype.postMessage = function (message, ...rest) {
     if (message?.isPicture) {
+      state.sentPixels = message.bytes.length / 4;
       engineIsFree = new Promise((resolve) => {
         const listening = new AbortController();
         const finish = () => resolve(listening.abort());

@@ -98,7 +98,7 @@ def android(browser, site_url):
 
 
 def test_an_android_phone_measures_through_the_main_lens_at_the_rate_that_it_really_gives(android):
-    turn_on(android)
+    turn_on(android, **phones.ANDROID)
     assert android.evaluate("phone.opened.at(-1)") == "camera2 0, facing back"
     expect(android.locator("#camera-choice option")).to_have_text(["Main camera", "Rear camera 2", "Front camera"])
     expect(android.locator("#low-rate")).to_be_hidden()
@@ -106,8 +106,18 @@ def test_an_android_phone_measures_through_the_main_lens_at_the_rate_that_it_rea
     expect(driver.part(android, "health-line")).to_contain_text("25")
 
 
+def test_frames_are_made_smaller_for_a_camera_that_is_fast_not_for_one_that_says_so(android):
+    def pixels_sent(gaps):
+        turn_on(android, sensor=(1280, 720), gaps=gaps)
+        android.evaluate("phone.sentPixels = 0")
+        return android.wait_for_function("() => phone.sentPixels").json_value()
+
+    # 1280 × 720 is tracked at a third, or at a quarter above 45 frames a second.
+    assert [pixels_sent([1 / 25]), pixels_sent([1 / 60])] == [426 * 240, 320 * 180]
+
+
 def test_in_dim_light_it_advises_more_and_the_torch_gives_it(android):
-    turn_on(android, isDim=True)
+    turn_on(android, **phones.ANDROID, isDim=True)
     expect(android.locator("#low-rate")).to_contain_text("only 12 frames a second")
     expect(android.locator("#low-rate")).to_be_visible()
     android.locator("#torch").click()
