@@ -71,7 +71,6 @@ class DeviceCamera:
     def _begin(self, chosen: Lens | None) -> None:
         self._interrupt("user")
         self._wake_lock.hold()
-        offer_way_out(False)
         find("#camera-help").hidden = True
         find("#camera-waiting").hidden = False
         spawn(self._turn_on(chosen, self._attempt))
@@ -158,7 +157,8 @@ class DeviceCamera:
         self.off()
         if code == "no-picture":  # or that lens would be opened for ever, with no list to choose another from
             remember(None)
-        offer_way_out(code in CURED_BY_LEAVING)
+        if code in CURED_BY_LEAVING:
+            offer_way_out()
         find("#camera-help").hidden = False
         attempt = self._attempt
         say_status(ADVICE[code], "failed")

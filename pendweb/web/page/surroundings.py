@@ -24,11 +24,12 @@ def prepare_way_out() -> None:
     find("#way-out .address").textContent = window.location.href.partition("#")[0]
     find("#way-out .in-app").hidden = not is_in_app()
     listen("#way-out a", "click", _aim_link)
-    offer_way_out(False)
+    if is_in_app():
+        offer_way_out()
 
 
-def offer_way_out(is_needed: bool) -> None:
-    find("#way-out").hidden = not (is_needed or is_in_app())
+def offer_way_out() -> None:
+    find("#way-out").hidden = False
 
 
 def _aim_link(event: Js) -> None:
