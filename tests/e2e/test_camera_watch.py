@@ -15,8 +15,11 @@ WATCH = """async () => {
   const watch = await watchCamera(video);
   const times = [];
   for (let picture; times.length < 5; picture.close()) times.push((picture = await watch.next()).seconds);
+  const last = await watch.next();
+  last.close();
   const live = tracks.filter((track) => track.readyState === "live");
-  return { clock: watch.clock, times, ratesHz: live.map((track) => track.getSettings().frameRate) };
+  const ratesHz = live.map((track) => track.getSettings().frameRate);
+  return { clock: watch.clock, times, ratesHz, rotation: last.rotation };
 }"""
 SILENT_PROCESSOR = """window.MediaStreamTrackProcessor = class {
   readable = new ReadableStream({ start: () => void letSecondsPass(3) });
@@ -46,4 +49,6 @@ def watched(playwright, tmp_path_factory):
 def test_one_track_keeps_the_cameras_full_rate(watched, script, rates_hz):
     seen = watched(script)
     assert (seen["clock"], seen["ratesHz"]) == ("capture", rates_hz)
+    # Only a processor's frames may be read from their planes.
+    assert seen["rotation"] == (None if script else 0)
     assert seen["times"] == sorted(set(seen["times"]))
