@@ -22,6 +22,11 @@ def site_url(site_root):
 
 
 @pytest.fixture(scope="session")
+def camera_film(made_once):
+    return made_once("loop.y4m", lambda path: write_film(scenes.camera_loop(), path))
+
+
+@pytest.fixture(scope="session")
 def phone_video(made_once):
     """Stored on its side, as a phone does."""
     return made_once("swing.mp4", lambda path: write_film(scenes.phone_film(), path, quarter_turns=1))
