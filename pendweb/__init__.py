@@ -7,25 +7,50 @@ import importlib
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from pendweb.api.measure import coupled, double, measure
+    from pendweb.api.series import series
     from pendweb.api.simulate import simulate
-    from pendweb.cli.measuring import measure
     from pendweb.dynamics.simple import Friction
+    from pendweb.experiments.coupled.result import CoupledMeasurement
+    from pendweb.experiments.double.result import DoubleMeasurement
+    from pendweb.experiments.series.result import SeriesMeasurement
+    from pendweb.experiments.simple.measurement import Measurement
     from pendweb.experiments.simulation.single_run import Simulation
-    from pendweb.lab.results import Measurement
     from pendweb.records import Quantity
     from pendweb.words import Notice, PendwebError
 
-__all__ = ["Friction", "Measurement", "Notice", "PendwebError", "Quantity", "Simulation", "measure", "simulate"]
+__all__ = [
+    "CoupledMeasurement",
+    "DoubleMeasurement",
+    "Friction",
+    "Measurement",
+    "Notice",
+    "PendwebError",
+    "Quantity",
+    "SeriesMeasurement",
+    "Simulation",
+    "coupled",
+    "double",
+    "measure",
+    "series",
+    "simulate",
+]
 
 # Each is imported on first use, so that importing one part never loads PyAV or OpenCV.
 _HOMES = {
+    "CoupledMeasurement": "experiments.coupled.result",
+    "DoubleMeasurement": "experiments.double.result",
     "Friction": "dynamics.simple",
-    "Measurement": "lab.results",
+    "Measurement": "experiments.simple.measurement",
     "Notice": "words",
     "PendwebError": "words",
     "Quantity": "records",
+    "SeriesMeasurement": "experiments.series.result",
     "Simulation": "experiments.simulation.single_run",
-    "measure": "cli.measuring",
+    "coupled": "api.measure",
+    "double": "api.measure",
+    "measure": "api.measure",
+    "series": "api.series",
     "simulate": "api.simulate",
 }
 

@@ -13,6 +13,7 @@ Complexes = NDArray[np.complex128]
 Mask = NDArray[np.bool_]
 Pixels = NDArray[np.uint8]
 Facts = Mapping[str, float | str]
+Model = Mapping[str, float | str | None]  # the part of a set-up that only one kind of experiment has
 Clock = Literal["file", "capture", "media", "display", "table"]
 
 
@@ -26,6 +27,24 @@ class Quantity:
     @property
     def relative_uncertainty(self) -> float:
         return self.uncertainty / abs(self.value) if self.value else math.inf
+
+    @property
+    def decimals(self) -> int | None:
+        """How many the uncertainty justifies. It keeps a second digit when its first is 1 or 2."""
+        return max(0, -math.floor(math.log10(self.uncertainty / 3))) if 0 < self.uncertainty < math.inf else None
+
+    def __float__(self) -> float:
+        return float(self.value)
+
+    def __str__(self) -> str:
+        return format(self)
+
+    def __format__(self, specification: str) -> str:
+        """Both numbers in the given format, or else rounded to the uncertainty."""
+        if not specification and self.decimals is None:
+            return f"{self.value:.4g}"
+        specification = specification or f"z.{self.decimals}f"
+        return f"{self.value:{specification}} ± {self.uncertainty:{specification}}"
 
     def scaled(self, factor: float) -> "Quantity":
         return Quantity(self.value * factor, self.uncertainty * abs(factor))
@@ -99,8 +118,12 @@ class AnglePair:
     angle1_rad: Floats
     angle2_rad: Floats
     cautions: tuple[Caution, ...] = ()
+    clock: Clock | None = None
 
     @property
     def is_known(self) -> Mask:
         """The frames that have both angles."""
         return np.isfinite(self.angle1_rad + self.angle2_rad)
+
+
+Recording = Track | Signal | tuple[AnglePair, ...]

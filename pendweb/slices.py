@@ -5,6 +5,7 @@ from typing import TypeVar
 
 Result = TypeVar("Result")
 Slices = Generator[None, None, Result]
+Progressing = Generator[float | None, None, Result]  # yields the share done, or None if it cannot tell
 
 
 def finish(slices: Generator[object, None, Result], before_each: Callable[[], object] = lambda: None) -> Result:

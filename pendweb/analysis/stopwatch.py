@@ -26,6 +26,7 @@ TIMING_LIMITS = {
     "amplitude_rad": (0, math.radians(179)),
     "mass_kg": (1e-9, 1e6),
 }
+SWINGS_LIMITS = (0.25, 100_000)
 TIME_LIMITS_S = (1e-3, 1e6)
 
 

@@ -1,14 +1,19 @@
-"""What the commands share on the way in: checked numbers, and the part of a recording to measure."""
+"""What the commands share on the way in: checked numbers, how to read a table, and what to save."""
 
 import argparse
+import inspect
 from collections.abc import Callable
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
+from pendweb.api.files import ANGLE_UNITS, DECIMAL_MARKS, TIME_UNITS, Outputs, table_options
+from pendweb.experiments.tables import RATE_RULE
 from pendweb.formats.figures import Point
-from pendweb.lab.results.setup_form import setup_rule
+from pendweb.formats.tables import TableOptions
+from pendweb.formats.tables.sheet import SEPARATORS
 from pendweb.records import Refusal
-from pendweb.words import explain
+from pendweb.words import PendwebError, explain
 from pendweb.words.numbers import NumberRule, as_decimal
 
 if TYPE_CHECKING:
@@ -41,17 +46,51 @@ def point_argument(text: str) -> Point:
     return x_px, y_px
 
 
-def add_time_options(parser: argparse.ArgumentParser) -> argparse._ArgumentGroup:
-    group = parser.add_argument_group("what to measure")
-    slowed = number_argument(setup_rule("slowed", 1))
+def add_table_options(
+    parser: argparse.ArgumentParser,
+    *,
+    of_a_swing: bool = True,
+    columns_help: str = "the column that swings; twice for x and y",
+) -> None:
+    """Without `of_a_swing`, those for a series."""
+    group = parser.add_argument_group("reading a table", "Needed only where the file cannot say, or is misread.")
+    group.add_argument("--separator", choices=SEPARATORS, help="what stands between cells")
+    group.add_argument("--decimal", choices=DECIMAL_MARKS, help="the decimal mark")
+    group.add_argument("--sheet", metavar="NAME", help="a workbook's sheet, or a file in a zip")
+    group.add_argument("--time-column", metavar="NAME", help="the column of times, by heading or by number from 1")
+    if not of_a_swing:
+        group.add_argument("--length-column", metavar="NAME", help="the column of lengths")
+        return
     group.add_argument(
-        "--slowed", type=slowed, metavar="FACTOR", help="the file plays this many times slower than life"
+        "--rate", type=number_argument(RATE_RULE), metavar="HZ", help="rows or frames per second, if there are no times"
     )
-    group.add_argument("--start", type=NOT_NEGATIVE, metavar="S", help="from this time in the file")
-    group.add_argument("--end", type=NOT_NEGATIVE, metavar="S", help="up to this time in the file")
+    group.add_argument("--time-unit", choices=TIME_UNITS, help="the unit of the times")
+    group.add_argument("--column", metavar="NAME", action="append", help=columns_help)
+    group.add_argument("--unit", choices=ANGLE_UNITS, help="that column is an angle in this unit")
+
+
+def table_options_in(arguments: argparse.Namespace) -> TableOptions:
+    given = vars(arguments) | {"rate_hz": getattr(arguments, "rate", None)}
+    return table_options(**{name: given.get(name) for name in inspect.signature(table_options).parameters})
+
+
+def add_output_options(
+    parser: argparse.ArgumentParser, csv_help: str, *, has_report: bool = True
+) -> argparse._ArgumentGroup:
+    group = parser.add_argument_group("output")
+    group.add_argument("--json", action="store_true", help="print the result as JSON")
+    group.add_argument("--csv", type=Path, metavar="OUT", help=csv_help)
+    group.add_argument("--decimal-comma", action="store_true", help="write that CSV with decimal commas")
+    if has_report:
+        group.add_argument("--report", type=Path, metavar="OUT.html", help="save a report that prints well")
+    parser.set_defaults(report=None, wrong_call=parser.error)
     return group
 
 
-def check_times(arguments: argparse.Namespace) -> None:
-    if arguments.end is not None and arguments.end <= (arguments.start or 0):
-        arguments.wrong_call("--end must come after --start")
+def checked_outputs(arguments: argparse.Namespace, *inputs: Path | None) -> Outputs:
+    outputs = Outputs(arguments.csv, arguments.report, arguments.decimal_comma)
+    try:
+        outputs.check(*inputs)
+    except PendwebError as error:
+        arguments.wrong_call(error.message)
+    return outputs

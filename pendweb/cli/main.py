@@ -12,10 +12,12 @@ from collections.abc import Sequence
 from pendweb.cli import commands as command_modules
 from pendweb.records import Refusal
 from pendweb.words import PendwebError, explain
+from pendweb.words.language import speaking_to
 
 INTERRUPTED = 130
 
 
+@speaking_to("terminal")
 def main(argv: Sequence[str] | None = None) -> int:
     # Windows gives redirected output a code page that has no π, and a file's name may be no valid text at all.
     if isinstance(sys.stdout, io.TextIOWrapper):

@@ -6,6 +6,7 @@ import math
 from collections.abc import Iterable, Sequence
 
 Cell = str | float | None
+CsvTable = tuple[Sequence[str], Iterable[Iterable[Cell]]]  # a header and rows
 
 # A spreadsheet runs a cell that begins with one of these as a formula.
 FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")

@@ -1,14 +1,32 @@
 """Plots, tables and drawings as plain data, painted alike by the page and the report."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
-from pendweb.records import Floats
+from pendweb.records import Floats, Quantity
 
 # Roles, not hues: each theme gives them values that colour-blind people can tell apart.
 Colour = Literal["ink", "blue", "orange", "green", "purple", "sky", "grey"]
 Span = tuple[float, float]
 Point = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Readout:
+    """A number that stands by itself. It is in SI units, so in radians where the unit shown is degrees."""
+
+    name: str
+    label: str  # in English
+    unit: str = ""
+    value: float | None = None
+    uncertainty: float | None = None
+    decimals: Literal[1, 2, 3] = 2  # where there is no uncertainty to round it to
+    is_lower_bound: bool = False
+
+    def of(self, found: Quantity | float | None) -> "Readout":
+        if isinstance(found, Quantity):
+            return replace(self, value=found.value, uncertainty=found.uncertainty)
+        return replace(self, value=found)
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,11 +88,14 @@ class Disc:
     opacity: float = 1
 
 
+Shapes = tuple[Line | Disc, ...]
+
+
 @dataclass(frozen=True)
 class Drawing:
     """Shapes in a box of any unit, with x to the right and y down. The box is scaled to fit its frame."""
 
     width: float
     height: float
-    shapes: tuple[Line | Disc, ...]
+    shapes: Shapes
     summary: str

@@ -1,12 +1,11 @@
 """Files for the user to keep, in the reader's language and under a name that every system accepts."""
 
 import re
-import time
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 
+from pendweb.experiments.result import report_bytes
 from pendweb.formats.csv_out import Cell, csv_bytes
-from pendweb.formats.report import Report, report_html
+from pendweb.formats.report import Report
 from pendweb.lab.events import Download
 from pendweb.lab.view import Choice
 from pendweb.words.language import current_language, say
@@ -36,11 +35,6 @@ class CsvStyle:
 
 def report_download(name: str, report: Report) -> Download:
     return Download(f"{file_stem(name)}.html", "text/html", report_bytes(report))
-
-
-def report_bytes(report: Report) -> bytes:
-    language, dateline = current_language(), say("Saved on {day}", day=time.strftime("%Y-%m-%d"))
-    return report_html(replace(report, dateline=dateline), language.code, language.decimal_mark)
 
 
 def file_stem(name: str) -> str:

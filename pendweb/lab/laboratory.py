@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
 from pendweb.lab.events import Command, Download, Event, LanguageChanged, Navigate, Panel, Send
-from pendweb.lab.view import Part, View
+from pendweb.lab.view import Part
 from pendweb.words.language import Language, use_language
 
 PageEffect = Download | Navigate | Command
@@ -22,7 +22,7 @@ class LanguageChosen(Event):
     @property
     def language(self) -> Language:
         catalogue = json.loads(self.catalogue)
-        return Language(self.code, catalogue["decimal_mark"], catalogue["translations"], names_options=False)
+        return Language(self.code, catalogue["decimal_mark"], catalogue["translations"], audience="page")
 
 
 @dataclass(frozen=True)
@@ -43,12 +43,13 @@ class Laboratory:
     def __init__(self, make_panel: Callable[[str], Panel | None]) -> None:
         self._make_panel = make_panel
         self._panels: dict[str, Panel] = {}
-        self._shown: dict[str, View] = {}
+        self._shown: dict[str, Mapping[str, Part | None]] = {}
         self._waiting: list[Send] = []
 
     def panel(self, name: str) -> Panel | None:
         if name not in self._panels and (panel := self._make_panel(name)):
-            self._panels[name] = panel
+            # The HTML shows a panel's first view, whose parts must be hidden if its first event takes them away.
+            self._panels[name], self._shown[name] = panel, dict.fromkeys(panel.view())
         return self._panels.get(name)
 
     def dispatch(self, panel_name: str, *events: Event) -> Reply:
@@ -58,7 +59,7 @@ class Laboratory:
     def speak(self, language: Language, now_s: float) -> Reply:
         """Change the language, and send every view again."""
         use_language(language)
-        self._shown.clear()
+        self._shown = {name: dict.fromkeys(view) for name, view in self._shown.items()}
         return self._settle(deque(Send(name, LanguageChanged()) for name in self._panels), now_s)
 
     def _settle(self, pending: deque[Send], now_s: float) -> Reply:

@@ -1,6 +1,7 @@
 """What a panel shows. Each part is painted onto the element whose `data-view` is its name.
 
-An element whose part is missing from the view is hidden. Only parts that changed are sent to the page;
+An element whose part is missing from the view is hidden. One with `data-when` is not painted, but is shown while its
+select has that value, or its checkbox is "on". Only parts that changed are sent to the page;
 plots are compared by identity, so a panel keeps the ones that stay the same.
 """
 
@@ -51,6 +52,8 @@ class Field:
 
 @dataclass(frozen=True)
 class Checkbox:
+    """Also whether a `<details>` is unfolded."""
+
     checked: bool
 
 
@@ -85,3 +88,8 @@ Control = Button | Field | Checkbox | Choice
 Figure = Table | Plot | Drawing | Picture
 Part = Shown | Text | Sentences | Progress | Rows | Control | Figure
 View = Mapping[str, Part]
+
+
+def stacked(digits: str, value: float | None) -> Text:
+    """The uncertainty goes on a line of its own, so that the page can set the value above it in large digits."""
+    return Text(digits.replace(" ±", "\n±"), value)

@@ -18,7 +18,6 @@ import js
 import pendweb_host as host
 from pyodide.ffi import create_proxy, to_js
 
-from pendweb.lab import legacy
 from pendweb.lab.events import Event, Panel
 from pendweb.lab.laboratory import Laboratory, LanguageChosen, Reply
 from pendweb.web.wire import decode, encode, event_fields
@@ -27,20 +26,23 @@ Message = dict[str, Any]
 
 PANELS = {
     "check": ("pendweb.lab.check", "CheckPanel"),
-    "measure": ("pendweb.lab.legacy", "measure_panel"),
+    "measure": ("pendweb.lab.measure.panel", "MeasurePanel"),
     "simulate": ("pendweb.lab.simulate.live", "LivePanel"),
     "compare": ("pendweb.lab.simulate.compare", "ComparePanel"),
     "double": ("pendweb.lab.simulate.double", "DoublePanel"),
     "coupled": ("pendweb.lab.simulate.coupled", "CoupledPanel"),
-    "notebook": ("pendweb.lab.legacy", "notebook_panel"),
+    "notebook": ("pendweb.lab.notebook.panel", "NotebookPanel"),
+    "store": ("pendweb.lab.store", "Store"),
 }
+SHARING_THE_STORE = ("measure", "notebook")
 
 
 def make_panel(name: str) -> Panel | None:
     if _needs_opencv(name):
         return None
     module, class_name = PANELS[name]
-    panel: Panel = getattr(importlib.import_module(module), class_name)()
+    shared = [laboratory.panel("store")] if name in SHARING_THE_STORE else []
+    panel: Panel = getattr(importlib.import_module(module), class_name)(*shared)
     if not gc.isenabled():  # what the imports made stays, and need never be searched for garbage.
         gc.freeze()
         gc.enable()
@@ -101,8 +103,6 @@ def _dispatch(panel_name: str, kind: str, fields: Message, *earlier: Event) -> R
     if kind == LanguageChosen.__name__:
         chosen = LanguageChosen(**fields)
         return laboratory.speak(chosen.language, chosen.now_s)
-    if kind.islower():
-        return laboratory.dispatch(panel_name, legacy.device_event(kind, fields))
     panel = laboratory.panel(panel_name)
     assert panel  # `answer` has waited for what it needs
     return laboratory.dispatch(panel_name, *earlier, decode(kind, fields, panel.handlers.kinds))

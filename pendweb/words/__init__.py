@@ -1,5 +1,7 @@
 """The sentence for each code of a caution or refusal: what happened, then what to do."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from pendweb.records import Caution, Refusal
@@ -43,3 +45,11 @@ def notice(caution: Caution) -> Notice:
 
 def worded(refusal: Refusal) -> PendwebError:
     return PendwebError(refusal.code, explain(refusal))
+
+
+@contextmanager
+def refusals_as_errors() -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        raise worded(refusal) from None

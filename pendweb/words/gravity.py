@@ -20,9 +20,9 @@ WORDS = {
     "g-wrong-unit": phrase("Is the length in the wrong unit? {length_cm:.4g} cm would fit this period."),
     "g-inches": phrase("Was the length read in inches? One inch is 2.54 cm."),
     "g-slow-motion": phrase(
-        "Is this slow motion? If it plays {factor} times slower than life, set the slow-motion factor."
+        "Is this slow motion? If it plays {factor} times slower than life, set the slow-motion factor (--slowed)."
     ),
-    "g-not-slowed": phrase("The period fits a film at normal speed. Clear the slow-motion factor."),
+    "g-not-slowed": phrase("The period fits a film at normal speed. Clear the slow-motion factor (--slowed)."),
     "g-rod": phrase("Is it a rod? A rod swings like a shorter string: choose that shape and give its whole length."),
     "g-not-a-rod": phrase("The period fits a ball on a string, or a rod that is longer. Check the shape."),
     "g-length-too-long": phrase(

@@ -3,10 +3,15 @@
 import math
 import re
 import string
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from typing import Literal
 
+from pendweb.formats.figures import Readout
 from pendweb.records import Quantity
+
+Audience = Literal["page", "terminal", "python"]
 
 # A line may break before the sign, but not between it and the uncertainty.
 PLUS_OR_MINUS = " ±\N{NO-BREAK SPACE}"
@@ -17,7 +22,7 @@ class Language:
     code: str = "en"
     decimal_mark: str = "."
     translations: Mapping[str, str] = field(default_factory=dict)
-    names_options: bool = True  # whether a hint for the terminal, such as "(--rate)", stays in a sentence
+    audience: Audience = "python"
 
 
 _language = Language()
@@ -32,17 +37,58 @@ def current_language() -> Language:
     return _language
 
 
+@contextmanager
+def speaking_to(audience: Audience) -> Iterator[None]:
+    before = _language
+    use_language(replace(before, audience=audience))
+    try:
+        yield
+    finally:
+        use_language(before)
+
+
 def phrase(english: str) -> str:
     """Mark a sentence that is stored now and goes through `say` later."""
     return english
 
 
+# A sentence points to a setting by its flag, as in " (--rate)". Python and the page have names of their own for it.
+HINT = re.compile(r" \((--[^)]*)\)")
+ARGUMENTS = {"--rate": "rate_hz", "--start": "start_s", "--end": "end_s", "--point": "point_px"}
+CONTROLS = {
+    "--decimal": phrase("Decimal mark"),
+    "--rate": phrase("Rate, if there are no times"),
+    "--time-column": phrase("Time column"),
+    "--time-unit": phrase("Unit of time"),
+    "--column": phrase("Column that swings"),
+    "--unit": phrase("Unit of the angle"),
+    "--swings": phrase("Swings per timing"),
+    "--length-unit": phrase("Unit of the lengths"),
+    "--slowed": phrase("Slow-motion factor"),
+}
+
+
+def translated(english: str) -> str:
+    """For a text that has no fields, or that may come from a file."""
+    return _language.translations.get(english, english)
+
+
 def say(english: str, /, **facts: object) -> str:
     """Translate a sentence and fill its {fields}, which take format specifications."""
-    sentence = _language.translations.get(english, english)
-    if not _language.names_options:
-        sentence = re.sub(r" \(--[^)]*\)", "", sentence)
-    return _LocalFormatter().vformat(sentence, (), facts)
+    return _LocalFormatter().vformat(HINT.sub(_hint, translated(english)), (), facts)
+
+
+def _hint(found: re.Match[str]) -> str:
+    names = flags = found[1].split(", ")
+    if _language.audience == "python":
+        names = [ARGUMENTS.get(flag, flag[2:].replace("-", "_")) + "=" for flag in flags]
+    elif _language.audience == "page":
+        names = [f"“{translated(CONTROLS[flag])}”" if flag in CONTROLS else _gesture(flag) for flag in flags]
+    return f" ({', '.join(filter(None, names))})" if any(names) else ""
+
+
+def _gesture(flag: str) -> str:
+    return say("tap the picture") if flag == "--point" else ""
 
 
 def number(value: float, specification: str = "g") -> str:
@@ -56,12 +102,25 @@ def number(value: float, specification: str = "g") -> str:
 
 
 def measured(quantity: Quantity, unit: str = "") -> str:
-    """A value rounded to its uncertainty, which keeps a second digit when its first is 1 or 2."""
-    if 0 < quantity.uncertainty < math.inf:
-        decimals = max(0, -math.floor(math.log10(quantity.uncertainty / 3)))
+    """A value rounded to its uncertainty."""
+    if (decimals := quantity.decimals) is not None:
         digits = PLUS_OR_MINUS.join(number(part, f".{decimals}f") for part in (quantity.value, quantity.uncertainty))
     else:
         digits = number(quantity.value, ".4g")
+    return _with_unit(digits, unit)
+
+
+def readout_text(readout: Readout) -> str:
+    if readout.value is None:
+        return "—"
+    factor = math.degrees(1) if readout.unit == "°" else 1
+    if readout.uncertainty is not None:
+        return measured(Quantity(readout.value, readout.uncertainty).scaled(factor), readout.unit)
+    digits = number(readout.value * factor, f".{readout.decimals}f")
+    return _with_unit(f"> {digits}" if readout.is_lower_bound else digits, readout.unit)
+
+
+def _with_unit(digits: str, unit: str) -> str:
     return digits + unit if unit in ("", "°") else f"{digits} {unit}"
 
 

@@ -9,6 +9,7 @@ WORDS = {
         "Reload the page to update it."
     ),
     "notebook-no-such-series": phrase("{name} has no series “{wanted}”. It has: {known}."),
+    "notebook-unknown-kind": phrase("{name} holds an experiment that this pendweb does not know ({kind}). Update it."),
     "notebook-several-series": phrase("The notebook has several series: {known}. The first was used (--series)."),
     "series-no-such-row": phrase("{name} has no row {row}. Its rows run from 1 to {count}."),
     "timing-no-time": phrase("Type the time that the swings took."),

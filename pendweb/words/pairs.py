@@ -39,12 +39,12 @@ WORDS = {
     "double-is-simple": phrase("This moves as one body, with no bend at an elbow. Measure it as a simple pendulum."),
     "double-not-found": phrase(
         "No double pendulum was found. Keep its whole reach in view and let it swing for five seconds, "
-        "or tap the elbow and then the tip on the picture (--point twice in the terminal). "
+        "or point out the elbow and then the tip (--point). "
         "A single bob is measured as a simple pendulum."
     ),
     "coupled-not-found": phrase(
         "Two swinging bobs were not found. Film both from the front for five swings or more, "
-        "or tap each bob on the picture (--point twice in the terminal)."
+        "or point out each bob (--point)."
     ),
     "double-markers-not-linked": phrase(
         "The markers do not keep their distances as two rigid links would. Mark the elbow and the tip, "

@@ -27,5 +27,10 @@ WORDS = {
         "This browser stopped reading the video at {seconds:.1f} s, so only that much was used. "
         "Try again, or try another browser."
     ),
+    "video-stopped": phrase("Reading was stopped at {seconds:.1f} s, so the rest of the video was not used."),
+    "file-not-read": phrase("Not read."),
+    "fit-under-way": phrase("Fitting the motion…"),
+    "run-gone": phrase("This run has been deleted."),
+    "file-for-the-notebook": phrase("This is a notebook or a series. See the Notebook."),
     "file-gone": phrase("This file could not be opened. Copy it to this device, then choose it again."),
 }

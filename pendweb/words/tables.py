@@ -3,6 +3,7 @@
 from pendweb.words.language import phrase
 
 WORDS = {
+    "table-uneven-columns": phrase("Each column must be one list of numbers, and all must have the same length."),
     "file-empty": phrase("{name} is empty. Export or save it again."),
     "file-damaged": phrase("{name} is cut off, damaged or locked with a password. Save or download it again."),
     "file-not-a-table": phrase("{name} is not a table that can be read. Export the data as CSV, text or xlsx."),

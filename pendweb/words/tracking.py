@@ -9,9 +9,7 @@ WORDS = {
     "video-without-pictures": phrase("This file holds no pictures. Choose a video."),
     "video-without-times": phrase("This video does not say when its frames were taken. Use the camera's own file."),
     "video-codec-unknown": phrase("This video's format cannot be decoded. Save it as MP4 (H.264) and try again."),
-    "video-too-long": phrase(
-        "This video is over two hours long. Trim it, or measure a part with --start and --end in the terminal."
-    ),
+    "video-too-long": phrase("This video is over two hours long. Trim it, or measure a part of it (--start, --end)."),
     "video-too-large": phrase(
         "This video is {width} × {height} pixels, which is more than 8K. Crop it or save a smaller copy."
     ),
@@ -19,7 +17,7 @@ WORDS = {
     "video-part-empty": phrase("The video has no frames between that start and end. Choose times inside it."),
     "video-slow-motion": phrase(
         "This file says that it is slow motion, {factor:g} times slower than life. "
-        "If so, set the slow-motion factor to {factor:g}."
+        "If so, set the slow-motion factor to {factor:g} (--slowed)."
     ),
     "video-partly-damaged": phrase(
         "Part of this video is damaged or missing. What could be read, up to {seconds:.1f} s, was used."
@@ -30,7 +28,7 @@ WORDS = {
     "nothing-swings-there": phrase("Nothing swings at the chosen point. Choose a point on the bob's path."),
     "point-outside-picture": phrase("The chosen point is outside the picture, which is {width} × {height} pixels."),
     "several-swinging": phrase(
-        "More than one thing swings here. If the wrong one was followed, tap the right one, or give --point."
+        "More than one thing swings here. If the wrong one was followed, point out the right one (--point)."
     ),
     "coach-too-dark": phrase("The picture is dark. Turn on more light."),
     "coach-camera-shaking": phrase("The camera is moving. Prop it up against something."),

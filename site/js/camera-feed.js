@@ -55,7 +55,7 @@ function lineToEngine(read, leastGapSeconds) {
       const { reading, number } = waiting.shift();
       const dropped = number - (lastSent ?? number - 1) - 1;
       lastSent = number;
-      if (!(await reading.send({ numbers: [dropped, waiting.length] }))) isOpen = false;
+      if (!(await reading.send({ dropped, waiting: waiting.length }))) isOpen = false;
     }
     isSending = false;
   }
@@ -66,7 +66,7 @@ function lineToEngine(read, leastGapSeconds) {
       if (!isOpen || !(seconds > lastSeconds + leastGapSeconds)) return;
       lastSeconds = seconds;
       while (waiting[0]?.seconds < seconds - LONGEST_WAIT_S) waiting.shift().reading.drop();
-      waiting.push({ reading: await read("frame", picture), seconds, number });
+      waiting.push({ reading: await read("CameraFrame", picture), seconds, number });
       if (!isSending) deliver();
     },
     close: () => (isOpen = false),

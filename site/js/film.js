@@ -17,15 +17,15 @@ export async function offer(chosen, emit) {
   files = [...chosen];
   const head = (file) => within(LONGEST_WAIT_S, file.slice(0, HEAD_BYTES).arrayBuffer()).catch(() => new ArrayBuffer(0));
   const heads = await Promise.all(files.map(head));
-  const describe = ({ name, size }, index) => ({ text: name, numbers: [index, files.length, size], data: heads[index] });
-  await Promise.all(files.map((file, index) => emit("file-offered", describe(file, index))));
+  const describe = ({ name, size }, index) => ({ index, count: files.length, name, size_bytes: size, data: heads[index] });
+  await Promise.all(files.map((file, index) => emit("FileOffered", describe(file, index))));
 }
 
 export async function read({ index }, emit) {
   try {
-    emit("file-read", { text: files[index].name, data: await within(LONGEST_WAIT_S, files[index].arrayBuffer()) });
+    emit("FileRead", { name: files[index].name, data: await within(LONGEST_WAIT_S, files[index].arrayBuffer()) });
   } catch {
-    emit("file-failed", { text: "gone" });
+    emit("FileFailed", { cause: "gone" });
   }
 }
 
@@ -38,9 +38,10 @@ export async function open({ index }, emit) {
     const video = await openVideo(files[index]);
     if (film !== opening) return video.close();
     film.video = video;
-    emit("video-opened", { numbers: [video.width, video.height, video.duration, video.captureRate, video.frameInterval] });
+    const { width, height, duration: duration_s, captureRate: capture_rate_hz, frameInterval: frame_interval_s } = video;
+    emit("VideoOpened", { size_px: [width, height], duration_s, capture_rate_hz, frame_interval_s });
   } catch ({ code, codec }) {
-    if (film === opening) emit("file-failed", { text: typeof code === "string" ? code : "unreadable", key: codec ?? "" });
+    if (film === opening) emit("FileFailed", { cause: typeof code === "string" ? code : "unreadable", codec: codec ?? "" });
   }
 }
 
@@ -50,11 +51,11 @@ export async function play(size, emit) {
   const pass = (playing.pass = {});
   const isWanted = () => film === playing && playing.pass === pass;
   const read = frameReader(size, playing.video.width, playing.video.height);
-  const sent = [emit("video-started")];
+  const sent = [emit("VideoStarted")];
   let ending = "whole";
   try {
     for await (const picture of playing.video.pictures()) {
-      const reading = await within(LONGEST_WAIT_S, read("frame", picture)).finally(picture.close);
+      const reading = await within(LONGEST_WAIT_S, read("VideoFrame", picture)).finally(picture.close);
       if (!isWanted()) return;
       sent.push(reading.send());
       if (sent.length >= FRAMES_AHEAD && !(await sent.shift())) return;
@@ -62,7 +63,7 @@ export async function play(size, emit) {
   } catch (error) {
     ending = error?.code === "stalled" ? "stalled" : "damaged";
   }
-  if (isWanted()) emit("video-ended", { text: ending });
+  if (isWanted()) emit("VideoEnded", { ending });
 }
 
 export function pause() {
@@ -81,7 +82,7 @@ export async function scrub({ seconds, ...size }) {
     for (let done; film === shown && done !== shown.wanted; ) {
       done = shown.wanted;
       const picture = await shown.video.pictureAt(done);
-      const reading = await within(LONGEST_WAIT_S, shown.read("scrubbed", picture)).finally(picture.close);
+      const reading = await within(LONGEST_WAIT_S, shown.read("VideoScrubbed", picture)).finally(picture.close);
       await reading.send();
     }
   } catch {

@@ -11,7 +11,7 @@ let connection = null;
 export function watch(_, emit) {
   const report = (id) => get({ ids: [id], withPieces: false, purpose: "" }, emit);
   if (otherTabs) otherTabs.onmessage = (message) => report(message.data);
-  return transact("readonly", "", emit, async (records) => ["store-listed", await answer(records.getAll())]);
+  return transact("readonly", "", emit, async (records) => ["StoreRead", await answer(records.getAll())]);
 }
 
 export function get({ ids, withPieces, purpose }, emit) {
@@ -21,7 +21,7 @@ export function get({ ids, withPieces, purpose }, emit) {
       ...(await answer(records.get(id))),
       pieces: withPieces ? await answer(pieces.getAll(piecesFrom(id, 0))) : [],
     });
-    return ["store-read", await Promise.all(Array.from(ids, read))];
+    return ["StoreRead", await Promise.all(Array.from(ids, read))];
   });
 }
 
@@ -29,12 +29,12 @@ export function get({ ids, withPieces, purpose }, emit) {
 export function put({ id, base, entry, changedPieces, pieceCount }, emit) {
   return transact("readwrite", id, emit, async (records, pieces) => {
     const stored = await answer(records.get(id));
-    if ((stored?.revision ?? 0) !== base) return ["store-conflict", [{ id, ...stored }]];
+    if ((stored?.revision ?? 0) !== base) return ["StoreConflict", [{ id, ...stored }]];
     if (entry) records.put({ id, revision: base + 1, entry });
     else records.delete(id);
     for (const [index, text] of changedPieces) pieces.put(text, [id, index]);
     pieces.delete(piecesFrom(id, pieceCount));
-    return ["store-written", []];
+    return ["StoreWritten"];
   });
 }
 
@@ -49,11 +49,11 @@ async function transact(mode, key, emit, work) {
     });
     const stores = [transaction.objectStore("records"), transaction.objectStore("pieces")];
     const [[name, records]] = await Promise.all([work(...stores), committed]);
-    if (name === "store-written") otherTabs?.postMessage(key);
-    emit(name, { key, text: JSON.stringify(records) });
+    if (name === "StoreWritten") otherTabs?.postMessage(key);
+    emit(name, { key, records: JSON.stringify(records) });
   } catch (error) {
     abandon(transaction);
-    emit("store-failed", { key, text: error?.name === "QuotaExceededError" ? "full" : "blocked" });
+    emit("StoreFailed", { key, trouble: error?.name === "QuotaExceededError" ? "full" : "blocked" });
   }
 }
 

@@ -11,7 +11,7 @@ import tempfile
 from functools import cache
 from pathlib import Path
 
-from pendweb.cli.video import open_video
+from pendweb.api.video import open_video
 from pendweb.records import Refusal
 from pendweb.vision import Tracker
 from tests.films import H264, write_film

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from pendweb.cli.video import open_video
+from pendweb.api.video import open_video
 from pendweb.records import Caution, Refusal
 from pendweb.synthetic import Camera, Film, FrameTiming, Scene
 from tests.films import H264, remuxed, write_film

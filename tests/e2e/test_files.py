@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from pytest import approx
 
 import pendweb
-from pendweb.cli.video import open_video
+from pendweb.api.video import open_video
 from pendweb.words import explain
 from tests.e2e import driver
 from tests.e2e.scenes import phone_film

@@ -1,29 +1,50 @@
-"""`pendweb measure`: the period, damping and g of the pendulum in a video or a table."""
+"""`pendweb measure`, `double` and `coupled`: their options, and the one way in which they run and print."""
 
 import argparse
 import sys
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
+from typing import Any
 
-from pendweb.analysis.setup import Setup
-from pendweb.cli.arguments import Commands, add_time_options, check_times, number_argument, point_argument
-from pendweb.cli.measuring import FileOptions, measure_file, setup_with
-from pendweb.cli.outputs import add_output_options, check_outputs, csv_as_asked
-from pendweb.cli.table_options import add_table_options, table_options
-from pendweb.cli.terminal import print_blocks, print_json, print_section
+from pendweb.api.files import Outputs
+from pendweb.api.runs import Reading, double_plan, measure_sources, simple_plan, with_given
+from pendweb.cli.arguments import (
+    NOT_NEGATIVE,
+    Commands,
+    add_output_options,
+    add_table_options,
+    checked_outputs,
+    number_argument,
+    point_argument,
+    table_options_in,
+)
+from pendweb.cli.terminal import print_blocks, print_json, print_section, with_progress
+from pendweb.experiments.batch import Batch, Outcome
+from pendweb.experiments.experiment import setup_rule
+from pendweb.experiments.kinds import experiment_of
+from pendweb.experiments.result import Hint, Result
+from pendweb.experiments.run import Run
 from pendweb.formats.figures import Plot
-from pendweb.lab.downloads import report_bytes
-from pendweb.lab.results import MeasuredRun
-from pendweb.lab.results.batch import Batch, Outcome
-from pendweb.lab.results.report import result_blocks, run_report, view_blocks
-from pendweb.lab.results.sections import TOPICS, Topic
-from pendweb.lab.results.sections.health import health_line
-from pendweb.lab.results.setup_form import FIELDS, setup_rule
 from pendweb.records import Refusal
 from pendweb.words import explain
+from pendweb.words.numbers import DEGREE
 
 
 def add_to(commands: Commands) -> None:
+    _add_measure(commands)
+    parser = commands.add_parser("double", help="fit a double pendulum and find how long its model holds")
+    parser.add_argument("files", type=Path, nargs="+", metavar="FILE", help="a video or a table; several are trials")
+    parser.add_argument("--setup", type=Path, metavar="FILE", help="a TOML file with your model of the two links")
+    _add_pair_options(parser, "if it is not found: twice, for the elbow and then the tip in any one frame")
+    parser.set_defaults(plan=lambda given: double_plan(given.setup, given.slowed))
+
+    parser = commands.add_parser("coupled", help="measure the modes and the beat of two coupled pendulums")
+    parser.add_argument("files", type=Path, nargs=1, metavar="FILE", help="a video or a table")
+    _add_pair_options(parser, "if they are not found: twice, for a pixel on the path of each bob")
+    parser.set_defaults(plan=lambda given: with_given(Run("coupled"), slowed=given.slowed), setup=None)
+
+
+def _add_measure(commands: Commands) -> None:
     parser = commands.add_parser(
         "measure", usage="%(prog)s FILE [FILE ...] [options]", help="measure a pendulum in a video or a table"
     )
@@ -31,73 +52,90 @@ def add_to(commands: Commands) -> None:
         "files", type=Path, nargs="+", metavar="FILE", help="a video or a table; several give one table"
     )
     group = parser.add_argument_group("the apparatus")
-    for option, metavar, si_per_unit, words in (
-        ("length", "METRES", 1, "from the pivot to the bob's centre; needed for g"),
-        ("length-uncertainty", "METRES", 1, "one standard deviation (default: 0.001, which is 1 mm)"),
-        ("latitude", "DEGREES", FIELDS["latitude"][1], "to compare g with local gravity"),
+    degrees = replace(setup_rule("latitude_rad", DEGREE), si_per_unit=1)
+    for option, metavar, rule, words in (
+        ("--length", "METRES", setup_rule("length_m"), "from the pivot to the bob's centre; needed for g"),
+        ("--length-uncertainty", "METRES", setup_rule("length_uncertainty_m"), "one standard deviation; default 0.001"),
+        ("--latitude", "DEGREES", degrees, "to compare g with local gravity"),
     ):
-        rule = setup_rule(FIELDS[option][0], si_per_unit)
-        group.add_argument(f"--{option}", type=number_argument(rule), metavar=metavar, help=words)
+        group.add_argument(option, type=number_argument(rule), metavar=metavar, help=words)
     group.add_argument("--setup", type=Path, metavar="FILE", help="a TOML file that describes it; options win over it")
-    group = add_time_options(parser)
-    group.add_argument("--point", type=point_argument, metavar="X,Y", help="a pixel on the path of the right bob")
+    _add_what_to_measure(parser, "a pixel on the path of the right bob")
     add_table_options(parser)
     group = add_output_options(parser, "save the angles, or the table of several files")
     group.add_argument("--details", action="store_true", help="also print the spectrum, the models and the friction")
+    parser.set_defaults(plan=_simple_plan)
+
+
+def _simple_plan(given: argparse.Namespace) -> Run:
+    lengths = {"length_m": given.length, "length_uncertainty_m": given.length_uncertainty}
+    return simple_plan(given.setup, given.latitude, **lengths, slowed=given.slowed)
+
+
+def _add_pair_options(parser: argparse.ArgumentParser, points_help: str) -> None:
+    _add_what_to_measure(parser, points_help)
+    add_table_options(parser, columns_help="twice for the angles, or for the x and y of each marker in turn")
+    add_output_options(parser, "save both angles, even if they give no result")
+    parser.set_defaults(details=True)
+
+
+def _add_what_to_measure(parser: argparse.ArgumentParser, points_help: str) -> None:
+    group = parser.add_argument_group("what to measure")
+    slowed = number_argument(setup_rule("slowed"))
+    group.add_argument(
+        "--slowed", type=slowed, metavar="FACTOR", help="the file plays this many times slower than life"
+    )
+    group.add_argument("--start", type=NOT_NEGATIVE, metavar="S", help="from this time in the file")
+    group.add_argument("--end", type=NOT_NEGATIVE, metavar="S", help="up to this time in the file")
+    group.add_argument("--point", type=point_argument, action="append", default=[], metavar="X,Y", help=points_help)
     parser.set_defaults(run=run)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    check_times(arguments)
-    check_outputs(arguments, *arguments.files, arguments.setup)
-    setup = setup_with(
-        arguments.setup,
-        length_m=arguments.length,
-        length_uncertainty_m=arguments.length_uncertainty,
-        latitude_rad=arguments.latitude,
-        slowed=arguments.slowed,
-    )
-    options = FileOptions(arguments.start, arguments.end, arguments.point, table_options(arguments), show_progress=True)
-    return (_measure_one if len(arguments.files) == 1 else _measure_many)(arguments, setup, options)
-
-
-def _measure_one(arguments: argparse.Namespace, setup: Setup, options: FileOptions) -> int:
-    measured, how_read = measure_file(arguments.files[0], setup, options)
-    if arguments.csv:
-        arguments.csv.write_bytes(csv_as_asked(arguments, *measured.csv_table()))
-    if arguments.report:
-        arguments.report.write_bytes(report_bytes(run_report(measured)))
+    if arguments.end is not None and arguments.end <= (arguments.start or 0):
+        arguments.wrong_call("--end must come after --start")
+    outputs = checked_outputs(arguments, *arguments.files, arguments.setup)
+    plan: Run = arguments.plan(arguments)
+    experiment = experiment_of(plan.kind)
+    points_px = arguments.point[-1:] if experiment.taps_needed == 1 else arguments.point
+    if points_px and not len(points_px) == len(set(points_px)) == experiment.taps_needed:
+        arguments.wrong_call("give --point twice, for two different places")
+    reading = Reading(arguments.start, arguments.end, points_px, table_options_in(arguments), with_progress)
+    if len(arguments.files) > 1 and not experiment.joins_trials:
+        outcomes = tuple((str(path), _outcome(plan, path, reading)) for path in arguments.files)
+        return _show_batch(Batch(experiment, outcomes), outputs, arguments.json)
+    result, how_read = measure_sources(plan, arguments.files, reading, outputs)
     if arguments.json:
-        print_json(asdict(measured.measurement))
-        return 0
-    print_blocks(*result_blocks(measured), health_line(measured).text, *_stretch_lines(measured), *how_read)
-    if arguments.details:
-        for topic in TOPICS.values():
-            _print_topic(topic, measured)
-    elif measured.gravity:
-        _print_topic(TOPICS["budget"], measured)
+        print_json(_as_json(result))
+    else:
+        _print(result, how_read, arguments.details)
     return 0
 
 
-def _measure_many(arguments: argparse.Namespace, setup: Setup, options: FileOptions) -> int:
-    batch = Batch(setup, tuple((str(path), _outcome(path, setup, options)) for path in arguments.files))
-    if arguments.csv:
-        arguments.csv.write_bytes(csv_as_asked(arguments, *batch.csv_table()))
-    if arguments.report:
-        arguments.report.write_bytes(report_bytes(batch.report()))
-    if arguments.json:
+def _print(result: Result, how_read: tuple[str, ...], in_detail: bool) -> None:
+    """A topic that has only plots to show is left to the report."""
+    print_blocks(*result.main_blocks(), *result.terminal_lines(), *how_read)
+    for topic in result.topics() if in_detail else result.topics()[:1]:
+        blocks = topic.blocks()
+        if not all(isinstance(block, Hint | Plot) for block in blocks):
+            print_section(topic.title, *blocks)
+
+
+def _show_batch(batch: Batch, outputs: Outputs, as_json: bool) -> int:
+    outputs.save(batch)
+    if as_json:
         print_json([{"file": name, **_as_json(outcome)} for name, outcome in batch.outcomes])
     else:
-        print_blocks(batch.table(), batch.note if batch.measured_count else "")
-    if batch.measured_count:
+        print_blocks(batch.table(), batch.note)
+    if batch.results:
         return 0
     print("pendweb: None of the files gave a result.", file=sys.stderr)
     return 1
 
 
-def _outcome(path: Path, setup: Setup, options: FileOptions) -> Outcome:
+def _outcome(plan: Run, path: Path, reading: Reading) -> Outcome:
     try:
-        return measure_file(path, setup, options)[0]
+        return measure_sources(plan, [path], reading, Outputs())[0]
     except Refusal as refusal:
         return refusal
     except OSError as error:
@@ -106,25 +144,7 @@ def _outcome(path: Path, setup: Setup, options: FileOptions) -> Outcome:
         return Refusal("fault")
 
 
-def _as_json(outcome: Outcome) -> dict[str, object]:
-    if isinstance(outcome, MeasuredRun):
-        return asdict(outcome.measurement)
-    return {"error": {"code": outcome.code, "message": explain(outcome)}, "warnings": []}
-
-
-def _print_topic(topic: Topic, measured: MeasuredRun) -> None:
-    """One that has only plots to show is left to the report."""
-    meaning, *findings = (block for block in view_blocks(topic.view(measured)) if not isinstance(block, Plot))
-    if findings:
-        print_section(topic.title, meaning, *findings)
-
-
-def _stretch_lines(measured: MeasuredRun) -> list[str]:
-    """Times to pass to --start and --end, and so on the file's own clock."""
-    swing, slowed = measured.swing, measured.slowed
-    others = [
-        f"Another free swing: --start {stretch.start_s * slowed:.1f} --end {stretch.end_s * slowed:.1f}"
-        for stretch in swing.stretches
-        if stretch.end_s <= swing.start_s or stretch.start_s >= swing.end_s
-    ]
-    return [f"Measured from {swing.start_s * slowed:.1f} to {swing.end_s * slowed:.1f} s of the file.", *others]
+def _as_json(outcome: Outcome) -> dict[str, Any]:
+    if isinstance(outcome, Refusal):
+        return {"error": {"code": outcome.code, "message": explain(outcome)}, "warnings": []}
+    return asdict(outcome.measurement())

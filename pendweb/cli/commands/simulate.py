@@ -5,8 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from pendweb.api.simulate import METHOD_NAMES, simulate, tableau_text
-from pendweb.cli.arguments import Commands, number_argument
-from pendweb.cli.outputs import add_output_options, check_outputs
+from pendweb.cli.arguments import Commands, add_output_options, checked_outputs, number_argument
 from pendweb.cli.terminal import print_json, print_table, print_warnings
 from pendweb.dynamics.simple import Friction
 from pendweb.experiments.simulation.methods import order_sentences
@@ -60,7 +59,7 @@ def add_to(commands: Commands) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    check_outputs(arguments, arguments.tableau)
+    checked_outputs(arguments, arguments.tableau)
     tableau = tableau_text(arguments.tableau) if arguments.tableau else None
     try:
         result = _simulate(arguments, tableau)

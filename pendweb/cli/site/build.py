@@ -12,7 +12,7 @@ from pendweb.cli.site.packs import Files
 from pendweb.cli.site.scipy import ON_DEMAND_PACK, odeint_packs, scipy_wheel
 from pendweb.words import PendwebError
 
-INCLUDE = re.compile(r"<!-- include ([\w.-]+) -->")
+INCLUDE = re.compile(r"<!-- include ([\w.*/-]+) -->")
 PYSCRIPT_PLUGINS = ("codemirror", "deprecations-manager", "donkey", "error", "py-editor", "py-game", "py-terminal")
 # PyScript runs the first itself, and the page fetches the others at #check.
 NOT_LOADED_AT_START = ("page/main.py", "page/check")
@@ -65,8 +65,13 @@ def _remove_earlier_build(out: Path) -> None:
 
 
 def with_includes(path: Path) -> str:
-    html = path.read_text(encoding="utf-8") if path.exists() else ""
-    return INCLUDE.sub(lambda found: with_includes(vendor.SITE / "panels" / found[1]), html)
+    """An include names a file of site/panels, or a pattern for one in each experiment's folder."""
+
+    def included(found: re.Match[str]) -> str:
+        paths = sorted(vendor.PACKAGE.glob(found[1])) if "*" in found[1] else [vendor.SITE / "panels" / found[1]]
+        return "".join(map(with_includes, paths))
+
+    return INCLUDE.sub(included, path.read_text(encoding="utf-8"))
 
 
 def _languages() -> Files:

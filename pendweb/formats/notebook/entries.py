@@ -1,21 +1,93 @@
-"""One entry of the notebook as JSON, and a file of them."""
+"""What the notebook holds of a run, but for its samples, or of a row from a stopwatch."""
 
-import json
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
-from typing import Any
+import math
+import uuid
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 
-from pendweb.analysis.stopwatch import Timing
-from pendweb.formats.notebook.plain import WrongShape, from_plain, to_plain
-from pendweb.formats.notebook.runs import Recording, RunDetails
-from pendweb.formats.notebook.samples import Layout, as_text, packed, unpacked
-from pendweb.formats.tables.sheet import check_size, naming
-from pendweb.formats.text import decoded
-from pendweb.records import Refusal
+import numpy as np
 
-FORMAT = "pendweb-notebook"
-VERSION = 1
+from pendweb.analysis.setup import Setup
+from pendweb.analysis.stopwatch import TIME_LIMITS_S, Timing
+from pendweb.analysis.swing import Swing
+from pendweb.formats.figures import Readout
+from pendweb.formats.notebook.plain import WrongShape
+from pendweb.formats.notebook.samples import Layout
+from pendweb.records import Model, Quantity
+
+VersionVector = Mapping[str, int]
+
+# What can be edited apart from the rest. The run takes its layout along.
+PARTS = ("name", "notes", "series", "left_out", "deleted", "run", "timing", "rivals")
 LATEST_DATE_S = 3e10
+
+
+@dataclass(frozen=True)
+class Summary:
+    """The results that a series needs."""
+
+    period_s: Quantity
+    small_angle_period_s: Quantity | None = None
+    mean_amplitude_rad: float | None = None
+    g_m_s2: Quantity | None = None
+    warning_count: int = 0
+
+    def __post_init__(self) -> None:
+        shortest_s, longest_s = TIME_LIMITS_S
+        for period_s in filter(None, (self.period_s, self.small_angle_period_s)):
+            if not (shortest_s <= period_s.value <= longest_s and 0 <= period_s.uncertainty <= longest_s):
+                raise WrongShape
+        if not 0 <= (self.mean_amplitude_rad or 0) <= math.tau:
+            raise WrongShape
+
+
+@dataclass(frozen=True)
+class Findings:
+    """Enough of a run's result for its card and its series. Opening the run computes everything anew."""
+
+    headline: tuple[Readout, ...] = ()
+    is_doubtful: bool = False
+    summary: Summary | None = None
+
+    @classmethod
+    def of(cls, headline: Iterable[Readout], is_doubtful: bool, summary: Summary | None) -> "Findings":
+        known = (
+            each for each in headline if each.value is not None and math.isfinite(each.value + (each.uncertainty or 0))
+        )
+        return cls(tuple(known), is_doubtful, summary)
+
+
+@dataclass(frozen=True)
+class TableChoices:
+    """The table that a recording came from, and the user's corrections to how it is read, by the name of each."""
+
+    name: str
+    choices: Mapping[str, str] = field(default_factory=dict)
+    first_trial: int = 0  # those before it came from other files
+
+
+@dataclass(frozen=True)
+class RunDetails:
+    kind: str = "simple"
+    setup: Setup = field(default_factory=Setup)
+    model: Model = field(default_factory=dict)
+    span_s: tuple[float, float] | None = None
+    choice: int | None = None
+    table: TableChoices | None = None
+    finished: bool = True
+
+
+@dataclass(frozen=True)
+class Rival:
+    """Another copy's edits that conflict with the entry's own. They are kept until the user chooses."""
+
+    name: str | None = None
+    series: str | None = None
+    run: RunDetails | None = None
+    findings: Findings | None = None  # of that run
+    timing: Timing | None = None
+    notes_were_joined: bool = False
+    is_another_recording: bool = False  # the whole entry is the other copy, and is left out of its series
 
 
 @dataclass(frozen=True)
@@ -31,75 +103,44 @@ class Entry:
     deleted: bool = False
     run: RunDetails | None = None
     layout: Layout | None = None
+    findings: Findings | None = None
     timing: Timing | None = None
+    rivals: tuple[Rival, ...] = ()
+    edits: Mapping[str, VersionVector] = field(default_factory=dict)  # for each part
 
     def __post_init__(self) -> None:
         is_run = self.run is not None and self.layout is not None
         if is_run == (self.timing is not None) or not self.id or not 0 <= self.created_s < LATEST_DATE_S:
             raise WrongShape
+        if any((rival.run and not is_run) or (rival.timing and is_run) for rival in self.rivals):
+            raise WrongShape
 
     @property
-    def content(self) -> tuple[RunDetails | None, Layout | None, Timing | None]:
-        """What was measured, as against what the user wrote beside it."""
-        return self.run, self.layout, self.timing
+    def fingerprint(self) -> tuple[int, ...]:
+        """The same for the same recording."""
+        return self.layout.checksums if self.layout else ()
+
+    def part(self, name: str) -> dict[str, object]:
+        return {"run": self.run, "layout": self.layout} if name == "run" else {name: getattr(self, name)}
 
 
-def entry_text(entry: Entry) -> str:
-    return _as_json({"version": VERSION, **to_plain(entry)})
+def new_id() -> str:
+    return uuid.uuid4().hex
 
 
-def read_entry(text: str) -> Entry:
-    return _entry(_versioned(text))
-
-
-def notebook_bytes(entries: Iterable[tuple[Entry, Recording | None]]) -> bytes:
-    """A file of entries, each run with its samples."""
-    listed = []
-    for entry, recording in entries:
-        layout, pieces = (None, []) if recording is None else packed(recording)
-        listed.append({**to_plain(replace(entry, layout=layout)), "pieces": list(map(as_text, pieces))})
-    return _as_json({"format": FORMAT, "version": VERSION, "entries": listed}, indent=1).encode("ascii")
-
-
-def read_notebook(name: str, data: bytes) -> list[tuple[Entry, Recording | None]]:
-    """Every entry with its samples, all checked, so that a bad file is refused before anything is stored."""
-    with naming(name):
-        check_size(len(data))
-        if not data.strip():
-            raise Refusal("file-empty")
-        notebook = _versioned(decoded(data)[0], wanted_format=FORMAT)
-        if not isinstance(notebook.get("entries"), list):
-            raise Refusal("file-damaged")
-        return [_with_pieces(plain) for plain in notebook["entries"]]
-
-
-def _as_json(plain: object, indent: int | None = None) -> str:
-    return json.dumps(plain, indent=indent, allow_nan=False)
-
-
-def _versioned(text: str, wanted_format: str | None = None) -> dict[str, Any]:
+def summary_of(swing: Swing, g_m_s2: Quantity | None) -> Summary | None:
+    """The period grows with the amplitude's square, so the root mean square amplitude belongs to the mean period."""
+    amplitudes = swing.cycles.amplitude_rad[np.isfinite(swing.cycles.amplitude_rad)]
+    has_amplitude = swing.amplitude_rad is not None and len(amplitudes) > 0
+    mean_amplitude_rad = math.sqrt(np.mean(amplitudes**2)) if has_amplitude else None
+    small_angle_period_s = _if_finite(swing.small_angle_period_s)
     try:
-        plain = json.loads(text)
-    except (ValueError, RecursionError):
-        is_ours = wanted_format is None or wanted_format in text[:200]
-        raise (Refusal("file-damaged") if is_ours else Refusal("notebook-foreign")) from None
-    if not isinstance(plain, dict) or plain.get("format") != wanted_format:
-        raise Refusal("notebook-foreign")
-    version = plain.get("version")
-    if not isinstance(version, int | float) or not version >= 1:
-        raise Refusal("file-damaged")
-    if version > VERSION:
-        raise Refusal("notebook-newer", version=str(version), known=VERSION)
-    return plain
+        return Summary(
+            swing.period_s, small_angle_period_s, mean_amplitude_rad, _if_finite(g_m_s2), len(swing.cautions)
+        )
+    except WrongShape:
+        return None
 
 
-def _entry(plain: object) -> Entry:
-    try:
-        return from_plain(Entry, plain)
-    except (WrongShape, Refusal):
-        raise Refusal("file-damaged") from None
-
-
-def _with_pieces(plain: Any) -> tuple[Entry, Recording | None]:
-    entry = _entry(plain)
-    return entry, None if entry.layout is None else unpacked(entry.layout, plain.get("pieces"))
+def _if_finite(quantity: Quantity | None) -> Quantity | None:
+    return quantity if quantity and math.isfinite(quantity.value + quantity.uncertainty) else None

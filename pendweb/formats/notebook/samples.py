@@ -10,18 +10,28 @@ from typing import Literal
 
 import numpy as np
 
-from pendweb.formats.notebook.runs import Recording
-from pendweb.records import AnglePair, Caution, Clock, Floats, Refusal, Signal, Track
+from pendweb.records import AnglePair, Caution, Clock, Floats, Recording, Refusal, Signal, Track
 
 PIECE_ROWS = 1024
 NUMBER_TYPE = "<f8"
 COLUMNS = {"track": 3, "shifted-track": 5, "angle": 2, "other": 2, "pairs": 3}
+# A table is kept with its run, so that its reading can be corrected, unless it would crowd the device.
+LARGEST_KEPT_TABLE_BYTES = 5_000_000
+
+
+@dataclass(frozen=True)
+class Contents:
+    """The bulk of a run: its recording, and the table that it was read from, if that is kept."""
+
+    recording: Recording
+    table_data: bytes = b""
 
 
 @dataclass(frozen=True)
 class TrialLayout:
     rows: int
     cautions: tuple[Caution, ...] = ()
+    clock: Clock | None = None  # of a pair of angles
 
 
 @dataclass(frozen=True)
@@ -35,28 +45,47 @@ class Layout:
     clock: Clock = "table"
     frame_size_px: tuple[int, int] | None = None
     bob_radius_px: float | None = None
+    table_checksum: int | None = None  # of the last piece, which is the table, compressed
+
+    @property
+    def piece_checksums(self) -> tuple[int, ...]:
+        return self.checksums if self.table_checksum is None else (*self.checksums, self.table_checksum)
 
 
-def packed(recording: Recording) -> tuple[Layout, list[bytes]]:
-    layout, tables = _taken_apart(recording)
+def packed(contents: Contents) -> tuple[Layout, list[bytes]]:
+    layout, tables = _taken_apart(contents.recording)
     numbers = np.concatenate(tables).astype(NUMBER_TYPE, copy=False)
     pieces = [numbers[start : start + PIECE_ROWS].tobytes() for start in range(0, len(numbers), PIECE_ROWS)]
     duration_s = sum(float(table[-1, 0] - table[0, 0]) for table in tables if len(table))
-    return replace(layout, checksums=tuple(map(zlib.crc32, pieces)), duration_s=duration_s), pieces
+    layout = replace(layout, checksums=tuple(map(zlib.crc32, pieces)), duration_s=duration_s)
+    if not contents.table_data:
+        return layout, pieces
+    # The checksum is of the table itself, since two devices may compress it differently.
+    return replace(layout, table_checksum=zlib.crc32(contents.table_data)), [
+        *pieces,
+        zlib.compress(contents.table_data),
+    ]
 
 
-def unpacked(layout: Layout, texts: Sequence[str]) -> Recording:
+def unpacked(layout: Layout, texts: Sequence[str]) -> Contents:
     try:
         pieces = [base64.b64decode(text, validate=True) for text in texts]
-    except (TypeError, ValueError):
+        has_table = layout.table_checksum is not None
+        table_data = zlib.decompressobj().decompress(pieces.pop(), LARGEST_KEPT_TABLE_BYTES) if has_table else b""
+    except (TypeError, ValueError, IndexError, zlib.error):
         raise Refusal("file-damaged") from None
     ends = [0, *accumulate(trial.rows for trial in layout.trials)]
     is_whole = sum(map(len, pieces)) == ends[-1] * COLUMNS[layout.kind] * 8 and ends == sorted(ends)
     has_trials = len(layout.trials) == 1 or layout.kind == "pairs"
-    if not (is_whole and has_trials and tuple(map(zlib.crc32, pieces)) == layout.checksums):
+    if not (
+        is_whole
+        and has_trials
+        and tuple(map(zlib.crc32, [*pieces, *[table_data] * has_table])) == layout.piece_checksums
+    ):
         raise Refusal("file-damaged")
     numbers = np.frombuffer(b"".join(pieces), dtype=NUMBER_TYPE).reshape(-1, COLUMNS[layout.kind])
-    return _put_together(layout, [numbers[start:end].T.astype(np.float64, order="C") for start, end in pairwise(ends)])
+    tables = [numbers[start:end].T.astype(np.float64, order="C") for start, end in pairwise(ends)]
+    return Contents(_put_together(layout, tables), table_data)
 
 
 def as_text(piece: bytes) -> str:
@@ -88,13 +117,13 @@ def _trial(recording: Track | Signal | AnglePair) -> TrialLayout:
         for caution in recording.cautions
         if all(isinstance(fact, str) or math.isfinite(fact) for fact in caution.facts.values())
     )
-    return TrialLayout(len(recording.time_s), cautions)
+    return TrialLayout(len(recording.time_s), cautions, recording.clock if isinstance(recording, AnglePair) else None)
 
 
 def _put_together(layout: Layout, tables: list[Floats]) -> Recording:
     if layout.kind == "pairs":
         return tuple(
-            AnglePair(table[0], table[1], table[2], trial.cautions)
+            AnglePair(table[0], table[1], table[2], trial.cautions, trial.clock)
             for table, trial in zip(tables, layout.trials, strict=True)
         )
     table, cautions = tables[0], layout.trials[0].cautions

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import chain, islice, pairwise, zip_longest
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from pendweb.formats.tables.cells import decimal_marks, grouping_mark, is_number, is_words, read_numbers, tidied
 from pendweb.formats.tables.headings import Heading, read_heading
@@ -86,6 +87,29 @@ def sheet_from_rows(all_rows: Iterable[Row], decimal_mark: str | None, likely_ma
     columns = _blocks_side_by_side(columns, {0: first_subtitle, **body.subtitles})
     decimal_mark = decimal_mark or "".join(sorted(marks)) or "."
     return Sheet(tuple(columns), titles=titles, decimal_mark=decimal_mark, cautions=body.cautions)
+
+
+def sheet_from_columns(named: Sequence[tuple[str, ArrayLike]]) -> Sheet:
+    """Of a program's own arrays. Like a file's, a column that holds no numbers is passed over."""
+    arrays = [np.asarray(values) for _, values in named]
+    if any(array.shape != (arrays[0].size,) for array in arrays):
+        raise Refusal("table-uneven-columns")
+    check_shape(len(arrays[0]) if arrays else 0, len(arrays))
+    headings, columns = _with_owners([read_heading(text) for text, _ in named], []), []
+    for place, (heading, array) in enumerate(zip(headings, arrays, strict=True), start=1):
+        if array.dtype.kind in "mM":  # durations and dates
+            heading, array = read_heading(heading.name, "s"), (array - array[:1]) / np.timedelta64(1, "s")
+        if array.dtype.kind in "fiu":
+            column = Column(place, heading, np.where(np.isfinite(array), array, np.nan).astype(np.float64))
+        else:
+            numbers = read_numbers("\n".join(" ".join(str(cell).split()) for cell in array.tolist()))
+            heading = read_heading(heading.text, numbers.unit.symbol) if numbers.unit else heading
+            column = Column(place, heading, numbers.values, numbers.unreadable_cells)
+        if np.isfinite(column.values).sum() > column.unreadable_cells:
+            columns.append(column)
+    if not columns:
+        raise Refusal("table-no-numbers")
+    return Sheet(tuple(columns), source="columns")
 
 
 def _runs_sideways(sample: list[Row]) -> bool:

@@ -14,6 +14,7 @@ MOST_ROWS = 2_000_000
 MOST_COLUMNS = 500
 MOST_CELLS = 30_000_000
 LONGEST_LABEL = 50
+RATE_LIMITS_HZ = (0.001, 1e6)
 
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "space": " ", "bar": "|"}
 
@@ -70,7 +71,7 @@ class Sheet:
     """The columns that hold numbers, all of one length, and what the reader found out on the way."""
 
     columns: tuple[Column, ...]
-    source: Literal["text", "workbook", "tracker-project"] = "text"
+    source: Literal["text", "workbook", "tracker-project", "columns"] = "text"
     titles: tuple[str, ...] = ()
     encoding: str = ""
     separator: str = ""

@@ -1,22 +1,32 @@
-"""Runs from files: a video frame by frame, a table at once, or many of them into one table."""
+"""Runs from files, one after another: a video frame by frame, a table at once."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pendweb.analysis.setup import Setup
+from pendweb.experiments.run import Run
 from pendweb.formats.figures import Point
 from pendweb.formats.file_kinds import kind_of_data
-from pendweb.lab.downloads import report_download
-from pendweb.lab.events import Command, Effect, Navigate, Send
-from pendweb.lab.legacy import Event
-from pendweb.lab.measure.bench import Bench
-from pendweb.lab.measure.files import OfferedFile, OpenVideo, failure
-from pendweb.lab.measure.saving import Autosave
-from pendweb.lab.measure.simple import SimpleExperiment
-from pendweb.lab.measure.throttle import Throttle
-from pendweb.lab.results.batch import Batch
-from pendweb.lab.view import Button, Field, Part, Progress, Shown, Text, View
-from pendweb.records import Caution, Frame, Refusal
+from pendweb.lab.downloads import CsvStyle
+from pendweb.lab.events import Command, Edited, Effect, FilePicked, Handlers, Navigate, Pressed, Send
+from pendweb.lab.job import Throttle
+from pendweb.lab.measure.acquisition import Acquisition
+from pendweb.lab.measure.batch import BatchTable
+from pendweb.lab.measure.files import (
+    FileFailed,
+    FileOffered,
+    FileRead,
+    OpenVideo,
+    VideoEnded,
+    VideoFrame,
+    VideoOpened,
+    VideoScrubbed,
+    VideoStarted,
+)
+from pendweb.lab.measure.setup_form import SetupForm
+from pendweb.lab.measure.source import Source, Use
+from pendweb.lab.measure.table_import import TableImport
+from pendweb.lab.view import Button, Field, Progress, Shown, Text, View
+from pendweb.records import Caution, Refusal
 from pendweb.words.language import say
 
 # Showing every frame of a file would take as long as tracking it.
@@ -24,187 +34,214 @@ PREVIEW_EVERY_S = 0.15
 CLOSE = Command("film.close")
 
 
-class FileSource:
-    def __init__(self, bench: Bench, count: int) -> None:
-        self._bench, self._count = bench, count
-        self._waiting: list[OfferedFile] = []
-        self._file: OfferedFile | None = None  # the one being measured
-        self._concluded: OfferedFile | None = None
+class FileSource(Source):
+    def __init__(
+        self, handlers: Handlers, acquisition: Acquisition, setup: SetupForm, use: Use, csv_style: CsvStyle
+    ) -> None:
+        super().__init__(acquisition, setup, use)
+        self.batch, self.table = BatchTable(handlers, acquisition, csv_style), TableImport(handlers, acquisition)
+        self._files: list[FileOffered] = []
+        self._file: FileOffered | None = None  # the one being read
         self._video: OpenVideo | None = None
-        self._batch = Batch(Setup())
         self._is_playing = False
         self._ending: tuple[Caution, ...] | None = None  # known once the video has been through
         self._previews = Throttle(PREVIEW_EVERY_S)
-        self._batch_view: View = {}
-        bench.clear()
+        handlers.on(FileOffered, self._offered)
+        handlers.on(FileRead, self._read)
+        handlers.on(FileFailed, lambda event: self._fail(event.refusal) if self._file else ())
+        handlers.on(VideoOpened, self._opened)
+        handlers.on(VideoStarted, self._started)
+        handlers.on(VideoFrame, self._take)
+        handlers.on(VideoEnded, self._ended)
+        handlers.on(VideoScrubbed, self._show_moment)
+        handlers.on(Edited, self._scrub, "scrub")
+        handlers.on(Pressed, self._cancel, "cancel")
 
     @property
-    def wants_ticks(self) -> bool:
-        """A file that has its outcome is concluded at the next tick, when its run has been saved."""
-        return self._file is not None and self._bench.phase == "ended" and not self._bench.experiment.wants_ticks
+    def can_point_out(self) -> bool:
+        return self._video is not None and not self.is_batch and bool(self._acquisition.run_id)
 
     @property
-    def is_reading(self) -> bool:
-        return self._file is not None
-
-    def handle(self, event: Event) -> Sequence[Effect]:
-        try:
-            return self._handle_video(self._video, event) if self._video else self._handle_file(event)
-        except Refusal as refusal:
-            self._bench.fail(refusal)
-            return self.close()
+    def is_batch(self) -> bool:
+        return len(self._files) > 1
 
     def point_out(self, taps_px: Sequence[Point]) -> Sequence[Effect]:
-        """Go through the video again. The notebook keeps the earlier result unless this gives a new one."""
-        autosave = self._bench.autosave
-        if self._video is None or autosave is None or self._count > 1:
+        self._file = self._files[0]
+        return self._play(taps_px)
+
+    def stop(self) -> Sequence[Effect]:
+        if self._video is None or self._acquisition.phase != "recording":
             return ()
-        self._file = self._file or self._concluded
-        return self._play(self._video, autosave, taps_px)
+        self._is_playing = False
+        self._acquisition.stop(self._video.cautions("stopped") if self._ending is None else self._ending)
+        return (Command("film.pause"),)
+
+    def go_on(self, now_s: float) -> Sequence[Effect]:
+        """Once a file has given a recording or a refusal. Its fit goes on beside the next one."""
+        acquisition, effects = self._acquisition, list[Effect]()
+        while self._file and acquisition.phase in ("fitting", "done", "failed"):
+            if self._is_playing:
+                self._is_playing = False
+                effects.append(Command("film.pause"))
+            if self.is_batch:
+                self.batch.note(self._file.index, acquisition.refusal or acquisition.run_id)
+            effects += self._next_file(self._file.index + 1, now_s)
+        return effects
+
+    def change_kind(self, was_for_this_run: bool, now_s: float) -> Sequence[Effect]:
+        """The files are still open, so they are measured as that kind."""
+        return self._begin(now_s) if was_for_this_run and self._files else self.close()
+
+    def recover(self) -> Sequence[Effect]:
+        """A class's other files go on."""
+        return self._fail(Refusal("fault")) if self._file else ()
 
     def close(self) -> Sequence[Effect]:
-        self._video, self._is_playing = None, False
+        acquisition = self._acquisition
+        if self._file and self._video and acquisition.phase == "recording":
+            self.stop()
+            if self.is_batch:
+                self.batch.note(self._file.index, acquisition.run_id)
+        self._files, self._file, self._video, self._is_playing = [], None, None, False
         return (CLOSE,)
 
     def view(self) -> View:
-        view: dict[str, Part] = dict(self._batch_view)
-        if self._file and (self._bench.phase in ("idle", "running") or self._waiting):
-            view |= {"status": Text(self._reading_words(self._file), state="running"), "bench": Shown("running")}
-            # In whole per cents, so that the bar is not repainted for every frame.
-            view |= {"cancel": Button(), "progress": Progress(round(self._video.share, 2) if self._video else None)}
-        elif self._file and self._count > 1:
-            view["status"] = Text(self._reading_words(self._file), state="running")
-        elif self._video:
-            view["scrub"] = Field(str(self._video.share))
-        elif self._bench.autosave:
-            view["bench"] = Shown("table")
-        if self._batch_view and not self._file:
-            view["status"] = self._batch_status()
-        return view
+        acquisition = self._acquisition
+        if self._file:
+            return {
+                "status": Text(self._reading_words(self._file), state="running"),
+                "bench": Shown("running"),
+                "cancel": Button(),
+                # In whole per cents, so that the bar is not repainted for every frame.
+                "progress": Progress(round(self._video.share, 2) if self._video else None),
+            }
+        view = {"status": self.batch.status()} if self.is_batch else {}
+        return {**view, "scrub": Field(str(self._video.share))} if self._video and acquisition.run_id else view
 
-    def _handle_file(self, event: Event) -> Sequence[Effect]:
-        match event.name:
-            case "file-offered":
-                index, _, size_bytes = map(int, event.numbers)
-                self._waiting.append(OfferedFile(index, event.text, size_bytes, event.data))
-                return self._next_file() if len(self._waiting) == self._count else ()
-            case "file-read" if self._file:
-                return self._read(event)
-            case "video-opened" if self._file:
-                self._video = OpenVideo(int(event.numbers[0]), int(event.numbers[1]), *event.numbers[2:])
-                return self._play(self._video, Autosave(self._file.name, event.now_s))
-            case "file-failed" if self._file:
-                raise failure(event.text, event.key)
-        return self._handle_any(event)
+    def _offered(self, event: FileOffered) -> Sequence[Effect]:
+        effects = [*self.close(), *self._use(self)] if event.index == 0 else []
+        self._files.append(event)
+        return [*effects, *self._begin(event.now_s)] if len(self._files) == event.count else effects
 
-    def _handle_video(self, video: OpenVideo, event: Event) -> Sequence[Effect]:
-        match event.name, event.payload:
-            case "frame", Frame() as frame if self._is_playing:
-                self._take(video, frame, event.now_s)
-                if self._ending is not None and frame.time_s >= (self._bench.experiment.missed_until_s or 0):
-                    return self._stop()
-            case "video-started", _:
-                self._is_playing = self._bench.phase == "running"
-            case "video-ended", _ if self._is_playing:
-                return self._ended(video, event.text)
-            case "stop", _ if self._bench.phase == "running":
-                return self._stop()
-            case "scrub", _ if self._bench.phase == "ended":
-                return (video.show(float(event.text) * video.duration_s),)
-            case "scrubbed", Frame() as frame if self._bench.phase == "ended":
-                self._bench.show(frame)
-        return self._handle_any(event)
+    def _begin(self, now_s: float) -> Sequence[Effect]:
+        if self.is_batch:
+            self.batch.begin(self._setup.experiment, [file.name for file in self._files])
+        return self._next_file(0, now_s)
 
-    def _handle_any(self, event: Event) -> Sequence[Effect]:
-        experiment = self._bench.experiment
-        match event.name:
-            case "tick" if self._file and self.wants_ticks:
-                return self._conclude(self._file)
-            case "cancel":
-                self._file, self._waiting = None, []
-                self._bench.clear()
-                return self.close()
-            case "batch-download" if isinstance(experiment, SimpleExperiment):
-                return (experiment.results.csv_style.download("pendulums", *self._batch.csv_table()),)
-            case "batch-report":
-                return (report_download("pendulums", self._batch.report()),)
-            case "language":
-                self._tabulate()
-            case _ if isinstance(experiment, SimpleExperiment) and experiment.results.setup != self._batch.setup:
-                self._batch = replace(self._batch, setup=experiment.results.setup)
-                self._tabulate()
-        return ()
-
-    def _next_file(self) -> Sequence[Effect]:
-        self._file, self._video = self._waiting.pop(0), None
-        self._bench.reset("idle", None)
-        return (self._file.request(),)
-
-    def _read(self, event: Event) -> Sequence[Effect]:
-        if isinstance(self._bench.experiment, SimpleExperiment) and kind_of_data(event.text, event.data) != "recording":
+    def _next_file(self, index: int, now_s: float) -> Sequence[Effect]:
+        acquisition = self._acquisition
+        if index == len(self._files):
             self._file = None
-            handed_over = Send("notebook", Event("import", text=event.text, data=event.data))
-            return (handed_over, *(self._next_file() if self._waiting else (Navigate("notebook"),)))
-        self._bench.experiment.read_table(event.text, event.data)
-        self._bench.reset("ended", Autosave(event.text, event.now_s))
-        return ()
+            return (self._video.show(self._video.time_s / 2),) if self._video else ()
+        self._file, self._video, self._is_playing = self._files[index], None, False
+        if index and acquisition.run_id:  # what was typed for the batch so far holds for the rest
+            plan = Run(
+                acquisition.run.kind, name=self._file.name, setup=acquisition.run.setup, model=acquisition.run.model
+            )
+        else:
+            plan = self._setup.take_plan(self._file.name)
+        joins = self.is_batch and self._setup.experiment.joins_trials
+        if joins:
+            plan = replace(plan, name=", ".join(file.name for file in self._files))
+        acquisition.new_run(plan, now_s, joins=joins and index > 0)
+        acquisition.batch_ids = self.batch.run_ids if self.is_batch else ()
+        self.table.forget()
+        try:
+            return (self._file.request(),)
+        except Refusal as refusal:
+            return self._fail(refusal)
 
-    def _play(self, video: OpenVideo, autosave: Autosave, taps_px: Sequence[Point] = ()) -> Sequence[Effect]:
+    def _read(self, event: FileRead) -> Sequence[Effect]:
+        if self._file is None or self._file.name != event.name or self._acquisition.phase != "idle":
+            return ()
+        kind = kind_of_data(event.name, event.data)
+        if kind == "recording" or (kind == "series" and not self._setup.experiment.makes_series):
+            self.table.read(event.name, event.data)
+            return ()
+        effects: list[Effect] = [Send("notebook", FilePicked("import", event.name, event.data))]
+        if self.is_batch:
+            self.batch.note(self._file.index, Refusal("file-for-the-notebook"))
+        effects += self._next_file(self._file.index + 1, event.now_s)
+        if self._file is None:
+            self._put_down()
+            if not (self.is_batch and self.batch.has_recordings):
+                effects += *self.close(), Navigate("notebook")
+        return effects
+
+    def _opened(self, event: VideoOpened) -> Sequence[Effect]:
+        if self._file is None or self._acquisition.phase != "idle":
+            return ()
+        try:
+            self._video = OpenVideo(event)
+        except Refusal as refusal:
+            return self._fail(refusal)
+        return self._play()
+
+    def _play(self, taps_px: Sequence[Point] = ()) -> Sequence[Effect]:
         """Frames of an earlier pass may still be on their way, so none counts until the page says it has started."""
-        self._bench.experiment.begin(autosave.name, "file", taps_px)
-        self._bench.reset("running", autosave)
+        assert self._video
+        self._acquisition.begin("file", taps_px)
         self._is_playing, self._ending, self._previews = False, None, Throttle(PREVIEW_EVERY_S)
-        return (video.play(),)
+        return (self._video.play(),)
 
-    def _ended(self, video: OpenVideo, ending: str) -> Sequence[Effect]:
-        """The start is played once more for an experiment that missed it."""
+    def _started(self, _: VideoStarted) -> None:
+        self._is_playing = self._video is not None and self._acquisition.phase == "recording"
+
+    def _take(self, event: VideoFrame) -> Sequence[Effect]:
+        acquisition, frame = self._acquisition, event.frame
+        if not (self._is_playing and self._video and acquisition.recorder):
+            return ()
+        recorder, self._video.time_s = acquisition.recorder, frame.time_s
+        acquisition.feed(frame, event.now_s)
+        if self._previews.allows(event.now_s):
+            acquisition.show(frame)
+        return self.stop() if self._ending is not None and frame.time_s >= (recorder.missed_until_s or 0) else ()
+
+    def _ended(self, event: VideoEnded) -> Sequence[Effect]:
+        """The start is played once more for a recorder that missed it."""
+        recorder = self._acquisition.recorder
+        if not (self._is_playing and self._video and recorder):
+            return ()
         self._is_playing = False
         if self._ending is None:
-            self._ending = video.cautions(ending)
-            if self._bench.experiment.missed_until_s is not None:
-                return (video.play(),)
-        self._bench.stop(self._ending)
+            self._ending = self._video.cautions(event.ending)
+            if recorder.missed_until_s is not None:
+                return (self._video.play(),)
+        self._acquisition.stop(self._ending)
         return ()
 
-    def _stop(self) -> Sequence[Effect]:
-        self._is_playing = False
-        self._bench.stop(self._ending or ())
-        return (Command("film.pause"),)
+    def _scrub(self, event: Edited) -> Sequence[Effect]:
+        return (self._video.show(float(event.text) * self._video.duration_s),) if self._video and not self._file else ()
 
-    def _take(self, video: OpenVideo, frame: Frame, now_s: float) -> None:
-        video.time_s = frame.time_s
-        self._bench.feed(frame, now_s)
-        if self._previews.allows(now_s):
-            self._bench.show(frame)
+    def _show_moment(self, event: VideoScrubbed) -> None:
+        if self._video and not self._file and self._acquisition.run_id:
+            self._acquisition.show(event.frame)
 
-    def _conclude(self, file: OfferedFile) -> Sequence[Effect]:
-        self._file, self._concluded = None, file
-        outcome, experiment = self._bench.outcome, self._bench.experiment
-        if isinstance(outcome, Refusal):
-            self._batch = self._batch.plus(file.name, outcome)
-        elif isinstance(experiment, SimpleExperiment) and experiment.results.run:
-            self._batch = replace(self._batch, setup=experiment.results.setup).plus(file.name, experiment.results.run)
-        self._tabulate()
-        if self._waiting:
-            return self._next_file()
-        return (self._video.show(self._video.time_s / 2),) if self._video else ()
+    def _fail(self, refusal: Refusal) -> Sequence[Effect]:
+        self._acquisition.fail(refusal)
+        self._video, self._is_playing = None, False
+        return (CLOSE,)
 
-    def _tabulate(self) -> None:
-        if self._count > 1 and self._batch.files:
-            self._batch_view = {"batch-card": Shown(), "batch": self._batch.table()}
-            if isinstance(self._bench.experiment, SimpleExperiment):
-                self._batch_view = {**self._batch_view, "batch-actions": Shown(), "batch-note": Text(self._batch.note)}
+    def _cancel(self, _: Pressed) -> Sequence[Effect]:
+        """The files that were read keep their runs."""
+        if self._file is None:
+            return ()
+        self._file, self._is_playing = None, False
+        self._put_down()
+        if self._video and self._acquisition.run_id and not self.is_batch:  # it was being read again
+            return Command("film.pause"), self._video.show(self._video.duration_s / 2)
+        self._video = None
+        return (CLOSE,) if self.is_batch else self.close()
 
-    def _reading_words(self, file: OfferedFile) -> str:
-        if self._count == 1:
+    def _put_down(self) -> None:
+        """Give up the run that was begun for a file, and show the batch's last one, so that the fields edit it."""
+        acquisition = self._acquisition
+        acquisition.cancel()
+        if self.is_batch and self.batch.run_ids:
+            acquisition.open(self.batch.run_ids[-1], "user")
+            acquisition.batch_ids = self.batch.run_ids
+
+    def _reading_words(self, file: FileOffered) -> str:
+        if not self.is_batch:
             return say("Reading {name}…", name=file.name)
-        return say(
-            "Reading {name}, file {number} of {count}…", name=file.name, number=file.index + 1, count=self._count
-        )
-
-    def _batch_status(self) -> Text:
-        measured = self._count - len(self._batch.files) + self._batch.measured_count
-        words = say(
-            "{measured} of {count} files gave a result. The table is below.", measured=measured, count=self._count
-        )
-        return Text(words, state="done" if measured else "failed")
+        return say("Reading {name}, file {number} of {count}…", name=file.name, number=file.index + 1, count=file.count)

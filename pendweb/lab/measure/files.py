@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from pendweb.formats.file_kinds import VIDEO_BOXES, VIDEO_STARTS, is_video
 from pendweb.formats.tables.sheet import check_size, naming
-from pendweb.lab.events import Command
-from pendweb.records import Caution, Refusal
+from pendweb.lab.events import Command, Event
+from pendweb.records import Caution, Frame, Refusal
 from pendweb.vision import TOLERATED_SHORTFALL_S, check_limits, working_size
 from pendweb.vision.slow_motion import tagged_slow_motion
 
@@ -15,53 +15,93 @@ LONGEST_SHOWN_SIDE_PX = 960
 
 
 @dataclass(frozen=True)
-class OfferedFile:
+class FileOffered(Event):
+    """One of `count` files that were picked together, with its first bytes."""
+
     index: int
+    count: int
     name: str
     size_bytes: int
-    first_bytes: bytes
+    data: bytes = b""
 
     def request(self) -> Command:
         """How the page should open it. What cannot be read at all is refused before it is fetched."""
-        if not is_video(self.name, self.first_bytes):
+        if not is_video(self.name, self.data):
             with naming(self.name):
                 check_size(self.size_bytes)
             return Command("film.read", {"index": self.index})
         if self.size_bytes == 0:
             raise Refusal("video-empty")
-        is_for_browsers = self.first_bytes[4:8] in VIDEO_BOXES or self.first_bytes.startswith(MATROSKA)
-        if not is_for_browsers and self.first_bytes.startswith(VIDEO_STARTS):
+        is_for_browsers = self.data[4:8] in VIDEO_BOXES or self.data.startswith(MATROSKA)
+        if not is_for_browsers and self.data.startswith(VIDEO_STARTS):
             raise Refusal("video-container-not-in-browser")
         return Command("film.open", {"index": self.index})
 
 
-def failure(cause: str, codec: str) -> Refusal:
-    """Why the page could not open a file."""
-    match cause:
-        case "codec" if codec == "hevc":
-            return Refusal("video-hevc-not-in-browser")
-        case "codec":
-            return Refusal("video-codec-not-in-browser", codec=codec)
-        case "no-picture":
-            return Refusal("video-without-pictures")
-        case "download":
-            return Refusal("video-reader-not-downloaded")
-        case "stalled":
-            return Refusal("video-stalled")
-        case "gone":
-            return Refusal("file-gone")
-    return Refusal("video-damaged")
+@dataclass(frozen=True)
+class FileRead(Event):
+    name: str
+    data: bytes = b""
+
+
+@dataclass(frozen=True)
+class FileFailed(Event):
+    cause: str
+    codec: str = ""
+
+    @property
+    def refusal(self) -> Refusal:
+        match self.cause:
+            case "codec" if self.codec == "hevc":
+                return Refusal("video-hevc-not-in-browser")
+            case "codec":
+                return Refusal("video-codec-not-in-browser", codec=self.codec)
+            case "no-picture":
+                return Refusal("video-without-pictures")
+            case "download":
+                return Refusal("video-reader-not-downloaded")
+            case "stalled":
+                return Refusal("video-stalled")
+            case "gone":
+                return Refusal("file-gone")
+        return Refusal("video-damaged")
+
+
+@dataclass(frozen=True)
+class VideoOpened(Event):
+    size_px: tuple[int, int]
+    duration_s: float
+    capture_rate_hz: float = 0  # from a slow-motion tag
+    frame_interval_s: float = 0
+
+
+@dataclass(frozen=True)
+class VideoStarted(Event):
+    """The frames that follow are those of the latest `play`."""
+
+
+@dataclass(frozen=True)
+class VideoFrame(Event):
+    frame: Frame
+
+
+@dataclass(frozen=True)
+class VideoEnded(Event):
+    ending: str  # "whole", "damaged" or "stalled"
+
+
+@dataclass(frozen=True)
+class VideoScrubbed(Event):
+    frame: Frame
 
 
 class OpenVideo:
-    def __init__(
-        self, width: int, height: int, duration_s: float, capture_rate_hz: float = 0, frame_interval_s: float = 0
-    ) -> None:
-        check_limits(width, height, duration_s)
-        self._size_px, self.duration_s = (width, height), duration_s
+    def __init__(self, opened: VideoOpened) -> None:
+        check_limits(*opened.size_px, opened.duration_s)
+        self._size_px, self.duration_s = opened.size_px, opened.duration_s
         self.time_s = 0.0
-        self.slow_motion = tagged_slow_motion(capture_rate_hz, frame_interval_s)
-        self._frame_interval_s = frame_interval_s
+        self.slow_motion = tagged_slow_motion(opened.capture_rate_hz, opened.frame_interval_s)
+        self._frame_interval_s = opened.frame_interval_s
 
     @property
     def share(self) -> float:
@@ -84,5 +124,5 @@ class OpenVideo:
         """`duration_s` is what the file states, so one that was cut off ends before it."""
         if ending == "whole" and self.time_s + self._frame_interval_s > self.duration_s - TOLERATED_SHORTFALL_S:
             return self.slow_motion
-        code = "video-stalled-midway" if ending == "stalled" else "video-partly-damaged"
+        code = {"stalled": "video-stalled-midway", "stopped": "video-stopped"}.get(ending, "video-partly-damaged")
         return (*self.slow_motion, Caution(code, {"seconds": self.time_s}))

@@ -1,143 +1,168 @@
-"""The Measure panel: a bench, the kind of pendulum on it, and the source of its frames."""
+"""The Measure panel: a source feeds the acquisition, whose run is shown with its set-up and its result."""
 
+import math
 from collections.abc import Sequence
 
-from pendweb.formats.notebook.runs import Run
-from pendweb.lab.events import Effect, Send
-from pendweb.lab.experiment import Experiment
-from pendweb.lab.legacy import Event
-from pendweb.lab.measure.bench import Bench
-from pendweb.lab.measure.camera_source import CameraSource
+from pendweb.lab.downloads import CsvStyle
+from pendweb.lab.events import Command, Effect, Event, Fault, Handlers, LanguageChanged, Pressed, Tick, Touched
+from pendweb.lab.job import Throttle
+from pendweb.lab.measure.acquisition import Acquisition
+from pendweb.lab.measure.camera_source import CameraFrame, CameraSource
 from pendweb.lab.measure.file_source import FileSource
-from pendweb.lab.measure.sample import SampleSource
-from pendweb.lab.measure.saving import Autosave
-from pendweb.lab.measure.simple import SimpleExperiment
-from pendweb.lab.measure.sources import Source
-from pendweb.lab.view import Button, Choice, Part, Shown, Text, View
+from pendweb.lab.measure.files import VideoFrame
+from pendweb.lab.measure.result_view import ResultView
+from pendweb.lab.measure.sample_source import SampleSource
+from pendweb.lab.measure.setup_form import SetupForm
+from pendweb.lab.measure.source import Source
+from pendweb.lab.store import RunOpened, Store
+from pendweb.lab.view import Button, Part, Shown, Text, View
 from pendweb.records import Refusal
+from pendweb.words import explain
 from pendweb.words.language import say
 
-
-def new_experiment(kind: str) -> Experiment:
-    if kind == "simple":
-        return SimpleExperiment()
-    from pendweb.lab.pairs import measure  # most visits never need it
-
-    return measure.DoubleExperiment() if kind == "double" else measure.CoupledExperiment()
+# Stop takes the place of the button that began a run, and Start that of Stop. A tap this soon is half of a double tap.
+DOUBLE_TAP_S = 0.6
+# A curve that grows this often seems to flow.
+GROW_EVERY_S = 0.09
 
 
 class MeasurePanel:
-    def __init__(self) -> None:
-        self._kind = "simple"
-        self._experiments = {self._kind: new_experiment(self._kind)}
-        self._bench = Bench(self._experiments[self._kind])
-        self._source: Source | None = None
-        self._timers_s = {"countdown": 0.0, "stop-after": 0.0}
-        self._store_trouble = ""
+    def __init__(self, store: Store) -> None:
+        store.watchers.append("measure")
+        self.handlers = handlers = Handlers()
+        self._store, self._acquisition = store, Acquisition(store)
+        self._setup = SetupForm(handlers, self._acquisition, lambda *choice: self._source.change_kind(*choice))
+        csv_style, shared = CsvStyle(), (self._acquisition, self._setup, self._use)
+        self._result_view = ResultView(handlers, self._acquisition, csv_style)
+        self._camera, self._files = CameraSource(handlers, *shared), FileSource(handlers, *shared, csv_style)
+        SampleSource(handlers, *shared)
+        self._source = self._no_source = Source(*shared)
+        self._switched_s = -math.inf
+        self._remembered_id = ""
+        self._growing = Throttle(GROW_EVERY_S)
+        self._run_view: View | None = None  # kept between refreshes, since the view is asked for at every frame
+        handlers.on(Pressed, self._start_or_stop, "start", "stop")
+        handlers.on(Pressed, lambda _: self._acquisition.undo(), "undo")
+        handlers.on(Touched, self._touch, "overlay")
+        handlers.on(Pressed, self._follow_taps, "follow-taps")
+        handlers.on(RunOpened, self._open)
+        handlers.on(Tick, self._tick)
+        handlers.on(Fault, lambda _: self._source.recover())
+        handlers.on(LanguageChanged, self._reword)
 
     @property
     def wants_ticks(self) -> bool:
-        bench, source = self._bench, self._source
-        return bench.phase == "fitting" or bench.experiment.wants_ticks or (source is not None and source.wants_ticks)
+        return self._acquisition.wants_ticks or self._source.wants_ticks
 
     def handle(self, event: Event) -> Sequence[Effect]:
-        effects = [*self._change_source(event), *self._handle_own(event)]
-        if event.name != "frame" and not (event.name == "tick" and self._bench.phase == "running"):
-            self._bench.forget_view()
-            effects += self._bench.experiment.handle(event)
-        if event.name == "tick" and self._bench.phase == "fitting":
-            self._bench.work()
-        effects += self._bench.save(event.now_s)
-        if self._source:
-            try:
-                effects += self._source.handle(event)
-            except Refusal as refusal:
-                self._bench.fail(refusal)
-                effects += self._use(None)
-        return [*effects, *self._bench.save(event.now_s)]
+        acquisition = self._acquisition
+        before = acquisition.phase, acquisition.run_id, acquisition.refreshes
+        effects = [*self.handlers.handle(event), *self._source.go_on(event.now_s)]
+        if acquisition.phase == "recording" and before[0] != "recording" and isinstance(event, Pressed):
+            self._switched_s = event.now_s
+        is_a_frame = isinstance(event, CameraFrame | VideoFrame) or (
+            isinstance(event, Tick) and self._source.wants_ticks
+        )
+        if not is_a_frame or before != (acquisition.phase, acquisition.run_id, acquisition.refreshes):
+            effects += self._follow_the_store()
+        elif self._run_view and acquisition.phase == "recording":
+            is_late = isinstance(event, CameraFrame) and event.dropped + event.waiting > 0
+            if not isinstance(event, VideoFrame) and self._growing.allows(event.now_s, is_late):
+                self._run_view = {**self._run_view, **self._result_view.growing_plot()}
+        return [*effects, *self._store.news()]
 
     def view(self) -> View:
-        bench = self._bench
-        view: dict[str, Part] = {"status": bench.status(), "kind": Choice(self._kind), **bench.view()}
-        if bench.phase in ("running", "fitting"):
-            view |= {"bench": Shown("running"), "stop": Button(enabled=bench.phase == "running")}
+        if self._run_view is None:
+            is_batch_current = self._source is self._files and self._files.is_batch
+            parts = self._setup.view(), self._result_view.view(), self._files.table.view(), self._own_view()
+            self._run_view = {
+                name: part for view in (*parts, self._files.batch.view(is_batch_current)) for name, part in view.items()
+            }
+        return {**self._run_view, **self._acquisition.picture.view(), **self._source.view()}
+
+    def _follow_the_store(self) -> Sequence[Effect]:
+        acquisition, self._run_view = self._acquisition, None
+        acquisition.follow_the_store(self._files.batch.run_ids)
+        if self._result_view.follow():
+            acquisition.follow_the_store(self._files.batch.run_ids)
+        self._setup.follow()
+        self._files.table.follow()
+        run_id = acquisition.run_id if acquisition.run_id in self._store.entries else ""
+        if run_id == self._remembered_id:
+            return ()
+        self._remembered_id = run_id
+        return (Command("page.remember_run", {"id": run_id}),)  # the page asks for it again after a crash
+
+    def _own_view(self) -> View:
+        acquisition = self._acquisition
+        view: dict[str, Part] = {"status": self._status()}
+        if acquisition.is_recording:
+            view |= {"bench": Shown("running"), "stop": Button(enabled=acquisition.phase == "recording")}
         else:
-            is_stored_run = bench.autosave is not None and self._source is None
-            view |= {"bench": Shown("table" if is_stored_run else bench.phase), "start": Button(say("Start"), False)}
-        if bench.phase == "idle":
-            view["steps"] = Shown()
-        if self._store_trouble:
-            view |= {"store-banner": Shown(), "store-trouble": Text(self._store_trouble)}
-        return view | dict(self._source.view()) if self._source else view
+            has_no_picture = acquisition.run.recording and acquisition.picture.is_empty
+            state = "table" if has_no_picture else "idle" if acquisition.phase == "idle" else "ended"
+            view |= {"bench": Shown(state), "start": Button(say("Start"), enabled=False)}
+        if acquisition.phase == "idle":
+            view |= {"steps": Shown(), "release-step": Text(say(acquisition.experiment.release_step))}
+        return view | {"undo": Button(enabled=acquisition.can_undo)}
 
-    def _change_source(self, event: Event) -> Sequence[Effect]:
-        match event.name, event.payload:
-            case "camera-on" | "camera-failed", _ if not isinstance(self._source, CameraSource):
-                return self._end_run(event.now_s) + self._use(CameraSource(self._bench, self._timers_s))
-            case "sample", _:
-                return self._end_run(event.now_s) + self._use(SampleSource(self._bench, event.now_s))
-            case "file-offered", _ if event.numbers[0] == 0:
-                return self._end_run(event.now_s) + self._use(FileSource(self._bench, int(event.numbers[1])))
-            case "open-run", Run() as run:
-                return self._end_run(event.now_s) + self._use(None) + self._restore(run)
-            case "fault", _:
-                return self._recover()
-            case "kind", _ if event.text != self._kind:
-                keeps_aiming = isinstance(self._source, CameraSource) and self._bench.phase != "running"
-                effects = self._end_run(event.now_s) + ([] if keeps_aiming else self._use(None))
-                self._choose_kind(event.text)
-                return effects
-        return ()
+    def _status(self) -> Text:
+        acquisition, result = self._acquisition, self._acquisition.result
+        if acquisition.phase == "recording":
+            return Text(say(acquisition.experiment.live_words[acquisition.sight]), state="running")
+        if acquisition.phase in ("finishing", "fitting"):
+            return Text(say("Fitting the motion…"), state="fitting")
+        if acquisition.refusal and result:
+            return Text(say("{why} The earlier result stays.", why=explain(acquisition.refusal)), state="failed")
+        if isinstance(outcome := acquisition.refusal or acquisition.results.outcome(acquisition.run_id), Refusal):
+            return Text(explain(outcome), state="failed")
+        if result is None or acquisition.phase == "idle":
+            return Text(say(acquisition.experiment.invitation), state="idle")
+        if result.is_doubtful:
+            return Text(say("Done, but read the warning below. {result}", result=result.verdict), state="done")
+        return Text(say("Done. {result}", result=result.verdict), state="done")
 
-    def _handle_own(self, event: Event) -> Sequence[Effect]:
-        if event.name in self._timers_s:
-            self._timers_s[event.name] = float(event.text)
-        elif event.name == "store-trouble":
-            self._store_trouble = event.text
-        elif event.name == "export":
-            return (Send("notebook", Event("export")),)
-        elif event.name == "overlay" and self._source:
-            point_px = event.numbers[0], event.numbers[1]
-            if taps_px := self._bench.stage.touch(event.text, point_px, self._bench.experiment.taps_needed):
-                return self._source.point_out(taps_px)
-        return ()
-
-    def _recover(self) -> list[Effect]:
-        """After an error in our own code: fit what a live run has, and let a class's other files go on."""
-        bench, source = self._bench, self._source
-        if bench.phase == "running" and isinstance(source, CameraSource):
-            return list(source.end("fault"))
-        if isinstance(source, FileSource) and source.is_reading:
-            bench.fail(Refusal("fault"))
-            return list(source.close())
-        if bench.phase in ("running", "fitting"):
-            bench.fail(Refusal("fault"))
-            return self._use(None)
-        return []
-
-    def _end_run(self, now_s: float) -> list[Effect]:
-        """A run that something else cuts short still reaches the notebook with its result."""
-        if self._bench.phase == "running":
-            self._bench.stop()
-        if self._bench.phase == "fitting":
-            self._bench.work()
-        return list(self._bench.save(now_s))
-
-    def _use(self, source: Source | None) -> list[Effect]:
+    def _use(self, source: Source) -> Sequence[Effect]:
         earlier, self._source = self._source, source
-        return list(earlier.close()) if earlier else []
+        if earlier is source:
+            return ()
+        effects = earlier.close()
+        self._acquisition.put_down()
+        return effects
 
-    def _choose_kind(self, kind: str) -> None:
-        self._bench.clear()
-        if kind not in self._experiments:
-            self._experiments[kind] = new_experiment(kind)
-        self._kind, self._bench.experiment = kind, self._experiments[kind]
+    def _start_or_stop(self, event: Pressed) -> Sequence[Effect]:
+        if event.now_s < self._switched_s + DOUBLE_TAP_S:
+            return ()
+        self._switched_s = event.now_s
+        if event.control == "stop":
+            return self._source.stop()
+        return self._camera.start(event)
 
-    def _restore(self, run: Run) -> list[Effect]:
-        self._choose_kind(run.details.kind)
-        experiment = self._bench.experiment
-        experiment.restore(run)
-        # Looking at a finished run changes nothing stored. One that was cut short is saved with its result.
-        autosave = Autosave(run.name, run.created_s, run.id, experiment.kept if run.details.finished else None)
-        self._bench.reset("ended", autosave)
-        return [autosave.remember()]
+    def _tick(self, event: Tick) -> None:
+        self._source.tick(event.now_s)
+        self._acquisition.work()
+
+    def _touch(self, event: Touched) -> Sequence[Effect]:
+        """A tap may be a stray one, so where there is a result to lose it only asks."""
+        acquisition = self._acquisition
+        if not self._source.can_point_out:
+            return ()
+        acquisition.picture.touch(event.phase, event.point, acquisition.experiment.taps_needed)
+        return () if acquisition.result else self._follow_taps(event)
+
+    def _follow_taps(self, _: Event) -> Sequence[Effect]:
+        taps_px = self._acquisition.picture.take_taps()
+        return self._source.point_out(taps_px) if taps_px and self._source.can_point_out else ()
+
+    def _open(self, event: RunOpened) -> Sequence[Effect]:
+        effects = self._use(self._no_source)
+        if self._store.run(event.run_id) is None:
+            self._store.hold(event.run_id, event.contents)
+        self._acquisition.open(event.run_id)
+        self._acquisition.adds_trials = False
+        self._setup.turn_to_this_run()
+        return effects
+
+    def _reword(self, _: LanguageChanged) -> None:
+        self._result_view.reword()
+        self._files.table.reword()

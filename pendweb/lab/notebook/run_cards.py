@@ -1,67 +1,81 @@
-"""How a run appears in the notebook's list."""
+"""How a run of any kind appears in the notebook's list."""
 
 import math
 import time
 
-from pendweb.analysis.gravity import cautions_about
-from pendweb.analysis.setup import Setup
-from pendweb.formats.notebook import Entry, RunDetails, Summary
-from pendweb.lab.view import Field, Text, View
-from pendweb.words.language import measured, number, say
+from pendweb.experiments.kinds import KINDS
+from pendweb.experiments.run import title_of
+from pendweb.formats.notebook import Entry, Findings, Rival, RunDetails
+from pendweb.lab.view import Button, Field, Part, Rows, Sentences, Shown, Text, View
+from pendweb.words.language import number, readout_text, say, translated
 
 
 def run_card(entry: Entry, details: RunDetails) -> View:
-    duration_s = entry.layout.duration_s if entry.layout else 0
+    findings, duration_s = entry.findings, entry.layout.duration_s if entry.layout else 0
     when = time.strftime("%Y-%m-%d %H:%M", time.localtime(entry.created_s))
-    facts = [when, f"{number(duration_s, '.0f')} s", *_setup_facts(details)]
-    return {
+    readouts = {
+        each.name: {"run-label": Text(translated(each.label)), "run-readout": Text(readout_text(each), each.value)}
+        for each in (findings.headline if findings else ())
+    }
+    view: dict[str, Part] = {
         "run-title": Text(title_of(entry)),
-        **_result(details),
-        "run-facts": Text(" · ".join(facts)),
-        **({"run-notes-shown": Text(entry.notes)} if entry.notes else {}),
+        "run-readouts": Rows(readouts),
+        "run-facts": Text(" · ".join([when, f"{number(duration_s, '.0f')} s", *_facts(details, findings)])),
         "run-name": Field(entry.name),
         "run-notes": Field(entry.notes),
-        **({"run-series": Field(entry.series)} if details.kind == "simple" else {}),
     }
-
-
-def title_of(entry: Entry) -> str:
-    if entry.name.strip():
-        return entry.name
-    return say("Stopwatch") if entry.timing else say("Unnamed run")
-
-
-def _result(details: RunDetails) -> View:
-    summary = details.summary
-    if not details.finished:
-        return {"run-warning": Text(say("Not finished. Open it to analyse what was saved."))}
-    if details.kind != "simple":
-        return {"run-period": Text(say("Double pendulum") if details.kind == "double" else say("Coupled pendulums"))}
-    if summary is None:
-        return {"run-warning": Text(say("No result yet. Open it to analyse it."))}
-    view = {"run-period": Text(f"T = {measured(summary.period_s, 's')}", summary.period_s.value)}
-    if summary.g_m_s2:
-        view["run-g"] = Text(f"g = {measured(summary.g_m_s2, 'm/s²')}", summary.g_m_s2.value)
-    if summary.warning_count or _is_g_in_doubt(summary, details.setup):
-        view["run-warning"] = Text(say("This run has warnings. Open it to read them."))
+    if warning := _warning(details, findings):
+        view["run-warning"] = Text(warning)
+    if entry.notes:
+        view["run-notes-shown"] = Text(entry.notes)
+    if findings and findings.summary:
+        view["run-series"] = Field(entry.series)
+    if entry.rivals:
+        view |= {"run-conflict": Shown(), "run-rival": Sentences(_about(entry.rivals[0]))}
+        view |= {"rival-take": Button()} if _offers_a_choice(entry.rivals[0]) else {}
     return view
 
 
-def _is_g_in_doubt(summary: Summary, setup: Setup) -> bool:
-    """The stored count holds only the warnings about the swing."""
-    g_m_s2 = summary.g_m_s2
-    if g_m_s2 is None:
-        return False
-    # A stored file may hold any number, and `doubts_about` divides by it.
-    return summary.small_angle_period_s is None or g_m_s2.value < 1 or bool(cautions_about(g_m_s2, setup))
+def _warning(details: RunDetails, findings: Findings | None) -> str:
+    if not details.finished:
+        return say("Not finished. Open it to analyse what was saved.")
+    if findings is None:
+        return say("No result yet. Open it to analyse it.")
+    if not findings.headline:
+        return say("This run gave no result. Open it to see why.")
+    return say("This run has warnings. Open it to read them.") if findings.is_doubtful else ""
 
 
-def _setup_facts(details: RunDetails) -> list[str]:
-    setup, amplitude_rad = details.setup, details.summary.mean_amplitude_rad if details.summary else None
+def _facts(details: RunDetails, findings: Findings | None) -> list[str]:
+    setup, amplitude_rad = details.setup, findings.summary.mean_amplitude_rad if findings and findings.summary else None
     facts = [
+        "" if details.kind == "simple" else say(KINDS.get(details.kind, "")),
         f"{number(100 * setup.length_m, '.5g')} cm" if setup.length_m else "",
         say("Uniform rod") if setup.shape == "rod" else "",
         f"{number(1000 * setup.bob_mass_kg, '.5g')} g" if setup.bob_mass_kg else "",
         f"{number(math.degrees(amplitude_rad), '.1f')}°" if amplitude_rad else "",
+        say("Slow motion ×{factor:g}", factor=setup.slowed) if setup.slowed not in (None, 1) else "",
+        say("{start:.1f} to {end:.1f} s", start=details.span_s[0], end=details.span_s[1]) if details.span_s else "",
     ]
     return list(filter(None, facts))
+
+
+def _offers_a_choice(rival: Rival) -> bool:
+    return any(part is not None for part in (rival.name, rival.series, rival.run, rival.timing))
+
+
+def _about(rival: Rival) -> tuple[str, ...]:
+    sentences = []
+    if rival.is_another_recording:
+        sentences.append(say("This is the other copy, with another recording. It is left out of its series."))
+    if rival.name is not None:
+        sentences.append(say("The other copy is called “{name}”.", name=rival.name))
+    if rival.series is not None:
+        sentences.append(say("The other copy is in the series “{name}”.", name=rival.series))
+    if rival.run:
+        readouts = [readout_text(each) for each in rival.findings.headline] if rival.findings else []
+        facts = " · ".join([*_facts(rival.run, rival.findings), *readouts])
+        sentences.append(say("The other copy has another set-up or stretch: {facts}", facts=facts or "—"))
+    if rival.notes_were_joined:
+        sentences.append(say("The notes of both are kept."))
+    return tuple(sentences)

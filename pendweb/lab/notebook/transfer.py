@@ -1,54 +1,58 @@
-"""Entries with their samples, coming out of the shelf or going into it from a file."""
+"""Entries that arrive in a notebook file, and contents on their way to the Measure panel."""
 
-import json
 import zlib
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Literal
 
-from pendweb.formats.notebook import Entry, Recording, entry_text, read_entry
-from pendweb.formats.notebook.samples import unpacked
-from pendweb.lab.notebook.shelf import Shelf
-from pendweb.records import AnglePair, Caution, Refusal, Signal, Track
+from pendweb.formats.notebook import Contents, Entry, Whole
+from pendweb.formats.notebook.merging import recordings_conflict
+from pendweb.lab.store import Store
+from pendweb.records import AnglePair, Caution, Signal, Track
 from pendweb.words import explain
 
-Whole = tuple[Entry, Recording | None]
+Arrival = Literal["added", "updated", "known", "conflict"]
 
 
-def with_samples(shelf: Shelf, entry_ids: Sequence[str], stored_records: str = "[]") -> list[Whole]:
-    """The entries whose samples are at hand, in this tab or in the records that the store sent."""
-    records = {record["id"]: record for record in json.loads(stored_records)}
-    whole: list[Whole] = []
-    for entry in filter(None, map(shelf.entries.get, entry_ids)):
-        if entry.timing or entry.id in shelf.unsaved_samples:
-            whole.append((entry, shelf.unsaved_samples.get(entry.id)))
-            continue
-        try:
-            layout = read_entry(records[entry.id]["entry"]).layout
-            if layout:
-                whole.append((entry, unpacked(layout, records[entry.id]["pieces"])))
-        except (KeyError, Refusal):
-            continue
-    return whole
+def take_in(store: Store, arriving: Sequence[Whole]) -> Counter[Arrival]:
+    """An entry is the one here that has its id, or else its recording. So no run is ever counted twice."""
+    arriving_ids = {entry.id for entry, _ in arriving}
+    by_recording = {_recording(it): it.id for it in store.entries.values() if it.run and it.id not in arriving_ids}
+    counts: Counter[Arrival] = Counter()
+    for entry, contents in arriving:
+        while entry.id in store.unreadable:  # the same new id each time, so that a second import finds it
+            entry = replace(entry, id=f"{entry.id[:32]}-{zlib.crc32(entry.id.encode(errors='replace')):08x}")
+        if mine := store.entries.get(entry.id) or store.entries.get(by_recording.pop(_recording(entry), "")):
+            counts[_update(store, mine, entry, contents)] += 1
+        else:
+            store.adopt(entry, contents)
+            counts["added"] += 1
+    return counts
 
 
-def take_in(shelf: Shelf, arriving: Sequence[Whole]) -> list[Entry]:
-    """Add what is new. An entry that differs from the one here of the same id is put beside it."""
-    added = []
-    for entry, samples in arriving:
-        # The copy's id comes from its content, so that importing a file twice adds nothing the second time.
-        while entry.id in shelf.unreadable or shelf.entries.get(entry.id, entry) != entry:
-            entry = replace(entry, id=f"{entry.id[:32]}-{zlib.crc32(entry_text(entry).encode()):08x}")
-        if entry.id not in shelf.entries:
-            shelf.put(entry, samples)
-            added.append(entry)
-    return added
+def _recording(entry: Entry) -> object:
+    return entry.run and entry.run.kind, entry.fingerprint
 
 
-def with_known_cautions(recording: Recording) -> Recording:
+def _update(store: Store, mine: Entry, theirs: Entry, contents: Contents | None) -> Arrival:
+    """Whoever imports a run that was deleted here wants it back."""
+    is_another_recording = contents is not None and recordings_conflict(mine, theirs)
+    if contents and is_another_recording:
+        store.keep_beside(theirs, contents)
+    entry = store.merge(mine, theirs)
+    store.adopt(entry, contents if entry.layout != mine.layout else None)
+    store.put(replace(entry, deleted=entry.deleted and theirs.deleted))
+    if is_another_recording or any(rival not in mine.rivals for rival in entry.rivals):
+        return "conflict"
+    return "known" if replace(store.entries[mine.id], edits=mine.edits, findings=mine.findings) == mine else "updated"
+
+
+def with_known_cautions(contents: Contents) -> Contents:
     """Another release may have saved cautions that this one has no words for."""
-    if isinstance(recording, tuple):
-        return tuple(replace(pair, cautions=_known_cautions(pair)) for pair in recording)
-    return replace(recording, cautions=_known_cautions(recording))
+    if isinstance(recording := contents.recording, tuple):
+        return replace(contents, recording=tuple(replace(pair, cautions=_known_cautions(pair)) for pair in recording))
+    return replace(contents, recording=replace(recording, cautions=_known_cautions(recording)))
 
 
 def _known_cautions(recording: Track | Signal | AnglePair) -> tuple[Caution, ...]:

@@ -13,8 +13,8 @@ from pendweb.experiments.simulation.history import History
 from pendweb.experiments.simulation.settings import DT, EPSILON
 from pendweb.formats.figures import Colour, Curve, Disc, Drawing, Line, Plot, Point
 from pendweb.lab.events import Effect, Pressed, Tick
-from pendweb.lab.pairs.double_form import DoubleForm
 from pendweb.lab.simulate.animation import AnimatedPanel
+from pendweb.lab.simulate.double_form import DoubleForm
 from pendweb.lab.simulate.forecast import FORECAST_RULES, ForecastSection
 from pendweb.lab.simulate.forms import TICKED, Controls, SolverForm, without
 from pendweb.lab.simulate.presets import DOUBLE

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from pendweb.analysis.monte_carlo import FEWEST_RUNS, MOST_RUNS, Band, Forecast, monte_carlo
+from pendweb.experiments.double.bands import band_curves
 from pendweb.formats.figures import Plot, Table
 from pendweb.lab.downloads import CsvStyle
 from pendweb.lab.events import Download, Edited, Handlers, Pressed
 from pendweb.lab.form import Form
 from pendweb.lab.job import Job
-from pendweb.lab.pairs.bands import band_curves, typed_uncertainties
-from pendweb.lab.pairs.double_form import DoubleForm
+from pendweb.lab.simulate.double_form import DoubleForm
 from pendweb.lab.view import Button, Part, Progress, Shown, Text, View
 from pendweb.words import explain
 from pendweb.words.language import number, phrase, say
@@ -51,7 +51,7 @@ class ForecastSection:
     def start(self, body: DoubleForm, state: Sequence[float], settings: Form) -> None:
         time_s = np.linspace(0, settings["forecast-duration"], MOMENTS)
         runs, seed = int(settings["runs"]), int(settings["seed"])
-        self._job = Job(monte_carlo(body.pendulum, typed_uncertainties(body), state, time_s, runs, seed))
+        self._job = Job(monte_carlo(body.pendulum, body.uncertainties, state, time_s, runs, seed))
         self._figures = {}
 
     def cancel(self) -> None:

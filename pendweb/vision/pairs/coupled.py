@@ -10,7 +10,7 @@ from statistics import correlation
 import numpy as np
 
 from pendweb.dynamics.markers import FEWEST_POSITIONS, bob_angles
-from pendweb.records import AnglePair, Refusal
+from pendweb.records import AnglePair, Caution
 from pendweb.vision.appearance import Appearance, window_radius
 from pendweb.vision.follow import Follower, Lock
 from pendweb.vision.frames import Box, FrameBuffer, Pose, StabilisedFrame, as_bytes
@@ -153,7 +153,7 @@ def _without(frame: StabilisedFrame, bob: complex, appearance: Appearance) -> St
 class CoupledTracker(PairTracker):
     """Finds both bobs by itself. Failing that, it takes a tap on each. The first angle is the left bob's."""
 
-    _failure = Refusal("coupled-not-found")
+    _failure = Caution("coupled-not-found")
 
     def angles(self) -> AnglePair:
         time_s, bobs = (

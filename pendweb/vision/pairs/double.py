@@ -8,7 +8,7 @@ from itertools import cycle
 import numpy as np
 from numpy.typing import NDArray
 
-from pendweb.records import AnglePair, Complexes, Floats, Refusal
+from pendweb.records import AnglePair, Caution, Complexes, Floats, Refusal
 from pendweb.vision.frames import Box, Planes, StabilisedFrame
 from pendweb.vision.pairs.chain import Chain
 from pendweb.vision.pairs.learning import FRAMES_TO_LEARN_FROM, KnownPendulum, is_folded, learn_pendulum
@@ -38,7 +38,7 @@ class DoubleTracker(PairTracker):
     def __init__(self, taps_px: Sequence[Point] = ()) -> None:
         super().__init__(taps_px, things=3)
         self._thumbnail: Planes | None = None
-        self._failure = Refusal("double-not-found")
+        self._failure = Caution("double-not-found")
 
     def angles(self) -> AnglePair:
         pivots, elbows, tips = (positions.places for positions in self._positions_of_each)
@@ -123,7 +123,7 @@ class DoubleTracker(PairTracker):
         except Refusal as refusal:
             self._learning = None
             if refusal.code == "double-is-simple":
-                self._failure = refusal
+                self._failure = Caution(refusal.code, refusal.facts)
 
     def _adopt(self, pendulum: KnownPendulum) -> None:
         now_s, earlier, self._chain = self._buffer.frames[-1].time_s, self._chain, pendulum.chain

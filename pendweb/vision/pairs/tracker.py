@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from pendweb.records import AnglePair, Frame, Refusal
+from pendweb.records import AnglePair, Caution, Frame, Refusal
 from pendweb.vision.frames import FrameBuffer, StabilisedFrame, resized, working_pixels
 from pendweb.vision.positions import Positions
 from pendweb.vision.size import Scale, check_picture
@@ -35,7 +35,7 @@ class PairTracker(ABC):
     It keeps the positions of each thing apart: the pivot, the elbow and the tip, or the two bobs.
     """
 
-    _failure: Refusal
+    _failure: Caution  # what to refuse with. A kept exception would keep every frame of its traceback alive.
 
     def __init__(self, taps_px: Sequence[Point] = (), things: int = 2) -> None:
         self._positions_of_each = tuple(Positions() for _ in range(things))
@@ -91,7 +91,7 @@ class PairTracker(ABC):
         del self._buffer.frames[:-1]  # the fit needs their room
         angles = self.angles()
         if not angles.is_known.any():
-            raise self._failure
+            raise Refusal(self._failure.code, **self._failure.facts)
         return angles
 
     def paths_px(self, start_s: float, end_s: float) -> list[list[Point | None]]:

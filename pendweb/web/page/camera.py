@@ -120,8 +120,8 @@ class DeviceCamera:
         if self._feed:
             self._feed.pause()
             self._announced_rate_hz = self._feed.rateHz
-            numbers = [self._video.videoWidth, self._video.videoHeight, self._feed.rateHz]
-            send("measure", "camera-on", text=self._feed.clock, numbers=numbers)
+            size_px = [self._video.videoWidth, self._video.videoHeight]
+            send("measure", "CameraOn", size_px=size_px, clock=self._feed.clock, rate_hz=self._feed.rateHz)
 
     def _note_rate(self) -> None:
         if find(".bench").dataset.state == "running":
@@ -150,7 +150,7 @@ class DeviceCamera:
         self.off()
         if was_on:
             find("#camera-help").hidden = reason != "lost"
-            send("measure", "camera-off", text=reason)
+            send("measure", "CameraOff", reason=reason)
 
     async def _complain(self, code: str) -> None:
         """The words are the page's own, since they are needed before the engine is up."""
@@ -162,7 +162,7 @@ class DeviceCamera:
         find("#camera-help").hidden = False
         attempt = self._attempt
         say_status(ADVICE[code], "failed")
-        await send("measure", "camera-failed")
+        await send("measure", "CameraFailed")
         if attempt == self._attempt:  # an engine that was still loading has since written its greeting there
             say_status(ADVICE[code], "failed")
 

@@ -1,5 +1,7 @@
 """Turns what the user does to a named control into an event for its panel."""
 
+import json
+
 from pendweb.web.page.browser import (
     Js,
     clearTimeout,
@@ -7,6 +9,7 @@ from pendweb.web.page.browser import (
     find_all,
     listen,
     scripts,
+    send,
     setTimeout,
     spawn,
     to_js,
@@ -16,7 +19,10 @@ from pendweb.web.page.status import wait_visibly
 TYPING_PAUSE_MS = 300
 # A file above the readers' own limit is cut just past it, so that they refuse it without it filling the memory.
 MOST_FILE_BYTES = 100 * 2**20 + 1
+# What is typed into a `data-draft` field is also kept where a reload cannot outrun it, until it is surely stored.
+DRAFTS_KEY, DRAFTS_KEPT_MS = "pendweb-drafts", 5000
 
+_drafts: dict[str, dict[str, str]] = {}
 _typing: list[tuple[Js, int]] = []
 
 
@@ -38,6 +44,24 @@ def repeat_early_input() -> None:
             _send_value(control)
     for section in find_all("details[data-unfold][open]"):
         send_from(section, "Toggled", is_on=True)
+    for draft in json.loads(scripts.preferences.recall(DRAFTS_KEY) or "[]"):
+        _keep_draft(draft)
+        send(draft["panel"], "Edited", control=draft["control"], row=draft["row"], text=draft["text"])
+
+
+def _keep_draft(draft: dict[str, str]) -> None:
+    key = draft["control"] + draft["row"]
+
+    def forget() -> None:
+        if not document.body.matches("[data-engine=ready]"):
+            setTimeout(forget, DRAFTS_KEPT_MS)
+        elif _drafts.get(key) is draft:
+            del _drafts[key]
+            scripts.preferences.remember(DRAFTS_KEY, json.dumps(list(_drafts.values())))
+
+    _drafts[key] = draft
+    scripts.preferences.remember(DRAFTS_KEY, json.dumps(list(_drafts.values())))
+    setTimeout(forget, DRAFTS_KEPT_MS)
 
 
 def send_from(element: Js, kind: str, **fields: object) -> Js:
@@ -71,6 +95,9 @@ def _edited(event: Js) -> None:
         _send_value(control)
         return
     control.setAttribute("data-typing", "")
+    if control.hasAttribute("data-draft"):
+        panel, row = control.closest("[data-panel]").dataset.panel, control.closest("[data-key]").dataset.key
+        _keep_draft({"panel": panel, "control": control.name, "row": row, "text": control.value})
     if _typing and _typing[0][0].isSameNode(control):
         clearTimeout(_typing.pop()[1])
     _finish_typing()

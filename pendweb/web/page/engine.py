@@ -36,7 +36,7 @@ class Engine:
         self._router.open()
         repeat_early_input()
         if self._run_id:
-            send("notebook", "recover", key=self._run_id)
+            send("notebook", "RunLost", run_id=self._run_id)
 
     def attach(self, name: str, device: object) -> None:
         """Let the engine give commands to a device that was loaded later."""

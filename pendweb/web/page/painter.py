@@ -12,7 +12,7 @@ def paint_changes(panel: str, changes: Js) -> None:
         if (panel, name) not in _elements:
             found = find_all(f'[data-panel="{panel}"] [data-view="{name}"]')
             _elements[panel, name] = [element for element in found if not element.closest("[data-key]")]
-            _hidden_at_first.extend([element for element in _elements[panel, name] if element.hidden])
+            _hidden_at_first.extend([element for element in _elements[panel, name] if element.hasAttribute("hidden")])
         for element in _elements[panel, name]:
             paint(element, part)
 
@@ -24,6 +24,10 @@ def restore_first_looks() -> None:
 
 
 def paint(element: Js, part: Js) -> None:
+    if element.hasAttribute("data-when"):
+        value = part and (("on" if part.checked else "off") if part.kind == "Checkbox" else part.chosen)
+        element.toggleAttribute("hidden", value != element.dataset.when)
+        return
     element.hidden = not part
     if part:
         PAINTERS[part.kind](element, part)
@@ -86,7 +90,7 @@ def _field(element: Js, part: Js) -> None:
 
 
 def _checkbox(element: Js, part: Js) -> None:
-    element.checked = part.checked
+    setattr(element, "open" if element.tagName == "DETAILS" else "checked", part.checked)
 
 
 def _choice(element: Js, part: Js) -> None:
@@ -120,14 +124,22 @@ def _rows(element: Js, part: Js) -> None:
         copies.pop(key).remove()
     previous = template = find("template", element)
     for key, view in part.rows:
-        copy = copies.get(key) or template.content.firstElementChild.cloneNode(True)
-        copy.dataset.key, copy.lang = key, language
+        copy = copies.get(key) or _new_copy(template, key, language)
         if not copy.isSameNode(previous.nextElementSibling):
             previous.after(copy)
         previous = copy
         for target in find_all("[data-view]", copy) + [copy] * copy.hasAttribute("data-view"):
             if target.closest("[data-key]").isSameNode(copy):
                 paint(target, getattr(view, target.dataset.view, None))
+
+
+def _new_copy(template: Js, key: str, language: str) -> Js:
+    """An empty `data-testid` takes the key."""
+    copy = template.content.firstElementChild.cloneNode(True)
+    copy.dataset.key, copy.lang = key, language
+    for marked in find_all('[data-testid=""]', copy):
+        marked.dataset.testid = key
+    return copy
 
 
 def _plot(element: Js, part: Js) -> None:

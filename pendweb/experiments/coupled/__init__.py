@@ -1,0 +1,1 @@
+"""Two pendulums joined by a spring."""

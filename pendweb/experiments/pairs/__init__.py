@@ -1,0 +1,1 @@
+"""What double and coupled pendulums share: two angles, from a film or a table."""

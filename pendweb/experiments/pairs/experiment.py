@@ -1,0 +1,58 @@
+"""What is the same in every experiment with two angles."""
+
+from dataclasses import replace
+from typing import ClassVar
+
+from pendweb.analysis.pairs.samples import PairSamples
+from pendweb.experiments.experiment import Experiment
+from pendweb.experiments.pairs.angles import Angles, angles_plot
+from pendweb.experiments.result import Overview
+from pendweb.experiments.run import Run
+from pendweb.experiments.tables import TableReading, about_the_sheet, unit_name
+from pendweb.formats.csv_out import CsvTable
+from pendweb.formats.figures import Readout
+from pendweb.formats.pair_tables import Kind, PairTable, pair_table_in
+from pendweb.formats.tables import Sheet, TableOptions
+from pendweb.words.language import phrase, say
+
+
+class PairExperiment(Experiment):
+    kind: ClassVar[Kind]
+    headline: ClassVar[tuple[Readout, ...]]
+    labels: ClassVar[tuple[str, str]]
+    taps_needed = 2
+    value_columns = phrase("First angle"), phrase("Second angle")
+
+    def read_table(self, sheet: Sheet, options: TableOptions) -> TableReading:
+        table = pair_table_in(sheet, self.kind, options)
+        trials = tuple(replace(trial, clock="table") for trial in table.trials)
+        return TableReading(trials, _how_it_was_read(table), holds_positions=table.angle_unit is None)
+
+    def overview(self, run: Run) -> Overview:
+        if not (trials := Angles.of(run).trials):
+            return Overview(self.headline)
+        plot = angles_plot(PairSamples.of(trials[-1]), self.labels, say("Both angles, as they were recorded."))
+        return Overview(self.headline, plot=plot)
+
+    def csv_table(self, run: Run) -> CsvTable:
+        return Angles.of(run).csv_table()
+
+
+def _how_it_was_read(table: PairTable) -> tuple[str, ...]:
+    sentences, labels = [*about_the_sheet(table.sheet)], table.value_labels
+    if table.time_label:
+        sentences.append(say("Time is “{column}”.", column=table.time_label))
+    if table.angle_unit:
+        unit = unit_name(table.angle_unit)
+        sentences.append(
+            say("The angles are “{first}” and “{second}”, in {unit}.", first=labels[0], second=labels[1], unit=unit)
+        )
+    else:
+        sentences.append(say("The angles come from the positions in {columns}.", columns=", ".join(labels)))
+    if table.gives_the_bend:
+        sentences.append(say("The second angle moves like the bend at the elbow, so the first was added to it."))
+    if table.is_turned:
+        sentences.append(say("The table's axes were turned so that the links hang at 0°."))
+    if len(table.trials) > 1:
+        sentences.append(say("The table holds {count} trials.", count=len(table.trials)))
+    return tuple(sentences)

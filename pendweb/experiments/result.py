@@ -1,0 +1,193 @@
+"""What every result offers, and the one report that is made of it."""
+
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, ClassVar, Protocol, TypeVar
+
+from pendweb.experiments.run import Run
+from pendweb.formats.csv_out import CsvTable
+from pendweb.formats.figures import Plot, Readout, Shapes
+from pendweb.formats.notebook import Findings, Summary
+from pendweb.formats.report import Block, Readouts, Report, Section, Warnings, fragment_html, in_pairs, report_html
+from pendweb.records import Caution, Clock
+from pendweb.words import explain
+from pendweb.words.language import current_language, phrase, readout_text, say
+
+if TYPE_CHECKING:
+    from pendweb.experiments.simulation.overlay import MeasuredSwing
+
+CLOCKS: dict[Clock, str] = {
+    "file": phrase("the file's timestamps"),
+    "capture": phrase("the camera's capture times"),
+    "media": phrase("the video stream's clock"),
+    "display": phrase("the screen's clock, good to about 17 ms"),
+    "table": phrase("the table's times"),
+}
+UNCERTAINTIES = phrase("Uncertainties are one standard deviation, and allow for errors that last over several frames.")
+
+
+class Hint(str):
+    """A paragraph that explains, as against one that states a finding."""
+
+
+@dataclass(frozen=True)
+class Overview:
+    """What is in view without unfolding anything: before a run, while it grows, and when it is done."""
+
+    headline: tuple[Readout, ...]
+    remark: str = ""
+    plot: Plot | None = None
+    readouts: tuple[Readout, ...] = ()
+    notes: tuple[str, ...] = ()
+    cycle_plot: Plot | None = None
+
+
+@dataclass(frozen=True)
+class Topic:
+    """A section below the overview, which page, report and terminal all show. It is worked out only when read."""
+
+    name: str
+    title: str
+    blocks: Callable[[], tuple[Block, ...]]
+    uses_setup: bool = False  # otherwise it is kept while the user types
+    is_unfolded: bool = False
+
+
+class Result(ABC):
+    run: Run
+
+    @property
+    @abstractmethod
+    def fit(self) -> object:
+        """What took long to work out. Results that share it have the same plots."""
+
+    @property
+    @abstractmethod
+    def cautions(self) -> tuple[Caution, ...]: ...
+
+    @property
+    @abstractmethod
+    def verdict(self) -> str:
+        """The result in a sentence."""
+
+    @abstractmethod
+    def overview(self) -> Overview: ...
+
+    @abstractmethod
+    def topics(self) -> tuple[Topic, ...]: ...
+
+    @abstractmethod
+    def method(self) -> tuple[str, ...]: ...
+
+    @abstractmethod
+    def measurement(self) -> "Measured":
+        """What scripts get: a dataclass whose fields are the keys of the JSON."""
+
+    @abstractmethod
+    def csv_table(self) -> CsvTable: ...
+
+    @property
+    def is_doubtful(self) -> bool:
+        return bool(self.cautions)
+
+    @property
+    def conclusion(self) -> str:
+        """What follows the readouts on paper."""
+        return self.verdict
+
+    @property
+    def choices(self) -> tuple[Sequence[str], int]:
+        """The free swings or trials that `Run.choice` chooses among, and the one that was taken."""
+        return (), 0
+
+    @property
+    def summary(self) -> Summary | None:
+        """Its row in a series."""
+        return None
+
+    def setup_blocks(self) -> tuple[Block, ...]:
+        return ()
+
+    def terminal_lines(self) -> tuple[str, ...]:
+        return self.overview().notes
+
+    def shapes(self, time_s: float) -> Shapes:
+        """What to draw on the frame of that time, in the video's own pixels."""
+        return ()
+
+    def for_the_simulator(self) -> "Callable[[], MeasuredSwing] | None":
+        """Gives the swing that the simulator can lay its own over, if there is one."""
+        return None
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        return *self.run.speed_notes(), *map(explain, self.cautions)
+
+    @property
+    def findings(self) -> Findings:
+        return Findings.of(self.overview().headline, self.is_doubtful, self.summary)
+
+    def main_blocks(self) -> tuple[Block, ...]:
+        overview = self.overview()
+        readouts = labelled((*overview.headline, *overview.readouts))
+        return readouts, self.conclusion, *self.run.speed_notes(), Warnings(tuple(map(explain, self.cautions)))
+
+    def figure(self) -> Plot | None:
+        return self.overview().plot
+
+    def report(self) -> Report:
+        overview = self.overview()
+        sections = (
+            Section(say("Results"), (*self.main_blocks(), self.run.notes)),
+            Section(say("Set-up"), in_pairs(self.setup_blocks())),
+            Section(say("The swing"), tuple(filter(None, (overview.plot, overview.cycle_plot)))),
+            *(Section(topic.title, in_pairs(topic.blocks())) for topic in self.topics()),
+            Section(say("Method"), (*self.method(), say("Measured with pendweb."))),
+        )
+        return Report(say("Pendulum report"), self.run.name, tuple(section for section in sections if section.blocks))
+
+
+class Drawable(Protocol):
+    def main_blocks(self) -> tuple[Block, ...]: ...
+
+    def figure(self) -> Plot | None: ...
+
+
+Self = TypeVar("Self", bound="Measured")
+
+
+class Measured:
+    """The base of the dataclasses that scripts get. What the JSON lacks is no field, and comes from the result."""
+
+    __dataclass_fields__: ClassVar[dict[str, Any]]
+    _result: Any
+
+    def made_from(self: Self, result: Drawable) -> Self:
+        object.__setattr__(self, "_result", result)
+        return self
+
+    def _repr_html_(self) -> str | None:
+        """Jupyter shows this in place of the repr. A copy made with `dataclasses.replace` has only the repr."""
+        result: Drawable | None = getattr(self, "_result", None)
+        return fragment_html((*result.main_blocks(), *filter(None, [result.figure()]))) if result else None
+
+
+def labelled(readouts: Iterable[Readout]) -> Readouts:
+    """Those that are known, for paper and the terminal."""
+    return Readouts(tuple((say(each.label), readout_text(each)) for each in readouts if each.value is not None))
+
+
+def timing_line(clock: Clock, rate_hz: float, tracked_share: float) -> str:
+    return say(
+        "Timed by {clock}: {rate:.0f} frames a second, {tracked:.0f} % tracked.",
+        clock=say(CLOCKS[clock]),
+        rate=rate_hz,
+        tracked=100 * tracked_share,
+    )
+
+
+def report_bytes(report: Report) -> bytes:
+    language, dateline = current_language(), say("Saved on {day}", day=time.strftime("%Y-%m-%d"))
+    return report_html(replace(report, dateline=dateline), language.code, language.decimal_mark)

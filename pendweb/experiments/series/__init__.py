@@ -1,0 +1,1 @@
+"""Periods at several lengths, amplitudes or masses, from runs and from a stopwatch."""

@@ -1,0 +1,97 @@
+"""The rows of a series, and the law fitted to those in use."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+from pendweb.analysis.series import LengthLaw, Point, fit_length_law, point_of_run
+from pendweb.analysis.stopwatch import SWINGS_LIMITS, points_of_timings, timing_scatter
+from pendweb.experiments.run import title_of
+from pendweb.formats.notebook import Entry
+from pendweb.records import Caution
+from pendweb.words.language import phrase, say
+from pendweb.words.numbers import NumberRule
+
+Variable = Literal["length", "amplitude", "mass"]
+VARIABLES: tuple[Variable, ...] = ("length", "amplitude", "mass")
+# Values within this share of each other count as the same length, amplitude or mass.
+SAME_SHARE = 0.02
+SWINGS_RULE = NumberRule(None, *SWINGS_LIMITS)
+FIRST_SERIES = phrase("My series")
+
+
+@dataclass(frozen=True)
+class Row:
+    id: str
+    name: str
+    notes: str
+    point: Point
+    left_out: bool
+    is_timed_by_hand: bool
+
+    def value_of(self, variable: Variable) -> float | None:
+        point = self.point
+        length_m = point.length_m.value if point.length_m else None
+        return {"length": length_m, "amplitude": point.amplitude_rad, "mass": point.mass_kg}[variable]
+
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    name: str
+    rows: tuple[Row, ...]
+    timing_scatter_s: float | None  # given to hand-timed rows that state no uncertainty, if there are any
+
+    @cached_property
+    def law(self) -> LengthLaw | None:
+        return fit_length_law([row.point for row in self.rows if not row.left_out])
+
+    def having(self, variable: Variable, *, left_out: bool = False) -> list[Row]:
+        return [row for row in self.rows if row.left_out == left_out and row.value_of(variable) is not None]
+
+    def varies(self, variable: Variable) -> bool:
+        values = [row.value_of(variable) or 0 for row in self.having(variable)]
+        return bool(values) and min(values) < (1 - SAME_SHARE) * max(values)
+
+    @property
+    def likeliest_variable(self) -> Variable:
+        """No two releases have quite the same amplitude, so it is the last to count as varied on purpose."""
+        order: tuple[Variable, ...] = ("length", "mass", "amplitude")
+        return next(iter([*filter(self.varies, order), *filter(self.having, order), "length"]))
+
+    def cautions(self, against: Variable) -> tuple[Caution, ...]:
+        if against != "length":
+            return (Caution("series-lengths-differ"),) if self.varies("length") else ()
+        if self.law is None:
+            return ()
+        cautions = list(self.law.cautions)
+        if not self.varies("length"):
+            cautions.append(Caution("series-one-length"))
+        # Whoever holds a stopwatch sees the swing. A sensor's many digits hide that its size is unknown.
+        if not all(row.is_timed_by_hand or row.point.is_corrected for row in self.having("length")):
+            cautions.append(Caution("g-without-amplitude"))
+        return tuple(cautions)
+
+
+def series_name(typed: str) -> str:
+    """Names that would read the same are the same. New runs join the series whose name is empty."""
+    name = " ".join(typed.split())
+    return "" if name in (FIRST_SERIES, say(FIRST_SERIES)) else name
+
+
+def series_of(name: str, entries: Sequence[Entry]) -> Series:
+    """Stopwatch rows, and the runs that have a period, in order of length, mass and amplitude."""
+    timed = [(entry, entry.timing) for entry in entries if entry.timing]
+    scatter_s = timing_scatter([timing for entry, timing in timed if not entry.left_out])
+    points = list(zip((entry for entry, _ in timed), points_of_timings([t for _, t in timed], scatter_s), strict=True))
+    for entry in entries:
+        if entry.run and entry.findings and (summary := entry.findings.summary):
+            periods = summary.period_s, summary.small_angle_period_s
+            points.append((entry, point_of_run(*periods, summary.mean_amplitude_rad, entry.run.setup)))
+    rows = [
+        Row(entry.id, title_of(entry), entry.notes, point, entry.left_out, bool(entry.timing))
+        for entry, point in points
+    ]
+    rows.sort(key=lambda row: [row.value_of(variable) or 0 for variable in ("length", "mass", "amplitude")])
+    is_assumed = any(not timing.time_uncertainty_s for _, timing in timed)
+    return Series(name, tuple(rows), scatter_s if is_assumed else None)

@@ -1,0 +1,1 @@
+"""One bob on a string, or a rod."""

@@ -1,0 +1,115 @@
+"""The simple pendulum as an experiment."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from pendweb.analysis.setup import SHAPES, Setup
+from pendweb.analysis.swing import measure_in_slices
+from pendweb.experiments.experiment import SLOW_MOTION, Experiment, Recorder, Sample, SetupField, Sight, setup_rule
+from pendweb.experiments.result import Overview, Result
+from pendweb.experiments.run import Run
+from pendweb.experiments.simple.plots import recorded_plot
+from pendweb.experiments.simple.readouts import GRAVITY, PERIOD, SMALL_ANGLE_PERIOD, theory
+from pendweb.experiments.simple.result import SimpleResult
+from pendweb.experiments.tables import TableReading, how_it_was_read
+from pendweb.formats.figures import Point
+from pendweb.formats.tables import Sheet, TableOptions
+from pendweb.formats.tables.recording import recording_in
+from pendweb.records import Clock
+from pendweb.slices import Progressing
+from pendweb.words.language import measured, number, phrase, readout_text, say
+from pendweb.words.numbers import CENTIMETRE, DEGREE, GRAM, MILLI
+
+if TYPE_CHECKING:
+    from pendweb.synthetic import Film
+
+FIELDS = {
+    "shape": SetupField("shape", options=SHAPES),
+    "length": SetupField("length_m", setup_rule("length_m", CENTIMETRE)),
+    "length-uncertainty": SetupField("length_uncertainty_m", setup_rule("length_uncertainty_m", MILLI)),
+    "bob-diameter": SetupField("bob_diameter_m", setup_rule("bob_diameter_m", MILLI)),
+    "bob-mass": SetupField("bob_mass_kg", setup_rule("bob_mass_kg", GRAM)),
+    "string-mass": SetupField("string_mass_kg", setup_rule("string_mass_kg", GRAM)),
+    "latitude": SetupField("latitude_rad", setup_rule("latitude_rad", DEGREE), describes="place"),
+    "height": SetupField("height_m", setup_rule("height_m"), describes="place"),
+}
+LIVE_WORDS: dict[Sight, str] = {
+    "searching": phrase("Looking for the swing…"),
+    "not-found": phrase("No swing seen yet. Keep all of it in the picture, in good light."),
+    "lost": phrase("The bob is lost. Bring it back into the picture, or press Stop."),
+    "following": phrase("Following the bob. The longer it swings, the smaller the uncertainty."),
+}
+BATCH_COLUMNS = {
+    "period_s": (phrase("Period (s)"), 1),
+    "small_angle_period_s": (phrase("Small-angle period (s)"), 1),
+    "amplitude_deg": (phrase("Amplitude (°)"), 1),
+    "damping_per_s": (phrase("Damping (s⁻¹)"), 1),
+    "g_m_s2": (phrase("g (m/s²)"), 1),
+    "implied_length_m": (phrase("Implied length (cm)"), 100),
+}
+
+
+class Simple(Experiment):
+    invitation = phrase("Swing anything on a string. Turn on the camera, open a video, or try the sample.")
+    live_words = LIVE_WORDS
+    fields = FIELDS | SLOW_MOTION
+    value_columns = phrase("Column that swings"), phrase("Its y column, for a position")
+    batch_columns = BATCH_COLUMNS
+    makes_series = True
+
+    def recorder(self, clock: Clock, taps_px: Sequence[Point] = ()) -> Recorder:
+        from pendweb.experiments.simple.recorder import BobRecorder  # a table needs no OpenCV
+
+        return BobRecorder(clock, taps_px[0] if taps_px else None)
+
+    def read_table(self, sheet: Sheet, options: TableOptions) -> TableReading:
+        recording, reading = recording_in(sheet, options)
+        return TableReading(recording, how_it_was_read(reading), holds_positions=reading.meaning == "position")
+
+    def analyse(self, run: Run, earlier: Result | None = None) -> Progressing[Result]:
+        if (
+            isinstance(earlier, SimpleResult)
+            and run.has_the_motion_of(earlier.run)
+            and run.choice == earlier.run.choice
+        ):
+            return SimpleResult(run, earlier.swing)
+        yield None
+        assert not isinstance(run.recording, tuple)
+        swing = yield from measure_in_slices(run.in_real_time(run.recording), run.real_span_s, run.choice)
+        return SimpleResult(run, swing)
+
+    def sample(self) -> Sample:
+        from pendweb.synthetic import SAMPLE_GRAVITY_M_S2, SAMPLE_LENGTH_M, sample_film
+
+        film, run = sample_film(), Run(setup=Setup(length_m=SAMPLE_LENGTH_M))
+        return Sample(film.frames(), run, partial(truth_rows, film, SAMPLE_GRAVITY_M_S2))
+
+    def overview(self, run: Run) -> Overview:
+        overview = Overview((PERIOD, GRAVITY), theory(run.setup, None), readouts=(SMALL_ANGLE_PERIOD,))
+        if isinstance(run.recording, tuple):
+            return overview
+        return replace(overview, plot=recorded_plot(run.in_real_time(run.recording)))
+
+    def batch_note(self, run: Run) -> str:
+        if length := run.setup.length:
+            return say("Every g rests on the same length, {length}.", length=measured(length.scaled(100), "cm"))
+        return say("The implied length is the one that gives each period. Give the length you measured to get g.")
+
+
+def truth_rows(film: "Film", gravity_m_s2: float, result: Result) -> tuple[tuple[str, str, str], ...]:
+    assert isinstance(result, SimpleResult)
+    truth = film.truth(result.run.file_s(result.swing.start_s), result.run.file_s(result.swing.end_s))
+    true_values = {
+        "period": f"{number(truth.period_s, '.6f')} s",
+        "small-angle-period": f"{number(truth.small_angle_period_s, '.6f')} s",
+        "amplitude": f"{number(math.degrees(truth.amplitude_rad), '.2f')}°",
+        "damping": f"{number(truth.damping_per_s, '.5f')} s⁻¹",
+        "g": f"{number(gravity_m_s2, '.3f')} m/s²",
+    }
+    return tuple((say(each.label), true_values[each.name], readout_text(each)) for each in result.readouts())
+
+
+EXPERIMENT = Simple()

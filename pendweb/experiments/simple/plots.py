@@ -1,0 +1,137 @@
+"""The figures of a simple pendulum: its angle, each cycle's period, and the bob on the picture."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from pendweb.analysis.swing import Arc, Cycles, Estimate
+from pendweb.experiments.experiment import LIVE_WINDOW_S, TRAIL_S
+from pendweb.experiments.simple.fitted import FittedRun
+from pendweb.formats.figures import Curve, Disc, Drawing, Line, Plot, Point, Shapes
+from pendweb.records import Floats, Mask, Signal, Track
+from pendweb.words.language import say
+
+# The ring stands clear of the bob, so that the student can see what is inside it.
+RING_RADII = 1.35
+DRAWN_POSITIONS = 400
+# A pivot further away than this many widths of the swing would shrink the track to a speck.
+FURTHEST_DRAWN_PIVOT = 8
+
+
+@dataclass(frozen=True)
+class Scale:
+    """Angles are shown in degrees, and any other signal in whatever unit it came in."""
+
+    factor: float
+    unit: str
+    label: str
+    amplitude_label: str
+    residual_label: str
+
+    @classmethod
+    def of(cls, run: FittedRun) -> "Scale":
+        if run.curves_are_angles:
+            return cls(math.degrees(1), "°", say("Angle (°)"), say("Amplitude (°)"), say("Residual (°)"))
+        return cls(1, "", say("Signal (file's unit)"), say("Amplitude (file's unit)"), say("Residual (file's unit)"))
+
+
+def live_angle_plot(estimate: Estimate) -> Plot:
+    end_s = max(float(estimate.time_s[-1]), float(estimate.time_s[0]) + LIVE_WINDOW_S)
+    recent = estimate.time_s >= end_s - LIVE_WINDOW_S
+    curve = Curve(say("Measured"), estimate.time_s[recent], np.degrees(estimate.angle_rad[recent]))
+    summary = say("The angle over the last {seconds} seconds.", seconds=LIVE_WINDOW_S)
+    return Plot(say("Time (s)"), say("Angle (°)"), (curve,), summary, x_range=(end_s - LIVE_WINDOW_S, end_s))
+
+
+def angle_plot(run: FittedRun) -> Plot:
+    swing, scale = run.swing, Scale.of(run)
+    summary = say(
+        "The shaded stretch is measured: {swings:.0f} swings, from {start:.1f} to {end:.1f} s.",
+        start=swing.start_s,
+        end=swing.end_s,
+        swings=(swing.end_s - swing.start_s) / swing.period_s.value,
+    )
+    curve = Curve(say("Measured"), swing.time_s, swing.angle_rad * scale.factor)
+    return Plot(say("Time (s)"), scale.label, (curve,), summary, selection=(swing.start_s, swing.end_s))
+
+
+def cycle_plot(cycles: Cycles) -> Plot:
+    if len(cycles.period_s):
+        summary = say(
+            "The period of each cycle, between {least:.4f} and {most:.4f} s.",
+            least=float(cycles.period_s.min()),
+            most=float(cycles.period_s.max()),
+        )
+    else:
+        summary = say("No full cycle yet.")
+    return Plot(say("Time (s)"), say("Period (s)"), (cycle_points(cycles, cycles.time_s),), summary)
+
+
+def cycle_points(cycles: Cycles, x: Floats) -> Curve:
+    points = Curve(say("Each cycle"), x, cycles.period_s, style="points")
+    return replace(points, low=points.y - cycles.period_uncertainty_s, high=points.y + cycles.period_uncertainty_s)
+
+
+def recorded_plot(recording: Track | Signal) -> Plot:
+    """For a recording that gives no result, so that its owner can see why and choose a stretch."""
+    if isinstance(recording, Track):
+        label, values = say("Position from the left"), recording.x_px
+    elif recording.kind == "angle":
+        label, values = say("Angle (°)"), np.degrees(recording.values)
+    else:
+        label, values = say("Signal (file's unit)"), recording.values
+    curve = Curve(say("Measured"), recording.time_s, values)
+    return Plot(say("Time (s)"), label, (curve,), say("The motion as it was recorded."))
+
+
+def arc_shapes(arc: Arc | None, shift_px: Point) -> Shapes:
+    if arc is None:
+        return ()
+    points = zip((arc.x_px + shift_px[0]).tolist(), (arc.y_px + shift_px[1]).tolist(), strict=True)
+    return (Line(tuple(points), "sky", dashed=True),)
+
+
+def bob_shapes(trail_px: Sequence[Point], radius_px: float) -> Shapes:
+    """The trail ends at the bob."""
+    if not trail_px:
+        return ()
+    return Line(tuple(trail_px), "orange", 3, opacity=0.8), Disc(trail_px[-1], RING_RADII * radius_px, "orange", False)
+
+
+def moment_shapes(track: Track, arc: Arc | None, time_s: float) -> Shapes:
+    """A moment of a finished track. Where the bob was not found, none is drawn."""
+    now = int(np.argmin(np.abs(track.time_s - time_s)))
+    dx, dy = camera_shift(track, now)
+    if math.isnan(track.x_px[now]):
+        return arc_shapes(arc, (dx, dy))
+    recent = slice(int(np.searchsorted(track.time_s, time_s - TRAIL_S)), now + 1)
+    places = zip(track.x_px[recent].tolist(), track.y_px[recent].tolist(), strict=True)
+    trail = [(x + dx, y + dy) for x, y in places if not math.isnan(x)]
+    return arc_shapes(arc, (dx, dy)) + bob_shapes(trail, track.bob_radius_px or 0)
+
+
+def camera_shift(track: Track, row: int) -> Point:
+    if track.camera_shift_px is None or not len(track.time_s):
+        return 0, 0
+    return float(track.camera_shift_px[row, 0]), float(track.camera_shift_px[row, 1])
+
+
+def track_drawing(track: Track, arc: Arc, used: Mask) -> Drawing:
+    """The bob's positions on the fitted arc, under the pivot."""
+    spots = np.column_stack([track.x_px[used], track.y_px[used]])
+    spots = spots[:: math.ceil(len(spots) / DRAWN_POSITIONS)]
+    path = np.column_stack([arc.x_px, arc.y_px])
+    if arc.radius_px < FURTHEST_DRAWN_PIVOT * np.ptp(spots, axis=0).max():
+        path = np.vstack([arc.pivot_px, path, arc.pivot_px])
+    everything = np.vstack([spots, path])
+    extent = np.ptp(everything, axis=0)
+    margin = float(extent.max()) / 20
+    corner = everything.min(axis=0) - margin
+    shapes: Shapes = (
+        Line(tuple((x, y) for x, y in (path - corner).tolist()), "orange", screen_width_px=1),
+        *(Disc((x, y), margin / 12, "blue", opacity=0.4) for x, y in (spots - corner).tolist()),
+    )
+    width, height = (extent + 2 * margin).tolist()
+    return Drawing(width, height, shapes, say("Where the bob was seen, and the fitted arc."))

@@ -1,0 +1,87 @@
+"""How a table was read, in sentences."""
+
+from dataclasses import dataclass
+
+from pendweb.formats.tables import Reading, Sheet, Unit
+from pendweb.formats.tables.sheet import RATE_LIMITS_HZ
+from pendweb.records import Recording
+from pendweb.words.language import phrase, say
+from pendweb.words.numbers import NumberRule
+
+RATE_RULE = NumberRule(None, *RATE_LIMITS_HZ, positive=True)
+SEPARATORS = {
+    ",": phrase("commas"),
+    ";": phrase("semicolons"),
+    "\t": phrase("tabs"),
+    " ": phrase("spaces"),
+    "|": phrase("bars"),
+}
+DECIMAL_MARKS = {".": phrase("decimal points"), ",": phrase("decimal commas"), ",.": phrase("both decimal marks")}
+# Other symbols read well in a sentence, and are the same in every language.
+UNIT_NAMES = {"deg": phrase("degrees"), "rad": phrase("radians"), "in": phrase("inches")}
+
+
+@dataclass(frozen=True)
+class TableReading:
+    recording: Recording
+    sentences: tuple[str, ...]
+    holds_positions: bool  # so there is no unit of angle to choose
+
+
+def how_it_was_read(reading: Reading) -> tuple[str, ...]:
+    return (*about_the_sheet(reading.sheet), _about_time(reading), _about_the_swing(reading))
+
+
+def about_the_sheet(sheet: Sheet) -> tuple[str, ...]:
+    if sheet.source == "columns":
+        return ()
+    if sheet.source == "tracker-project":
+        source = say("Read {rows} marked frames from a Tracker project.", rows=sheet.row_count)
+    elif sheet.source == "workbook":
+        source = say("Read {rows} rows from a workbook.", rows=sheet.row_count)
+    else:
+        source = say(
+            "Read {rows} rows of {encoding} text, with {separators} between cells and {marks}.",
+            rows=sheet.row_count,
+            encoding=sheet.encoding,
+            separators=say(SEPARATORS[sheet.separator]),
+            marks=say(DECIMAL_MARKS[sheet.decimal_mark]),
+        )
+    part = (say("They come from “{part}”.", part=sheet.part),) if sheet.part else ()
+    titles = (say("Title lines skipped: {count}.", count=len(sheet.titles)),) if sheet.titles else ()
+    return (source, *part, *titles)
+
+
+def unit_name(unit: Unit) -> str:
+    return say(UNIT_NAMES[unit.symbol]) if unit.symbol in UNIT_NAMES else unit.symbol
+
+
+def _about_time(reading: Reading) -> str:
+    if reading.time_column is None or reading.time_unit is None:
+        return say("Time is counted at {rate} rows or frames per second.", rate=reading.rate_hz)
+    return say("Time is “{column}”, in {unit}.", column=reading.time_column.label, unit=reading.time_unit.symbol)
+
+
+def _about_the_swing(reading: Reading) -> str:
+    first, last = reading.value_columns[0].label, reading.value_columns[-1].label
+    unit = unit_name(reading.value_unit) if reading.value_unit else ""
+    match reading.meaning:
+        case "position":
+            return say("The bob's position is “{x}” and “{y}”.", x=first, y=last)
+        case "polar":
+            return say(
+                "The bob's position is the distance “{r}” at the angle “{angle}”, in {unit}.",
+                r=first,
+                angle=last,
+                unit=unit,
+            )
+        case "angle":
+            return say("The angle is “{column}”, in {unit}.", column=first, unit=unit)
+        case "other" if len(reading.value_columns) > 1:
+            return say(
+                "The sensor's axes, “{first}” to “{last}”, are combined. They give a period but no amplitude.",
+                first=first,
+                last=last,
+            )
+        case "other":
+            return say("The swing is timed from “{column}”, which gives a period but no amplitude.", column=first)

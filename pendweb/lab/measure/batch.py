@@ -1,0 +1,72 @@
+"""The table of files that were picked together. It shows their stored runs, and stays until the next such pick."""
+
+from collections.abc import Sequence
+
+from pendweb.experiments.batch import Batch, Outcome
+from pendweb.experiments.experiment import Experiment
+from pendweb.lab.downloads import CsvStyle, report_download
+from pendweb.lab.events import Effect, Handlers, Pressed
+from pendweb.lab.measure.acquisition import Acquisition
+from pendweb.lab.view import Button, Checkbox, Part, Text, View
+from pendweb.records import Refusal
+from pendweb.words.language import say
+
+NOT_READ, BEING_FITTED, GONE = Refusal("file-not-read"), Refusal("fit-under-way"), Refusal("run-gone")
+
+
+class BatchTable:
+    def __init__(self, handlers: Handlers, acquisition: Acquisition, csv_style: CsvStyle) -> None:
+        self._acquisition, self._csv_style = acquisition, csv_style
+        self._experiment: Experiment = acquisition.experiment
+        self._rows: list[tuple[str, str | Refusal]] = []  # a file's name, and its run's id or why it has none
+        handlers.on(Pressed, self._download, "batch-download", "batch-report")
+
+    @property
+    def run_ids(self) -> list[str]:
+        return list(dict.fromkeys(run_id for _, run_id in self._rows if isinstance(run_id, str)))
+
+    @property
+    def has_recordings(self) -> bool:
+        """As against notebooks and series, which go to the notebook."""
+        return any(isinstance(run, str) or run.code != "file-for-the-notebook" for _, run in self._rows)
+
+    def begin(self, experiment: Experiment, names: Sequence[str]) -> None:
+        self._experiment, self._rows = experiment, [(name, NOT_READ) for name in names]
+
+    def note(self, index: int, run: str | Refusal) -> None:
+        self._rows[index] = self._rows[index][0], run
+
+    def status(self) -> Text:
+        if self._acquisition.results.is_busy:
+            return Text(say("Fitting the motion…"), state="fitting")
+        measured, count = len(self._batch().results), len(self._rows)
+        words = say("{measured} of {count} files gave a result. The table is below.", measured=measured, count=count)
+        return Text(words, state="done" if measured else "failed")
+
+    def view(self, is_current: bool) -> View:
+        """It folds up when another run is on show."""
+        if not self.has_recordings:
+            return {}
+        batch = self._batch()
+        view: dict[str, Part] = {"batch-card": Checkbox(is_current), "batch": batch.table()}
+        if self._experiment.batch_columns:
+            button = Button(enabled=not self._acquisition.results.is_busy)
+            view |= {"batch-download": button, "batch-report": button}
+        return view | {"batch-note": Text(batch.note)} if batch.note else view
+
+    def _batch(self) -> Batch:
+        return Batch(self._experiment, tuple(map(self._row, self._rows)))
+
+    def _row(self, row: tuple[str, str | Refusal]) -> tuple[str, Outcome]:
+        (name, run_id), results = row, self._acquisition.results
+        if isinstance(run_id, Refusal):
+            return name, run_id
+        if (run := self._acquisition.store.run(run_id)) is None:
+            return name, GONE
+        outcome = None if results.job(run_id) else results.outcome(run_id)
+        return name if self._experiment.joins_trials else run.name or name, outcome or BEING_FITTED
+
+    def _download(self, event: Pressed) -> Sequence[Effect]:
+        if event.control == "batch-report":
+            return (report_download("pendulums", self._batch().report()),)
+        return (self._csv_style.download("pendulums", *self._batch().csv_table()),)

@@ -1,0 +1,197 @@
+"""What is shown of the run, for every kind of experiment, and what the user can do with it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from pendweb.analysis.swing import smoothed
+from pendweb.experiments.result import Hint, Overview, Result, Topic
+from pendweb.formats.figures import Plot, Readout, Span, Table
+from pendweb.formats.report import Block
+from pendweb.lab.downloads import CsvStyle, file_stem, report_download
+from pendweb.lab.events import Edited, Effect, Handlers, Navigate, Pressed, Send, SpanChosen, Toggled
+from pendweb.lab.measure.acquisition import Acquisition
+from pendweb.lab.view import Button, Checkbox, Choice, Part, Progress, Rows, Sentences, Shown, Text, View, stacked
+from pendweb.words.language import number, readout_text, say
+
+
+class ResultView:
+    """A plot is the same object for as long as its fit is, so that it is not sent to the page again."""
+
+    def __init__(self, handlers: Handlers, acquisition: Acquisition, csv_style: CsvStyle) -> None:
+        self._acquisition, self._csv_style = acquisition, csv_style
+        self._smooth = False
+        self._is_unfolded: dict[str, bool] = {}
+        self._plots: tuple[object, View] = None, {}
+        self._topics: dict[str, tuple[object, Rows]] = {}
+        self._is_trying_a_stretch = self._is_stretch_refused = False
+        self._run_id = ""
+        handlers.on(Toggled, self._set_smooth, "smooth")
+        handlers.on(Toggled, self._unfold, "topic")
+        handlers.on(SpanChosen, self._choose_span, "angle-plot")
+        handlers.on(Pressed, lambda _: self._choose_stretch(span_s=None), "whole-run")
+        handlers.on(Edited, self._choose_swing, "free-swing")
+        handlers.on(Pressed, self._use_slow_motion, "use-slow-motion")
+        handlers.on(Edited, lambda event: csv_style.choose(event.text), "csv-style")
+        handlers.on(Pressed, self._download, "download")
+        handlers.on(Pressed, self._report, "report")
+        handlers.on(Pressed, self._simulate, "simulate-this")
+
+    def reword(self) -> None:
+        self._plots, self._topics = (None, {}), {}
+
+    def follow(self) -> bool:
+        """A stretch that gives no result does not take the last one's place. Says whether one was undone."""
+        acquisition = self._acquisition
+        if self._run_id != acquisition.run_id:
+            self._run_id, self._is_trying_a_stretch, self._is_stretch_refused = acquisition.run_id, False, False
+            self.reword()
+        if self._is_trying_a_stretch and acquisition.phase != "fitting":
+            self._is_trying_a_stretch, self._is_stretch_refused = False, acquisition.phase == "failed"
+            if self._is_stretch_refused:
+                acquisition.undo()
+                return True
+        return False
+
+    def growing_plot(self) -> View:
+        acquisition = self._acquisition
+        plot = acquisition.recorder.growing_plot(acquisition.run) if acquisition.recorder else None
+        return {"angle-plot": self._smoothed(plot)} if plot else {}
+
+    def view(self) -> View:
+        acquisition, run, result = self._acquisition, self._acquisition.run, self._acquisition.result
+        if result:
+            return {**self._overview_view(result.overview(), result.fit), **self._result_view(result)}
+        if acquisition.is_recording:
+            overview = acquisition.recorder.overview(run) if acquisition.recorder else None
+            return self._overview_view(
+                overview or acquisition.experiment.overview(replace(run, recording=())), overview
+            )
+        view = dict(self._overview_view(acquisition.experiment.overview(run), (run.recording, run.slowed)))
+        return view | dict(self._recording_view()) if run.recording else view
+
+    def _overview_view(self, overview: Overview, basis: object) -> View:
+        if self._plots[0] != (basis, self._smooth) or basis is None:
+            plots = {"angle-plot": overview.plot and self._smoothed(overview.plot), "cycle-plot": overview.cycle_plot}
+            self._plots = (basis, self._smooth), {name: plot for name, plot in plots.items() if plot}
+        view: dict[str, Part] = {"headline": _readouts(overview.headline), "readouts": _readouts(overview.readouts)}
+        view |= {"remark": Text(overview.remark)} if overview.remark else {}
+        if overview.plot:
+            view["angle-card"] = Shown()
+            view |= {"smooth": Checkbox(self._smooth)} if len(overview.plot.curves) == 1 else {}
+        if overview.notes:
+            view |= {"swing-row": Shown(), "swing-notes": Sentences(overview.notes)}
+        return view | dict(self._plots[1]) | ({"cycle-card": Shown()} if overview.cycle_plot else {})
+
+    def _recording_view(self) -> View:
+        acquisition, run = self._acquisition, self._acquisition.run
+        view: dict[str, Part] = {"drag-hint": Shown()} if len(run.trials) == 1 else {}
+        if job := acquisition.results.job(acquisition.run_id):
+            view["fit-progress"] = Progress(job.share and round(job.share, 2))
+        if acquisition.result or acquisition.experiment.csv_table(run):
+            view["download"] = Button(enabled=job is None)
+        if run.span_s:
+            view["whole-run"] = Button()
+        return view
+
+    def _result_view(self, result: Result) -> View:
+        is_current = self._acquisition.phase == "done"
+        view: dict[str, Part] = {**self._recording_view(), "run-details": Shown(), "csv-style": self._csv_style.view()}
+        view["report"] = Button(enabled=is_current)
+        view["topics"] = Rows({topic.name: self._topic_view(topic, result) for topic in result.topics()})
+        if result.warnings:
+            view["warnings"] = Sentences(result.warnings)
+        if factor := _tagged_slow_motion(result):
+            view["use-slow-motion"] = Button(
+                say("Measure it as {factor} times slower than life", factor=number(factor))
+            )
+        if self._is_stretch_refused:
+            words = say("That stretch gives no result, so the last one stays. Drag across two or more free swings.")
+            view["stretch-refusal"] = Text(words, state="warning")
+        labels, chosen = result.choices
+        if len(labels) > 1:
+            view["free-swing"] = Choice(str(chosen), tuple((str(index), label) for index, label in enumerate(labels)))
+        if result.for_the_simulator():
+            view["simulate-this"] = Button()
+        return view
+
+    def _topic_view(self, topic: Topic, result: Result) -> View:
+        is_unfolded = self._is_unfolded.get(topic.name, topic.is_unfolded)
+        view: dict[str, Part] = {"topic": Checkbox(is_unfolded), "topic-title": Text(topic.title)}
+        if is_unfolded:
+            basis = result.fit, result.run.setup if topic.uses_setup else None
+            if self._topics.get(topic.name, (None,))[0] != basis:
+                blocks = enumerate(filter(None, topic.blocks()))
+                self._topics[topic.name] = basis, Rows({str(index): _block_view(block) for index, block in blocks})
+            view["blocks"] = self._topics[topic.name][1]
+        return view
+
+    def _smoothed(self, plot: Plot) -> Plot:
+        if not self._smooth or len(plot.curves) > 1:
+            return plot
+        return replace(plot, curves=tuple(replace(curve, y=smoothed(curve.x, curve.y)) for curve in plot.curves))
+
+    def _set_smooth(self, event: Toggled) -> None:
+        self._smooth = event.is_on
+
+    def _unfold(self, event: Toggled) -> None:
+        self._is_unfolded[event.row] = event.is_on
+
+    def _choose_span(self, event: SpanChosen) -> None:
+        """The plot is that of the last result, whose speed may since have been changed."""
+        acquisition = self._acquisition
+        drawn = acquisition.result.run if acquisition.result else acquisition.run
+        start_s, end_s = sorted(map(drawn.file_s, (event.start, event.end)))
+        if len(acquisition.run.trials) == 1:
+            self._choose_stretch(span_s=(start_s, end_s))
+
+    def _choose_swing(self, event: Edited) -> None:
+        if event.text.isdecimal():
+            self._choose_stretch(self._acquisition.run.span_s, int(event.text))
+
+    def _choose_stretch(self, span_s: Span | None, choice: int | None = None) -> None:
+        acquisition, run = self._acquisition, self._acquisition.run
+        if acquisition.is_recording or not run.recording or (span_s, choice) == (run.span_s, run.choice):
+            return
+        self._is_trying_a_stretch, self._is_stretch_refused = acquisition.result is not None, False
+        acquisition.edit(f"stretch {span_s} {choice}", lambda run: replace(run, span_s=span_s, choice=choice))
+
+    def _use_slow_motion(self, _: Pressed) -> None:
+        if self._acquisition.result and (factor := _tagged_slow_motion(self._acquisition.result)):
+            self._acquisition.edit("use-slow-motion", lambda run: run.with_setup_values({"slowed": factor}))
+
+    def _download(self, _: Pressed) -> Sequence[Effect]:
+        acquisition, run = self._acquisition, self._acquisition.run
+        table = acquisition.result.csv_table() if acquisition.result else acquisition.experiment.csv_table(run)
+        return (self._csv_style.download(f"{file_stem(run.name)}-angles", *table),) if table and run.recording else ()
+
+    def _report(self, _: Pressed) -> Sequence[Effect]:
+        result = self._acquisition.result
+        return (report_download(f"{file_stem(result.run.name)}-report", result.report()),) if result else ()
+
+    def _simulate(self, _: Pressed) -> Sequence[Effect]:
+        from pendweb.lab.simulate.live import OverlayRequested  # brings every solver, which measuring does not need
+
+        swing = self._acquisition.result.for_the_simulator() if self._acquisition.result else None
+        return (Send("simulate", OverlayRequested(swing())), Navigate("simulate")) if swing else ()
+
+
+def _readouts(readouts: Sequence[Readout]) -> Rows:
+    return Rows(
+        {
+            each.name: {"readout-label": Text(say(each.label)), "readout": stacked(readout_text(each), each.value)}
+            for each in readouts
+        }
+    )
+
+
+def _block_view(block: Block) -> View:
+    if isinstance(block, Plot):
+        return {"block": Shown("figure"), "block-plot": block}
+    if isinstance(block, Table):
+        return {"block": Shown("figure"), "block-table": block}
+    return {"block": Shown("hint" if isinstance(block, Hint) else "finding"), "block-text": Text(str(block))}
+
+
+def _tagged_slow_motion(result: Result) -> float | None:
+    factors = (caution.facts["factor"] for caution in result.cautions if caution.code == "video-slow-motion")
+    return next(map(float, factors), None)

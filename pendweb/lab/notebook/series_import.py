@@ -1,0 +1,58 @@
+"""A stopwatch table on its way into the notebook: how it was read, and what the user must still say."""
+
+from pendweb.experiments.series.result import how_the_series_was_read
+from pendweb.experiments.series.rows import SWINGS_RULE
+from pendweb.experiments.tables import about_the_sheet
+from pendweb.formats.notebook import Entry, new_id
+from pendweb.formats.tables import Sheet, TableOptions
+from pendweb.formats.tables.series.timings import SeriesReading, series_in
+from pendweb.formats.tables.units import unit_named
+from pendweb.lab.table_corrections import CorrectedTable, automatic, column_options, preview
+from pendweb.lab.view import Button, Part, Sentences, Shown, Text, View
+from pendweb.words import explain
+
+COLUMN_CHOICES = ("import-length", "import-time")
+RULES = {"import-swings": SWINGS_RULE}
+
+
+class SeriesImport(CorrectedTable[SeriesReading]):
+    """Nothing is stored until the user has seen the reading and accepted it."""
+
+    prefix = "import-"
+    column_choices = (*COLUMN_CHOICES, "import-unit")
+    rules = RULES
+
+    @property
+    def is_hopeless(self) -> bool:
+        code = self.refusal.code if self.refusal else ""
+        return super().is_hopeless or code in ("table-no-numbers", "series-is-a-recording")
+
+    def entries(self, series: str, now_s: float) -> list[Entry]:
+        rows = zip(self.found.timings, self.found.left_out, strict=True) if self.found else ()
+        return [Entry(new_id(), now_s, series=series, left_out=left_out, timing=timing) for timing, left_out in rows]
+
+    def view(self) -> View:
+        reading, sheet = self.found, self._sheet
+        problems = [self.refusal] if self.refusal else reading.cautions if reading else []
+        summary = (*(about_the_sheet(sheet) if sheet else ()), *(how_the_series_was_read(reading) if reading else ()))
+        columns = dict.fromkeys(COLUMN_CHOICES, (automatic(), *column_options(sheet))) if sheet else {}
+        view: dict[str, Part] = {
+            "series-import": Shown("asking" if self.refusal else "read"),
+            "import-name": Text(self.name),
+            "import-summary": Sentences(summary),
+            "import-warnings": Sentences(tuple(map(explain, problems))),
+            "import-accept": Button(enabled=reading is not None),
+            **self._selects({**columns, "import-unit": None}),
+            **self._form.view(),
+        }
+        return view | {"import-preview": preview(sheet)} if sheet else view
+
+    def _find(self, sheet: Sheet) -> SeriesReading:
+        chosen = self._chosen
+        options = TableOptions(
+            time_column=chosen["import-time"] or None,
+            length_column=chosen["import-length"] or None,
+            length_unit=unit_named(chosen["import-unit"]),
+            swings=self._form.get("import-swings"),
+        )
+        return series_in(sheet, options)

@@ -1,1 +1,0 @@
-"""The results of double and coupled pendulums, as the page, the report and the terminal show them."""
