@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Literal
 
 from pendweb.analysis.series import LengthLaw, Point, fit_length_law, point_of_run
+from pendweb.analysis.setup import Setup
 from pendweb.analysis.stopwatch import SWINGS_LIMITS, points_of_timings, timing_scatter
 from pendweb.experiments.run import title_of
 from pendweb.formats.notebook import Entry
@@ -87,7 +88,8 @@ def series_of(name: str, entries: Sequence[Entry]) -> Series:
     for entry in entries:
         if entry.run and entry.findings and (summary := entry.findings.summary):
             periods = summary.period_s, summary.small_angle_period_s
-            points.append((entry, point_of_run(*periods, summary.mean_amplitude_rad, entry.run.setup)))
+            setup = Setup(bob_mass_kg=entry.run.setup.bob_mass_kg) if entry.run.kind == "spring" else entry.run.setup
+            points.append((entry, point_of_run(*periods, summary.mean_amplitude_rad, setup)))
     rows = [
         Row(entry.id, title_of(entry), entry.notes, point, entry.left_out, bool(entry.timing))
         for entry, point in points

@@ -24,7 +24,11 @@ LATEST_DATE_S = 3e10
 
 @dataclass(frozen=True)
 class Summary:
-    """The results that a series needs."""
+    """The results that a series needs.
+
+    A run of the kind "spring" gives only its period and its count of warnings. Its mass is its set-up's `bob_mass_kg`,
+    and it has no part in a fit for g, whatever length that set-up holds.
+    """
 
     period_s: Quantity
     small_angle_period_s: Quantity | None = None
