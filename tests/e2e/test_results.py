@@ -3,10 +3,10 @@ import math
 
 import cv2
 import numpy as np
+from pendweb.lab.results.sections import TOPICS
 from playwright.sync_api import expect
 from pytest import approx
 
-from pendweb.lab.results.sections import TOPICS
 from tests.e2e import driver
 from tests.e2e.driver import control, downloaded, part, value_of
 from tests.tracks import G_M_S2, film_of, tracked

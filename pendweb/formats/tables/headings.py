@@ -5,7 +5,7 @@ import unicodedata
 from dataclasses import dataclass
 from typing import Literal
 
-from pendweb.formats.tables.units import PIXEL, Dimension, Unit, simplified, unit_named
+from pendweb.formats.tables.units import GRAM, PIXEL, Dimension, Unit, simplified, unit_named
 
 Role = Literal[
     "uncertainty", "spin", "acceleration", "velocity", "magnitude", "period", "amplitude", "length", "mass",
@@ -14,7 +14,8 @@ Role = Literal[
 
 # The first role with a matching word wins, so "X Velocity" is a velocity and "period error" an uncertainty.
 ROLE_WORDS: dict[Role, str] = {
-    "uncertainty": r"unc\w*|err\w*|incert\w*|\w*fehler|unsicherheit|sigma|std\w*|sd|sem|[δσ][ltxyθ]?|[du][lt]|delta|±",
+    "uncertainty": r"unc\w*|[ltxy]?err\w*|incert\w*|\w*fehler|unsicherheit|sigma|std\w*|sd|sem|[δσ][ltxyθ]?"
+    r"|[du][lt]|d[xy]|delta|±",
     "magnitude": r"abs|absolut\w*|magnitude|betrag|total acceleration",
     "spin": r"ω\w?|omega|gyr\w*|rotation [xyz]|angular (velocity|speed)|veloci\w+ angular|winkelgeschw\w+|w[xyz]"
     r"|(θ|theta|angle) ?(dot|rate)",
@@ -104,6 +105,8 @@ def _split_unit(text: str) -> tuple[str, Unit | None]:
     text = BRACKETS.sub("", text).strip()
     for gap in UNIT_AT_END.finditer(text):
         if gap.start() and (unit := unit_named(gap[1].replace("_", "/"))) and not gap[1][0].isdigit():
+            if unit == GRAM and _role(text[: gap.start()], None) == "unknown":  # "our g" is no mass
+                break
             return text[: gap.start()], unit
     return text, None
 

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from pendweb.formats.tables.cells import decimal_marks, grouping_mark, is_number, is_words, read_numbers, tidied
 from pendweb.formats.tables.headings import Heading, read_heading
-from pendweb.formats.tables.sheet import Column, Sheet, check_shape
+from pendweb.formats.tables.sheet import Column, Sheet, TextColumn, check_shape
 from pendweb.formats.tables.units import unit_named
 from pendweb.records import Caution, Refusal
 
@@ -74,28 +74,33 @@ def sheet_from_rows(all_rows: Iterable[Row], decimal_mark: str | None, likely_ma
     body = _Body(headings, heading_lines=set(map(_joined, sample[:start])))
     texts = _column_texts(body.rows_of_numbers(chain(sample[start:], rows), numeric[0]), width)
     marks = set().union(*map(decimal_marks, texts)) or likely_marks
-    columns = []
+    columns, words = [], []
     for place, (heading, text) in enumerate(zip(headings, texts, strict=True)):
         numbers = read_numbers(text, grouping_mark(text, marks, decimal_mark))
         if np.isfinite(numbers.values).sum() > numbers.unreadable_cells:
             if numbers.unit and numbers.unit != heading.unit:
                 heading = replace(read_heading(heading.text, numbers.unit.symbol), owner=heading.owner)
             columns.append(Column(place + 1, heading, numbers.values, numbers.unreadable_cells))
+        elif numbers.unreadable_cells:
+            words.append(TextColumn(place + 1, heading.text or f"#{place + 1}", tuple(text.split("\n"))))
     if not columns:
         raise Refusal("table-no-numbers")
     first_subtitle = _joined(sample[start - 1]) if start else ""
     columns = _blocks_side_by_side(columns, {0: first_subtitle, **body.subtitles})
     decimal_mark = decimal_mark or "".join(sorted(marks)) or "."
-    return Sheet(tuple(columns), titles=titles, decimal_mark=decimal_mark, cautions=body.cautions)
+    return Sheet(
+        tuple(columns), titles=titles, decimal_mark=decimal_mark, cautions=body.cautions, text_columns=tuple(words)
+    )
 
 
 def sheet_from_columns(named: Sequence[tuple[str, ArrayLike]]) -> Sheet:
-    """Of a program's own arrays. Like a file's, a column that holds no numbers is passed over."""
+    """Of a program's own arrays."""
     arrays = [np.asarray(values) for _, values in named]
     if any(array.shape != (arrays[0].size,) for array in arrays):
         raise Refusal("table-uneven-columns")
     check_shape(len(arrays[0]) if arrays else 0, len(arrays))
     headings, columns = _with_owners([read_heading(text) for text, _ in named], []), []
+    words = []
     for place, (heading, array) in enumerate(zip(headings, arrays, strict=True), start=1):
         if array.dtype.kind in "mM":  # durations and dates
             heading, array = read_heading(heading.name, "s"), (array - array[:1]) / np.timedelta64(1, "s")
@@ -107,9 +112,11 @@ def sheet_from_columns(named: Sequence[tuple[str, ArrayLike]]) -> Sheet:
             column = Column(place, heading, numbers.values, numbers.unreadable_cells)
         if np.isfinite(column.values).sum() > column.unreadable_cells:
             columns.append(column)
+        elif column.unreadable_cells:
+            words.append(TextColumn(place, heading.text, tuple(map(str, array.tolist()))))
     if not columns:
         raise Refusal("table-no-numbers")
-    return Sheet(tuple(columns), source="columns")
+    return Sheet(tuple(columns), source="columns", text_columns=tuple(words))
 
 
 def _runs_sideways(sample: list[Row]) -> bool:

@@ -66,6 +66,15 @@ class Column:
         return text if self.owner in self.heading.text else f"{self.owner}: {text}"
 
 
+@dataclass(frozen=True)
+class TextColumn:
+    """Words among the numbers, such as each group's name."""
+
+    number: int
+    label: str
+    cells: tuple[str, ...]
+
+
 @dataclass(frozen=True, eq=False)
 class Sheet:
     """The columns that hold numbers, all of one length, and what the reader found out on the way."""
@@ -79,6 +88,7 @@ class Sheet:
     part: str = ""
     parts: tuple[str, ...] = ()
     cautions: tuple[Caution, ...] = ()
+    text_columns: tuple[TextColumn, ...] = ()
 
     @property
     def row_count(self) -> int:

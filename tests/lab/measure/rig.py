@@ -3,8 +3,9 @@
 import functools
 import math
 
-from pendweb.lab.events import Command, Send
 from pendweb.lab.legacy import Event
+
+from pendweb.lab.events import Command, Send
 from pendweb.lab.measure.panel import MeasurePanel
 from pendweb.synthetic import Bob, Camera, Film, FrameTiming, Pendulum, Release, Scene
 

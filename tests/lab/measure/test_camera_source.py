@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from pendweb.lab.results import Results
 from pytest import approx
 
-from pendweb.lab.results import Results
 from pendweb.words import WORDS
 from tests.lab.measure.rig import FILM, SIZE_PX, Rig, frames
 

@@ -1,4 +1,5 @@
 from pendweb.lab.measure.stage import Stage
+
 from tests.lab.measure.rig import frames
 
 

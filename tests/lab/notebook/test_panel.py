@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from tests.lab.notebook.device import Device
 
 from pendweb.analysis.setup import Setup
 from pendweb.formats.notebook import Run, RunDetails, Summary, notebook_bytes, read_notebook
 from pendweb.records import Caution, Signal
 from tests.formats.notebook.examples import PERIOD_S, examples
-from tests.lab.notebook.device import Device
 
 NOTEBOOK = notebook_bytes(examples())
 

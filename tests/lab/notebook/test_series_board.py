@@ -6,12 +6,12 @@ import math
 
 import pytest
 from pytest import approx
+from tests.lab.notebook.device import Device
 
 from pendweb.analysis.setup import Setup
 from pendweb.formats.notebook import Run, RunDetails, Summary
 from pendweb.records import Quantity
 from tests.formats.notebook.examples import examples
-from tests.lab.notebook.device import Device
 
 G_M_S2 = 9.79
 LENGTHS_CM = (25, 50, 75, 100)

@@ -1,6 +1,5 @@
-from pytest import approx
-
 from pendweb.lab.pairs.double_form import DoubleForm
+from pytest import approx
 
 
 def test_a_preset_hides_the_centre_and_inertia_and_custom_starts_from_them():

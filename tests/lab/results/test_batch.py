@@ -2,13 +2,13 @@ import csv
 from dataclasses import replace
 
 import pytest
+from pendweb.lab.results import measure_run
+from pendweb.lab.results.batch import Batch
 from pytest import approx
 
 from pendweb.analysis.setup import Setup
 from pendweb.formats.csv_out import csv_bytes
 from pendweb.formats.report import report_html
-from pendweb.lab.results import measure_run
-from pendweb.lab.results.batch import Batch
 from pendweb.records import Refusal
 from tests.tracks import G_M_S2, film_of, tracked
 

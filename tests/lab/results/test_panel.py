@@ -7,6 +7,12 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from pendweb.lab.legacy import Event
+from pendweb.lab.measure.truth import truth_table
+from pendweb.lab.results import Results
+from pendweb.lab.results.report import run_report
+from pendweb.lab.results.sections import TOPICS
+from pendweb.lab.results.setup_form import FIELDS
 from pytest import approx
 
 from pendweb.analysis.setup import Setup
@@ -15,12 +21,6 @@ from pendweb.formats.notebook import summary_of
 from pendweb.formats.tables import read_recording
 from pendweb.lab.downloads import report_bytes
 from pendweb.lab.events import Navigate
-from pendweb.lab.legacy import Event
-from pendweb.lab.measure.truth import truth_table
-from pendweb.lab.results import Results
-from pendweb.lab.results.report import run_report
-from pendweb.lab.results.sections import TOPICS
-from pendweb.lab.results.setup_form import FIELDS
 from pendweb.records import Refusal, Signal
 from pendweb.synthetic import Release
 from pendweb.words.language import Language, use_language

@@ -82,10 +82,22 @@ def series_columns(sheet: Sheet, options: TableOptions) -> SeriesColumns:
     if not free or not (length or mass or amplitude):
         raise Refusal("series-columns", known="; ".join(column.label for column in sheet.columns))
     times, small = _times_and_small(free)
+    of_neither = [column.number for column in (amplitude, mass) if column]
+    errors = [error for error in errors if (uncertain_column(error, sheet) or error).number not in of_neither]
     of_length = [column for column in errors if _is_about_length(column, length)] + small[:-1]
     of_time = [column for column in errors if _is_about_time(column, times)] + small[-1:]
     uncertainties = next(iter(of_length), None), () if is_worked_back else tuple(of_time)
     return SeriesColumns(_sets(times), length, amplitude, mass, swings, *uncertainties, is_worked_back)
+
+
+def uncertain_column(error: Column, sheet: Sheet) -> Column | None:
+    """Whose uncertainty a column holds: that of the one which it names, as dx or xerr does, else of the one before."""
+    if error.role != "uncertainty":
+        return None
+    values = [column for column in sheet.columns if column.role != "uncertainty" and column.heading.name]
+    named = [column for column in values if simplified(column.heading.name) in simplified(error.heading.name)]
+    before = [column for column in values if column.number < error.number]
+    return max(named, key=lambda column: len(column.heading.name), default=before[-1] if before else None)
 
 
 def _times_and_small(free: list[Column]) -> tuple[list[Column], list[Column]]:

@@ -9,7 +9,7 @@ import numpy as np
 from pendweb.analysis.stopwatch import Timing
 from pendweb.dynamics.simple import STANDARD_GRAVITY_M_S2
 from pendweb.formats.tables.files import AUTOMATIC
-from pendweb.formats.tables.series.columns import LEFT_OUT, SeriesColumns, first_table, series_columns
+from pendweb.formats.tables.series.columns import LEFT_OUT, SeriesColumns, first_table, series_columns, uncertain_column
 from pendweb.formats.tables.series.swing_counts import swings_named
 from pendweb.formats.tables.sheet import Column, Sheet, TableOptions, about_unreadable_cells
 from pendweb.formats.tables.units import CENTIMETRE, DEGREE, GRAM, KILOGRAM, METRE, MILLIMETRE, RADIAN, Unit
@@ -21,6 +21,17 @@ USUAL_SWINGS = (1, 10, 5, 20, 0.5, 2, 3, 4, 15, 25, 30, 50)
 # A rod taken for a string makes g 1.5 times too large. A wrong unit or count does far more.
 PLAUSIBLE_G_RATIO = 1.6
 PLAUSIBLE_LONGEST_M = (0.05, 15)
+
+
+@dataclass(frozen=True)
+class OtherColumn:
+    """What the timings do not hold, as the table has it: a cell for each timing, None where it is blank."""
+
+    label: str
+    name: str  # without the unit
+    unit: str
+    cells: tuple[float | str | None, ...]
+    uncertainty_of: str = ""  # the label of the column to which it belongs, if it is an uncertainty
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +46,7 @@ class SeriesReading:
     swings: float | None  # None when each row has its own count
     is_worked_back: bool  # from squares or frequencies
     cautions: tuple[Caution, ...]
+    other_columns: tuple[OtherColumn, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,8 +88,28 @@ def series_in(sheet: Sheet, options: TableOptions = AUTOMATIC) -> SeriesReading:
     shared_count = counts.pop() if len(counts) == 1 else None
     cautions = sheet.cautions + cautions
     return SeriesReading(
-        timings, left_out, columns.length, length_unit, trials.columns, shared_count, columns.is_worked_back, cautions
-    )
+        timings, left_out, columns.length, length_unit, trials.columns, shared_count, columns.is_worked_back, cautions,
+        _other_columns(sheet, columns, trials, list(by_row)),
+    )  # fmt: skip
+
+
+def _other_columns(sheet: Sheet, columns: SeriesColumns, trials: _Trials, rows: list[int]) -> tuple[OtherColumn, ...]:
+    """A timing holds only sizes, so a column with negative values is kept as well."""
+    varied = columns.length, columns.amplitude, columns.mass
+    held = [*varied, columns.swings, columns.length_uncertainty, *trials.columns]
+    held += columns.time_uncertainties if _time_uncertainty(columns, trials) is not None else ()
+    taken = {column.number for column in held if column and not np.any(column.values < 0)}
+    others = {
+        column.number: OtherColumn(column.label, column.label, "", tuple(column.cells[row] or None for row in rows))
+        for column in sheet.text_columns
+    }
+    for column in sheet.columns:
+        if column.number not in taken and column.heading.name != LEFT_OUT:
+            cells = tuple(None if math.isnan(value) else value for value in column.values[rows].tolist())
+            unit, owner = column.unit.symbol if column.unit else "", uncertain_column(column, sheet)
+            name = column.heading.name or column.label
+            others[column.number] = OtherColumn(column.label, name, unit, cells, owner.label if owner else "")
+    return tuple(others[number] for number in sorted(others))
 
 
 def _trials(trials: tuple[Column, ...], sheet: Sheet, columns: SeriesColumns, swings: float | None) -> _Trials:
