@@ -46,7 +46,8 @@ function standIn(phone) {
       pen.fill();
     }
     if (!phone.throughElement && state.frames % 30 > 1) return; // Showing every frame would double the work.
-    drawImage.call(Object.assign(preview, { width, height }).getContext("2d"), scene, 0, 0);
+    if (preview.width !== width || preview.height !== height) Object.assign(preview, { width, height });
+    drawImage.call(preview.getContext("2d"), scene, 0, 0);
   }
 
   /** The scene as it lies on the sensor: turned back, and mirrored for a lens whose picture is shown mirrored. */
