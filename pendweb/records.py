@@ -102,12 +102,16 @@ class Track:
 
 @dataclass(frozen=True, eq=False)
 class Signal:
-    """One column that swings with the pendulum. Only an angle, in radians, can tell the amplitude."""
+    """One column that swings with the pendulum. Only an angle, in radians, can tell the amplitude.
+
+    "passages" are only the moments of turning points or of passing one place, with the count of swings as values.
+    """
 
     time_s: Floats
     values: Floats
-    kind: Literal["angle", "other"]
+    kind: Literal["angle", "other", "passages"]
     cautions: tuple[Caution, ...] = ()
+    least_timing_s: float = 0  # no passage is timed better than this, however well they agree
 
 
 @dataclass(frozen=True, eq=False)

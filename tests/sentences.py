@@ -53,7 +53,10 @@ class _Words(HTMLParser):
 def sentences():
     """From each English sentence to the file where it first stands. The terminal speaks English only."""
     found = {}
-    for path in [ROOT / "site" / "index.html", *sorted([*ROOT.glob("site/panels/*.html"), *ROOT.glob("pendweb/**/*.html")])]:
+    for path in [
+        ROOT / "site" / "index.html",
+        *sorted([*ROOT.glob("site/panels/*.html"), *ROOT.glob("pendweb/**/*.html")]),
+    ]:
         parser = _Words()
         parser.feed(path.read_text(encoding="utf-8"))
         for text in parser.texts:

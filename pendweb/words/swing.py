@@ -8,6 +8,12 @@ WORDS = {
     "no-free-swing": phrase("Nothing here swings freely. Let the bob go, and record ten swings without touching it."),
     "goes-round": phrase("This goes round instead of to and fro. Release the bob from rest, with no sideways push."),
     "no-such-swing": phrase("There is no such free swing in this recording. Choose one from 1 to {count}."),
+    "too-few-passages": phrase("A period needs at least {least} times, over one full swing or more."),
+    "passages-uneven": phrase("The time at {time_s:.2f} s is out of step with the others. Remove it or correct it."),
+    "passages-too-far-apart": phrase(
+        "The swings between {start_s:.1f} and {end_s:.1f} s cannot be counted safely. Add a time between them."
+    ),
+    "passage-strays": phrase("The time at {time_s:.2f} s strays from the steady beat of the others. Check it."),
     "few-swings": phrase("Only {swings:.1f} swings could be measured. Ten or more give a safer result."),
     "often-unseen": phrase("The bob was seen in only {percent:.0f} % of the frames. Keep all of its swing in view."),
     "poor-fit": phrase(

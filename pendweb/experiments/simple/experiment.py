@@ -18,7 +18,7 @@ from pendweb.experiments.tables import TableReading, how_it_was_read
 from pendweb.formats.figures import Point
 from pendweb.formats.tables import Sheet, TableOptions
 from pendweb.formats.tables.recording import recording_in
-from pendweb.records import Clock
+from pendweb.records import Clock, Signal
 from pendweb.slices import Progressing
 from pendweb.words.language import measured, number, phrase, readout_text, say
 from pendweb.words.numbers import CENTIMETRE, DEGREE, GRAM, MILLI
@@ -78,6 +78,8 @@ class Simple(Experiment):
             return SimpleResult(run, earlier.swing)
         yield None
         assert not isinstance(run.recording, tuple)
+        if isinstance(run.recording, Signal) and run.recording.kind == "passages":
+            return _passage_result(run, run.recording)
         swing = yield from measure_in_slices(run.in_real_time(run.recording), run.real_span_s, run.choice)
         return SimpleResult(run, swing)
 
@@ -97,6 +99,14 @@ class Simple(Experiment):
         if length := run.setup.length:
             return say("Every g rests on the same length, {length}.", length=measured(length.scaled(100), "cm"))
         return say("The implied length is the one that gives each period. Give the length you measured to get g.")
+
+
+def _passage_result(run: Run, passages: Signal) -> Result:
+    from pendweb.analysis.passages import fit_passages  # few runs need these
+    from pendweb.experiments.simple.passages import PassageResult
+
+    passages = replace(run.in_real_time(passages), least_timing_s=run.real_s(passages.least_timing_s))
+    return PassageResult(run, fit_passages(passages, run.real_span_s))
 
 
 def truth_rows(film: "Film", gravity_m_s2: float, result: Result) -> tuple[tuple[str, str, str], ...]:

@@ -78,12 +78,19 @@ def recorded_plot(recording: Track | Signal) -> Plot:
     """For a recording that gives no result, so that its owner can see why and choose a stretch."""
     if isinstance(recording, Track):
         label, values = say("Position from the left"), recording.x_px
+    elif recording.kind == "passages":
+        return passage_plot(recording.time_s, recording.values)
     elif recording.kind == "angle":
         label, values = say("Angle (°)"), np.degrees(recording.values)
     else:
         label, values = say("Signal (file's unit)"), recording.values
     curve = Curve(say("Measured"), recording.time_s, values)
     return Plot(say("Time (s)"), label, (curve,), say("The motion as it was recorded."))
+
+
+def passage_plot(time_s: Floats, swings: Floats) -> Plot:
+    curve = Curve(say("Measured"), time_s, swings, style="points")
+    return Plot(say("Time (s)"), say("Swings"), (curve,), say("The count of swings at each time."))
 
 
 def arc_shapes(arc: Arc | None, shift_px: Point) -> Shapes:

@@ -98,7 +98,7 @@ class SimpleResult(FittedRun, Result):
     def setup_blocks(self) -> tuple[Block, ...]:
         track, arc = self.run.recording, self.swing.arc
         drawings = (track_drawing(track, arc, self.swing.used),) if isinstance(track, Track) and arc else ()
-        return _setup_table(self.setup), *drawings
+        return setup_table(self.setup), *drawings
 
     def method(self) -> tuple[str, ...]:
         steps = []
@@ -184,7 +184,7 @@ class SimpleResult(FittedRun, Result):
         )
 
 
-def _setup_table(setup: Setup) -> Table:
+def setup_table(setup: Setup) -> Table:
     def typed(si_value: float | None, units_per_si: float, unit: str) -> str:
         return "" if si_value is None else number(si_value * units_per_si, ".6g") + unit
 

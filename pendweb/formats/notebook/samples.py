@@ -14,7 +14,7 @@ from pendweb.records import AnglePair, Caution, Clock, Floats, Recording, Refusa
 
 PIECE_ROWS = 1024
 NUMBER_TYPE = "<f8"
-COLUMNS = {"track": 3, "shifted-track": 5, "angle": 2, "other": 2, "pairs": 3}
+COLUMNS = {"track": 3, "shifted-track": 5, "angle": 2, "other": 2, "passages": 2, "pairs": 3}
 # A table is kept with its run, so that its reading can be corrected, unless it would crowd the device.
 LARGEST_KEPT_TABLE_BYTES = 5_000_000
 
@@ -38,13 +38,14 @@ class TrialLayout:
 class Layout:
     """All of a recording but its numbers. The checksums tell which pieces changed, and that none is damaged."""
 
-    kind: Literal["track", "shifted-track", "angle", "other", "pairs"]
+    kind: Literal["track", "shifted-track", "angle", "other", "passages", "pairs"]
     trials: tuple[TrialLayout, ...]
     checksums: tuple[int, ...] = ()
     duration_s: float = 0
     clock: Clock = "table"
     frame_size_px: tuple[int, int] | None = None
     bob_radius_px: float | None = None
+    least_timing_s: float = 0
     table_checksum: int | None = None  # of the last piece, which is the table, compressed
 
     @property
@@ -98,7 +99,8 @@ def _taken_apart(recording: Recording) -> tuple[Layout, list[Floats]]:
         return Layout("pairs", tuple(map(_trial, recording))), tables or [np.empty((0, 3))]
     trials = (_trial(recording),)
     if isinstance(recording, Signal):
-        return Layout(recording.kind, trials), [np.column_stack([recording.time_s, recording.values])]
+        layout = Layout(recording.kind, trials, least_timing_s=recording.least_timing_s)
+        return layout, [np.column_stack([recording.time_s, recording.values])]
     shift = [] if recording.camera_shift_px is None else [recording.camera_shift_px]
     layout = Layout(
         "shifted-track" if shift else "track",
@@ -127,8 +129,8 @@ def _put_together(layout: Layout, tables: list[Floats]) -> Recording:
             for table, trial in zip(tables, layout.trials, strict=True)
         )
     table, cautions = tables[0], layout.trials[0].cautions
-    if layout.kind == "angle" or layout.kind == "other":
-        return Signal(table[0], table[1], layout.kind, cautions)
+    if layout.kind == "angle" or layout.kind == "other" or layout.kind == "passages":
+        return Signal(table[0], table[1], layout.kind, cautions, least_timing_s=layout.least_timing_s)
     shift = table[3:].T if layout.kind == "shifted-track" else None
     return Track(
         table[0], table[1], table[2], layout.frame_size_px, layout.bob_radius_px, shift, layout.clock, cautions
