@@ -82,6 +82,16 @@ class Frame:
         return self.full_size_px or (self.pixels.shape[1], self.pixels.shape[0])
 
 
+@dataclass(frozen=True)
+class StringSighting:
+    """Where the bob was in one frame, and the line along which its string or rod lay, as an angle from x toward y."""
+
+    x_px: float
+    y_px: float
+    direction_rad: float
+    uncertainty_rad: float
+
+
 @dataclass(frozen=True, eq=False)
 class Track:
     """Where the bob was in each frame: x to the right, y down, NaN where it was not found.
@@ -98,6 +108,9 @@ class Track:
     camera_shift_px: Floats | None = None
     clock: Clock = "file"
     cautions: tuple[Caution, ...] = ()
+    # Two witnesses of the pivot, in the coordinates of the positions. The user's mark overrules the string.
+    marked_pivot_px: tuple[float, float] | None = None
+    string_sightings: tuple[StringSighting, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,6 +12,7 @@ from pendweb.vision.frames import FrameBuffer, StabilisedFrame
 from pendweb.vision.positions import Positions
 from pendweb.vision.search import Candidate, Search
 from pendweb.vision.stabilise import Stabiliser
+from pendweb.vision.strings import StringWatch
 
 
 class State(Enum):
@@ -46,7 +47,7 @@ TAP_PATIENCE_S = 8.0
 class Segment:
     def __init__(self, first: Pixels, tap: complex | None) -> None:
         """With a `tap` in the picture, only what swings past it is followed."""
-        self.positions = Positions()
+        self.positions, self.string = Positions(), StringWatch()
         self._stabiliser, self._buffer = Stabiliser(first), FrameBuffer()
         self._start_over(tap, Search())
 
@@ -60,6 +61,8 @@ class Segment:
             self.positions.record(frame.number, self.lock.follower.follow(frame))
         if time_s >= self._next_review_s:
             self._review()
+        if bob := self.swinging_bob:
+            self.string.watch(bob, self._buffer.frames, self.positions.places)
 
     def choose(self, tap: complex) -> None:
         """Follow what swings past the tap instead, from as far back as is remembered."""
@@ -74,7 +77,9 @@ class Segment:
         """Keep only what was seen to swing."""
         if self.state is not State.FOLLOWING:
             self._review()
-        if not self.swinging_bob:
+        if bob := self.swinging_bob:
+            self.string.watch(bob, self._buffer.frames, self.positions.places, is_last=True)
+        else:
             self._erase_unconfirmed()
 
     @property

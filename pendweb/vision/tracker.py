@@ -1,11 +1,12 @@
 """The tracker: frames in, one at a time, and a track out, in the video's own pixels."""
 
+import cmath
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from pendweb.records import Caution, Clock, Complexes, Floats, Frame, Pixels, Refusal, Track
+from pendweb.records import Caution, Clock, Complexes, Floats, Frame, Pixels, Refusal, StringSighting, Track
 from pendweb.vision.frames import Pose, working_pixels
 from pendweb.vision.oscillation import Oscillation
 from pendweb.vision.segment import Segment
@@ -41,6 +42,7 @@ class Tracker:
         self._scale = Scale()
         self._origin = Pose()  # where the camera stood when the segment began
         self._earlier = np.empty(0), np.empty(0, np.complex128), np.empty(0, np.complex128)
+        self._earlier_strings: tuple[StringSighting, ...] = ()
         self._radius_px: float | None = None
         self._has_rival = False
 
@@ -93,7 +95,8 @@ class Tracker:
         shift = np.nan_to_num(np.stack([(seen - places).real, (seen - places).imag], axis=1))
         cautions = (Caution("several-swinging"),) if self._has_rival else ()
         x_px, y_px = places.real.copy(), places.imag.copy()
-        return Track(time_s, x_px, y_px, self._size_px, self._radius_px, shift, self._clock, cautions)
+        track = Track(time_s, x_px, y_px, self._size_px, self._radius_px, shift, self._clock, cautions)
+        return replace(track, string_sightings=self._strings())
 
     def finish(self) -> Track:
         if self._segment:
@@ -111,7 +114,7 @@ class Tracker:
         if old := self._segment:
             old.close()
             self._note_findings(old)
-            self._earlier = self._rows()
+            self._earlier, self._earlier_strings = self._rows(), self._strings()
             if old.swinging_bob and size_px == self._size_px:
                 pose, shift = old.latest.pose, self._scale.reduced((self._origin.shift.real, self._origin.shift.imag))
                 origin = Pose(pose.turn * self._origin.turn, self._scale.enlarged(pose.seen(shift)))
@@ -136,3 +139,12 @@ class Tracker:
             np.concatenate([places, (self._scale.enlarged(positions.places) - self._origin.shift) / self._origin.turn]),
             np.concatenate([seen, self._scale.enlarged(positions.places_as_seen)]),
         )
+
+    def _strings(self) -> tuple[StringSighting, ...]:
+        """As a still camera would have seen them."""
+        sightings = list(self._earlier_strings)
+        for seen in self._segment.string.sightings if self._segment else ():
+            place = (self._scale.enlarged(complex(seen.x_px, seen.y_px)) - self._origin.shift) / self._origin.turn
+            direction_rad = seen.direction_rad - cmath.phase(self._origin.turn)
+            sightings.append(StringSighting(place.real, place.imag, direction_rad, seen.uncertainty_rad))
+        return tuple(sightings)
