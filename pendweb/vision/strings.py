@@ -15,7 +15,7 @@ from pendweb.records import Complexes, Floats, StringSighting
 from pendweb.vision.follow import Lock
 from pendweb.vision.frames import Plane, StabilisedFrame, blurred, quantile
 
-# The pause between looks starts at this share of a period and doubles, so a long run costs hardly more than a short one.
+# The pause between looks starts at this share of a period and doubles, so that a long run costs hardly more.
 FIRST_PAUSE_PERIODS = 0.3
 MOST_SIGHTINGS = 100
 # A ridge is the mean over the first width less that over the second. It answers to a thread and to a rope alike.
@@ -41,12 +41,14 @@ class StringWatch:
 
     def __init__(self) -> None:
         self.sightings: list[StringSighting] = []
-        self._start_over(None)
+        self._bob: Lock | None = None
+        self._next_look_s, self._pause_periods = -math.inf, FIRST_PAUSE_PERIODS
+        self._looked_at: set[int] = set()
 
     def watch(self, bob: Lock, frames: Sequence[StabilisedFrame], places: Complexes, *, is_last: bool = False) -> None:
         """A look, if one is due, at both ends of the latest swing, where the string is sharpest."""
         if bob is not self._bob:
-            self._start_over(bob)
+            self._bob, self._next_look_s, self._pause_periods = bob, -math.inf, FIRST_PAUSE_PERIODS
         now_s, period_s = frames[-1].time_s, bob.oscillation.period_s
         if now_s < self._next_look_s and not is_last:
             return
@@ -63,10 +65,6 @@ class StringWatch:
         found = strings_in(greys, [fresh[one], fresh[other]], bob.follower.appearance.radius_px)
         self.sightings = [*self.sightings, *found][-MOST_SIGHTINGS:]
 
-    def _start_over(self, bob: Lock | None) -> None:
-        self._bob, self._next_look_s, self._pause_periods = bob, -math.inf, FIRST_PAUSE_PERIODS
-        self._looked_at: set[int] = set()
-
 
 def strings_in(greys: Sequence[Plane], places: Sequence[complex], radius_px: float) -> list[StringSighting]:
     """Those that show in two pictures, given the bob's place in each."""
@@ -77,7 +75,7 @@ def strings_in(greys: Sequence[Plane], places: Sequence[complex], radius_px: flo
     noise = max(quantile(np.abs(difference[::4, ::4]), 0.68), LEAST_NOISE)
     lines = []
     for place, other_place, room in zip(places, places[::-1], ridges[::-1], strict=True):
-        deviations = difference / (noise + LEFT_OF_ROOM * blurred(np.abs(room), RIDGE_PX))
+        deviations = np.asarray(difference / (noise + LEFT_OF_ROOM * blurred(np.abs(room), RIDGE_PX)), np.float32)
         ray = _clearest_ray(deviations, place, other_place, radius_px)
         if ray and (line := _line_along(ray, difference, place, radius_px)):
             lines.append(line)
@@ -147,5 +145,7 @@ def _between_pixels(plane: Plane, places: Complexes) -> Floats:
     """Bilinear interpolation. Beyond the picture, its edge goes on."""
     x, y = places.real.clip(0, plane.shape[1] - 1.001), places.imag.clip(0, plane.shape[0] - 1.001)
     column, row = x.astype(np.intp), y.astype(np.intp)
-    upper, lower = (plane[at, column] + (x - column) * (plane[at, column + 1] - plane[at, column]) for at in (row, row + 1))
+    upper, lower = (
+        plane[at, column] + (x - column) * (plane[at, column + 1] - plane[at, column]) for at in (row, row + 1)
+    )
     return np.asarray(upper + (y - row) * (lower - upper))

@@ -10,7 +10,7 @@ from typing import Literal
 
 import numpy as np
 
-from pendweb.records import AnglePair, Caution, Clock, Floats, Recording, Refusal, Signal, Track
+from pendweb.records import AnglePair, Caution, Clock, Floats, Recording, Refusal, Signal, StringSighting, Track
 
 PIECE_ROWS = 1024
 NUMBER_TYPE = "<f8"
@@ -47,6 +47,8 @@ class Layout:
     bob_radius_px: float | None = None
     least_timing_s: float = 0
     table_checksum: int | None = None  # of the last piece, which is the table, compressed
+    marked_pivot_px: tuple[float, float] | None = None
+    string_sightings: tuple[StringSighting, ...] = ()
 
     @property
     def piece_checksums(self) -> tuple[int, ...]:
@@ -108,6 +110,8 @@ def _taken_apart(recording: Recording) -> tuple[Layout, list[Floats]]:
         clock=recording.clock,
         frame_size_px=recording.frame_size_px,
         bob_radius_px=recording.bob_radius_px,
+        marked_pivot_px=recording.marked_pivot_px,
+        string_sightings=recording.string_sightings,
     )
     return layout, [np.column_stack([recording.time_s, recording.x_px, recording.y_px, *shift])]
 
@@ -132,6 +136,7 @@ def _put_together(layout: Layout, tables: list[Floats]) -> Recording:
     if layout.kind == "angle" or layout.kind == "other" or layout.kind == "passages":
         return Signal(table[0], table[1], layout.kind, cautions, least_timing_s=layout.least_timing_s)
     shift = table[3:].T if layout.kind == "shifted-track" else None
-    return Track(
+    track = Track(
         table[0], table[1], table[2], layout.frame_size_px, layout.bob_radius_px, shift, layout.clock, cautions
     )
+    return replace(track, marked_pivot_px=layout.marked_pivot_px, string_sightings=layout.string_sightings)

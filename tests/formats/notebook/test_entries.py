@@ -15,7 +15,7 @@ from numpy.testing import assert_allclose, assert_equal
 from pendweb.analysis.setup import Setup
 from pendweb.analysis.stopwatch import Timing
 from pendweb.formats.notebook import Entry, RunDetails, entry_text, notebook_bytes, read_entry, read_notebook
-from pendweb.records import AnglePair, Refusal, Signal, Track
+from pendweb.records import AnglePair, Refusal, Signal, StringSighting, Track
 from pendweb.words import explain
 from tests.formats.notebook.examples import TIME_S, examples, run_entry
 
@@ -36,6 +36,7 @@ def recordings(draw):
     kinds = [
         Track(time_s, first, second),
         Track(time_s, first, second, (4, 3), 1.5, np.column_stack([second, first]), "media"),
+        Track(time_s, first, second, marked_pivot_px=(2.5, -7.0), string_sightings=(StringSighting(1, 2, 1.5, 0.01),)),
         Signal(time_s, first, "other"),
         (AnglePair(time_s, first, second), AnglePair(time_s[:3], second[:3], first[:3])),
     ]
