@@ -51,7 +51,7 @@ def test_a_student_aims_while_the_engine_loads_then_measures_g_and_downloads_the
 
     phones.run_for(page, seconds=6, stops=False)
     assert driver.value_of(page, "period") == approx(LOOP_PERIOD_S, rel=0.002)
-    expect(driver.part(page, "theory")).to_contain_text("implies a length")
+    expect(page.locator("[data-route=measure]")).to_contain_text("implies a length")
     page.get_by_test_id("length").fill("35,5")
     page.get_by_test_id("stop").click()
     assert driver.outcome(page) == "done"

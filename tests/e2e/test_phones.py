@@ -103,7 +103,8 @@ def test_an_android_phone_measures_through_the_main_lens_at_the_rate_that_it_rea
     expect(android.locator("#camera-choice option")).to_have_text(["Main camera", "Rear camera 2", "Front camera"])
     expect(android.locator("#low-rate")).to_be_hidden()
     assert_measures_what_the_screen_shows(android)
-    expect(driver.part(android, "health-line")).to_contain_text("25")
+    (time_s,) = phones.downloaded_columns(android, "t_s")
+    assert 1 / np.diff(time_s).mean() == approx(25, rel=0.01)
 
 
 def test_frames_are_made_smaller_for_a_camera_that_is_fast_not_for_one_that_says_so(android):
