@@ -20,7 +20,7 @@ AIMING_S = (0, 3) * 3
 TRACK_SO_FAR = """
 import json, numpy as np
 from pendweb.web.worker import laboratory
-track = laboratory._panels["measure"].panel._bench.experiment._following.tracker.track()
+track = laboratory._panels["measure"]._acquisition.recorder._tracker.track()
 json.dumps([int(np.isfinite(track.x_px).sum()), float(track.time_s[-1] - track.time_s[0])])
 """
 WATCH_SCREEN = """() => {

@@ -16,17 +16,17 @@ ROUNDS = 5
 ANALYSIS = """
 import json, time
 import numpy as np
-from pendweb.lab.legacy import Event
-from pendweb.lab.results import Results
-from pendweb.lab.results.sections import TOPICS
+from pendweb.analysis.setup import Setup
+from pendweb.experiments.kinds import experiment_of
+from pendweb.experiments.run import Run
 from pendweb.records import Track
+from pendweb.slices import finish
 
-track, results = Track(*np.array(json.loads(columns)), (640, 480)), Results()
-for event in (Event("length", "31.2"), *(Event(name, "on") for name in TOPICS)):
-    results.handle(event)
+run = Run(recording=Track(*np.array(json.loads(columns)), (640, 480)), setup=Setup(0.312))
+simple = experiment_of("simple")
 start_s = time.perf_counter()
-results.show(track, "run")
-results.view()
+result = finish(simple.analyse(run))
+result.overview(), [topic.blocks() for topic in result.topics()]
 seconds = time.perf_counter() - start_s
 json.dumps(seconds)
 """
@@ -60,9 +60,9 @@ def longest_block_ms(page, columns):
     page.evaluate(WATCH_LONG_TASKS)
     page.get_by_test_id("file").set_input_files({"name": "run.csv", "mimeType": "text/csv", "buffer": table.encode()})
     assert driver.outcome(page) == "done"
-    for section in page.locator("[data-view=run-details] details").all():
+    for section in page.locator("[data-view=topics] details").all():
         section.locator("summary").first.click()
-        section.locator(".hint").first.wait_for()
+        section.locator("[data-state=hint]").first.wait_for()
     return page.evaluate("longest")
 
 

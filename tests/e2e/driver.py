@@ -65,12 +65,13 @@ def wait_for_engine(page):
 
 
 def part(page, name):
-    """The element of the open panel that shows a part of its view."""
-    return page.locator(f'[data-panel]:not([hidden]) [data-view="{name}"]')
+    """The element of the open panel that shows a part of its view, or a readout."""
+    selectors = f'[data-view="{name}"]:not([data-when])', f'[data-view=readout][data-testid="{name}"]'
+    return page.locator(f"[data-route]:not([hidden]) :is({', '.join(selectors)})")
 
 
 def control(page, name):
-    return page.locator(f'[data-panel]:not([hidden]) [name="{name}"]')
+    return page.locator(f'[data-route]:not([hidden]) [name="{name}"]')
 
 
 def value_of(page, name):

@@ -67,7 +67,7 @@ def test_two_tabs_share_a_notebook_whose_names_stay_text_and_whose_deletions_can
 
 def test_a_series_is_typed_on_a_phone_with_no_storage_and_can_still_be_taken_away(open_page):
     page = open_page("notebook", script=NO_STORAGE, **{**PHONE, "viewport": {"width": 360, "height": 740}})
-    expect(part(page, "notebook-trouble")).to_contain_text("does not let the page save")
+    expect(page.locator("[data-view=store-banner]")).to_contain_text("does not let the page save")
     page.get_by_text("Add a row from a stopwatch", exact=True).click()
     for count, length_cm in enumerate((30, 60, 90, 120), start=1):
         slip_s = 2 if length_cm == 120 else 0
@@ -81,7 +81,7 @@ def test_a_series_is_typed_on_a_phone_with_no_storage_and_can_still_be_taken_awa
     expect(page.locator("[data-panel=notebook] .plot canvas:visible")).to_have_count(5)
     assert page.evaluate("document.documentElement.scrollWidth") == 360
     assert "Left out" in downloaded(page, control(page, "series-report")).read_text(encoding="utf-8")
-    rescued = downloaded(page, part(page, "notebook-trouble").get_by_role("button"))
+    rescued = downloaded(page, page.locator("[data-view=store-banner]").get_by_role("button"))
     assert len(read_notebook("rescued.json", rescued.read_bytes())) == 4
 
 
@@ -90,9 +90,34 @@ def test_a_full_store_is_reported_and_nothing_is_lost(open_page):
     quota = {"origin": page.evaluate("location.origin"), "quotaSize": 1}
     page.context.new_cdp_session(page).send("Storage.overrideQuotaForOrigin", quota)
     import_file(page, "mine.json", NOTEBOOK.read_bytes())
-    expect(part(page, "notebook-trouble")).to_contain_text("storage is full")
-    rescued = downloaded(page, part(page, "notebook-trouble").get_by_role("button"))
+    expect(page.locator("[data-view=store-banner]")).to_contain_text("storage is full")
+    rescued = downloaded(page, page.locator("[data-view=store-banner]").get_by_role("button"))
     assert len(read_notebook("rescued.json", rescued.read_bytes())) == 5
+
+
+FILL_THE_STORE = """({ records, pieces }) => new Promise((resolve) => {
+  indexedDB.open("pendweb-notebook").onsuccess = ({ target: { result: database } }) => {
+    const writing = database.transaction(["records", "pieces"], "readwrite");
+    for (const record of records) writing.objectStore("records").put(record);
+    for (const id in pieces) pieces[id].forEach((text, index) => writing.objectStore("pieces").put(text, [id, index]));
+    writing.oncomplete = () => resolve(database.close());
+  };
+})"""
+
+
+def test_the_first_releases_store_opens_and_a_note_outlasts_a_reload_at_once(open_page):
+    page = open_page("notebook")
+    expect(part(page, "no-runs")).to_be_visible()
+    page.evaluate(FILL_THE_STORE, json.loads((NOTEBOOK.parents[2] / "released" / "store.json").read_bytes()))
+    page.reload()
+    card = page.locator("article[data-key=camera]")
+    card.locator("summary").click()
+    card.get_by_label("Notes").fill("Typed in haste")
+    page.reload()
+    expect(card).to_contain_text("Typed in haste")
+    card.get_by_role("button", name="Open").click()
+    assert (outcome(page), value_of(page, "g")) == ("done", approx(9.81, rel=1e-3))
+    expect(part(page, "steps")).to_be_hidden()
 
 
 def test_a_live_run_survives_a_reload(open_page):

@@ -35,7 +35,7 @@ def test_a_student_films_a_double_pendulum_compares_a_model_and_finds_the_run_ag
     angles = np.loadtxt(driver.downloaded(page, page.get_by_test_id("download")), delimiter=",", skiprows=1)
     assert angles[:, 1] == approx(np.degrees(film.motion.angles_rad(angles[:, 0])[0]), abs=1.5)
 
-    page.get_by_text("Your own model").click()
+    driver.part(page, "setup").locator("summary").click()
     driver.control(page, "has-rig").check()
     expect(driver.part(page, "warnings")).to_contain_text("not 25 cm")
     driver.control(page, "rig-upper-length").fill("30")
@@ -44,9 +44,9 @@ def test_a_student_films_a_double_pendulum_compares_a_model_and_finds_the_run_ag
     driver.control(page, "rig-upper-mass-uncertainty").fill("-1")
     expect(driver.control(page, "rig-upper-mass-uncertainty")).to_have_attribute("aria-invalid", "true")
     assert driver.outcome(page) == "done"
-    expect(driver.part(page, "tip-x-plot")).to_be_visible()
+    expect(page.locator("[data-key=against] figure:visible")).to_have_count(4)
     assert_fits_a_phone_and_passes_axe(page)
-    report = driver.downloaded(page, driver.control(page, "pair-report")).read_text(encoding="utf-8")
+    report = driver.downloaded(page, driver.control(page, "report")).read_text(encoding="utf-8")
     assert f"{true_mode_periods_s()[0]:.3f}" in report
 
     horizon_s = driver.value_of(page, "horizon")

@@ -3,7 +3,6 @@ import math
 
 import cv2
 import numpy as np
-from pendweb.lab.results.sections import TOPICS
 from playwright.sync_api import expect
 from pytest import approx
 
@@ -32,22 +31,23 @@ def test_a_student_goes_from_a_run_to_a_report_that_stands_alone(open_page, tmp_
     control(page, "length").fill("50")
     assert value_of(page, "g") == approx(G_M_S2, rel=2e-4)
 
-    part(page, "apparatus").locator("summary").click()
-    for name in TOPICS:
-        part(page, "run-details").locator(f"[data-unfold={name}] summary").click()
+    part(page, "setup").locator("summary").click()
+    topics = part(page, "topics")
+    for summary in topics.locator("summary").all():
+        summary.click()
     control(page, "bob-diameter").fill("40")
     control(page, "bob-mass").fill("23,46")
-    expect(part(page, "budget-corrections")).to_contain_text("Buoyancy")
+    expect(topics.locator("[data-key=budget]")).to_contain_text("Buoyancy")
     assert value_of(page, "g") == approx(G_M_S2 * (1 + 2e-6 * (320 + 860 + 683)), rel=2e-4)
-    assert value_of(page, "spectrum-result") == approx(FILM.truth().period_s, rel=5e-4)
-    expect(part(page, "friction-verdict")).to_have_attribute("data-state", "viscous")
-    expect(page.locator("[data-view=run-details] figure:visible")).to_have_count(12)
+    expect(topics.locator("[data-key=spectrum]")).to_contain_text(f"a period of {FILM.truth().period_s:.2f}")
+    expect(topics.locator("[data-key=friction]")).to_contain_text("Viscous friction fits")
+    expect(topics.locator("figure:visible")).to_have_count(12)
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
     for readout in ("period", "g"):
         assert part(page, readout).evaluate("output => output.scrollWidth <= output.clientWidth")
 
-    image = downloaded(page, part(page, "spectrum-peak-plot").locator("[data-tool=save]"))
+    image = downloaded(page, topics.locator("[data-key=spectrum] [data-tool=save]").first)
     assert cv2.imdecode(np.fromfile(image, np.uint8), cv2.IMREAD_GRAYSCALE).std() > 10
     control(page, "csv-style").select_option(",")
     assert downloaded(page, control(page, "download")).read_text().startswith("t_s;angle_deg;x_px;y_px\n0;")

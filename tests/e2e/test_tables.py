@@ -57,7 +57,7 @@ def test_tables_are_picked_dropped_pasted_asked_about_and_refused(open_page):
     expect_period(1.405)
 
     page.evaluate(PASTE, text("x\ty", *swing(1.505), separator="\t"))
-    expect(status).to_contain_text("has no column of times. Give the rows or frames per second,")
+    expect(status).to_contain_text("has no column of times. Give the rows or frames per second (“Rate")
     control(page, "table-rate").fill("25")
     expect_period(1.505)
 

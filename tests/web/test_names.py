@@ -10,7 +10,9 @@ from html.parser import HTMLParser
 import pytest
 
 from pendweb.cli.site.build import with_includes
+from pendweb.experiments.kinds import KINDS as EXPERIMENTS
 from pendweb.lab.events import ControlEvent, Edited, FilePicked, Opened, Pressed, SpanChosen, Toggled, Touched
+from pendweb.lab.store import Store
 from pendweb.lab.view import Part, Rows
 from tests.sentences import ROOT, VOID_ELEMENTS, literals
 
@@ -50,25 +52,27 @@ def nodes_of(module):
     return [node for file in files for node in ast.walk(ast.parse(file.read_text(encoding="utf-8")))]
 
 
-def worker_panels():
+def worker_constant(name):
     """Read from its source, since the worker can be imported only in a browser."""
     assignments = (node for node in nodes_of("pendweb.web.worker") if isinstance(node, ast.Assign))
-    return next(ast.literal_eval(node.value) for node in assignments if ast.unparse(node.targets[0]) == "PANELS")
+    return next(ast.literal_eval(node.value) for node in assignments if ast.unparse(node.targets[0]) == name)
 
 
-PAGE, ALL_PANELS = Page(), worker_panels()
-PANELS = [name for name, (module, _) in ALL_PANELS.items() if module != "pendweb.lab.legacy"]
+PAGE, PANELS = Page(), worker_constant("PANELS")
 
 
 def new_panel(name):
-    module, maker = ALL_PANELS[name]
-    return getattr(importlib.import_module(module), maker)()
+    module, maker = PANELS[name]
+    panel = getattr(importlib.import_module(module), maker)(*[Store()] * (name in worker_constant("SHARING_THE_STORE")))
+    for kind in reversed(EXPERIMENTS) if name == "measure" else ():  # each brings fields of its own
+        panel.handle(Edited("kind", kind))
+    return panel
 
 
 @cache
 def modules_of(panel):
     """Its own, and all that it imports from among the panels and the experiments."""
-    found, waiting = set(), [ALL_PANELS[panel][0]]
+    found, waiting = set(), [PANELS[panel][0]]
     while waiting:
         if (module := waiting.pop()) not in found and module.startswith(("pendweb.lab", "pendweb.experiments")):
             found.add(module)
@@ -102,7 +106,7 @@ def names_given_a_part(module):
 
 
 def test_the_page_and_the_worker_have_the_same_panels():
-    assert PAGE.views.keys() == ALL_PANELS.keys()
+    assert PAGE.views.keys() == PANELS.keys()
 
 
 @pytest.mark.parametrize("name", PANELS)
@@ -115,12 +119,12 @@ def test_each_control_has_a_handler_of_its_kind_and_each_handler_a_control(name)
 def test_each_part_that_a_panel_shows_has_an_element(name):
     assert names_shown_at_first(name) - PAGE.views[name] == set()
     for module in modules_of(name):
-        sharers = [panel for panel in ALL_PANELS if module in modules_of(panel)]
+        sharers = [panel for panel in PANELS if module in modules_of(panel)]
         assert set(names_given_a_part(module)).difference(*(PAGE.views[panel] for panel in sharers)) == set(), module
 
 
 @pytest.mark.parametrize("name", PANELS)
 def test_each_element_that_waits_for_a_part_is_named_by_its_panel(name):
     written = {node.value for module in modules_of(name) for node in nodes_of(module) if isinstance(node, ast.Constant)}
-    fields = {control for kind, control in new_panel(name).handlers.routes if kind is Edited}
+    fields = {control for kind, control in new_panel(name).handlers.routes if kind in (Edited, Toggled)}
     assert PAGE.views[name] - written - fields - names_shown_at_first(name) == set()

@@ -14,8 +14,8 @@ from numpy.testing import assert_allclose, assert_equal
 
 from pendweb.analysis.setup import Setup
 from pendweb.analysis.stopwatch import Timing
-from pendweb.formats.notebook import Entry, RunDetails, entry_text, notebook_bytes, read_entry, read_notebook
 from pendweb.records import AnglePair, Refusal, Signal, StringSighting, Track
+from pendweb.formats.notebook import Contents, Entry, RunDetails, entry_text, notebook_bytes, read_entry, read_notebook
 from pendweb.words import explain
 from tests.formats.notebook.examples import TIME_S, examples, run_entry
 
@@ -23,6 +23,8 @@ VERSION_1 = Path(__file__).with_name("version-1.json").read_bytes()
 
 
 def parts(recording):
+    if isinstance(recording, Contents):
+        return [recording.table_data, parts(recording.recording)]
     if recording is None or isinstance(recording, tuple):
         return recording and [parts(pair) for pair in recording]
     return [type(recording), *(getattr(recording, field.name) for field in fields(recording))]
@@ -38,7 +40,7 @@ def recordings(draw):
         Track(time_s, first, second, (4, 3), 1.5, np.column_stack([second, first]), "media"),
         Track(time_s, first, second, marked_pivot_px=(2.5, -7.0), string_sightings=(StringSighting(1, 2, 1.5, 0.01),)),
         Signal(time_s, first, "other"),
-        (AnglePair(time_s, first, second), AnglePair(time_s[:3], second[:3], first[:3])),
+        (AnglePair(time_s, first, second), AnglePair(time_s[:3], second[:3], first[:3], clock="media")),
     ]
     return draw(st.sampled_from(kinds))
 
@@ -46,7 +48,7 @@ def recordings(draw):
 WRITTEN = st.fixed_dictionaries({"name": st.text(), "notes": st.text(), "series": st.text(), "left_out": st.booleans()})
 DETAILS = st.builds(RunDetails, setup=st.builds(Setup, st.none() | st.floats(0.01, 70)), finished=st.booleans())
 TIMINGS = st.builds(Timing, st.tuples(st.floats(0.1, 999)), st.floats(0.5, 100), length_m=st.floats(0.01, 70))
-RUNS = st.builds(lambda *given: run_entry("run", *given[:2], **given[2]), recordings(), DETAILS, WRITTEN)
+RUNS = st.builds(lambda *given: run_entry("run", *given[:3], **given[3]), recordings(), DETAILS, st.binary(), WRITTEN)
 ROWS = st.builds(lambda timing, written: (Entry("row", 0, timing=timing, **written), None), TIMINGS, WRITTEN)
 
 
@@ -64,9 +66,11 @@ def test_a_file_of_version_1_opens_for_ever():
     for (entry, samples), (expected, expected_samples) in zip(read, examples(), strict=True):
         assert (entry.id, entry.name, entry.notes) == (expected.id, expected.name, expected.notes)
         assert (entry.series, entry.left_out) == (expected.series, expected.left_out)
-        assert (entry.run, entry.timing, type(samples)) == (expected.run, expected.timing, type(expected_samples))
-    assert_allclose(read[0][1].x_px, examples()[0][1].x_px)
-    assert read[1][1].cautions == examples()[1][1].cautions
+        assert (entry.run, entry.timing) == (expected.run, expected.timing)
+        assert type(samples and samples.recording) is type(expected_samples and expected_samples.recording)
+    assert read[0][0].findings.summary == examples()[0][0].findings.summary
+    assert_allclose(read[0][1].recording.x_px, examples()[0][1].recording.x_px)
+    assert read[1][1].recording.cautions == examples()[1][1].recording.cautions
 
 
 def test_the_samples_can_be_read_as_the_manual_says():
@@ -88,7 +92,7 @@ def test_a_notebook_survives_an_editor(encoding):
         (VERSION_1[:-300], "file-damaged"),
         (VERSION_1.replace(b'"AAAA', b'"BAAA', 1), "file-damaged"),
         (VERSION_1.replace(b'"value": 2.0', b'"value": -2.0', 1), "file-damaged"),
-        (VERSION_1.replace(b'"version": 1', b'"version": 2'), "notebook-newer"),
+        (VERSION_1.replace(b'"version": 1', b'"version": 3'), "notebook-newer"),
         (b'{"cells": []}', "notebook-foreign"),
         (b"[" * 100_000, "notebook-foreign"),
         (bytes(range(256)), "notebook-foreign"),

@@ -1,13 +1,14 @@
-from pendweb.lab.pairs.double_form import DoubleForm
 from pytest import approx
+
+from pendweb.lab.simulate.double_form import DoubleForm
 
 
 def test_a_preset_hides_the_centre_and_inertia_and_custom_starts_from_them():
-    form = DoubleForm("rig-")
-    assert form.type("rig-upper-length", "30,0")
-    assert "rig-upper-centre" not in form.view()
-    form.type("rig-shape", "custom")
-    assert (form.view()["rig-upper-centre"].text, form.view()["rig-upper-inertia"].text) == ("15", "7500")
+    form = DoubleForm()
+    assert form.type("upper-length", "30,0")
+    assert "upper-centre" not in form.view()
+    form.type("shape", "custom")
+    assert (form.view()["upper-centre"].text, form.view()["upper-inertia"].text) == ("15", "7500")
 
 
 def test_an_impossible_link_is_explained_until_another_field_makes_it_possible():
@@ -24,11 +25,3 @@ def test_a_negative_uncertainty_is_explained():
     form = DoubleForm()
     assert not form.type("upper-mass-uncertainty", "-1")
     assert form.view()["upper-mass-uncertainty"].error == "Type 0 or more."
-
-
-def test_stored_values_give_the_same_pendulum_again():
-    form, other = DoubleForm(), DoubleForm("other-")
-    for name, text in {"shape": "point", "upper-mass": "250", "elbow-dry": "0.5"}.items():
-        form.type(name, text)
-    other.restore(form.values())
-    assert other.pendulum == form.pendulum
