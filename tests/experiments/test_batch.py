@@ -3,13 +3,13 @@ import csv
 import pytest
 from pytest import approx
 
-from pendweb.formats.csv_out import csv_bytes
-from pendweb.formats.report import report_html
 from pendweb.experiments.batch import Batch
 from pendweb.experiments.kinds import experiment_of
 from pendweb.experiments.run import Run
-from pendweb.slices import finish
+from pendweb.formats.csv_out import csv_bytes
+from pendweb.formats.report import report_html
 from pendweb.records import Refusal
+from pendweb.slices import finish
 from tests.tracks import film_of, tracked
 
 NAME = "=Ana & <b>Rui.mp4"

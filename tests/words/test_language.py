@@ -2,8 +2,8 @@ import math
 
 import pytest
 
-from pendweb.formats.tables import read_recording
 from pendweb.experiments.tables import how_it_was_read
+from pendweb.formats.tables import read_recording
 from pendweb.records import Quantity
 from pendweb.words.language import Language, measured, number, say, use_language
 

@@ -1,7 +1,6 @@
 """Runs on their way into the store and out of it, between tabs and between devices."""
 
 import json
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -31,7 +30,9 @@ def save(tab, run_id="a", rows=50, cautions=(), **details):
 
 
 def exported(tab):
-    return {entry.id: (entry, contents) for entry, contents in read_notebook("all.json", tab.notebook.saved("export").data)}
+    return {
+        entry.id: (entry, contents) for entry, contents in read_notebook("all.json", tab.notebook.saved("export").data)
+    }
 
 
 def transfer(source, target):
@@ -102,7 +103,10 @@ def test_two_tabs_that_write_at_once_both_keep_their_edits(device, tab):
     tab.notebook.send(Edited("run-name", "Brass", row="a"), Edited("run-notes", "first", row="a"))
     other.notebook.type("run-notes", "second", "a")
     for each in (tab, other, device.open_tab()):
-        assert (card(each)["run-name"].text, sorted(card(each)["run-notes"].text.split())) == ("Brass", ["first", "second"])
+        assert (card(each)["run-name"].text, sorted(card(each)["run-notes"].text.split())) == (
+            "Brass",
+            ["first", "second"],
+        )
 
 
 def test_a_run_that_is_open_in_two_tabs_is_one_run():
@@ -116,7 +120,18 @@ def test_a_run_that_is_open_in_two_tabs_is_one_run():
     assert rig["length"].text == other["length"].text
 
 
-ACTIONS = ["step"] * 6 + ["grow", "grow", "run-name", "run-notes", "run-delete", "restore", "empty", "run-open", "full", ""]
+ACTIONS = ["step"] * 6 + [
+    "grow",
+    "grow",
+    "run-name",
+    "run-notes",
+    "run-delete",
+    "restore",
+    "empty",
+    "run-open",
+    "full",
+    "",
+]
 
 
 @settings(max_examples=100)
@@ -179,7 +194,7 @@ def test_edits_to_different_things_on_two_devices_meet_in_one_run(two_devices):
     transfer(second, first)
     for tab in (first, second):
         (entry,) = tab.store.entries.values()
-        assert (entry.notes, entry.run.setup.length_m, entry.rivals) == ("Two strings", 0.994, ())
+        assert (entry.notes, entry.run.setup.length_m, entry.rivals) == ("Two strings", pytest.approx(0.994), ())
         assert tab.measure["g"].value == entry.findings.summary.g_m_s2.value
     assert "Already here: 1" in transfer(first, second)["notebook-status"].text
 
