@@ -14,8 +14,8 @@ from numpy.testing import assert_allclose, assert_equal
 
 from pendweb.analysis.setup import Setup
 from pendweb.analysis.stopwatch import Timing
-from pendweb.records import AnglePair, Refusal, Signal, StringSighting, Track
 from pendweb.formats.notebook import Contents, Entry, RunDetails, entry_text, notebook_bytes, read_entry, read_notebook
+from pendweb.records import AnglePair, Refusal, Signal, StringSighting, Track
 from pendweb.words import explain
 from tests.formats.notebook.examples import TIME_S, examples, run_entry
 
