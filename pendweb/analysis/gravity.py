@@ -1,4 +1,4 @@
-"""From a period and a length to g: each correction, each uncertainty, and what a far-off value suggests."""
+"""From a period and a length to g: each correction and each uncertainty."""
 
 import math
 from collections.abc import Mapping
@@ -9,7 +9,7 @@ from pendweb.analysis.setup import Setup
 from pendweb.analysis.swing import PeriodBudget
 from pendweb.dynamics.exact import period_ratio
 from pendweb.dynamics.simple import STANDARD_GRAVITY_M_S2
-from pendweb.records import Caution, Quantity
+from pendweb.records import Quantity
 
 Effect = Literal["amplitude", "rod", "size", "string", "buoyancy", "carried-air"]
 Source = Literal["length", "timing", "fit", "amplitude"]
@@ -31,17 +31,6 @@ UNKNOWN_AMPLITUDE_SHARE = period_ratio(math.radians(15)) - 1
 
 # A uniform rod hung from its end swings like a string two thirds as long.
 ROD_FACTOR = 2 / 3
-
-# A careful school measurement lands within 1 %, so more than that is a mistake if the uncertainty cannot explain it.
-FAR_OFF_SHARE = 0.01
-FAR_OFF_DEVIATIONS = 3
-# A suspected cause is named when undoing it brings g this close; the suspects are further apart than that.
-EXPLAINED_SHARE = 0.08
-WRONG_UNIT_FACTORS = (10, 100, 1000, 0.1, 0.01, 0.001)
-CENTIMETRES_PER_INCH = 2.54
-SLOW_MOTION_FACTORS = (2, 4, 5, 8, 10, 16, 32)
-# A length taken to the wrong end of the bob, or from the wrong point of the support, is off by no more than this.
-MISPLACED_END_SHARE = 0.2
 
 
 @dataclass(frozen=True)
@@ -156,39 +145,3 @@ def compare(g_m_s2: Quantity, expected_m_s2: Quantity) -> Discrepancy:
     return Discrepancy(
         difference / expected_m_s2.value, difference / math.hypot(g_m_s2.uncertainty, expected_m_s2.uncertainty)
     )
-
-
-def cautions_about(g_m_s2: Quantity, setup: Setup) -> tuple[Caution, ...]:
-    """Nothing for a plausible g; for one that is far off, each mistake that would explain it."""
-    expected = local_gravity(setup)
-    off = compare(g_m_s2, expected)
-    ratio = 1 + off.share
-    # A length that is far too short has an uncertainty to match, which must not excuse it.
-    explained_by_chance = abs(off.deviations) < FAR_OFF_DEVIATIONS and abs(off.share) < MISPLACED_END_SHARE
-    if abs(off.share) < FAR_OFF_SHARE or explained_by_chance:
-        return ()
-    causes = [cause for suspected, cause in _suspects(setup) if abs(ratio / suspected - 1) < EXPLAINED_SHARE]
-    if setup.length_m and abs(off.share) < MISPLACED_END_SHARE:
-        excess_cm = 100 * setup.length_m * (1 - 1 / ratio)
-        facts = {"by_cm": abs(excess_cm)}
-        causes.append(Caution("g-length-too-long", facts) if excess_cm > 0 else Caution("g-length-too-short", facts))
-    far_off = Caution("g-far-off", {"g": g_m_s2.value, "expected": expected.value})
-    unexplained = Caution("g-unexplained", {"length_cm": 100 * (setup.length_m or 0) / ratio})
-    return (far_off, *(causes or [unexplained]))
-
-
-def _suspects(setup: Setup) -> list[tuple[float, Caution]]:
-    """Common mistakes, each with the factor by which it multiplies g."""
-    suspects: list[tuple[float, Caution]] = [(1 / CENTIMETRES_PER_INCH, Caution("g-inches"))]
-    for factor in WRONG_UNIT_FACTORS:
-        suspects.append((factor, Caution("g-wrong-unit", {"length_cm": 100 * (setup.length_m or 0) / factor})))
-    applied = setup.slowed or 1
-    for slowed in SLOW_MOTION_FACTORS:
-        if slowed != applied:
-            suspects.append(((applied / slowed) ** 2, Caution("g-slow-motion", {"factor": float(slowed)})))
-    if applied != 1:
-        suspects.append((applied**2, Caution("g-not-slowed")))
-    if setup.shape == "rod":
-        return [*suspects, (ROD_FACTOR, Caution("g-not-a-rod"))]
-    # A rod may have been measured to its end or to its middle.
-    return [*suspects, (1 / ROD_FACTOR, Caution("g-rod")), (1 / (2 * ROD_FACTOR), Caution("g-rod"))]

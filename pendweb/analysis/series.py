@@ -8,8 +8,8 @@ import numpy as np
 
 from pendweb.analysis.gravity import body_factors, uncorrected
 from pendweb.analysis.least_squares import fit_linear
+from pendweb.analysis.plausibility import cautions_about_series
 from pendweb.analysis.setup import Setup
-from pendweb.dynamics.simple import STANDARD_GRAVITY_M_S2
 from pendweb.records import Caution, Floats, Quantity
 
 FOUR_PI_SQUARED = 4 * math.pi**2
@@ -19,8 +19,6 @@ LEAST_RELATIVE_UNCERTAINTY = 1e-7
 SURPRISING_DEVIATIONS = 3
 # Lengths must differ by more than a tape's error before they say anything about a slope.
 LEAST_LENGTH_RATIO = 1.02
-# Further than this from Earth's g is a mistake in the method rather than bad luck.
-FAR_OFF_SHARE = 0.05
 
 
 @dataclass(frozen=True)
@@ -102,7 +100,7 @@ def point_of_run(
     return Point(period_s, small_angle_period_s or uncorrected(period_s), length_m, amplitude_rad, setup.bob_mass_kg)
 
 
-def fit_length_law(points: Sequence[Point]) -> LengthLaw | None:
+def fit_length_law(points: Sequence[Point], swings: float | None = None) -> LengthLaw | None:
     """Weighted fits to the points that have a length. A length's uncertainty counts as what it does to T."""
     rows = [(point.length_m, point.small_angle_period_s) for point in points if point.length_m]
     if not rows:
@@ -118,7 +116,8 @@ def fit_length_law(points: Sequence[Point]) -> LengthLaw | None:
     if with_offset and with_offset.slope.value <= with_offset.slope.uncertainty:
         with_offset = None  # the periods do not clearly grow, and g would be anything
     law = LengthLaw(through_origin, with_offset, log_log)
-    return replace(law, cautions=_cautions(law, length_m, period_s))
+    far_off = cautions_about_series(law.g_m_s2, swings)
+    return replace(law, cautions=(*far_off, *_cautions(law, length_m, period_s)))
 
 
 def period_uncertainty_share(length_m: Quantity, period_s: Quantity) -> float:
@@ -145,9 +144,7 @@ def _g_of_slope(slope: Quantity) -> Quantity:
 
 def _cautions(law: LengthLaw, length_m: Floats, period_s: Floats) -> tuple[Caution, ...]:
     cautions, count = [], len(length_m)
-    g, offset_m, exponent = law.g_m_s2, law.offset_m, law.exponent
-    if abs(g.value - STANDARD_GRAVITY_M_S2) > max(FAR_OFF_SHARE * STANDARD_GRAVITY_M_S2, 2 * g.uncertainty):
-        cautions.append(Caution("series-g-far-off", {"g": g.value}))
+    offset_m, exponent = law.offset_m, law.exponent
     if offset_m and abs(offset_m.value) > SURPRISING_DEVIATIONS * offset_m.uncertainty:
         facts = {"by_cm": 100 * abs(offset_m.value)}
         cautions.append(Caution("series-too-short", facts) if offset_m.value > 0 else Caution("series-too-long", facts))

@@ -18,6 +18,28 @@ WORDS = {
     ),
     "g-far-off": phrase("g came out as {g:.4g} m/s², far from the {expected:.3f} m/s² expected."),
     "g-wrong-unit": phrase("Is the length in the wrong unit? {length_cm:.4g} cm would fit this period."),
+    "g-half-period": phrase(
+        "Is this half the period? One period is there and back, while a height, a speed or a passage of the middle "
+        "comes twice in that time."
+    ),
+    "g-double-period": phrase("Were two swings taken for one? Half this period would fit."),
+    "g-miscounted": phrase(
+        "Were the swings miscounted? {likely} would fit, in place of {stated}. Count the release as zero."
+    ),
+    "g-frame-rate": phrase(
+        "Is the frame rate wrong? It fits {filmed} frames a second that are played or counted at {played}. "
+        "If so, set {factor:.4g} as the slow-motion factor (--slowed)."
+    ),
+    "g-mass-unit": phrase("Is the bob's mass in the wrong unit? It is too light for a bob. 0.05 kg is 50 g."),
+    "series-g-unit": phrase("Are the lengths in the wrong unit? They seem {factor} times their true size."),
+    "period-implausible": phrase("A period of {period_s:.3g} s needs a pendulum {length:.12g} m long."),
+    "period-milliseconds": phrase("Are the times in milliseconds? If so, choose that unit (--time-unit)."),
+    "period-slow-motion": phrase(
+        "Is this slow motion, or are frames counted as seconds? Set the slow-motion factor (--slowed), or the rate."
+    ),
+    "period-too-fast": phrase(
+        "Check the unit of time and the frame rate, and that this is the swing itself and no vibration."
+    ),
     "g-inches": phrase("Was the length read in inches? One inch is 2.54 cm."),
     "g-slow-motion": phrase(
         "Is this slow motion? If it plays {factor} times slower than life, set the slow-motion factor (--slowed)."

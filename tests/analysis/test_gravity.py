@@ -8,13 +8,13 @@ from pytest import approx
 
 from pendweb.analysis.gravity import (
     body_factors,
-    cautions_about,
     compare,
     implied_length,
     local_gravity,
     measure_gravity,
     predicted_period,
 )
+from pendweb.analysis.plausibility import cautions_about
 from pendweb.analysis.setup import Setup
 from pendweb.analysis.swing import PeriodBudget
 from pendweb.records import Quantity, Refusal

@@ -71,7 +71,7 @@ def test_one_length_gives_g_but_no_exponent():
 
 
 def test_half_swings_taken_for_whole_ones_are_flagged():
-    assert codes(law_of(LENGTHS_M, PERIODS_S / 2)) == ["series-g-far-off"]
+    assert codes(law_of(LENGTHS_M, PERIODS_S / 2)) == ["series-g-far-off", "g-half-period"]
 
 
 def test_a_rod_enters_with_two_thirds_of_its_length():

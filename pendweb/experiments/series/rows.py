@@ -42,10 +42,11 @@ class Series:
     name: str
     rows: tuple[Row, ...]
     timing_scatter_s: float | None  # given to hand-timed rows that state no uncertainty, if there are any
+    swings: float | None = None  # in each timing, if all have the same count
 
     @cached_property
     def law(self) -> LengthLaw | None:
-        return fit_length_law([row.point for row in self.rows if not row.left_out])
+        return fit_length_law([row.point for row in self.rows if not row.left_out], self.swings)
 
     def having(self, variable: Variable, *, left_out: bool = False) -> list[Row]:
         return [row for row in self.rows if row.left_out == left_out and row.value_of(variable) is not None]
@@ -96,4 +97,5 @@ def series_of(name: str, entries: Sequence[Entry]) -> Series:
     ]
     rows.sort(key=lambda row: [row.value_of(variable) or 0 for variable in ("length", "mass", "amplitude")])
     is_assumed = any(not timing.time_uncertainty_s for _, timing in timed)
-    return Series(name, tuple(rows), scatter_s if is_assumed else None)
+    counts = {timing.swings for _, timing in timed}
+    return Series(name, tuple(rows), scatter_s if is_assumed else None, counts.pop() if len(counts) == 1 else None)

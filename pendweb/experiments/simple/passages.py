@@ -5,8 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from pendweb.analysis.gravity import cautions_about, implied_length, measure_gravity, uncorrected
+from pendweb.analysis.gravity import implied_length, measure_gravity, uncorrected
 from pendweb.analysis.passages import PassageFit
+from pendweb.analysis.plausibility import cautions_about, cautions_about_period
 from pendweb.analysis.swing import Cycles, Health, Stretch
 from pendweb.experiments.result import Overview, Result, Topic
 from pendweb.experiments.run import Run
@@ -42,7 +43,7 @@ class PassageResult(Result):
     @property
     def cautions(self) -> tuple[Caution, ...]:
         if self.g_m_s2 is None:
-            return self.passages.cautions
+            return *self.passages.cautions, *cautions_about_period(self.passages.period_s, self.run.setup)
         return *self.passages.cautions, Caution("g-without-amplitude"), *cautions_about(self.g_m_s2, self.run.setup)
 
     @property

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from pendweb.analysis.gravity import cautions_about, implied_length
+from pendweb.analysis.gravity import implied_length
+from pendweb.analysis.plausibility import cautions_about, cautions_about_period
 from pendweb.analysis.setup import Setup
 from pendweb.experiments.result import UNCERTAINTIES, Overview, Result, Topic, timing_line
 from pendweb.experiments.simple import readouts
@@ -43,7 +44,7 @@ class SimpleResult(FittedRun, Result):
     @cached_property
     def cautions(self) -> tuple[Caution, ...]:
         if self.gravity is None:
-            return self.swing.cautions
+            return *self.swing.cautions, *cautions_about_period(self.best_period_s, self.setup)
         no_amplitude = () if "amplitude" in self.gravity.factors else (Caution("g-without-amplitude"),)
         return (*self.swing.cautions, *no_amplitude, *cautions_about(self.gravity.g_m_s2, self.setup))
 

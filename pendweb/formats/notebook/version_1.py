@@ -4,7 +4,7 @@ import zlib
 from dataclasses import replace
 from typing import Any
 
-from pendweb.analysis.gravity import cautions_about
+from pendweb.analysis.plausibility import cautions_about
 from pendweb.analysis.setup import Setup
 from pendweb.formats.figures import Readout
 from pendweb.formats.notebook.entries import PARTS, Entry, Findings, Summary
