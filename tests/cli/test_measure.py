@@ -11,7 +11,7 @@ import pytest
 from pytest import approx
 
 import pendweb
-from pendweb.cli import measuring
+from pendweb.api import files, runs
 from pendweb.cli.main import main
 from pendweb.synthetic import Release
 from tests.tracks import G_M_S2, film_of, tracked
@@ -59,7 +59,7 @@ def test_json_holds_the_truth_and_is_what_python_returns(call, table):
 
 def test_a_video_is_known_by_its_content_and_gives_its_angles_and_report(call, tmp_path, monkeypatch):
     film = film_of(duration_s=8)
-    monkeypatch.setattr(measuring, "_track_video", lambda *_: tracked(film))
+    monkeypatch.setattr(runs, "_tracked", lambda *_: (tracked(film), ()))
     (video := tmp_path / "film.txt").write_bytes(b"\0\0\0\x20ftypisom" + bytes(20))
     status, out, _ = call(video, "--json", "--csv", tmp_path / "out.csv", "--report", tmp_path / "out.html")
     assert status == 0
@@ -165,8 +165,8 @@ def test_a_part_beyond_the_table_is_refused_with_the_tables_times(call, table):
 
 
 def test_a_fault_of_ours_is_one_message_and_spares_the_other_files(call, table, tmp_path, monkeypatch):
-    read = measuring.read_recording
-    monkeypatch.setattr(measuring, "read_recording", lambda name, data, *how: read(name, data, *how) if data else 1 / 0)
+    read = files.read_sheet
+    monkeypatch.setattr(files, "read_sheet", lambda name, data, *how: read(name, data, *how) if data else 1 / 0)
     (cursed := tmp_path / "cursed.csv").touch()
     status, _, error = call(cursed)
     assert (status, error.count("\n")) == (1, 1)
