@@ -12,9 +12,10 @@ Floats = NDArray[np.float64]
 Complexes = NDArray[np.complex128]
 Mask = NDArray[np.bool_]
 Pixels = NDArray[np.uint8]
+Axis = tuple[float, float, float]  # a unit vector: across a phone's screen, up it, and out of it
 Facts = Mapping[str, float | str]
 Model = Mapping[str, float | str | None]  # the part of a set-up that only one kind of experiment has
-Clock = Literal["file", "capture", "media", "display", "table"]
+Clock = Literal["file", "capture", "media", "display", "table", "sensor"]
 
 
 @dataclass(frozen=True)
@@ -125,6 +126,9 @@ class Signal:
     kind: Literal["angle", "other", "passages"]
     cautions: tuple[Caution, ...] = ()
     least_timing_s: float = 0  # no passage is timed better than this, however well they agree
+    clock: Clock = "table"
+    scale_uncertainty: float = 0.0  # the share by which all values may be off together
+    axis: Axis | None = None  # of the swing, where a gyroscope in the bob gave the angle
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,8 +11,8 @@ from pendweb.dynamics.exact import period_ratio
 from pendweb.dynamics.simple import STANDARD_GRAVITY_M_S2
 from pendweb.records import Quantity
 
-Effect = Literal["amplitude", "rod", "size", "string", "buoyancy", "carried-air"]
-Source = Literal["length", "timing", "fit", "amplitude"]
+Effect = Literal["amplitude", "rod", "size", "plate", "string", "buoyancy", "carried-air"]
+Source = Literal["length", "timing", "fit", "amplitude", "plate"]
 
 # Between the equator and the poles g runs from 9.780 to 9.832.
 UNKNOWN_PLACE_M_S2 = 0.017
@@ -31,6 +31,11 @@ UNKNOWN_AMPLITUDE_SHARE = period_ratio(math.radians(15)) - 1
 
 # A uniform rod hung from its end swings like a string two thirds as long.
 ROD_FACTOR = 2 / 3
+# A common phone in its case: height, width and thickness.
+USUAL_PHONE_M = (0.15, 0.073, 0.009)
+# The share of the plate's effect that stays in doubt: phones differ in size, and none is uniform inside.
+# Without the axis it is far more, since a phone's height counts four times as much as its width.
+PLATE_DOUBT, PLATE_DOUBT_WITHOUT_AXIS = 0.15, 0.6
 
 
 @dataclass(frozen=True)
@@ -72,6 +77,7 @@ def measure_gravity(
     else:
         factors = {"amplitude": (period_s.value / best_s) ** 2, **factors}
         budget = budget or PeriodBudget(small_angle_period_s.uncertainty, amplitude_s=0, timing_s=0)
+    plate: dict[Source, float] = {"plate": _plate_doubt(setup, factors["plate"])} if "plate" in factors else {}
     return Gravity(
         naive_m_s2=4 * math.pi**2 * length.value / period_s.value**2,
         factors=factors,
@@ -80,6 +86,7 @@ def measure_gravity(
             "timing": 2 * math.hypot(budget.timing_s / best_s, CLOCK_RATE_UNCERTAINTY),
             "fit": 2 * budget.fit_s / best_s,
             "amplitude": 2 * budget.amplitude_s / best_s,
+            **plate,
         },
     )
 
@@ -94,7 +101,9 @@ def body_factors(setup: Setup, length_m: float, period_s: float) -> dict[Effect,
     if setup.shape == "rod":
         return {"rod": ROD_FACTOR}
     factors: dict[Effect, float] = {}
-    radius_m = (setup.bob_diameter_m or 0) / 2
+    if setup.shape == "phone":
+        factors["plate"] = 1 + _plate_gyration_m2(setup) / length_m**2
+    radius_m = (setup.bob_diameter_m or 0) / 2 if setup.shape == "ball" else 0
     if radius_m:
         factors["size"] = 1 + 2 / 5 * (radius_m / length_m) ** 2
     if setup.bob_mass_kg and setup.string_mass_kg:
@@ -108,6 +117,18 @@ def body_factors(setup: Setup, length_m: float, period_s: float) -> dict[Effect,
         factors["buoyancy"] = 1 + displaced_share
         factors["carried-air"] = 1 + (1 / 2 + 9 / 4 * boundary_layer_m / radius_m) * displaced_share
     return factors
+
+
+def _plate_gyration_m2(setup: Setup) -> float:
+    """A uniform plate's moment of inertia over its mass, about the axis of the swing, or its mean over all axes."""
+    height_m, width_m, thickness_m = USUAL_PHONE_M
+    sides_m = setup.phone_width_m or width_m, setup.phone_height_m or height_m, thickness_m
+    shares = [min(abs(part), 1) ** 2 for part in setup.swing_axis] if setup.swing_axis else [1 / 3] * 3
+    return sum(side_m**2 * (1 - share) for side_m, share in zip(sides_m, shares, strict=True)) / 12
+
+
+def _plate_doubt(setup: Setup, factor: float) -> float:
+    return (PLATE_DOUBT if setup.swing_axis else PLATE_DOUBT_WITHOUT_AXIS) * (1 - 1 / factor)
 
 
 def local_gravity(setup: Setup) -> Quantity:
@@ -134,7 +155,9 @@ def implied_length(small_angle_period_s: Quantity, setup: Setup) -> Quantity:
     """The length that would swing with this period at this place."""
     g = local_gravity(setup)
     ideal_m = g.value * (small_angle_period_s.value / (2 * math.pi)) ** 2
-    length_m = ideal_m / math.prod(body_factors(setup, ideal_m, small_angle_period_s.value).values())
+    length_m = ideal_m
+    for _ in range(3):  # the corrections depend a little on the length that they give
+        length_m = ideal_m / math.prod(body_factors(setup, length_m, small_angle_period_s.value).values())
     return Quantity(
         length_m, length_m * math.hypot(2 * small_angle_period_s.relative_uncertainty, g.relative_uncertainty)
     )

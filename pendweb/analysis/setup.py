@@ -5,13 +5,15 @@ from dataclasses import dataclass
 from numbers import Real
 from typing import Literal, get_args
 
-from pendweb.records import Quantity, Refusal
+from pendweb.records import Axis, Quantity, Refusal
 
-Shape = Literal["ball", "rod"]
+Shape = Literal["ball", "rod", "phone"]
 SHAPES: tuple[Shape, ...] = get_args(Shape)
 
 # One division of a tape measure.
 DEFAULT_LENGTH_UNCERTAINTY_M = 0.001
+# What slotted masses and kitchen scales are good to.
+DEFAULT_MASS_UNCERTAINTY_SHARE = 0.01
 
 # Wide enough for any pendulum on Earth, and for a length in the wrong unit, which its g then gives away.
 LIMITS = {
@@ -20,6 +22,10 @@ LIMITS = {
     "bob_diameter_m": (1e-4, 10),
     "bob_mass_kg": (1e-6, 1e4),
     "string_mass_kg": (0, 1e3),
+    "mass_uncertainty_kg": (0, 1e3),
+    "spring_mass_kg": (0, 1e3),
+    "phone_height_m": (0.01, 0.5),
+    "phone_width_m": (0.01, 0.5),
     "latitude_rad": (-math.pi / 2, math.pi / 2),
     "height_m": (-5000, 20_000),
     "slowed": (1e-3, 1e4),
@@ -28,7 +34,10 @@ LIMITS = {
 
 @dataclass(frozen=True)
 class Setup:
-    """A ball's length runs from the pivot to its centre. A rod is uniform, hangs from one end and is measured whole."""
+    """The length runs from the pivot to the centre of a ball or a phone.
+
+    A rod is uniform, hangs from one end and is measured whole. A spring's load is its `bob_mass_kg`.
+    """
 
     length_m: float | None = None
     length_uncertainty_m: float | None = None
@@ -39,6 +48,11 @@ class Setup:
     latitude_rad: float | None = None
     height_m: float | None = None
     slowed: float | None = None  # 4 when the file plays four times slower than life
+    mass_uncertainty_kg: float | None = None
+    spring_mass_kg: float | None = None
+    phone_height_m: float | None = None
+    phone_width_m: float | None = None
+    swing_axis: Axis | None = None  # as the phone's own gyroscope found it
 
     def __post_init__(self) -> None:
         if self.shape not in SHAPES:
@@ -54,6 +68,13 @@ class Setup:
             return None
         given_m = self.length_uncertainty_m
         return Quantity(self.length_m, DEFAULT_LENGTH_UNCERTAINTY_M if given_m is None else given_m)
+
+    @property
+    def mass(self) -> Quantity | None:
+        if (mass_kg := self.bob_mass_kg) is None:
+            return None
+        given_kg = self.mass_uncertainty_kg
+        return Quantity(mass_kg, DEFAULT_MASS_UNCERTAINTY_SHARE * mass_kg if given_kg is None else given_kg)
 
 
 def check_range(name: str, value: float | None, least: float, most: float) -> None:

@@ -24,6 +24,7 @@ CLOCKS: dict[Clock, str] = {
     "media": phrase("the video stream's clock"),
     "display": phrase("the screen's clock, good to about 17 ms"),
     "table": phrase("the table's times"),
+    "sensor": phrase("the times of the sensor's readings"),
 }
 UNCERTAINTIES = phrase("Uncertainties are one standard deviation, and allow for errors that last over several frames.")
 

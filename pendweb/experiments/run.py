@@ -74,13 +74,15 @@ class Run:
 
     def has_the_motion_of(self, other: "Run") -> bool:
         """Whether a fit to the one is a fit to the other."""
-        return (self.recording, self.setup.slowed, self.span_s) == (other.recording, other.setup.slowed, other.span_s)
+        mine, theirs = ((run.kind, run.recording, run.setup.slowed, run.span_s) for run in (self, other))
+        return mine == theirs
 
     def with_recording(self, recording: Recording, cautions: Iterable[Caution] = ()) -> "Run":
         """New trials join those that the run has. The cautions are those of their source."""
         added = tuple(cautions)
         if not isinstance(recording, tuple):
-            return replace(self, recording=replace(recording, cautions=recording.cautions + added))
+            setup = replace(self.setup, swing_axis=recording.axis if isinstance(recording, Signal) else None)
+            return replace(self, recording=replace(recording, cautions=recording.cautions + added), setup=setup)
         earlier = self.recording if isinstance(self.recording, tuple) else ()
         return replace(self, recording=(*earlier, *(replace(new, cautions=new.cautions + added) for new in recording)))
 

@@ -10,7 +10,7 @@ WORDS = {
     "setup-version": phrase("The set-up file is of a version that this pendweb does not know. Update pendweb."),
     "setup-mistyped-key": phrase("The set-up file has the unknown key {key!r}. Did you mean {alike}?"),
     "setup-unknown-key": phrase("The set-up file has the unknown key {key!r}. The keys are: {known}."),
-    "setup-shape": phrase('The shape must be "ball" or "rod".'),
+    "setup-shape": phrase('The shape must be "ball", "rod" or "phone".'),
     "setup-out-of-range": phrase("{name} must be a number from {least} to {most}."),
     "bob-too-large": phrase("A ball this wide would reach past the pivot. Check its diameter and the length."),
     "g-without-amplitude": phrase(

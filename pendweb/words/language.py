@@ -81,10 +81,14 @@ def say(english: str, /, **facts: object) -> str:
 def _hint(found: re.Match[str]) -> str:
     names = flags = found[1].split(", ")
     if _language.audience == "python":
-        names = [ARGUMENTS.get(flag, flag[2:].replace("-", "_")) + "=" for flag in flags]
+        names = [_argument(*flag.split()) for flag in flags]
     elif _language.audience == "page":
         names = [f"“{translated(CONTROLS[flag])}”" if flag in CONTROLS else _gesture(flag) for flag in flags]
     return f" ({', '.join(filter(None, names))})" if any(names) else ""
+
+
+def _argument(flag: str, value: str = "") -> str:
+    return ARGUMENTS.get(flag, flag[2:].replace("-", "_")) + (f'="{value}"' if value else "=")
 
 
 def _gesture(flag: str) -> str:

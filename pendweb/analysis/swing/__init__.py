@@ -11,7 +11,7 @@
 """
 
 from pendweb.analysis.swing.curves import smoothed
-from pendweb.analysis.swing.live import estimate
+from pendweb.analysis.swing.live import estimate, estimate_without_arc
 from pendweb.analysis.swing.measure import measure_in_slices, measure_swing
 from pendweb.analysis.swing.results import (
     Arc,
@@ -36,6 +36,7 @@ __all__ = [
     "Stretch",
     "Swing",
     "estimate",
+    "estimate_without_arc",
     "measure_in_slices",
     "measure_swing",
     "smoothed",

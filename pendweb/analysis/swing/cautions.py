@@ -165,7 +165,7 @@ def health_of(recording: Track | Signal, found: SwingSamples, swing: Waveform) -
     pauses_s = np.diff(seen.time_s)
     gaps_s = pauses_s[pauses_s > GAP_IN_FRAMES * median(pauses_s[pauses_s > 0])]
     return Health(
-        clock=recording.clock if isinstance(recording, Track) else "table",
+        clock=recording.clock,
         frame_rate_hz=(frames - 1) / (end_s - start_s),
         gaps=len(gaps_s),
         longest_gap_s=float(gaps_s.max(initial=0)),

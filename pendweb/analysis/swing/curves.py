@@ -8,7 +8,7 @@ from pendweb.analysis.swing.amplitude import Hypothesis
 from pendweb.analysis.swing.cycles import CycleResiduals
 from pendweb.analysis.swing.motion import Motion
 from pendweb.analysis.swing.results import Cycles
-from pendweb.analysis.swing.samples import median, values_of
+from pendweb.analysis.swing.samples import direction_of, median, values_of
 from pendweb.analysis.swing.waveform import Waveform
 from pendweb.records import Floats, Signal, Track
 
@@ -26,7 +26,7 @@ def curves_of(recording: Track | Signal, swing: Waveform, hypothesis: Hypothesis
     fitted[inside], speed[inside] = (
         _fitted_angle(swing, hypothesis.motion, time_s) if hypothesis else _fitted_signal(swing, time_s)
     )
-    angle = hypothesis.camera.angle_rad(values) if hypothesis and hypothesis.camera else values[_widest_row(swing)]
+    angle = hypothesis.camera.angle_rad(values) if hypothesis and hypothesis.camera else _direction(swing) @ values
     return np.stack([angle - np.mean((angle - fitted)[swing.samples.rows]), fitted, speed])
 
 
@@ -40,14 +40,14 @@ def _fitted_angle(swing: Waveform, motion: Motion, time_s: Floats) -> tuple[Floa
 
 
 def _fitted_signal(swing: Waveform, time_s: Floats) -> tuple[Floats, Floats]:
-    instant_s, row = 1e-5 * swing.motion.period_s, _widest_row(swing)
-    now, soon = (swing.curve(swing.motion.amplitude_and_phase(time_s + wait_s))[row] for wait_s in (0, instant_s))
+    instant_s, along = 1e-5 * swing.motion.period_s, _direction(swing)
+    now, soon = (along @ swing.curve(swing.motion.amplitude_and_phase(time_s + wait_s)) for wait_s in (0, instant_s))
     return now, (soon - now) / instant_s
 
 
-def _widest_row(swing: Waveform) -> int:
-    """Of x and y, the one that stands in for the angle where a track gives none."""
-    return int(np.argmax(np.abs(swing.axes[0])))
+def _direction(swing: Waveform) -> Floats:
+    """The distance along the path stands in for the angle where a track gives none."""
+    return direction_of(swing.coefficients @ swing.terms)
 
 
 def cycles_of(cycles: CycleResiduals, motion: Motion, first_amplitude: float) -> Cycles:

@@ -10,10 +10,10 @@ import numpy as np
 
 from pendweb.analysis.swing.crossings import Crossings, find_crossings
 from pendweb.analysis.swing.pinhole import fit_circle
-from pendweb.analysis.swing.results import Cycles, Estimate
-from pendweb.analysis.swing.samples import Indices, SwingSamples, found_in, median, robust_deviation, without_repeats
+from pendweb.analysis.swing.results import Arc, Cycles, Estimate
+from pendweb.analysis.swing.samples import Indices, SwingSamples, direction_of, found_in, median, robust_deviation, without_repeats
 from pendweb.dynamics.exact import period_ratio
-from pendweb.records import Floats, Mask, Quantity, Track
+from pendweb.records import Floats, Mask, Quantity, Signal, Track
 
 LEAST_POINTS_FOR_A_SINE = 4
 # Points spread evenly over a period have a spread of 1, and those of half a period 0.19.
@@ -34,6 +34,7 @@ MOST_ARC_POINTS = 600
 LEAST_ARC_POINTS = 10
 LEAST_ARC_PERIODS = 6
 LEAST_AMPLITUDE_PX = 1.5
+LEAST_AMPLITUDE_RAD = 0.003
 # A point further than this from the arc, in deviations and in string lengths, is not the bob.
 OUTLIER_DEVIATIONS = 5.0
 LEAST_OUTLIER_SHARE = 0.02
@@ -121,23 +122,40 @@ def estimate(track: Track) -> Estimate | None:
     if phases is None:
         arc = camera.arc(float(np.abs(angles_rad).max(initial=0)))
         return Estimate(track.time_s, angle_rad, arc, NO_CYCLES, None, None, None, None)
-    rest_rad = float(median(phases.rest))
-    period_s, small_angle_period_s, phase_uncertainty_rad = _periods(phases)
+    arc = camera.arc(float(phases.amplitude.max()), float(median(phases.rest)))
+    return _estimate_from(phases, track.time_s, angle_rad, arc)
+
+
+def estimate_without_arc(recording: Track | Signal) -> Estimate | None:
+    """The same for a column of angles. A track is read along its straight path, and gives pixels in their place."""
+    samples, is_angle = without_repeats(found_in(recording)[-MOST_FRAMES:]), isinstance(recording, Signal)
+    least = LEAST_AMPLITUDE_RAD if is_angle else LEAST_AMPLITUDE_PX
+    if len(samples) < LEAST_ARC_POINTS or np.ptp(samples.values, axis=1).max() < 2 * least:
+        return None
+    crossings = _latest_crossings(samples, least)
+    along = direction_of((samples.between(*crossings.span_s) if crossings else samples).values) @ samples.values
+    if crossings and (phases := _phases(samples.time_s, along, crossings.period_s)):
+        return _estimate_from(phases, samples.time_s, along, None, is_angle=is_angle)
+    return Estimate(samples.time_s, along - median(along), None, NO_CYCLES, None, None, None, None)
+
+
+def _estimate_from(phases: Phases, time_s: Floats, values: Floats, arc: Arc | None, *, is_angle: bool = True) -> Estimate:
+    period_s, small_angle_period_s, phase_uncertainty_rad = _periods(phases, is_angle)
     cycles = _cycles(phases, phase_uncertainty_rad / math.tau * period_s.value)
     return Estimate(
-        time_s=track.time_s,
-        angle_rad=angle_rad - rest_rad,
-        arc=camera.arc(float(phases.amplitude.max()), rest_rad),
+        time_s=time_s,
+        angle_rad=values - median(phases.rest),
+        arc=arc,
         cycles=cycles,
         amplitude_rad=float(phases.amplitude[-1]),
         recent_period_s=float(cycles.period_s[-RECENT_CYCLES:].mean()) if len(cycles.period_s) else None,
         period_s=period_s,
-        small_angle_period_s=small_angle_period_s,
+        small_angle_period_s=small_angle_period_s if is_angle else None,
     )
 
 
-def _latest_crossings(samples: SwingSamples) -> Crossings | None:
-    runs = [run for run in find_crossings(samples) if median(run.amplitudes) > LEAST_AMPLITUDE_PX]
+def _latest_crossings(samples: SwingSamples, least_amplitude: float = LEAST_AMPLITUDE_PX) -> Crossings | None:
+    runs = [run for run in find_crossings(samples) if median(run.amplitudes) > least_amplitude]
     last_s = max((run.span_s[1] for run in runs), default=0)
     current = (run for run in runs if run.span_s[1] >= last_s - SAME_SWING_PERIODS * run.period_s)
     return max(current, key=lambda run: run.travel, default=None)
@@ -163,13 +181,13 @@ def _phases(time_s: Floats, angle_rad: Floats, period_s: float) -> Phases | None
     return phases
 
 
-def _periods(phases: Phases) -> tuple[Quantity, Quantity, float]:
+def _periods(phases: Phases, is_angle: bool) -> tuple[Quantity, Quantity, float]:
     """The mean period, the small-angle period, and the scatter of the phases.
 
     The phase is a straight line against the time that a small swing would take, and starts afresh after each jolt.
     """
     is_continued = phases.is_continued()
-    ratios = period_ratio(np.minimum((phases.amplitude[1:] + phases.amplitude[:-1]) / 2, WIDEST_RAD))
+    ratios = period_ratio(np.minimum((phases.amplitude[1:] + phases.amplitude[:-1]) / 2, WIDEST_RAD if is_angle else 0))
     small_swing_s = np.concatenate([[0.0], np.cumsum(np.diff(phases.time_s) / ratios)])
     piece = np.concatenate([[0], np.cumsum(~is_continued)])
     time_s, phase_rad = (

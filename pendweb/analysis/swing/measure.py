@@ -47,9 +47,9 @@ def measure_swing(
 
 
 def measure_in_slices(
-    recording: Track | Signal, span_s: tuple[float, float] | None = None, choice: int | None = None
+    recording: Track | Signal, span_s: tuple[float, float] | None = None, choice: int | None = None, *, is_pendulum: bool = True
 ) -> Slices[Swing]:
-    """The same as `measure_swing`, with pauses."""
+    """The same as `measure_swing`, with pauses. What is no pendulum gets no angle."""
     found = found_in(recording)
     samples = without_repeats(found.between(*span_s) if span_s else found).thinned(MOST_POINTS_SEARCHED)
 
@@ -65,7 +65,7 @@ def measure_in_slices(
     cautions += cautions_about_period(swing, period, cycles, health)
     yield
 
-    angles, why_not = yield from fit_true_angles(recording, swing, period)
+    angles, why_not = (yield from fit_true_angles(recording, swing, period)) if is_pendulum else (None, [])
     cautions += why_not
     yield
 

@@ -1,6 +1,7 @@
 """What is known of a swing once it has been measured."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -112,6 +113,19 @@ class Swing:
     def residual_rad(self) -> Floats:
         return np.where(self.used, self.angle_rad - self.fitted_rad, np.nan)
 
+    def with_scale_uncertainty(self, share: float) -> "Swing":
+        """All angles may be off together by this share, and the amplitude's effect on the period by twice that."""
+        amplitude, period, budget = self.amplitude_rad, self.small_angle_period_s, self.budget
+        if not (share and amplitude and period and budget):
+            return self
+        added_s = 2 * share * (self.period_s.value - period.value)
+        return replace(
+            self,
+            amplitude_rad=replace(amplitude, uncertainty=math.hypot(amplitude.uncertainty, share * amplitude.value)),
+            small_angle_period_s=replace(period, uncertainty=math.hypot(period.uncertainty, added_s)),
+            budget=replace(budget, amplitude_s=math.hypot(budget.amplitude_s, added_s)),
+        )
+
 
 @dataclass(frozen=True, eq=False)
 class Estimate:
@@ -119,7 +133,7 @@ class Estimate:
 
     time_s: Floats
     angle_rad: Floats
-    arc: Arc
+    arc: Arc | None
     cycles: Cycles
     amplitude_rad: float | None  # of the latest swing
     recent_period_s: float | None  # the mean of the last five cycles, or of as many as there are

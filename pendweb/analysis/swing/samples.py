@@ -57,6 +57,13 @@ def values_of(recording: Track | Signal) -> Floats:
     return np.stack([recording.x_px, recording.y_px] if isinstance(recording, Track) else [recording.values])
 
 
+def direction_of(values: Floats) -> Floats:
+    """The unit vector along which rows of x and y spread most. It points to the right or up, whichever is nearer."""
+    offsets = values - values.mean(axis=1, keepdims=True)
+    direction = np.linalg.eigh(offsets @ offsets.T)[1][:, -1]
+    return np.asarray(direction * math.copysign(1, direction[0] - direction[1:].sum()))
+
+
 def tracker_bias_px(recording: Track | Signal) -> float:
     """How far off our tracker is in a way that follows the swing, which no scatter reveals. A table does not say."""
     return BIAS_IN_BOB_RADII * (recording.bob_radius_px or 0) if isinstance(recording, Track) else 0.0

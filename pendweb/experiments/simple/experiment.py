@@ -81,6 +81,8 @@ class Simple(Experiment):
         if isinstance(run.recording, Signal) and run.recording.kind == "passages":
             return _passage_result(run, run.recording)
         swing = yield from measure_in_slices(run.in_real_time(run.recording), run.real_span_s, run.choice)
+        if isinstance(run.recording, Signal):
+            swing = swing.with_scale_uncertainty(run.recording.scale_uncertainty)
         return SimpleResult(run, swing)
 
     def sample(self) -> Sample:

@@ -45,8 +45,7 @@ class BobRecorder(Recorder):
     def point_out(self, taps_px: Sequence[Point]) -> None:
         """Choosing another bob discards the track, so a tap on the one that is followed changes nothing."""
         (point_px,) = taps_px
-        if self._estimate:
-            arc = self._estimate.arc
+        if self._estimate and (arc := self._estimate.arc):
             distance_px = np.hypot(arc.x_px - point_px[0], arc.y_px - point_px[1]).min(initial=math.inf)
             if distance_px < PATH_WIDTH_RADII * (self._track.bob_radius_px or 0):
                 return
@@ -77,7 +76,7 @@ class BobRecorder(Recorder):
 
     def growing_plot(self, run: Run) -> Plot | None:
         """The last estimate, with the angles of the trail since then read off its arc. It costs no fit."""
-        if (found := self._estimate) is None:
+        if (found := self._estimate) is None or found.arc is None:
             return None
         arc, shift = found.arc, complex(*camera_shift(self._track, -1))
         pivot, rest = complex(*arc.pivot_px), complex(arc.x_px[len(arc.x_px) // 2], arc.y_px[len(arc.y_px) // 2])

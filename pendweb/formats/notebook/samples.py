@@ -10,7 +10,7 @@ from typing import Literal
 
 import numpy as np
 
-from pendweb.records import AnglePair, Caution, Clock, Floats, Recording, Refusal, Signal, StringSighting, Track
+from pendweb.records import AnglePair, Axis, Caution, Clock, Floats, Recording, Refusal, Signal, StringSighting, Track
 
 PIECE_ROWS = 1024
 NUMBER_TYPE = "<f8"
@@ -46,6 +46,8 @@ class Layout:
     frame_size_px: tuple[int, int] | None = None
     bob_radius_px: float | None = None
     least_timing_s: float = 0
+    scale_uncertainty: float = 0
+    axis: Axis | None = None
     table_checksum: int | None = None  # of the last piece, which is the table, compressed
     marked_pivot_px: tuple[float, float] | None = None
     string_sightings: tuple[StringSighting, ...] = ()
@@ -101,7 +103,8 @@ def _taken_apart(recording: Recording) -> tuple[Layout, list[Floats]]:
         return Layout("pairs", tuple(map(_trial, recording))), tables or [np.empty((0, 3))]
     trials = (_trial(recording),)
     if isinstance(recording, Signal):
-        layout = Layout(recording.kind, trials, least_timing_s=recording.least_timing_s)
+        layout = Layout(recording.kind, trials, clock=recording.clock, least_timing_s=recording.least_timing_s)
+        layout = replace(layout, scale_uncertainty=recording.scale_uncertainty, axis=recording.axis)
         return layout, [np.column_stack([recording.time_s, recording.values])]
     shift = [] if recording.camera_shift_px is None else [recording.camera_shift_px]
     layout = Layout(
@@ -134,7 +137,8 @@ def _put_together(layout: Layout, tables: list[Floats]) -> Recording:
         )
     table, cautions = tables[0], layout.trials[0].cautions
     if layout.kind == "angle" or layout.kind == "other" or layout.kind == "passages":
-        return Signal(table[0], table[1], layout.kind, cautions, least_timing_s=layout.least_timing_s)
+        signal = Signal(table[0], table[1], layout.kind, cautions, layout.least_timing_s, layout.clock)
+        return replace(signal, scale_uncertainty=layout.scale_uncertainty, axis=layout.axis)
     shift = table[3:].T if layout.kind == "shifted-track" else None
     track = Track(
         table[0], table[1], table[2], layout.frame_size_px, layout.bob_radius_px, shift, layout.clock, cautions

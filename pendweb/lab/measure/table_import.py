@@ -13,7 +13,6 @@ from pendweb.lab.events import Edited, Handlers, Pressed
 from pendweb.lab.measure.acquisition import Acquisition
 from pendweb.lab.table_corrections import CorrectedTable, Options, automatic, column_options, preview
 from pendweb.lab.view import Button, Part, Sentences, Shown, Text, View
-from pendweb.records import Signal
 from pendweb.words.language import say
 
 VALUE_CHOICES = ("table-value", "table-second-value")
@@ -132,4 +131,4 @@ def _if_small(data: bytes) -> bytes:
 
 
 def _is_from_a_table(run: Run) -> bool:
-    return bool(run.table) or any(isinstance(trial, Signal) or trial.clock == "table" for trial in run.trials)
+    return bool(run.table) or any(trial.clock == "table" for trial in run.trials)

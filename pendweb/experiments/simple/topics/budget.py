@@ -15,6 +15,7 @@ EFFECTS: dict[Effect, str] = {
     "amplitude": phrase("Amplitude"),
     "rod": phrase("Uniform rod"),
     "size": phrase("Size of the ball"),
+    "plate": phrase("Size of the phone"),
     "string": phrase("Mass of the string"),
     "buoyancy": phrase("Buoyancy"),
     "carried-air": phrase("Air carried along"),
@@ -24,12 +25,14 @@ SOURCES: dict[Source, str] = {
     "timing": phrase("Timing"),
     "fit": phrase("Fit"),
     "amplitude": phrase("Amplitude"),
+    "plate": phrase("Size of the phone"),
 }
 ADVICE: dict[Source, str] = {
     "length": phrase("The length is the largest uncertainty: measure it more finely, or use a longer pendulum."),
     "timing": phrase("Timing is the largest uncertainty: measure for longer, and from a video file if you can."),
     "fit": phrase("The fit is the largest uncertainty: measure for longer, in good light, with the camera still."),
     "amplitude": phrase("The amplitude is the largest uncertainty: use a smaller swing, and film it square on."),
+    "plate": phrase("The phone's size is the largest uncertainty: use longer strings."),
 }
 # Chance alone keeps 95 % of honest measurements within this many standard deviations.
 AGREEING_DEVIATIONS = 2
