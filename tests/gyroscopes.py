@@ -32,12 +32,16 @@ class Readings:
         return np.column_stack([self.time_s, self.rates_deg_s.T, np.tile(-9.8 * self.down, (len(self.time_s), 1))])
 
 
-def swinging_phone(seed=0, *, amplitude_deg=None, period_s=None, handled=False, twist=(0, 1), jitter_s=0.001, duration_s=30):
+def swinging_phone(
+    seed=0, *, amplitude_deg=None, period_s=None, handled=False, twist=(0, 1), jitter_s=0.001, duration_s=30
+):
     """At 60 Hz, rounded to 0.1°/s, with an offset and in any orientation. A twist has its degrees and its period."""
     random = np.random.default_rng(seed)
     amplitude_rad = math.radians(amplitude_deg or random.uniform(5, 40))
     release = Release(3, amplitude_rad, duration_s - 3) if handled else Release(-random.uniform(0.1, 2), amplitude_rad)
-    motion = TrueMotion(Pendulum(period_s or random.uniform(1, 2.4), random.uniform(0.003, 0.03), (release,)), duration_s)
+    motion = TrueMotion(
+        Pendulum(period_s or random.uniform(1, 2.4), random.uniform(0.003, 0.03), (release,)), duration_s
+    )
     time_s = np.arange(60 * duration_s) / 60
     swinging = (motion.angle_rad(time_s + 0.004) - motion.angle_rad(time_s - 0.004)) / 0.008
     twisted = math.radians(twist[0]) * np.sin(math.tau * time_s / twist[1])

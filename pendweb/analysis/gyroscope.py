@@ -16,6 +16,8 @@ from pendweb.records import Caution, Clock, Floats, Mask, Refusal, Signal
 
 # Makers of phones' gyroscopes promise their sensitivity to about this share.
 GAIN_UNCERTAINTY = 0.01
+# A lone axis that is 14° off the swing's reads this much too little, and nothing shows it.
+LONE_AXIS_UNCERTAINTY = 0.03
 LEAST_READINGS = 16
 # With fewer readings in a swing, their integral is no angle to rely on.
 LEAST_READINGS_PER_SWING = 8
@@ -78,7 +80,7 @@ def angle_from_rates(time_s: Floats, rates_rad_s: Floats, clock: Clock = "table"
         "angle",
         tuple(cautions),
         clock=clock,
-        scale_uncertainty=math.hypot(GAIN_UNCERTAINTY, lost_share),
+        scale_uncertainty=math.hypot(GAIN_UNCERTAINTY, lost_share if len(axis) > 1 else LONE_AXIS_UNCERTAINTY),
         axis=(axis[0], axis[1], axis[2]) if len(axis) == 3 else None,
     )
 
@@ -110,7 +112,9 @@ def _strongest_oscillation(time_s: Floats, rates_rad_s: Floats, down: Floats | N
     even_s, step_s = np.linspace(time_s[0], time_s[-1], count, retstep=True)
     even = np.array([np.interp(even_s, time_s, rates) for rates in rates_rad_s - median(rates_rad_s)[:, None]])
     energy = running_sum(np.sum(even**2, axis=0))[1:]
-    level = np.sqrt(np.abs(np.subtract(*(np.interp(even_s + way * LEVELLING_S / 2, even_s, energy) for way in (1, -1)))))
+    level = np.sqrt(
+        np.abs(np.subtract(*(np.interp(even_s + way * LEVELLING_S / 2, even_s, energy) for way in (1, -1))))
+    )
     even = even / np.maximum(level, max(float(median(level)), level.max() / MOST_LEVELLING) or 1)
     size = 2 ** math.ceil(math.log2(SPECTRUM_PADDING * count))
     spectra = np.fft.rfft((even - even.mean(axis=1, keepdims=True)) * np.hanning(count), size)
@@ -126,7 +130,9 @@ def _strongest_oscillation(time_s: Floats, rates_rad_s: Floats, down: Floats | N
 def _from_rest(time_s: Floats, rate_rad_s: Floats, period_s: float) -> tuple[Floats, Mask]:
     """The angle, and where it swings freely. The trapezoids are fitted to the period, so a sine's are exact."""
     omega_rad_s, elapsed_s, half = math.tau / period_s, time_s - time_s[0], STEPS_PER_HALF
-    angle_rad = running_sum((rate_rad_s[1:] + rate_rad_s[:-1]) * np.tan(omega_rad_s * np.diff(time_s) / 2)) / omega_rad_s
+    angle_rad = (
+        running_sum((rate_rad_s[1:] + rate_rad_s[:-1]) * np.tan(omega_rad_s * np.diff(time_s) / 2)) / omega_rad_s
+    )
     halves = max(int(elapsed_s[-1] / (period_s / 2)), LEAST_HALVES)
     swung = np.interp(np.arange(halves * half + 1, dtype=np.float64) * period_s / 2 / half, elapsed_s, angle_rad)
     rest = (swung[: -2 * half] + 2 * swung[half:-half] + swung[2 * half :]) / 4

@@ -77,6 +77,9 @@ def _about_the_swing(reading: Reading) -> str:
             )
         case "angle":
             return say("The angle is “{column}”, in {unit}.", column=first, unit=unit)
+        case "rate":
+            columns = ", ".join(f"“{column.label}”" for column in reading.value_columns)
+            return say("The angle is worked out from the rate of turning in {columns}.", columns=columns)
         case "other" if len(reading.value_columns) > 1:
             return say(
                 "The sensor's axes, “{first}” to “{last}”, are combined. They give a period but no amplitude.",

@@ -4,7 +4,7 @@ from pendweb.words.language import phrase
 
 WORDS = {
     "curved-path": phrase(
-        "The path is curved, unlike that of a mass on a spring. If it is a pendulum, measure it as one (--kind pendulum)."
+        "The path is curved, unlike a spring's. If this is a pendulum, measure it as one (--kind pendulum)."
     ),
     "spring-sways": phrase(
         "The mass also moves sideways, {percent:.0f} % as far. Pull it straight along the spring, and only a little."

@@ -11,7 +11,15 @@ import numpy as np
 from pendweb.analysis.swing.crossings import Crossings, find_crossings
 from pendweb.analysis.swing.pinhole import fit_circle
 from pendweb.analysis.swing.results import Arc, Cycles, Estimate
-from pendweb.analysis.swing.samples import Indices, SwingSamples, direction_of, found_in, median, robust_deviation, without_repeats
+from pendweb.analysis.swing.samples import (
+    Indices,
+    SwingSamples,
+    direction_of,
+    found_in,
+    median,
+    robust_deviation,
+    without_repeats,
+)
 from pendweb.dynamics.exact import period_ratio
 from pendweb.records import Floats, Mask, Quantity, Signal, Track
 
@@ -139,7 +147,9 @@ def estimate_without_arc(recording: Track | Signal) -> Estimate | None:
     return Estimate(samples.time_s, along - median(along), None, NO_CYCLES, None, None, None, None)
 
 
-def _estimate_from(phases: Phases, time_s: Floats, values: Floats, arc: Arc | None, *, is_angle: bool = True) -> Estimate:
+def _estimate_from(
+    phases: Phases, time_s: Floats, values: Floats, arc: Arc | None, *, is_angle: bool = True
+) -> Estimate:
     period_s, small_angle_period_s, phase_uncertainty_rad = _periods(phases, is_angle)
     cycles = _cycles(phases, phase_uncertainty_rad / math.tau * period_s.value)
     return Estimate(

@@ -47,7 +47,11 @@ def measure_swing(
 
 
 def measure_in_slices(
-    recording: Track | Signal, span_s: tuple[float, float] | None = None, choice: int | None = None, *, is_pendulum: bool = True
+    recording: Track | Signal,
+    span_s: tuple[float, float] | None = None,
+    choice: int | None = None,
+    *,
+    is_pendulum: bool = True,
 ) -> Slices[Swing]:
     """The same as `measure_swing`, with pauses. What is no pendulum gets no angle."""
     found = found_in(recording)

@@ -14,7 +14,7 @@ from pendweb.formats.tables.times import FEWEST_ROWS, Times, read_times, time_co
 from pendweb.formats.tables.units import Unit
 from pendweb.records import Caution, Refusal, Signal, Track
 
-Meaning = Literal["position", "polar", "angle", "other"]
+Meaning = Literal["position", "polar", "angle", "rate", "other"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +56,14 @@ def _motion(columns: list[Column], times: Times, options: TableOptions) -> tuple
     if len(columns) == 3 and first.role == "x" and first.unit:  # bare axes are a sensor's, and hold no amplitude
         x, y = upright(*in_their_plane([column.values for column in columns]))
         return Track(times.time_s, x, y, clock="table"), "position", first.unit
+    rates = [
+        column.values * unit.si_per_unit for column in columns if (unit := column.unit) and unit.dimension == "spin"
+    ]
+    if len(rates) == len(columns) and options.value_unit is None:
+        from pendweb.analysis.gyroscope import angle_from_rates  # few tables need it
+
+        signal = angle_from_rates(times.time_s, np.array(rates))
+        return signal, "rate" if signal.kind == "angle" else "other", first.unit
     if (first.role in SENSOR_ROLES or len(columns) == 3) and not options.value_columns:
         values, doubts = along_the_swing(columns, times.time_s)
         return Signal(times.time_s, values, "other", doubts), "other", first.unit

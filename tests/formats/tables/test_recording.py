@@ -148,10 +148,15 @@ def test_a_column_that_repeats_twice_a_swing_gets_a_warning(heading, values):
     assert codes(read(text(f"t,x,{heading}", TIME_S, X_M, values), value_columns=("3",))) == ["table-may-beat-twice"]
 
 
-@pytest.mark.parametrize("heading", ["sin θ", "angle rate (deg/sec)", "theta_dot", "dθ/dt", "angle (counts)"])
+@pytest.mark.parametrize("heading", ["sin θ", "theta_dot", "dθ/dt", "angle (counts)"])
 def test_what_only_follows_the_angle_claims_no_amplitude(heading):
     signal = read(text(f"t,{heading}", TIME_S, ANGLE_DEG))
     assert (signal.kind, codes(signal)) == ("other", [])
+
+
+def test_a_rate_of_turning_is_integrated_and_not_taken_for_the_angle():
+    signal = read(text("t,angle rate (deg/sec)", TIME_S, np.degrees(SPIN)))
+    assert_allclose(signal.values, ANGLE_RAD, atol=0.01)
 
 
 def test_a_fitted_curve_is_not_taken_for_the_measured_one_beside_it():
@@ -182,7 +187,7 @@ def test_of_a_phones_several_sensors_the_gyroscope_is_read():
         "Accelerometer.csv": text("Time (s),Acceleration y (m/s^2)", TIME_S, 9.8 + SPIN**2, digits=".9E"),
         "Gyroscope.csv": text("Time (s),Gyroscope z (rad/s)", TIME_S, SPIN),
     }
-    assert_allclose(read_recording("a.zip", zipped(files))[0].values, SPIN, atol=1e-6)
+    assert_allclose(read_recording("a.zip", zipped(files))[0].values, ANGLE_RAD, atol=0.01)
 
 
 @pytest.mark.parametrize("mark", ".,")
