@@ -1,7 +1,7 @@
 """A simple pendulum let go from rest: the problem that the simulator sets a method, and the truth to judge it by."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,7 +11,7 @@ from pendweb.records import Floats, Refusal
 from pendweb.solvers.dense import Follower
 from pendweb.solvers.integration import StepControl
 from pendweb.solvers.methods import TSITOURAS
-from pendweb.solvers.run import WORK_PER_SLICE, Run, Solver, Steps
+from pendweb.solvers.run import WORK_PER_SLICE, Run, Solver, Steps, sample_in_slices
 from pendweb.solvers.stepper import State
 
 MOST_STEPS = 10_000_000
@@ -107,7 +107,15 @@ class Release:
     def true_state(self, run: Run) -> State:
         if run.companion:
             return run.companion.state_at(run.time)
+        if run.time == 0:
+            return self.angle_rad, 0.0
         return [float(value) for value in self.pendulum.frictionless_swing(run.time, self.angle_rad)]
+
+    def truth(self, time_s: Floats) -> Generator[float, None, Floats]:
+        """The true angles and velocities at rising times. Yields the share done after each slice of work."""
+        if reference := self.reference():
+            return (yield from sample_in_slices(reference.integration, time_s, MOST_STEPS)).T
+        return np.array(self.pendulum.frictionless_swing(time_s, self.angle_rad))
 
     def samples(self, steps: Steps) -> SimulatedSamples:
         angle_rad, velocity_rad_s = steps.states

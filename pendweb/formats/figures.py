@@ -56,6 +56,7 @@ class Plot:
     log_y: bool = False
     equal_scales: bool = False
     selection: Span | None = None
+    subject: int = 0  # a zoom lasts while this and the axes stay the same
 
 
 @dataclass(frozen=True)
@@ -77,6 +78,8 @@ class Line:
     screen_width_px: float = 2
     dashed: bool = False
     opacity: float = 1
+    filled: bool = False
+    is_arrow: bool = False
 
 
 @dataclass(frozen=True)
@@ -86,6 +89,16 @@ class Disc:
     colour: Colour = "ink"
     filled: bool = True
     opacity: float = 1
+    is_ball: bool = False  # lit from the upper left
+
+
+@dataclass(frozen=True)
+class Label:
+    """Centred on its point, in small type at any scale."""
+
+    at: Point
+    text: str
+    colour: Colour = "ink"
 
 
 Shapes = tuple[Line | Disc, ...]
@@ -99,3 +112,5 @@ class Drawing:
     height: float
     shapes: Shapes
     summary: str
+    labels: tuple[Label, ...] = ()
+    grips: tuple[Disc, ...] | None = None  # if given, a touch anywhere else belongs to the page

@@ -55,6 +55,7 @@ class Checkbox:
     """Also whether a `<details>` is unfolded."""
 
     checked: bool
+    enabled: bool = True
 
 
 @dataclass(frozen=True)

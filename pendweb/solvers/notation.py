@@ -5,17 +5,14 @@ from fractions import Fraction
 from itertools import dropwhile
 
 from pendweb.records import Refusal
+from pendweb.solvers.coefficients import DECIMAL, read_coefficient
 from pendweb.solvers.pasted import named_parts, plain_lines
 from pendweb.solvers.tableau import Row, Tableau
 
 MOST_STAGES = 20
 # Twenty full rows of coefficients with sixty digits above and below the bar still fit.
 MOST_CHARACTERS = 60_000
-# Far beyond any useful method, and small enough that the order conditions cannot overflow.
-LARGEST_COEFFICIENT = 10**6
 
-DECIMAL = r"(?:\d{1,80}\.?\d{0,80}|\.\d{1,80})(?:[eE][+-]?\d{1,2})?"
-COEFFICIENT = re.compile(rf"([+-]?{DECIMAL})(?:/({DECIMAL}))?", re.ASCII)
 RULE_STROKES = str.maketrans("_=─━—", "-----")
 WEIGHTS_LABEL = re.compile(r"^[| ]*b\S{0,5}(?= )", re.IGNORECASE)
 
@@ -86,7 +83,7 @@ def _from_layout(text: str) -> tuple[Row, list[Row], list[Row]]:
 
 def _is_title(line: str) -> bool:
     """The first stage is only zeros, so any other letter than an exponent's marks a title or headings."""
-    return any(sign.isalpha() for sign in COEFFICIENT.sub("", line))
+    return any(sign.isalpha() for sign in DECIMAL.sub("", line))
 
 
 def _is_rule(line: str) -> bool:
@@ -102,17 +99,7 @@ def _read_rows(lines: list[str]) -> list[Row]:
 
 
 def _read_row(line: str) -> Row:
-    return tuple(_read_coefficient(word) for word in line.replace("|", " ").split())
-
-
-def _read_coefficient(word: str) -> Fraction:
-    match = COEFFICIENT.fullmatch(word)
-    if not match or (denominator := Fraction(match[2] or 1)) == 0:
-        raise Refusal("tableau-not-a-number", word=word[:20])
-    coefficient = Fraction(match[1]) / denominator
-    if abs(coefficient) > LARGEST_COEFFICIENT:
-        raise Refusal("tableau-huge-number", word=word[:20])
-    return coefficient
+    return tuple(read_coefficient(word) for word in line.replace("|", " ").split())
 
 
 def _count_stages(lines: list[str], row_count: int, weight_count: int) -> int:

@@ -1,7 +1,7 @@
 """The order conditions: one equation for each rooted tree, which a method must meet to match Taylor's series."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
@@ -26,25 +26,42 @@ class FailedCondition:
     found: float
 
 
-def first_failed_condition(matrix: Sequence[Sequence[Fraction]], weights: Sequence[Fraction]) -> FailedCondition | None:
-    rows = [[float(entry) for entry in row] for row in matrix]
-    float_weights = [float(weight) for weight in weights]
+Rounding = Callable[[Fraction], float]  # how far a coefficient may be from the one that was meant
+
+
+def first_failed_condition(
+    matrix: Sequence[Sequence[Fraction]], weights: Sequence[Fraction], rounding: Rounding = lambda _: 0.0
+) -> FailedCondition | None:
+    """A condition is a polynomial with no minus sign, so rounding moves it most with every coefficient positive."""
+    value = _elementary_weights(matrix, weights, float)
+    size = _elementary_weights(matrix, weights, lambda entry: abs(float(entry)))
+    widest = _elementary_weights(matrix, weights, lambda entry: abs(float(entry)) + rounding(entry))
+    for order in range(1, HIGHEST_CHECKED_ORDER + 1):
+        for tree in trees(order):
+            miss = abs(value(tree) - 1 / density(tree))
+            if miss * density(tree) > ROUNDING_TOLERANCE and miss > widest(tree) - size(tree):
+                return FailedCondition(order, formula(tree), Fraction(1, density(tree)), value(tree))
+    return None
+
+
+def order_of(
+    matrix: Sequence[Sequence[Fraction]], weights: Sequence[Fraction], rounding: Rounding = lambda _: 0.0
+) -> int:
+    failed = first_failed_condition(matrix, weights, rounding)
+    return failed.order - 1 if failed else HIGHEST_CHECKED_ORDER
+
+
+def _elementary_weights(
+    matrix: Sequence[Sequence[Fraction]], weights: Sequence[Fraction], read: Callable[[Fraction], float]
+) -> Callable[[Tree], float]:
+    """The left side of each tree's condition."""
+    *rows, last = ([read(entry) for entry in row] for row in (*matrix, weights))
 
     @cache
     def stage_values(tree: Tree) -> list[float]:
         return [math.prod(_dot(row, stage_values(branch)) for branch in tree) for row in rows]
 
-    for order in range(1, HIGHEST_CHECKED_ORDER + 1):
-        for tree in trees(order):
-            found = _dot(float_weights, stage_values(tree))
-            if not math.isclose(found * density(tree), 1, rel_tol=ROUNDING_TOLERANCE):
-                return FailedCondition(order, formula(tree), Fraction(1, density(tree)), found)
-    return None
-
-
-def order_of(matrix: Sequence[Sequence[Fraction]], weights: Sequence[Fraction]) -> int:
-    failed = first_failed_condition(matrix, weights)
-    return failed.order - 1 if failed else HIGHEST_CHECKED_ORDER
+    return lambda tree: _dot(last, stage_values(tree))
 
 
 @cache

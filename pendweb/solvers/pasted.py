@@ -4,12 +4,18 @@ import re
 import unicodedata
 
 LATEX_ROW_END = re.compile(r"\\\\(\[[\d.]+[a-z]{2}\])?")
+ROOT = re.compile(r"(?:\\|(?<![\w.])(?:\w{1,5}\.)?)sqrt\s?(?:\{([^{}]*)\})?", re.IGNORECASE)
 LATEX_FRACTION = re.compile(r"\\[dt]?frac\s?(\{[^{}]*\}|\d)\s?(\{[^{}]*\}|\d)")
-LATEX_LAYOUT = re.compile(r"\\begin\{[\w*]+\}(\{[lcr| ]*\})?|\\end\{[\w*]+\}|\\displaystyle|\\[\[\](),;!]|[${}]")
+LATEX_LAYOUT = re.compile(
+    r"\\begin\{[\w*]+\}(\{[lcr| ]*\})?|\\end\{[\w*]+\}|\\displaystyle|\\left|\\right|\\[\[\](),;!]|[${}]"
+)
 COMMENT = re.compile(r"(#|//|(?<!\S)%).*")
 ARRAY_CALL = re.compile(r"(?<![\w.])[\w.]*array\(|(?<=\])\)")
 NESTED_ROW_END = re.compile(r"\]\s*(,\s*)?\[")
-IN_PARENTHESES = re.compile(r"(?<![\w)])\(([^()\s]*)\)")
+LIST_IN_PARENTHESES = re.compile(r"(?<![\w)√])\(([^()\s,]*,[^()\s]*)\)")
+# A sign with a space on both sides, or any inside parentheses, joins two numbers. That of "1 -2" does not.
+SPACED_SIGN = re.compile(r"(?<=[\d)]) ([-+*/]) (?=[\d(.√])")
+IN_PARENTHESES = re.compile(r"\((?:[^()]|\([^()]*\))*\)")
 FRACTION_SIGN = re.compile(r"(?<!\d)[¼-¾⅐-⅞]")
 DECIMAL_WITH_COMMA = re.compile(r"[+-]?\d+,\d+([eE][+-]?\d+)?")
 QUOTED_DECIMAL = re.compile(r'"([+-]?\d+),(\d+)"')
@@ -20,16 +26,23 @@ NAMED_PART = re.compile(r"^[ \t]*([ac]|b\S{0,5}?)[ \t]*=", re.IGNORECASE | re.MU
 
 def plain_lines(text: str) -> list[str]:
     text = LATEX_ROW_END.sub("\n", COMMENT.sub("", text)).replace("\\hline", "\n--\n")
-    text = LATEX_LAYOUT.sub("", LATEX_FRACTION.sub(r"\1/\2", text))
+    text = ROOT.sub(lambda root: f"√({root[1]})" if root[1] else "√", text)
+    text = LATEX_LAYOUT.sub("", LATEX_FRACTION.sub(r"(\1)/(\2)", text))
     text = ARRAY_CALL.sub("", text)
     if text.lstrip().startswith("["):  # a matrix from Python or MATLAB, where no comma is a decimal mark
         text = NESTED_ROW_END.sub("\n", text).replace(";", "\n").replace(",", " ")
     text = FRACTION_SIGN.sub(lambda sign: unicodedata.normalize("NFKC", sign[0]), text)
-    text = IN_PARENTHESES.sub(r"\1", QUOTED_DECIMAL.sub(r"\1.\2", text)).translate(PLAIN_SIGNS)
+    text = LIST_IN_PARENTHESES.sub(r"\1", QUOTED_DECIMAL.sub(r"\1.\2", text)).translate(PLAIN_SIGNS)
     lines = [" ".join(line.split()) for line in text.splitlines()]
     words = [word for word in " ".join(lines).replace("|", " ").split() if not word[0].isalpha()]
     comma = "." if all(DECIMAL_WITH_COMMA.fullmatch(word) for word in words if "," in word) else " "
-    return [line.replace(",", comma).replace(" / ", "/").strip() for line in lines if line]
+    return [_closed_up(line.replace(",", comma)).strip() for line in lines if line]
+
+
+def _closed_up(line: str) -> str:
+    """With no space inside a coefficient."""
+    line = IN_PARENTHESES.sub(lambda group: re.sub(r" ?([-+*/()√]) ?", r"\1", group[0]), line)
+    return SPACED_SIGN.sub(r"\1", line)
 
 
 def named_parts(text: str) -> list[tuple[str, str]]:

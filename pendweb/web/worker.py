@@ -12,6 +12,7 @@ import json
 import sys
 import traceback
 from collections.abc import Awaitable
+from functools import cache
 from typing import Any
 
 import js
@@ -35,6 +36,7 @@ PANELS = {
     "store": ("pendweb.lab.store", "Store"),
 }
 SHARING_THE_STORE = ("measure", "notebook")
+SHARING_A_TABLEAU = ("simulate", "compare", "double", "coupled")
 
 
 def make_panel(name: str) -> Panel | None:
@@ -42,11 +44,19 @@ def make_panel(name: str) -> Panel | None:
         return None
     module, class_name = PANELS[name]
     shared = [laboratory.panel("store")] if name in SHARING_THE_STORE else []
+    shared += [_own_tableau()] if name in SHARING_A_TABLEAU else []
     panel: Panel = getattr(importlib.import_module(module), class_name)(*shared)
     if not gc.isenabled():  # what the imports made stays, and need never be searched for garbage.
         gc.freeze()
         gc.enable()
     return panel
+
+
+@cache
+def _own_tableau() -> Any:
+    from pendweb.lab.simulate.forms import TableauField
+
+    return TableauField()
 
 
 laboratory = Laboratory(make_panel)

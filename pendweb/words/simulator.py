@@ -17,7 +17,9 @@ WORDS = {
         "Row {row} has a number on or above the diagonal, which makes the method implicit. "
         "Only explicit methods run here: each stage may use only the stages before it."
     ),
-    "tableau-not-a-number": phrase("“{word}” is not a number. Write decimals or fractions, such as 0.25 or -3/8."),
+    "tableau-not-a-number": phrase(
+        "“{word}” is not a number. Write decimals, fractions or roots, such as 0.25, -3/8 or (2-sqrt(2))/6."
+    ),
     "tableau-ragged": phrase("Row {row} should hold {needed} numbers, counting its c, but holds {found}."),
     "tableau-ragged-nodes": phrase("c needs one number for each row of A: {needed}, not {found}."),
     "tableau-ragged-weights": phrase("A row of weights needs one number for each stage: {needed}, not {found}."),
@@ -42,8 +44,8 @@ WORDS = {
         "Row {row} of the tableau adds up to {total:.10g}, but its c is {node:.10g}. Check it for a typing slip."
     ),
     "tableau-rounded": phrase(
-        "The tableau misses its next order by so little that rounded decimals may be the cause. "
-        "Write fractions, such as 1/6."
+        "With rounded decimals a tableau misses its conditions a little, so at short steps its error stops falling. "
+        "Give more digits, or fractions such as 1/6."
     ),
     "tableau-not-text": phrase("{name} is not plain text. Save the tableau as a text or CSV file."),
     "tableau-without-order": phrase("The weights do not add up to 1, so the pendulum runs at the wrong pace."),
@@ -70,11 +72,13 @@ WORDS = {
     "odeint-own-steps": phrase("SciPy's odeint chooses its own steps, so Max dt and the safety factor do nothing."),
     "odeint-failed": phrase("SciPy's odeint gave up: {reason}"),
     "odeint-only-stored": phrase(
-        "This site holds the result of SciPy's odeint only for the classic exercise. "
-        "For other settings, run “pendweb simulate --method odeint” in a terminal."
+        "This site has SciPy's odeint only for the classic exercise. Dormand-Prince stands in, at the same tolerance."
     ),
+    "odeint-out-of-reach": phrase("SciPy's odeint cannot do this run in the page. Dormand-Prince stands in for it."),
     "odeint-on-its-way": phrase("Fetching SciPy's odeint…"),
-    "odeint-not-loaded": phrase("Load SciPy to run its odeint with these settings."),
+    "odeint-not-loaded": phrase(
+        "Load SciPy to run its odeint with these settings. Until then, Dormand-Prince stands in."
+    ),
     "odeint-unreachable": phrase("SciPy's odeint could not be fetched. Check the connection and try again."),
     "too-many-methods": phrase("Up to {most} methods fit in one plot. Untick one first."),
     "nothing-to-overlay": phrase("The measurement ends before the bob first stands still. Measure a longer stretch."),

@@ -48,7 +48,37 @@ function repaint(canvas) {
     else pen.arc(left + scale * centre[0], top + scale * centre[1], Math.abs(scale * shape.radius), 0, 2 * Math.PI);
     if (shape.filled) pen.fill();
     else pen.stroke();
+    if (shape.is_ball) shade(pen, left + scale * centre[0], top + scale * centre[1], scale * shape.radius);
+    if (shape.is_arrow) fillArrowhead(pen, ...points.slice(-4).map((value, at) => (at % 2 ? top : left) + scale * value));
   }
+  Object.assign(pen, { globalAlpha: 1, font: "600 12px system-ui, sans-serif", textAlign: "center", textBaseline: "middle" });
+  for (const label of drawings.get(canvas).labels) {
+    pen.fillStyle = colour(label.colour);
+    pen.fillText(label.text, left + scale * label.at[0], top + scale * label.at[1]);
+  }
+}
+
+function shade(pen, x, y, radius) {
+  const light = pen.createRadialGradient(x - 0.35 * radius, y - 0.4 * radius, 0, x - 0.15 * radius, y - 0.2 * radius, 1.25 * radius);
+  for (const [share, tint] of [[0, "#fffc"], [0.45, "#fff0"], [0.5, "#0000"], [1, "#0006"]]) light.addColorStop(share, tint);
+  pen.fillStyle = light;
+  pen.fill();
+}
+
+function fillArrowhead(pen, fromX, fromY, x, y) {
+  const size = Math.min(3 * pen.lineWidth, Math.hypot(x - fromX, y - fromY));
+  const heading = Math.atan2(y - fromY, x - fromX);
+  pen.beginPath();
+  for (const turn of [0, 2.3, -2.3]) pen.lineTo(x + 0.8 * size * Math.cos(heading + turn), y + 0.8 * size * Math.sin(heading + turn));
+  pen.fill();
+}
+
+/** Whether a finger or pointer is where the drawing can be touched. */
+function isOnGrip(canvas, { clientX, clientY }) {
+  const { scale, left, top } = placement(canvas);
+  const box = canvas.getBoundingClientRect();
+  const [x, y] = [(clientX - box.left - left) / scale, (clientY - box.top - top) / scale];
+  return drawings.get(canvas).grips?.some(({ centre, radius }) => Math.hypot(x - centre[0], y - centre[1]) < radius) ?? true;
 }
 
 function followPointer(canvas, onTouch) {
@@ -57,18 +87,27 @@ function followPointer(canvas, onTouch) {
     return onTouch(phase, (event.offsetX - left) / scale, (event.offsetY - top) / scale);
   };
   let lastMove = null;
+  // A finger that holds a grip does not scroll the page.
+  const keepFinger = (event) => drawings.get(canvas).grips && isHeld && event.cancelable && event.preventDefault();
+  let isHeld = false;
+  canvas.addEventListener("touchstart", keepFinger, { passive: false });
   canvas.addEventListener("pointerdown", (event) => {
+    isHeld = isOnGrip(canvas, event);
+    if (!isHeld) return;
     canvas.setPointerCapture(event.pointerId);
     report("down", event);
   });
   canvas.addEventListener("pointermove", (event) => {
-    if (!canvas.hasPointerCapture(event.pointerId)) return;
+    if (drawings.get(canvas).grips) canvas.style.cursor = isHeld ? "grabbing" : isOnGrip(canvas, event) ? "grab" : "auto";
+    if (!isHeld) return;
     if (!lastMove) requestAnimationFrame(() => (lastMove && report("move", lastMove), (lastMove = null)));
     lastMove = event;
   });
   for (const ending of ["pointerup", "pointercancel"]) {
     canvas.addEventListener(ending, (event) => {
-      lastMove = null;
+      if (!isHeld) return;
+      if (lastMove) report("move", lastMove);
+      [lastMove, isHeld] = [null, false];
       report(ending === "pointerup" ? "up" : "cancel", event);
     });
   }

@@ -40,7 +40,7 @@ class Figure {
   }
 
   show(plot) {
-    const axes = JSON.stringify([plot.x_label, plot.y_label, plot.log_x, plot.log_y]);
+    const axes = JSON.stringify([plot.x_label, plot.y_label, plot.log_x, plot.log_y, plot.subject]);
     if (axes !== this.axes) this.zoomed = {};
     Object.assign(this, { plot, axes });
     this.element.querySelector("figcaption").textContent = plot.summary;

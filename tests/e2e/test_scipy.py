@@ -93,6 +93,7 @@ def assert_odeint_agrees_with_a_native_run(browser, root):
         expect(control(page, "load-scipy")).to_be_visible()
         assert not any("packs/scipy" in address for address in fetched)
         control(page, "load-scipy").click()
+        expect(part(page, "odeint-note")).to_be_hidden(timeout=driver.PATIENCE_MS)
         expect(control(page, "download")).to_be_visible(timeout=driver.PATIENCE_MS)
         expect(part(page, "each")).not_to_contain_text("build time")
         assert any("packs/scipy" in address for address in fetched)

@@ -81,7 +81,7 @@ def test_any_tableau_reads_back_as_it_was_written(tableau):
 
 @given(
     st.text()
-    | st.text("0123/.,;-+e|[] \n\t")
+    | st.text("0123/.,;-+e|[]()√* \n\t")
     | st.lists(st.sampled_from(["0 ", "1 ", "1/2 ", "|", "\n", "\nA=", "\nb="])).map("".join)
 )
 def test_any_text_is_an_explicit_tableau_or_is_refused(text):
@@ -107,6 +107,8 @@ def staircase(stages):
         ("0 | 0 0\n1 | 1/2 1/2\n| 1/2 1/2", "tableau-implicit"),
         ("0 |\n| 1\n| 1", "tableau-same-weights"),
         ("0 |\n| 1/0", "tableau-not-a-number"),
+        ("0 |\n| sqrt(-1)", "tableau-not-a-number"),
+        ("0 |\n| " + "(" * 999, "tableau-not-a-number"),
         ("0 |\n| nan", "tableau-not-a-number"),
         ("0 |\n| 2**-1", "tableau-not-a-number"),
         ("0 |\n| print(1)", "tableau-not-a-number"),

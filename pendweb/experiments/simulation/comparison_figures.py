@@ -87,11 +87,7 @@ def _curves(trials: tuple[MethodTrial, ...], name: str) -> Iterator[Curve]:
 
 
 def angle_plot(comparison: MethodComparison) -> Plot:
-    """The truth is known at each run's steps, so it is drawn from the run that has the most of them to the end."""
-    fullest = max(
-        comparison.trials, key=lambda trial: (trial.failure is None, len(trial.curves["true_angle_rad"].points()[0]))
-    )
-    time_s, truth_rad = fullest.curves["true_angle_rad"].points()
+    time_s, truth_rad = comparison.true_angle_rad.points()
     truth = Curve(truth_label(comparison.exercise.release.pendulum), time_s, truth_rad / DEGREE, "blue", "dashed")
     summary = say("Curves that hide one another differ too little to see here. The error plot tells them apart.")
     return Plot(say("Time (s)"), say("Angle (°)"), (*_curves(comparison.trials, "angle_rad"), truth), summary)

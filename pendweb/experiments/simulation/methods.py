@@ -16,6 +16,7 @@ from pendweb.words.language import phrase, say
 from pendweb.words.numbers import significant
 
 CUSTOM = "custom"
+STAND_IN = "dopri5-standing-in-for-odeint"
 TITLES = {
     "euler": phrase("Euler"),
     "midpoint": phrase("Midpoint"),
@@ -71,7 +72,7 @@ NEAR_MISS = 5e-3
 
 
 def title(method_name: str) -> str:
-    return say(TITLES[method_name])
+    return say("Dormand-Prince, standing in for odeint") if method_name == STAND_IN else say(TITLES[method_name])
 
 
 def note(method_name: str) -> str:
@@ -81,7 +82,7 @@ def note(method_name: str) -> str:
 def tableau_sentences(tableau: Tableau, swing_per_step_rad: float | None) -> tuple[str, ...]:
     """`swing_per_step_rad` is ω₀·dt, for a fixed step on a pendulum of one frequency."""
     growth = () if swing_per_step_rad is None else (_growth_sentence(tableau, swing_per_step_rad),)
-    return *map(explain, tableau_cautions(tableau)), *order_sentences(tableau), *growth
+    return *order_sentences(tableau), *map(explain, tableau_cautions(tableau)), *growth
 
 
 def tableau_cautions(tableau: Tableau) -> tuple[Caution, ...]:
@@ -90,7 +91,7 @@ def tableau_cautions(tableau: Tableau) -> tuple[Caution, ...]:
         return (Caution("tableau-unbalanced", facts),)
     failed = tableau.first_failed_condition
     has_decimals = all(10**15 % weight.denominator == 0 for weight in tableau.weights)
-    if failed and has_decimals and math.isclose(failed.found, failed.needed, rel_tol=NEAR_MISS):
+    if tableau.is_rounded or (failed and has_decimals and math.isclose(failed.found, failed.needed, rel_tol=NEAR_MISS)):
         return (Caution("tableau-rounded"),)
     return () if tableau.order else (Caution("tableau-without-order"),)
 
@@ -99,6 +100,8 @@ def order_sentences(tableau: Tableau) -> Iterator[str]:
     order, failed = tableau.order, tableau.first_failed_condition
     if order == 0:
         yield say("Order 0: the error does not shrink with the step.")
+    elif tableau.is_rounded:
+        yield say("Order {order}, to the digits given.", order=order)
     elif failed is None:
         yield say("Order {order} or more: it meets every condition that is checked here.", order=order)
     else:

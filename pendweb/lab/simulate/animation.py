@@ -1,9 +1,10 @@
 """What the three animated panels have in common: settings, the clock, dragging, and figures redrawn in turn."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Generic, TypeVar
 
-from pendweb.experiments.simulation.methods import note, one_step_plot, stability_plot, tableau_sentences
+from pendweb.experiments.simulation.methods import note, one_step_plot, stability_plot, tableau_sentences, title
 from pendweb.formats.figures import Plot
 from pendweb.lab.events import (
     Closed,
@@ -18,10 +19,18 @@ from pendweb.lab.events import (
     Toggled,
     Touched,
 )
-from pendweb.lab.simulate.forms import address, has_errors, on_settings, read_query, write_query
+from pendweb.lab.simulate.forms import (
+    TableauField,
+    address,
+    brings_tableau,
+    has_errors,
+    on_settings,
+    read_query,
+    write_query,
+)
 from pendweb.lab.simulate.presets import show_presets
-from pendweb.lab.simulate.scene import Scene
-from pendweb.lab.view import Button, Field, Part, Sentences, Shown, Text, View
+from pendweb.lab.simulate.scene import Hand, Scene
+from pendweb.lab.view import Button, Checkbox, Field, Part, Sentences, Shown, Text, View
 from pendweb.solvers.notation import write_tableau
 from pendweb.solvers.run import Run, Solver
 from pendweb.solvers.stepper import RungeKutta
@@ -64,12 +73,16 @@ class Clock:
 
 
 class AnimatedPanel(Generic[AnyScene]):
-    """A change to the pendulum starts again at once. A change to the step waits for Update."""
+    """A change to the pendulum starts again at once. A change to the step waits for Update.
 
-    def __init__(self, route: str, new_scene: Callable[[], AnyScene]) -> None:
-        self._route = route
+    While the method that is named cannot run, no other does.
+    """
+
+    def __init__(self, route: str, new_scene: Callable[[], AnyScene], own_tableau: TableauField | None) -> None:
+        self._route, self._own_tableau = route, own_tableau or TableauField()
+        self._hand, self._starts = Hand(), 0
         self._new_scene, self._defaults = new_scene, new_scene()
-        self._is_open = self._paused = self._is_dragging = self._shows_tableau = False
+        self._is_open = self._paused = self._shows_tableau = False
         self._prefers_stillness: bool | None = None  # known once the panel has been opened
         self._turn, self._last_turn_s = 0, 0.0
         self._load("")
@@ -101,7 +114,16 @@ class AnimatedPanel(Generic[AnyScene]):
 
     @property
     def _is_playing(self) -> bool:
-        return self._is_open and not (self._paused or self._is_dragging or self.scene.run.is_over)
+        return self._is_open and not (self._paused or self._is_dragging or self._is_held or self.scene.run.is_over)
+
+    @property
+    def _is_dragging(self) -> bool:
+        return self._hand.bob is not None
+
+    @property
+    def _is_held(self) -> bool:
+        form = self.scene.solver_form
+        return not form.has_method or form.method is not self.solver.method
 
     def _on_change(self, kind: type[E], change: Callable[[E], None], *controls: str) -> None:
         """Register a handler after which the figures and the address are brought up to date."""
@@ -122,6 +144,8 @@ class AnimatedPanel(Generic[AnyScene]):
         self._is_open = True
         if event.query and event.query != self._query():
             self._load(event.query)
+        elif self._is_held:  # another panel has changed the tableau
+            self._update()
 
     def _close(self, _: Closed) -> None:
         self._is_open = False
@@ -137,8 +161,9 @@ class AnimatedPanel(Generic[AnyScene]):
         self._paused, self._clock = not self._paused, Clock()
 
     def _step(self, _: Pressed) -> None:
-        self._paused = True
-        self.scene.run.finish_step()
+        if not self._is_held:
+            self._paused = True
+            self.scene.run.finish_step()
 
     def _unfold_tableau(self, event: Toggled) -> None:
         self._shows_tableau = event.is_on
@@ -148,6 +173,7 @@ class AnimatedPanel(Generic[AnyScene]):
         usual = self.scene.solver_form.solver
         assert usual
         self.solver: Solver = usual
+        self.scene.solver_form.own, self._came_with_tableau = self._own_tableau, brings_tableau(query)
         read_query(query, self.scene.forms)
         self._restart()
 
@@ -156,23 +182,19 @@ class AnimatedPanel(Generic[AnyScene]):
         if form.type(name, text):
             if form in self.scene.pendulum_forms:
                 self._restart()
-            elif name == "method":
+            elif self._is_held:
                 self._update()
         return self._show_change()
 
     def _touch(self, event: Touched) -> None:
-        if event.phase == "down":
-            self._is_dragging = self.scene.grab(event.point)
-        if self._is_dragging and event.phase != "cancel":
-            self.scene.drag(event.point)
+        if (bob := self._hand.follow(event, self.scene.drawing())) is not None:
+            self.scene.drag(bob, event.point)
             self._restart()
-        if event.phase in ("up", "cancel"):
-            self._is_dragging = False
 
     def _restart(self) -> None:
         self.solver = self.scene.solver_form.solver or self.solver
         self.scene.start(self.solver)
-        self._clock = Clock()
+        self._clock, self._starts = Clock(), self._starts + 1
 
     def _update(self) -> None:
         if solver := self.scene.solver_form.solver:
@@ -193,7 +215,7 @@ class AnimatedPanel(Generic[AnyScene]):
             if self._turn % 2:
                 self._readouts = self._read_out()
             name, plotter = [*self.scene.plotters().items()][self._turn % len(self._plots)]
-            self._plots[name] = plotter()
+            self._plots[name] = replace(plotter(), subject=self._starts)
 
     def _record(self) -> None:
         if steps := self.scene.run.take_steps():
@@ -205,7 +227,9 @@ class AnimatedPanel(Generic[AnyScene]):
         self._settings = self._show_settings()
         self._has_errors = has_errors(self._settings)
         self._readouts = self._read_out()
-        self._plots: dict[str, Plot] = {name: plotter() for name, plotter in self.scene.plotters().items()}
+        self._plots: dict[str, Plot] = {
+            name: replace(plotter(), subject=self._starts) for name, plotter in self.scene.plotters().items()
+        }
 
     def _query(self) -> str:
         return write_query(self.scene.forms, self._defaults.forms)
@@ -214,10 +238,13 @@ class AnimatedPanel(Generic[AnyScene]):
         parts = {name: part for form in self.scene.forms for name, part in form.view().items()}
         if presets := self.scene.presets:
             parts |= show_presets(presets, write_query(self.scene.problem_forms, self._defaults.problem_forms))
-        is_over = self.scene.run.is_over
+        is_over = self.scene.run.is_over or self._is_held
         parts["pause"] = Button(say("Play") if self._paused else say("Pause"), enabled=not is_over)
         parts["method-note"] = Text(note(self.scene.solver_form.method.name))
         parts["step"] = Button(enabled=not is_over)
+        parts["tableau-section"] = Checkbox(self._came_with_tableau)
+        if self._came_with_tableau:
+            parts["shared-tableau"] = Shown()
         return self._show_tableau() | parts
 
     def _show_tableau(self) -> dict[str, Part]:
@@ -225,7 +252,8 @@ class AnimatedPanel(Generic[AnyScene]):
         if not isinstance(method, RungeKutta):
             return {"no-tableau": Shown()}
         parts: dict[str, Part] = {"has-tableau": Shown(), "tableau": Field(write_tableau(method.tableau))}
-        if self._shows_tableau:
+        if self._shows_tableau and self.scene.solver_form.has_method:
+            parts["tableau-figures"] = Shown()
             frequency = self.scene.natural_frequency_rad_s
             has_fixed_step = method.error_order is None
             swing_per_step = frequency * solver.control.min_dt if frequency and solver and has_fixed_step else None
@@ -247,6 +275,11 @@ class AnimatedPanel(Generic[AnyScene]):
         }
 
     def _status(self) -> Text:
+        if self._is_held:
+            named = title(self.scene.solver_form.method.name)
+            return Text(
+                say("Correct the marked field. Until then, “{method}” cannot run.", method=named), state="failed"
+            )
         if failure := self.scene.run.failure:
             return Text(explain(failure), state="failed")
         if self._has_errors:

@@ -18,7 +18,14 @@ from pendweb.experiments.simulation.comparison_figures import (
     trial_label,
 )
 from pendweb.experiments.simulation.methods import CUSTOM, TITLES, title
-from pendweb.experiments.simulation.odeint import CLASSIC, ODEINT, Exercise, OdeintRun, run_odeint
+from pendweb.experiments.simulation.odeint import (
+    CLASSIC,
+    MOST_STEPS_IN_THE_PAGE,
+    ODEINT,
+    Exercise,
+    OdeintRun,
+    run_odeint,
+)
 from pendweb.experiments.simulation.settings import DT, DURATION, EPSILON
 from pendweb.lab.downloads import CsvStyle
 from pendweb.lab.events import Edited, Effect, Event, Handlers, LanguageChanged, Opened, Pressed, Tick, Toggled
@@ -28,7 +35,9 @@ from pendweb.lab.simulate.forms import (
     PendulumForm,
     TableauField,
     address,
+    brings_tableau,
     has_errors,
+    of_subject,
     on_settings,
     read_query,
     without,
@@ -44,8 +53,6 @@ from pendweb.words import explain
 from pendweb.words.language import say
 
 RULES = {"duration": DURATION, "dt": replace(DT, default=CLASSIC.dt_s), "epsilon": replace(EPSILON, default=1e-8)}
-# It cannot be cut into slices, so the page gives it only what takes a second or two.
-MOST_STEPS_IN_THE_PAGE = 200_000
 # Nothing moves on this panel, so a tick can take a few frames' work and still answer a tap at once.
 SLICES_PER_TICK = 6
 
@@ -53,10 +60,10 @@ SLICES_PER_TICK = 6
 class EntryForm(Controls):
     """Which methods take part, and with what step. The text of "methods" is their names, joined by commas."""
 
-    def __init__(self) -> None:
+    def __init__(self, own_tableau: TableauField) -> None:
         super().__init__(RULES)
         self.picked = ["euler", "rk4", ODEINT]
-        self._own = TableauField()
+        self._own = own_tableau
         self._is_overfull = False
 
     @property
@@ -84,8 +91,10 @@ class EntryForm(Controls):
     def view(self) -> dict[str, Part]:
         adapts = {self.method(name).error_order is not None for name in self.picked if name != ODEINT}
         parts = without(super().view(), () if True in adapts else ("epsilon",))
+        has_room = len(self.picked) < len(COLOURS)
         rows: dict[str, View] = {
-            name: {"pick": Checkbox(name in self.picked), "title": Text(title(name))} for name in TITLES
+            name: {"pick": Checkbox(name in self.picked, has_room or name in self.picked), "title": Text(title(name))}
+            for name in TITLES
         }
         parts["methods"] = Rows(rows)
         if CUSTOM in self.picked:
@@ -124,7 +133,10 @@ class ScipyAccess:
 
     def run(self, exercise: Exercise) -> OdeintRun:
         if self.odeint:
-            return run_odeint(self.odeint, exercise, most_steps=MOST_STEPS_IN_THE_PAGE)
+            try:
+                return run_odeint(self.odeint, exercise, most_steps=MOST_STEPS_IN_THE_PAGE)
+            except Refusal:
+                raise Refusal("odeint-out-of-reach") from None
         if self.stored and exercise == CLASSIC:
             return self.stored
         if self.is_loading:
@@ -144,11 +156,14 @@ class OdeintOffered(Event):
 
 
 class ComparePanel:
-    """Every accepted change runs the comparison again. The last figures stay until the new ones are ready."""
+    """Every accepted change runs the comparison again. The last figures stay, marked stale, until then."""
 
-    def __init__(self) -> None:
-        self._pendulum, self._entry = PendulumForm(), EntryForm()
-        self._defaults = PendulumForm(), EntryForm()
+    def __init__(self, own_tableau: TableauField | None = None) -> None:
+        self._own_tableau, self._came_with_tableau = own_tableau or TableauField(), False
+        self._pendulum, self._entry = PendulumForm(), EntryForm(self._own_tableau)
+        self._defaults = PendulumForm(), EntryForm(TableauField())
+        self._begun_with: View = {}
+        self._starts = 0
         self._scipy, self._awaits_scipy = ScipyAccess(), False
         self._csv_style = CsvStyle()
         self._job: Job[MethodComparison] | None = None
@@ -179,11 +194,14 @@ class ComparePanel:
         parts: dict[str, Part] = {**self._settings(), **self._figures, "status": self._status()}
         parts |= show_presets(COMPARE, self._query())
         parts["csv-style"] = self._csv_style.view()
+        parts["method-section"] = Checkbox(self._came_with_tableau)
+        if self._figures and not self._result:
+            parts["results"] = Shown("stale")
         if self._job is None:
             parts["run"] = Button(enabled=not has_errors(parts))
         elif self._job.running:
             parts |= {"progress": Progress(self._job.share), "cancel": Button()}
-        elif self._figures:
+        elif self._figures and self._result:
             parts["download"] = Button()
         if self._without_odeint:
             parts["odeint-note"] = Text(explain(self._without_odeint))
@@ -191,32 +209,36 @@ class ComparePanel:
                 parts["load-scipy"] = Button()
         return parts
 
+    @property
+    def _result(self) -> MethodComparison | None:
+        """Only if it belongs to the settings shown."""
+        is_current = self._job and not self._awaits_scipy and self._begun_with == self._settings()
+        return self._job.result if self._job and is_current else None
+
     def _take_odeint(self, event: OdeintOffered) -> None:
         self._scipy = event.access
 
     def _open(self, event: Opened) -> Sequence[Effect]:
         if event.query in ("", self._query()):
-            return self._run_if_changed(self._settings())
+            return self._run_if_changed()
         return self._load(event.query)
 
     def _load(self, query: str) -> Sequence[Effect]:
-        before = self._settings()
-        self._pendulum, self._entry = PendulumForm(), EntryForm()
+        self._pendulum, self._entry = PendulumForm(), EntryForm(self._own_tableau)
+        self._came_with_tableau = brings_tableau(query)
         read_query(query, (self._pendulum, self._entry))
-        return self._run_if_changed(before)
+        return self._run_if_changed()
 
     def _type(self, name: str, text: str) -> Sequence[Effect]:
-        before = self._settings()
         (self._pendulum if name in self._pendulum.names else self._entry).type(name, text)
-        return self._run_if_changed(before)
+        return self._run_if_changed()
 
     def _pick(self, event: Toggled) -> Sequence[Effect]:
-        before = self._settings()
         self._entry.tick(event.row, event.is_on)
-        return self._run_if_changed(before)
+        return self._run_if_changed()
 
-    def _run_if_changed(self, settings_before: View) -> Sequence[Effect]:
-        if self._job is None or self._without_odeint or self._settings() != settings_before:
+    def _run_if_changed(self) -> Sequence[Effect]:
+        if self._job is None or self._without_odeint or self._settings() != self._begun_with:
             self._begin()
         return (address("simulate/compare", self._query()),)
 
@@ -229,22 +251,23 @@ class ComparePanel:
         self._begin()
 
     def _download(self, _: Pressed) -> Sequence[Effect]:
-        if not (self._job and self._job.result):
+        if not (result := self._result):
             return ()
-        return (self._csv_style.download("methods", COMPARISON_HEADER, comparison_rows(self._job.result)),)
+        return (self._csv_style.download("methods", COMPARISON_HEADER, comparison_rows(result)),)
 
     def _begin(self) -> None:
         if has_errors(self._settings()):
             return
         typed = self._entry.numbers
         exercise = Exercise(self._pendulum.release, typed["duration"], typed["dt"])
-        entrants: list[Method | OdeintRun] = []
-        self._without_odeint = None
+        entrants: list[Method | OdeintRun | None] = []
+        self._without_odeint, self._begun_with, self._starts = None, self._settings(), self._starts + 1
         for name in self._entry.picked:
             try:
                 entrants.append(self._scipy.run(exercise) if name == ODEINT else self._entry.method(name))
             except Refusal as refusal:
                 self._without_odeint = refusal
+                entrants.append(None)
         self._job = Job(compare(exercise, typed["epsilon"], entrants))
 
     def _work(self, _: Event) -> None:
@@ -255,7 +278,7 @@ class ComparePanel:
             for _slice in range(SLICES_PER_TICK):
                 self._job.do_a_slice()
             if not self._job.running:
-                self._figures = _figures(self._job.result) if self._job.result else {}
+                self._figures = of_subject(self._starts, _figures(self._job.result)) if self._job.result else {}
 
     def _settings(self) -> View:
         return self._pendulum.view() | self._entry.view()
@@ -272,8 +295,6 @@ class ComparePanel:
             return Text(explain(self._job.refusal), state="failed")
         if self._job.running or self._awaits_scipy:
             return Text(say("Running each method…"), state="working")
-        if not self._figures and self._without_odeint:
-            return Text(say("There is nothing to show without odeint. Tick another method."), state="idle")
         if not self._figures:
             return Text(say("Tick a method to compare."), state="idle")
         if self._pendulum.release.is_exact:

@@ -11,13 +11,14 @@ from pendweb.experiments.simulation.settings import FRICTION, GRAVITY, LENGTH
 from pendweb.formats.figures import Disc, Drawing, Line, Plot, Point
 from pendweb.lab.events import Pressed
 from pendweb.lab.simulate.animation import AnimatedPanel
-from pendweb.lab.simulate.forms import Controls, SolverForm
+from pendweb.lab.simulate.forms import Controls, SolverForm, TableauField
 from pendweb.lab.simulate.scene import (
     PLAYBACK,
     RECENT_S,
     Plotters,
     Scene,
     angle_towards,
+    grips,
     hanging,
     link,
     pivot_pin,
@@ -56,7 +57,6 @@ class CoupledScene(Scene):
     def __init__(self) -> None:
         self._form = Controls(RULES)
         super().__init__((self._form,), SolverForm(), Controls({}, PLAYBACK))
-        self._held = 0
 
     def start(self, solver: Solver) -> None:
         typed = self._form.numbers
@@ -67,7 +67,7 @@ class CoupledScene(Scene):
         self._start_rad = typed["angle1"], typed["angle2"]
         top_speed_rad_s = RUNAWAY * 2 * math.tau / min(pair.mode_periods_s())
         self.run = Run(solver.start(pair.rates, (*self._start_rad, 0.0, 0.0)), None, top_speed_rad_s)
-        self.history = History(RECENT_S)
+        self.history, self._first_energy_j = History(RECENT_S), sum(pair.energies_j(self.run.state))
 
     def start_in(self, mode: str) -> None:
         angle_rad = max(self._start_rad, key=abs) or USUAL_DEG * DEGREE
@@ -78,26 +78,24 @@ class CoupledScene(Scene):
         left, right, spring = self._pair.energies_j([*steps.states])
         energies = {"left": left, "right": right, "spring": spring, "total": left + right + spring}
         self.history.add(steps.time, {"angle1": steps.states[0], "angle2": steps.states[1], **energies})
+        self.stop_if_blown_up(steps.time, energies["total"], self._first_energy_j)
 
-    def grab(self, point: Point) -> bool:
-        self._held = int(point[0] > WIDTH / 2)
-        return point[1] > HEIGHT / 2
-
-    def drag(self, point: Point) -> None:
-        angle_rad = min(max(angle_towards(PIVOTS[self._held], point), -WIDEST_DEG * DEGREE), WIDEST_DEG * DEGREE)
-        self._form.type(f"angle{self._held + 1}", typed_degrees(angle_rad))
+    def drag(self, bob: int, point: Point) -> None:
+        angle_rad = min(max(angle_towards(PIVOTS[bob], point), -WIDEST_DEG * DEGREE), WIDEST_DEG * DEGREE)
+        self._form.type(f"angle{bob + 1}", typed_degrees(angle_rad))
 
     def drawing(self) -> Drawing:
         (left, right), (angle1, angle2, _, _) = PIVOTS, self.run.state
         spring_at = STRING * self._pair.spring_at_m / self._pair.length_m
+        bobs = hanging(left, STRING, angle1), hanging(right, STRING, angle2)
         shapes: tuple[Line | Disc, ...] = (
             *(plumb_line(pivot, STRING) for pivot in PIVOTS),
             _spring(hanging(left, spring_at, angle1), hanging(right, spring_at, angle2)),
-            *link(left, hanging(left, STRING, angle1), BOB, "blue", width_px=3),
-            *link(right, hanging(right, STRING, angle2), BOB, "orange", width_px=3),
+            *link(left, bobs[0], BOB, "blue", width_px=3),
+            *link(right, bobs[1], BOB, "orange", width_px=3),
             *map(pivot_pin, PIVOTS),
         )
-        return Drawing(WIDTH, HEIGHT, shapes, say("Two pendulums side by side, joined by a spring."))
+        return Drawing(WIDTH, HEIGHT, shapes, say("Two pendulums side by side, joined by a spring."), grips=grips(bobs))
 
     def readouts(self) -> View:
         slow_s, fast_s = self._pair.mode_periods_s()
@@ -153,8 +151,8 @@ class CoupledScene(Scene):
 
 
 class CoupledPanel(AnimatedPanel[CoupledScene]):
-    def __init__(self) -> None:
-        super().__init__("simulate/coupled", CoupledScene)
+    def __init__(self, own_tableau: TableauField | None = None) -> None:
+        super().__init__("simulate/coupled", CoupledScene, own_tableau)
         self._on_change(Pressed, self._start_in_mode, "mode")
 
     def _start_in_mode(self, event: Pressed) -> None:

@@ -16,7 +16,7 @@ from pendweb.lab.events import Effect, Pressed, Tick
 from pendweb.lab.simulate.animation import AnimatedPanel
 from pendweb.lab.simulate.double_form import DoubleForm
 from pendweb.lab.simulate.forecast import FORECAST_RULES, ForecastSection
-from pendweb.lab.simulate.forms import TICKED, Controls, SolverForm, without
+from pendweb.lab.simulate.forms import TICKED, Controls, SolverForm, TableauField, has_errors, without
 from pendweb.lab.simulate.presets import DOUBLE
 from pendweb.lab.simulate.scene import (
     PLAYBACK,
@@ -25,6 +25,7 @@ from pendweb.lab.simulate.scene import (
     Scene,
     Trail,
     angle_towards,
+    grips,
     hanging,
     link,
     pivot_pin,
@@ -71,7 +72,6 @@ class DoubleScene(Scene):
         self.body_form, self.start_form = DoubleForm(), StartForm()
         looks = Controls(FORECAST_RULES, PLAYBACK | {"span": ("recent", "whole")})
         super().__init__((self.body_form, self.start_form), SolverForm(MIN_DT, DOUBLE_EPSILON), looks)
-        self._holds_elbow = False
 
     def start(self, solver: Solver) -> None:
         self._pendulum = pendulum = self.body_form.pendulum
@@ -103,20 +103,14 @@ class DoubleScene(Scene):
         _, tip = joint_positions(states[0], states[1], upper.length_m, lower.length_m)
         self._trail.add(steps.time, PIVOT[0] + self._per_metre * tip.x, PIVOT[1] - self._per_metre * tip.y)
         self._energy_j = float(curves["total"][-1])
+        self.stop_if_blown_up(steps.time, curves["total"], self._first_energy_j)
         self._strongest_force_n = max(self._strongest_force_n, float(at_pivot.max()))
 
-    def grab(self, point: Point) -> bool:
-        elbow, tip = self._joints(self.run.state)
-        self._holds_elbow = math.dist(point, elbow) < math.dist(point, tip)
-        if math.dist(point, PIVOT) > BOX / 2:
-            return False
+    def drag(self, bob: int, point: Point) -> None:
         # The link that is not held stays where it was caught.
         for name, angle_rad in zip(("angle1", "angle2"), self.run.state, strict=False):
             self.start_form.type(name, typed_degrees(math.remainder(angle_rad, math.tau)))
-        return True
-
-    def drag(self, point: Point) -> None:
-        name, joint = ("angle1", PIVOT) if self._holds_elbow else ("angle2", self._joints(self.start_form.state)[0])
+        name, joint = ("angle2", self._joints(self.start_form.state)[0]) if bob else ("angle1", PIVOT)
         self.start_form.type(name, typed_degrees(angle_towards(joint, point)))
 
     def drawing(self) -> Drawing:
@@ -127,7 +121,8 @@ class DoubleScene(Scene):
             *self._links(state, "ink", 12),
             pivot_pin(PIVOT),
         )
-        return Drawing(BOX, BOX, shapes, say("A double pendulum with the trail of its tip. Its twin is orange."))
+        summary = say("A double pendulum with the trail of its tip. Its twin is orange.")
+        return Drawing(BOX, BOX, shapes, summary, grips=grips(self._joints(state)))
 
     def readouts(self) -> View:
         change_j = self._energy_j - self._first_energy_j
@@ -199,9 +194,9 @@ class DoubleScene(Scene):
 
 
 class DoublePanel(AnimatedPanel[DoubleScene]):
-    def __init__(self) -> None:
+    def __init__(self, own_tableau: TableauField | None = None) -> None:
         self._forecast = ForecastSection()
-        super().__init__("simulate/double", DoubleScene)
+        super().__init__("simulate/double", DoubleScene, own_tableau)
         self._forecast_subject = self._subject
         self._forecast.register(self.handlers)
         self.handlers.on(Pressed, self._start_forecast, "forecast")
@@ -220,8 +215,7 @@ class DoublePanel(AnimatedPanel[DoubleScene]):
             self._forecast.start(self.scene.body_form, self.scene.start_form.state, self.scene.looks.numbers)
 
     def _show_change(self) -> Sequence[Effect]:
-        if self._subject != self._forecast_subject:
-            self._forecast.cancel()  # its bands belong to another pendulum
+        self._forecast.is_stale = self._subject != self._forecast_subject
         return super()._show_change()
 
     def _tick(self, event: Tick) -> None:
@@ -237,4 +231,8 @@ class DoublePanel(AnimatedPanel[DoubleScene]):
 
     @property
     def _subject(self) -> object:
-        return self.scene.body_form.values(), self.scene.start_form.state
+        """All that a forecast depends on. None while a field does not show the value in force."""
+        scene = self.scene
+        if has_errors(scene.body_form.view() | scene.start_form.view() | scene.looks.view()):
+            return None
+        return scene.body_form.values(), scene.start_form.state, [scene.looks.numbers[name] for name in FORECAST_RULES]

@@ -1,11 +1,11 @@
 """The simulator's fields that describe a double pendulum, and how well it is known."""
 
-from pendweb.analysis.monte_carlo import Uncertainties
+from pendweb.analysis.monte_carlo import LARGEST_RELATIVE_UNCERTAINTY, Uncertainties
 from pendweb.dynamics.double import LINK_PRESETS
 from pendweb.experiments.double import rig
 from pendweb.lab.form import Form
 from pendweb.lab.view import Choice, Field, Part
-from pendweb.records import Model
+from pendweb.records import Model, Refusal
 from pendweb.words import explain
 
 
@@ -43,10 +43,17 @@ class DoubleForm:
 
     def view(self) -> dict[str, Part]:
         fields = self._form.view()
-        for name, refusal in rig.objections(self.values()).items():
+        for name, refusal in (rig.objections(self.values()) | self._too_uncertain()).items():
             fields[name] = Field(fields[name].text, fields[name].error or explain(refusal))
         hidden = _DERIVED if self.shape in LINK_PRESETS else ()
         return {"shape": Choice(self.shape), **{name: field for name, field in fields.items() if name not in hidden}}
+
+    def _too_uncertain(self) -> dict[str, Refusal]:
+        return {
+            f"{size}-uncertainty": Refusal("uncertainty-too-large", percent=100 * LARGEST_RELATIVE_UNCERTAINTY)
+            for size in ("upper-mass", "lower-mass", "upper-length", "lower-length")
+            if self._form[f"{size}-uncertainty"] > LARGEST_RELATIVE_UNCERTAINTY * self._form[size]
+        }
 
 
 _DERIVED = tuple(name for name in rig.RULES if name.endswith(("centre", "inertia")))

@@ -12,6 +12,7 @@ from pendweb.lab.events import Download, Edited, Handlers, Pressed
 from pendweb.lab.form import Form
 from pendweb.lab.job import Job
 from pendweb.lab.simulate.double_form import DoubleForm
+from pendweb.lab.simulate.forms import of_subject
 from pendweb.lab.view import Button, Part, Progress, Shown, Text, View
 from pendweb.words import explain
 from pendweb.words.language import number, phrase, say
@@ -34,7 +35,11 @@ SOURCE_NAMES = {
 
 
 class ForecastSection:
+    """Bands outlast a change of the settings, but are then marked stale and cannot be saved."""
+
     def __init__(self) -> None:
+        self.is_stale = self._was_cancelled = False
+        self._starts = 0
         self._job: Job[Forecast] | None = None
         self._figures: View = {}
         self._csv_style = CsvStyle()
@@ -52,10 +57,12 @@ class ForecastSection:
         time_s = np.linspace(0, settings["forecast-duration"], MOMENTS)
         runs, seed = int(settings["runs"]), int(settings["seed"])
         self._job = Job(monte_carlo(body.pendulum, body.uncertainties, state, time_s, runs, seed))
-        self._figures = {}
+        self._figures, self._starts = {}, self._starts + 1
+        self.is_stale = self._was_cancelled = False
 
     def cancel(self) -> None:
-        self._job, self._figures = None, {}
+        if self.is_running:
+            self._job, self._was_cancelled = None, True
 
     def work(self) -> None:
         if self._job and self._job.running:
@@ -63,10 +70,10 @@ class ForecastSection:
             self.redraw()
 
     def redraw(self) -> None:
-        self._figures = _figures(self._job.result) if self._job and self._job.result else {}
+        self._figures = of_subject(self._starts, _figures(self._job.result)) if self._job and self._job.result else {}
 
     def _download(self, _: Pressed) -> tuple[Download, ...]:
-        if not (self._job and (forecast := self._job.result)):
+        if self.is_stale or not (self._job and (forecast := self._job.result)):
             return ()
         columns = {"t_s": forecast.time_s}
         for name, band, unit, per_si_unit in (
@@ -81,9 +88,14 @@ class ForecastSection:
     def view(self) -> View:
         if self._job and self._job.running:
             return {"cancel": Button(), "progress": Progress(self._job.share)}
-        if self._job and self._job.refusal:
+        if self._was_cancelled:
+            return {"forecast-status": Text(say("Cancelled. Change a setting, or run it again."), state="idle")}
+        if self.is_stale and self._figures:
+            stale = Text(say("These bands belong to earlier settings. Run Monte Carlo again."), state="warning")
+            return {**self._figures, "forecast-status": stale, "forecast-results": Shown("stale")}
+        if self._job and self._job.refusal and not self.is_stale:
             return {"forecast-status": Text(explain(self._job.refusal), state="failed")}
-        return {**self._figures, "csv-style": self._csv_style.view()}
+        return {**self._figures, "download": Button(), "csv-style": self._csv_style.view()}
 
 
 def _figures(forecast: Forecast) -> dict[str, Part]:

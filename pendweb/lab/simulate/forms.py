@@ -20,6 +20,7 @@ from pendweb.experiments.simulation.settings import (
     MODELS,
     SAFETY,
 )
+from pendweb.formats.figures import Plot
 from pendweb.lab.events import Edited, Effect, Handlers, Navigate, Toggled
 from pendweb.lab.form import Form
 from pendweb.lab.view import Checkbox, Choice, Field, Part, Rows, View
@@ -119,6 +120,21 @@ def read_query(query: str, groups: Sequence[Settings]) -> None:
                 group.type(name, as_decimal(text))
 
 
+def brings_tableau(query: str) -> bool:
+    return "tableau" in dict(parse_qsl(query))
+
+
+def of_subject(subject: int, view: View) -> dict[str, Part]:
+    """The same parts, with the plots marked as those of one run, so that a zoom does not outlast it."""
+    parts = dict(view)
+    for name, part in view.items():
+        if isinstance(part, Plot):
+            parts[name] = replace(part, subject=subject)
+        elif isinstance(part, Rows):
+            parts[name] = Rows({key: of_subject(subject, row) for key, row in part.views.items()})
+    return parts
+
+
 def _texts(groups: Iterable[Settings]) -> dict[str, str]:
     texts = {name: _text(part) for group in groups for name, part in group.view().items()}
     return {name: text for name, text in texts.items() if text is not None}
@@ -181,12 +197,16 @@ class PendulumForm(Controls):
 
 
 class TableauField:
-    """`method` is the last tableau that could be read."""
+    """The user's own tableau, which the panels share. `method` is the last one that could be read."""
 
     def __init__(self) -> None:
         self.method = RungeKutta(CUSTOM, RK4.tableau)
         self._text = write_tableau(RK4.tableau)
         self._refusal: Refusal | None = None
+
+    @property
+    def is_refused(self) -> bool:
+        return self._refusal is not None
 
     def type(self, text: str) -> bool:
         self._text, self._refusal = text, None
@@ -204,7 +224,7 @@ class SolverForm(Controls):
     def __init__(self, min_dt: NumberRule = DT, epsilon: NumberRule = EPSILON) -> None:
         rules = {"min-dt": min_dt, "max-dt": MAX_DT, "epsilon": epsilon, "safety": SAFETY}
         super().__init__(rules, {"method": (DEFAULT_METHOD, *METHODS, CUSTOM)})
-        self._own = TableauField()
+        self.own = TableauField()
 
     @property
     def names(self) -> Sequence[str]:
@@ -212,7 +232,11 @@ class SolverForm(Controls):
 
     @property
     def method(self) -> Method:
-        return METHODS.get(self.chosen["method"], self._own.method)
+        return METHODS.get(self.chosen["method"], self.own.method)
+
+    @property
+    def has_method(self) -> bool:
+        return not (self.chosen["method"] == CUSTOM and self.own.is_refused)
 
     @property
     def solver(self) -> Solver | None:
@@ -223,13 +247,13 @@ class SolverForm(Controls):
         if name != "tableau":
             return super().type(name, text)
         self.chosen["method"] = CUSTOM
-        return self._own.type(text)
+        return self.own.type(text)
 
     def view(self) -> dict[str, Part]:
         parts = without(super().view(), ADAPTIVE_ONLY if self.method.error_order is None else ())
         parts["method"] = Choice(self.chosen["method"], tuple((name, title(name)) for name in (*METHODS, CUSTOM)))
         if self.chosen["method"] == CUSTOM:
-            parts["tableau"] = self._own.view()
+            parts["tableau"] = self.own.view()
         try:
             self._control()
         except Refusal as refusal:

@@ -14,7 +14,7 @@ from pendweb.formats.figures import Curve, Disc, Drawing, Line, Plot, Point
 from pendweb.lab.events import Effect, Event, Pressed, Tick
 from pendweb.lab.job import Job
 from pendweb.lab.simulate.animation import AnimatedPanel
-from pendweb.lab.simulate.forms import Controls, PendulumForm, SolverForm
+from pendweb.lab.simulate.forms import Controls, PendulumForm, SolverForm, TableauField
 from pendweb.lab.simulate.presets import LIVE
 from pendweb.lab.simulate.scene import (
     PLAYBACK,
@@ -22,6 +22,7 @@ from pendweb.lab.simulate.scene import (
     Plotters,
     Scene,
     angle_towards,
+    grips,
     hanging,
     link,
     pivot_pin,
@@ -42,8 +43,6 @@ REACH_PX = STRING_PX + TRUE_BOB_PX + 5
 FOOTPRINTS = 8
 # Steps that take less of a swing than this leave footprints that the bob would cover.
 VISIBLE_STEP_PERIODS = 0.008
-# A moving bob is hard to catch, so a touch anywhere near its circle takes hold of it.
-GRIP_PX = 80
 LEAST_DRAGGED_RAD = 0.1 * DEGREE
 UNITS = {"pixels": "px", "metres": "m", "degrees": "°"}
 ARC_PARTS = 16
@@ -87,10 +86,7 @@ class LiveScene(Scene):
         curves |= {"true-angle": samples.true_angle_rad, "true-velocity": samples.true_velocity_rad_s}
         self.history.add(samples.time_s, curves | {"total": samples.total_j})
 
-    def grab(self, point: Point) -> bool:
-        return abs(math.dist(point, self._pivot) - STRING_PX) < GRIP_PX
-
-    def drag(self, point: Point) -> None:
+    def drag(self, bob: int, point: Point) -> None:
         angle_rad = angle_towards(self._pivot, point)
         size_rad = min(max(abs(angle_rad), LEAST_DRAGGED_RAD), HIGHEST_RELEASE_DEG * DEGREE)
         self.pendulum_form.type("angle", typed_degrees(math.copysign(size_rad, angle_rad)))
@@ -98,26 +94,28 @@ class LiveScene(Scene):
     def drawing(self) -> Drawing:
         pivot = self._pivot
         true_bob = hanging(pivot, STRING_PX, self.release.true_state(self.run)[0])
+        bob = hanging(pivot, STRING_PX, self.run.state[0])
         shapes: tuple[Line | Disc, ...] = (
             *self._scale(pivot),
             *self._footprints(),
             *link(pivot, true_bob, TRUE_BOB_PX, "blue", width_px=4),
-            *link(pivot, hanging(pivot, STRING_PX, self.run.state[0]), BOB_PX, "ink"),
+            *link(pivot, bob, BOB_PX, "ink"),
             pivot_pin(pivot),
         )
         summary = say("The simulated bob swings in front of the true one, which is blue.")
-        return Drawing(2 * REACH_PX, pivot[1] + REACH_PX, shapes, summary)
+        return Drawing(2 * REACH_PX, pivot[1] + REACH_PX, shapes, summary, grips=grips([bob]))
 
     def readouts(self) -> View:
         angle, velocity = self.run.state
         _, acceleration = self.release.pendulum.rate(self.run.time, (angle, velocity))
+        error_rad = abs(angle - self.release.true_state(self.run)[0])
         digits = ".4f" if self.looks.chosen["unit"] == "metres" else ".2f"
         return {
             "position": self._reading(angle, digits),
             "velocity": self._reading(velocity, digits, "/s"),
             "acceleration": self._reading(acceleration, digits, "/s²"),
-            "error": self._reading(self._error_rad),
-            "distance": self._reading(self._distance_rad),
+            "error": self._reading(error_rad),
+            "distance": self._reading(self._distance_rad + abs(error_rad - self._error_rad)),
             "exact-truth" if self.release.is_exact else "reference-truth": Shown(),
         }
 
@@ -217,13 +215,13 @@ class OverlayRequested(Event):
 class LivePanel(AnimatedPanel[LiveScene]):
     """With a measured swing handed to it, every change of settings is also laid over that measurement."""
 
-    def __init__(self) -> None:
+    def __init__(self, own_tableau: TableauField | None = None) -> None:
         self._measured: MeasuredSwing | None = None
         self._release_s = 0.0
         self._job: Job[Overlay] | None = None
         self._overlay: dict[str, Part] = {}
         self._overlaid_run: Run | None = None
-        super().__init__("simulate", LiveScene)
+        super().__init__("simulate", LiveScene, own_tableau)
         self._on_change(OverlayRequested, self._take_measurement)
         self._on_change(Pressed, self._forget_measurement, "forget-overlay")
 

@@ -2,16 +2,18 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import ClassVar
 
+from pendweb.dynamics.release import RUNAWAY
 from pendweb.experiments.simulation.history import History, Recent
 from pendweb.experiments.simulation.single_run import ENERGIES, step_cautions
 from pendweb.formats.figures import Colour, Curve, Disc, Drawing, Line, Plot, Point
+from pendweb.lab.events import Touched
 from pendweb.lab.simulate.forms import Controls, Settings, SolverForm
 from pendweb.lab.simulate.presets import Presets
 from pendweb.lab.view import View
-from pendweb.records import Caution
+from pendweb.records import Caution, Floats, Refusal
 from pendweb.solvers.run import Run, Solver, Steps
 from pendweb.words.language import number, say
 
@@ -22,6 +24,10 @@ PIVOT_RADIUS = 6
 TRAIL_S = 1.2
 TRAIL_POINTS = 180
 TRAIL_SHADES = 6
+# A finger's width in a drawing about 700 across. The bob moves on while a touch is on its way, hence the slack.
+GRIP_RADIUS, GRIP_SLACK = 60, 1.5
+# A finger that moves less than this has tapped.
+LEAST_DRAG = 8
 
 
 class Scene(ABC):
@@ -59,12 +65,8 @@ class Scene(ABC):
     def record(self, steps: Steps) -> None: ...
 
     @abstractmethod
-    def grab(self, point: Point) -> bool:
-        """Whether a touch at this point of the drawing takes hold of something."""
-
-    @abstractmethod
-    def drag(self, point: Point) -> None:
-        """Change the settings so that what is held is let go from this point."""
+    def drag(self, bob: int, point: Point) -> None:
+        """Change the settings so that the bob with this place among the drawing's grips is let go from this point."""
 
     @abstractmethod
     def drawing(self) -> Drawing: ...
@@ -83,6 +85,11 @@ class Scene(ABC):
     def cautions(self) -> Iterator[Caution]:
         return step_cautions(self.run.integration)
 
+    def stop_if_blown_up(self, time_s: Floats, energies_j: Floats, first_energy_j: float) -> None:
+        """For a pendulum that nothing drives. One that whirls round gains speed too slowly for the run to notice."""
+        if len(late_s := time_s[energies_j > RUNAWAY * first_energy_j]):
+            self.run.failure = Refusal("blew-up", time_s=float(late_s[0]))
+
     def curve(self, name: str, label: str, colour: Colour, per_si_unit: float = 1) -> Curve:
         read = self.history.recent if self.looks.chosen["span"] == "recent" else self.history.whole
         time_s, values = read(name)
@@ -94,6 +101,31 @@ class Scene(ABC):
 
     def energy_curves(self) -> tuple[Curve, ...]:
         return tuple(self.curve(name, say(label), colour) for name, (label, colour) in ENERGIES.items())
+
+
+class Hand:
+    """Which bob is held. Only a touch on a bob takes hold, and only a drag moves it."""
+
+    def __init__(self) -> None:
+        self.bob: int | None = None
+        self._first_point: Point | None = None
+
+    def follow(self, touch: Touched, drawing: Drawing) -> int | None:
+        """The bob that this touch moves, if any."""
+        if touch.phase == "down":
+            reaches = [math.dist(touch.point, grip.centre) / grip.radius for grip in drawing.grips or ()]
+            self.bob = reaches.index(min(reaches)) if min(reaches) < GRIP_SLACK else None
+            self._first_point = touch.point
+        elif self._first_point and math.dist(touch.point, self._first_point) > LEAST_DRAG:
+            self._first_point = None
+        moved = None if self._first_point or touch.phase == "cancel" else self.bob
+        if touch.phase in ("up", "cancel"):
+            self.bob = None
+        return moved
+
+
+def grips(bobs: Sequence[Point]) -> tuple[Disc, ...]:
+    return tuple(Disc(bob, GRIP_RADIUS) for bob in bobs)
 
 
 class Trail(Recent):

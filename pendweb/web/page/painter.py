@@ -91,6 +91,7 @@ def _field(element: Js, part: Js) -> None:
 
 def _checkbox(element: Js, part: Js) -> None:
     setattr(element, "open" if element.tagName == "DETAILS" else "checked", part.checked)
+    element.disabled = not part.enabled
 
 
 def _choice(element: Js, part: Js) -> None:

@@ -87,3 +87,12 @@ def test_no_link_and_no_typing_breaks_a_panel(panel, data):
     message, _ = encode(bench.play(0.2, frame_s=0.1).panel.view())
     assert bench["status"].text
     assert " nan" not in message
+
+
+@pytest.mark.parametrize("panel", [LivePanel, DoublePanel, CoupledPanel])
+def test_neither_a_drag_beside_the_bobs_nor_a_tap_on_one_changes_anything(panel):
+    bench = Bench(panel()).play(0.3)
+    address, stage = bench.address, bench["stage"]
+    bench.drag((0.1 * stage.width, 0.6 * stage.height), (0.1 * stage.width, 0.2 * stage.height))
+    bench.drag(stage.grips[0].centre, stage.grips[0].centre)
+    assert (bench.address, bench["time"].value) == (address, pytest.approx(0.3))

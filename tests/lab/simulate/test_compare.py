@@ -78,9 +78,15 @@ def test_with_friction_the_energy_is_held_against_what_should_be_left():
     assert "much tighter run" in bench["status"].text
 
 
-def test_the_stored_odeint_is_never_shown_for_other_settings():
-    bench = compared("angle=11&methods=euler,odeint")
-    assert list(sentences(bench)) == ["euler"]
+def test_for_other_settings_a_labelled_stand_in_takes_the_place_of_the_stored_odeint():
+    bench = compared("angle=11&methods=odeint")
+    (row,) = bench["each"].views.values()
+    assert row["title"].text == "Dormand-Prince, standing in for odeint"
+    rows = saved_rows(bench)
+    theirs = odeint(lambda y, _: (y[1], -9.81 * math.sin(y[0])), (math.radians(11), 0), np.linspace(0, 10, 1001))[:, 0]
+    assert {row["method"] for row in rows} == {"dopri5-standing-in-for-odeint"}
+    assert [float(row["angle_deg"]) for row in rows] == approx(np.degrees(theirs), abs=1e-4)
+    assert "terminal" not in bench["odeint-note"].text
     assert "only for the classic exercise" in bench["odeint-note"].text
     assert "load-scipy" not in bench
 
@@ -90,7 +96,8 @@ def test_a_bundled_scipy_is_loaded_on_request_and_can_be_tried_again():
     access = ScipyAccess(start_loading=lambda: attempts.append("asked"))
     bench = compared("angle=11&methods=odeint", access)
     assert attempts == []
-    assert "without odeint" in bench["status"].text
+    assert "stands in" in bench["odeint-note"].text
+    assert list(sentences(bench)) == ["dopri5-standing-in-for-odeint"]
     bench.press("load-scipy")
     access.is_loading, access.has_failed = False, True
     assert "could not be fetched" in bench.finish()["odeint-note"].text
@@ -98,6 +105,7 @@ def test_a_bundled_scipy_is_loaded_on_request_and_can_be_tried_again():
     access.is_loading, access.odeint = False, odeint
     assert bench.finish()["angle-plot"].curves[0].y[0] == approx(11)
     assert "odeint-note" not in bench
+    assert list(sentences(bench)) == ["odeint"]
 
 
 def test_over_ten_million_steps_are_refused_at_once_and_the_last_figures_stay():
@@ -106,6 +114,8 @@ def test_over_ten_million_steps_are_refused_at_once_and_the_last_figures_stay():
     assert "limit is 10 million" in bench["dt"].error
     assert not bench.panel.wants_ticks
     assert "angle-plot" in bench
+    assert bench["results"].state == "stale"
+    assert "download" not in bench
 
 
 def test_a_long_comparison_shows_progress_and_can_be_cancelled():
@@ -123,3 +133,14 @@ def test_ticked_methods_go_into_the_address_up_to_as_many_as_there_are_colours()
         bench.switch_on("pick", row=name)
     assert bench.address == "simulate/compare?methods=euler,heun,rk4,tsit5,verlet,odeint"
     assert "Untick one" in bench["methods-trouble"].text
+    boxes = [row["pick"] for row in bench["methods"].views.values()]
+    assert [box.enabled for box in boxes] == [box.checked for box in boxes]
+
+
+@pytest.mark.parametrize("friction", ["", "on"])
+def test_the_true_curve_is_smooth_however_long_the_steps_are(friction):
+    truth = compared(f"dt=0.5&methods=rk4&model=linear&duration=4&friction={friction}&damping=1e-9")[
+        "angle-plot"
+    ].curves[-1]
+    time_s = np.linspace(0, 4, 999)
+    assert np.interp(time_s, truth.x, truth.y) == approx(10 * np.cos(math.sqrt(9.81) * time_s), abs=0.02)

@@ -28,3 +28,9 @@ def test_in_half_a_beat_the_energy_passes_to_the_other_pendulum():
     assert (bench["beat-period"].value, bench["coupling"].value) == approx((beat_s, 2 / (2 * 9.81 + 2)))
     assert left.y[-1] < 0.01 * right.y[-1]
     assert total.y == approx(total.y[0], rel=1e-8)
+
+
+def test_a_method_that_multiplies_the_energy_is_stopped():
+    bench = Bench(CoupledPanel(), "method=euler&min-dt=0.1&speed=4").play(1)
+    assert "blew up" in bench["status"].text
+    assert np.abs(bench["angle-plot"].curves[0].y).max() < 90

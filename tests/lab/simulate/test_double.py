@@ -78,8 +78,14 @@ def test_monte_carlo_shows_progress_then_bands_that_download_and_belong_to_their
     (download,) = bench.press("download")
     first = next(csv.DictReader(download.data.decode().splitlines()))
     assert [float(first[f"angle1_{edge}_deg"]) for edge in ("low68", "high68")] == approx([117, 123], abs=1)
-    bench.type("angle1", "20")
-    assert "forecast-results" not in bench
+    for name in ("angle1", "runs", "seed", "forecast-duration", "upper-mass"):
+        before = bench[name].text
+        for text in ("50", "x"):
+            bench.type(name, text)
+            assert (bench["forecast-results"].state, bench["forecast-status"].state) == ("stale", "warning")
+            assert not bench.press("download")
+        bench.type(name, before)
+        assert bench["forecast-status"].state == "done"
 
 
 def test_monte_carlo_can_be_cancelled():
@@ -88,9 +94,13 @@ def test_monte_carlo_can_be_cancelled():
     bench.press("cancel")
     assert not bench.panel.wants_ticks
     assert bench["forecast"].enabled
+    assert bench["forecast-status"].text.startswith("Cancelled")
 
 
-@pytest.mark.parametrize(("name", "text"), [("runs", "20001"), ("upper-mass-uncertainty", "-1"), ("lower-mass", "0")])
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [("runs", "20001"), ("upper-mass-uncertainty", "-1"), ("lower-mass", "0"), ("lower-mass-uncertainty", "30")],
+)
 def test_a_wrong_setting_is_explained_and_holds_monte_carlo_back(name, text):
     bench = double(f"{name}={text}", reduced_motion=True)
     bench.press("forecast")

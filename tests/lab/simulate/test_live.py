@@ -8,6 +8,8 @@ from scipy.integrate import solve_ivp
 from pendweb.dynamics.simple import Friction
 from pendweb.experiments.simulation.overlay import MeasuredSwing
 from pendweb.formats.figures import Disc
+from pendweb.lab.simulate.compare import ComparePanel
+from pendweb.lab.simulate.forms import TableauField
 from pendweb.lab.simulate.live import LivePanel, OverlayRequested
 from tests.lab.simulate.bench import Bench
 from tests.solvers.problems import scipy_swing
@@ -96,8 +98,6 @@ def test_update_restarts_from_the_exact_state_at_the_current_time():
         ("min-dt", "0.5"),
         ("epsilon", "-1e-6"),
         ("safety", "2"),
-        ("tableau", "0 |\n1 |\n| 1/2 1/2"),
-        ("tableau", "1 | 1\n| 1"),
     ],
 )
 def test_a_wrong_value_is_explained_beside_its_field_while_the_run_goes_on(name, text):
@@ -151,6 +151,9 @@ def test_a_typed_tableau_runs_with_its_order_and_travels_in_the_address():
     bench = live()
     bench.type("tableau", HEUNS_THIRD_ORDER)
     shared = live(bench.address.partition("?")[2])
+    assert shared["tableau-section"].checked
+    assert "shared-tableau" in shared
+    assert not bench["tableau-section"].checked
     shared.switch_on("tableau-section")
     order, failure, *_ = shared["order"].texts
     assert order.startswith("Order 3")
@@ -199,3 +202,49 @@ def test_a_measured_swing_is_simulated_from_its_first_standstill():
     assert np.abs(simulated.y - measured.y).max() > 1
     bench.press("forget-overlay")
     assert "overlay" not in bench
+
+
+@pytest.mark.parametrize("text", ["1 | 1\n| 1", "0 |\n1 |\n| 1/2 1/2"])
+def test_a_refused_tableau_stands_alone_and_nothing_runs_under_its_name(text):
+    bench = live()
+    bench.switch_on("tableau-section")
+    bench.type("tableau", text)
+    assert bench["tableau"].error
+    assert not any(name in bench for name in ("order", "stability", "one-step"))
+    assert bench.play(0.2)["time"].value == 0
+
+
+def test_a_method_that_cannot_start_waits_for_its_field_and_then_runs():
+    bench = live("method=euler&min-dt=0.2").play(0.5)
+    bench.type("method", "dopri5")
+    bench.press("step")
+    assert bench.play(0.5)["time"].value == approx(0.5)
+    assert "Dormand-Prince" in bench["status"].text
+    bench.type("min-dt", "0.001")
+    assert bench.play(0.5)["error"].value < 1e-9
+    assert bench["time"].value == approx(1)
+
+
+def test_a_typed_tableau_outlasts_a_preset_and_is_the_one_that_compare_runs():
+    own = TableauField()
+    bench, compare = Bench(LivePanel(own)), Bench(ComparePanel(own), "methods=custom&duration=1").finish()
+    bench.type("tableau", HEUNS_THIRD_ORDER)
+    bench.press("preset", "euler")
+    bench.type("method", "custom")
+    assert bench["tableau"].text == HEUNS_THIRD_ORDER
+    compare = Bench(compare.panel).finish()
+    assert compare["scores"].rows[0][2:] == ("100", "300")
+
+
+def test_between_two_steps_the_error_is_that_of_the_bobs_as_drawn():
+    bench = live("method=euler&min-dt=0.05&angle=30").play(0.075, frame_s=0.025)
+    true, simulated, _ = bobs(bench)
+    assert 330 * bench["error"].value == approx(math.dist(true.centre, simulated.centre), rel=1e-3)
+
+
+def test_a_new_run_gives_the_plots_a_new_subject_and_time_alone_does_not():
+    bench = live()
+    first = bench["error-plot"].subject
+    assert bench.play(0.3)["error-plot"].subject == first
+    bench.press("preset", "euler")
+    assert bench["error-plot"].subject != first
