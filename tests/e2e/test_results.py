@@ -39,7 +39,7 @@ def test_a_student_goes_from_a_run_to_a_report_that_stands_alone(open_page, tmp_
     control(page, "bob-mass").fill("23,46")
     expect(topics.locator("[data-key=budget]")).to_contain_text("Buoyancy")
     assert value_of(page, "g") == approx(G_M_S2 * (1 + 2e-6 * (320 + 860 + 683)), rel=2e-4)
-    expect(topics.locator("[data-key=spectrum]")).to_contain_text(f"a period of {FILM.truth().period_s:.2f}")
+    expect(topics.locator("[data-key=spectrum]")).to_contain_text(f"a period of {FILM.truth().period_s}"[:16])
     expect(topics.locator("[data-key=friction]")).to_contain_text("Viscous friction fits")
     expect(topics.locator("figure:visible")).to_have_count(12)
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
@@ -73,10 +73,12 @@ def test_dragging_on_the_plot_chooses_the_stretch_and_the_simulator_takes_it_ove
     page.mouse.move(box["x"] + 0.95 * box["width"], box["y"] + box["height"] / 2, steps=4)
     page.mouse.up()
     expect(part(page, "whole-run")).to_be_visible()
+    assert driver.outcome(page) == "done"
     assert value_of(page, "amplitude") == approx(math.radians(20) * math.exp(-0.02 * 14), rel=0.08)
 
     control(page, "whole-run").click()
     expect(part(page, "whole-run")).to_be_hidden()
+    assert driver.outcome(page) == "done"
     assert value_of(page, "amplitude") == approx(math.radians(20), rel=0.01)
     control(page, "simulate-this").click()
     expect(page.locator("[data-panel=simulate]")).to_be_visible()
