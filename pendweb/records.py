@@ -114,6 +114,27 @@ class Track:
     string_sightings: tuple[StringSighting, ...] = ()
 
 
+@dataclass(frozen=True)
+class Mark:
+    """The user's word that something is at this pixel of the upright picture, at this time on the file's clock."""
+
+    time_s: float
+    place_px: tuple[float, float] | None  # None removes the frame's point
+    part: int = 0  # the bob or the elbow, then the tip
+    is_followed: bool = True  # otherwise it is that one frame's point
+
+
+@dataclass(frozen=True)
+class Marks:
+    """All that was done to a film by hand. Moments stand in for places where nothing can be followed."""
+
+    places: tuple[Mark, ...] = ()
+    pivot: Mark | None = None
+    moments_s: tuple[float, ...] = ()
+    moments_are: Literal["turns", "passages", "swings"] = "turns"
+    quarter_turns: int = 0  # clockwise, to bring down to the bottom
+
+
 @dataclass(frozen=True, eq=False)
 class Signal:
     """One column that swings with the pendulum. Only an angle, in radians, can tell the amplitude.

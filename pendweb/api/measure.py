@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence, Sized
 from typing import TYPE_CHECKING, TypeVar, cast
 
 from pendweb.api.files import ColumnName, FilePath, Outputs, Source, table_options
-from pendweb.api.runs import Reading, double_plan, measure_sources, simple_plan, with_given
+from pendweb.api.runs import Reading, double_plan, given_marks, measure_sources, simple_plan, with_given
 from pendweb.experiments.run import Run
 from pendweb.formats.figures import Point
 from pendweb.records import Refusal
@@ -68,6 +68,8 @@ def measure(
     latitude_deg: float | None = None,
     setup: FilePath | None = None,
     point_px: Point | None = None,
+    marks: Sequence[Sequence[float]] = (),
+    pivot_px: Point | None = None,
     slowed: float | None = None,
     start_s: float | None = None,
     end_s: float | None = None,
@@ -101,12 +103,17 @@ def measure(
         A TOML file that describes the apparatus. The arguments above win over it.
     point_px : (float, float), optional
         Where several things swing: a pixel on the right one's path, from the top left of the upright picture.
+    marks : sequence of (time_s, x_px, y_px), optional
+        The bob is at this pixel at this time on the file's clock. One mark starts the tracker there; more correct it.
+    pivot_px : (float, float), optional
+        Where the string hangs from, in the first frame that is read. It may lie outside the picture.
     ...
     """
     outputs = Outputs(csv, report, decimal_comma).check(path, setup)
     plan = simple_plan(setup, latitude_deg, length_m=length_m, length_uncertainty_m=length_uncertainty_m, slowed=slowed)
     table = table_options(separator, decimal, sheet, time_column, time_unit, rate_hz, column, unit)
-    reading = Reading(start_s, end_s, [] if point_px is None else [(point_px[0], point_px[1])], table)
+    points_px = [] if point_px is None else [(point_px[0], point_px[1])]
+    reading = Reading(start_s, end_s, points_px, table, marks=given_marks(plan.kind, marks, pivot_px))
     return cast("Measurement", measure_sources(plan, [path], reading, outputs)[0].measurement())
 
 
@@ -117,6 +124,8 @@ def double(
     *,
     setup: FilePath | None = None,
     point_px: Sequence[Point] = (),
+    marks: Sequence[Sequence[float]] = (),
+    pivot_px: Point | None = None,
     slowed: float | None = None,
     start_s: float | None = None,
     end_s: float | None = None,
@@ -145,12 +154,16 @@ def double(
         A TOML file with your own model of the two links.
     point_px : two of (float, float), optional
         If it is not found: the elbow and then the tip, in pixels of any one frame.
+    marks : sequence of (time_s, x_px, y_px), optional
+        Two for each time on the file's clock: the elbow, then the tip. They are followed from there, with no search.
+    pivot_px : (float, float), optional
+        Where the upper link hangs from, in the first frame that is read.
     ...
     """
     sources = list(path) if isinstance(path, list | tuple) else [cast(Source, path)]
     outputs = Outputs(csv, report, decimal_comma).check(*sources, setup)
     table = table_options(separator, decimal, sheet, time_column, time_unit, rate_hz, column, unit)
-    reading = Reading(start_s, end_s, _two_points(point_px), table)
+    reading = Reading(start_s, end_s, _two_points(point_px), table, marks=given_marks("double", marks, pivot_px))
     if not sources:
         raise Refusal("pair-too-short")
     result, _ = measure_sources(double_plan(setup, slowed), sources, reading, outputs)

@@ -19,8 +19,9 @@ from pendweb.formats.figures import Point, Span
 from pendweb.formats.setup_file import LARGEST_FILE_BYTES, read_setup
 from pendweb.formats.tables import TableOptions
 from pendweb.formats.tables.sheet import naming
-from pendweb.records import Caution, Recording, Refusal
+from pendweb.records import Caution, Mark, Marks, Recording, Refusal, Track
 from pendweb.slices import finish
+from pendweb.words import PendwebError
 
 # Given the items, how many there are if that is known, and what they are, it gives the items again.
 Progress = Callable[[Iterable[Any], int | None, str], Iterable[Any]]
@@ -35,12 +36,27 @@ class Reading:
     points_px: Sequence[Point] = ()
     table: TableOptions = field(default_factory=TableOptions)
     progress: Progress = lambda items, _count, _unit: items
+    marks: Marks = field(default_factory=Marks)
 
     def __post_init__(self) -> None:
         check_range("start_s", self.start_s, 0, math.inf)
         check_range("end_s", self.end_s, self.start_s or 0, math.inf)
         for coordinate in itertools.chain(*self.points_px):
             check_range("point_px", coordinate, 0, math.inf)
+
+
+def given_marks(kind: str, marks: Iterable[Sequence[float]], pivot_px: Sequence[float] | None) -> Marks:
+    """From rows of time, x and y. A double pendulum takes two for each time: the elbow, then the tip."""
+    rows = [tuple(map(float, row)) if isinstance(row, Iterable) else () for row in marks]
+    if any(len(row) != 3 or not all(0 <= value < math.inf for value in row) for row in rows):
+        raise PendwebError("bad-setting", "Each mark is a time and a pixel, none negative, such as (1.5, 320, 240).")
+    if pivot_px is not None and (len(pivot_px) != 2 or not all(map(math.isfinite, pivot_px))):
+        raise PendwebError("bad-setting", "The pivot is a pixel, such as (320, -150).")
+    parts, times_s = experiment_of(kind).marked_parts, [row[0] for row in rows]
+    if any(times_s.count(time_s) != parts for time_s in times_s):
+        raise Refusal("marks-lack-a-joint") if parts == 2 else PendwebError("bad-setting", "Two marks have one time.")
+    places = (Mark(time_s, (x, y), times_s[:at].count(time_s)) for at, (time_s, x, y) in enumerate(rows))
+    return Marks(tuple(places), None if pivot_px is None else Mark(0, (float(pivot_px[0]), float(pivot_px[1]))))
 
 
 def simple_plan(setup_path: FilePath | None, latitude_deg: float | None, **given: float | None) -> Run:
@@ -83,12 +99,16 @@ def measure_sources(
 def _recorded(
     experiment: Experiment, plan: Run, sources: Sequence[Source], reading: Reading
 ) -> tuple[Run, tuple[str, ...]]:
-    run = replace(plan, name=", ".join(map(name_of, sources)))
+    run = replace(plan, name=", ".join(map(name_of, sources)), marks=reading.marks)
     sentences: list[str] = []
     for source in sources:
         opened = sheet_or_video(source, reading.table)
+        if reading.marks != Marks() and (len(sources) > 1 or not isinstance(opened, Path)):
+            raise Refusal("marks-need-one-video")
         if isinstance(opened, Path):
-            run = run.with_recording(*_tracked(experiment, opened, reading))
+            recording, cautions = (_followed if reading.marks.places else _tracked)(experiment, opened, reading)
+            unused = [Caution("rate-is-for-tables")] if reading.table.rate_hz else []
+            run = run.with_recording(recording, [*cautions, *unused])
             continue
         with naming(name_of(source)):
             table = experiment.read_table(opened, reading.table)
@@ -109,8 +129,29 @@ def _tracked(experiment: Experiment, path: Path, reading: Reading) -> tuple[Reco
         with open_video(path, reading.start_s) as again:
             for frame in reading.progress(itertools.takewhile(lambda it: it.time_s <= until_s, again), None, "frames"):
                 recorder.feed(frame)
-    unused = (Caution("rate-is-for-tables"),) if reading.table.rate_hz else ()
-    return finish(recorder.finish()), (*video.cautions, *unused)
+    recording = finish(recorder.finish())
+    if reading.marks.pivot:
+        from pendweb.experiments.marking import marked_recording, trace_of
+
+        if trace := trace_of(recording) if isinstance(recording, Track) else recorder.trace():
+            recording = marked_recording(trace, reading.marks, recording)
+    return recording, video.cautions
+
+
+def _followed(experiment: Experiment, path: Path, reading: Reading) -> tuple[Recording, tuple[Caution, ...]]:
+    """From the marks alone, with no search."""
+    from pendweb.api.video import open_video
+    from pendweb.experiments.marking import marked_recording
+    from pendweb.vision.marked import MarkFollower
+
+    marks, cautions = reading.marks, []
+    follower = MarkFollower(experiment.marked_parts, reading.start_s or 0, reading.end_s or math.inf)
+    for start_s, end_s, feed in follower.passes(marks.places):
+        with open_video(path, start_s, end_s) as video:
+            for frame in reading.progress(video, video.frame_count, "frames"):
+                feed(frame)
+        cautions.append(video.cautions)
+    return marked_recording(follower.trace(marks.places, marks.pivot), marks), cautions[0]
 
 
 def _span_s(run: Run, reading: Reading) -> Span | None:

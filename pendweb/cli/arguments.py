@@ -38,12 +38,23 @@ def number_argument(rule: NumberRule) -> Callable[[str], float | None]:
 NOT_NEGATIVE = number_argument(NumberRule(least=0))
 
 
-def point_argument(text: str) -> Point:
+def point_argument(text: str, coordinate_of: Callable[[str], float | None] = NOT_NEGATIVE) -> Point:
     coordinates = text.split(",")
     if len(coordinates) != 2:
         raise argparse.ArgumentTypeError(f"{text!r}: Give pixels from the left and from the top, such as 320,240.")
-    x_px, y_px = (NOT_NEGATIVE(coordinate) or 0 for coordinate in coordinates)
+    x_px, y_px = (coordinate_of(coordinate) or 0 for coordinate in coordinates)
     return x_px, y_px
+
+
+def pivot_argument(text: str) -> Point:
+    """It often lies above the picture."""
+    return point_argument(text, number_argument(NumberRule()))
+
+
+def mark_argument(text: str) -> tuple[float, ...]:
+    if text.count(",") != 2:
+        raise argparse.ArgumentTypeError(f"{text!r}: Give seconds, then pixels from the left and top: 1.5,320,240.")
+    return tuple(NOT_NEGATIVE(value) or 0 for value in text.split(","))
 
 
 def add_table_options(

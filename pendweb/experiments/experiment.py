@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import ClassVar, Literal
+from typing import TYPE_CHECKING, ClassVar, Literal
 
 from pendweb.analysis.setup import LIMITS
 from pendweb.experiments.result import Overview, Result
@@ -17,6 +17,10 @@ from pendweb.slices import Progressing, Slices
 from pendweb.words.language import phrase
 from pendweb.words.numbers import NumberRule
 
+if TYPE_CHECKING:
+    from pendweb.vision.marked import Trace
+
+MarkingTool = Literal["bob", "elbow", "tip", "pivot", "moments"]
 Sight = Literal["searching", "not-found", "lost", "following"]
 
 # A bob may pass behind something, and the status line should not flicker when it does.
@@ -88,6 +92,10 @@ class Recorder(ABC):
         """The overview's plot up to the latest frame, if that is cheap to make between refreshes."""
         return None
 
+    def trace(self) -> "Trace | None":
+        """Where it saw each part, for corrections by hand, if its recording does not say."""
+        return None
+
     @abstractmethod
     def shapes(self, time_s: float) -> Shapes:
         """What to draw on the frame of that time, in the video's own pixels."""
@@ -110,11 +118,16 @@ class Experiment(ABC):
     live_words: ClassVar[Mapping[Sight, str]]
     fields: ClassVar[Mapping[str, SetupField]] = SLOW_MOTION  # by the names of their controls
     taps_needed: ClassVar[int] = 1  # to point it out in a picture
+    marking_tools: ClassVar[tuple[MarkingTool, ...]] = ()  # what can be marked in a film, the moving parts first
     value_columns: ClassVar[tuple[str, str]]  # the labels of the two columns that can be chosen in a table
     # For a batch: the heading of each attribute of its measurement, and the factor from its unit to the heading's.
     batch_columns: ClassVar[Mapping[str, tuple[str, float]]] = {}
     joins_trials: ClassVar[bool] = False  # several files are one run
     makes_series: ClassVar[bool] = False
+
+    @property
+    def marked_parts(self) -> int:
+        return len({"bob", "elbow", "tip"}.intersection(self.marking_tools))
 
     @abstractmethod
     def recorder(self, clock: Clock, taps_px: Sequence[Point] = ()) -> Recorder: ...

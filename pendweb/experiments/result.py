@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, ClassVar, Protocol, TypeVar
 
+from pendweb.experiments.mark_list import mark_notes, mark_tables
 from pendweb.experiments.run import Run
 from pendweb.formats.csv_out import CsvTable
 from pendweb.formats.figures import Plot, Readout, Shapes
@@ -133,7 +134,8 @@ class Result(ABC):
     def main_blocks(self) -> tuple[Block, ...]:
         overview = self.overview()
         readouts = labelled((*overview.headline, *overview.readouts))
-        return readouts, self.conclusion, *self.run.speed_notes(), Warnings(tuple(map(explain, self.cautions)))
+        notes = *self.run.speed_notes(), *mark_notes(self.run.marks)
+        return readouts, self.conclusion, *notes, Warnings(tuple(map(explain, self.cautions)))
 
     def figure(self) -> Plot | None:
         return self.overview().plot
@@ -143,6 +145,7 @@ class Result(ABC):
         sections = (
             Section(say("Results"), (*self.main_blocks(), self.run.notes)),
             Section(say("Set-up"), in_pairs(self.setup_blocks())),
+            Section(say("Marks made by hand"), mark_tables(self.run)),
             Section(say("The swing"), tuple(filter(None, (overview.plot, overview.cycle_plot)))),
             *(Section(topic.title, in_pairs(topic.blocks())) for topic in self.topics()),
             Section(say("Method"), (*self.method(), say("Measured with pendweb."))),

@@ -7,7 +7,7 @@ from typing import TypeVar
 from pendweb.analysis.setup import Setup
 from pendweb.formats.figures import Span
 from pendweb.formats.notebook import Contents, Entry, RunDetails, TableChoices
-from pendweb.records import AnglePair, Caution, Model, Recording, Signal, Track
+from pendweb.records import AnglePair, Caution, Marks, Model, Recording, Signal, Track
 from pendweb.words.language import say
 
 Timed = TypeVar("Timed", Track, Signal, AnglePair, Track | Signal)
@@ -31,17 +31,20 @@ class Run:
     table: TableChoices | None = None
     table_data: bytes = field(default=b"", repr=False)
     finished: bool = True
+    marks: Marks = field(default_factory=Marks)  # the recording already holds what came of them
 
     @classmethod
     def stored(cls, entry: Entry, details: RunDetails, contents: Contents) -> "Run":
         return cls(
             details.kind, contents.recording, entry.name, entry.notes, details.setup, details.model,
-            details.span_s, details.choice, details.table, contents.table_data, details.finished,
+            details.span_s, details.choice, details.table, contents.table_data, details.finished, details.marks,
         )  # fmt: skip
 
     @property
     def details(self) -> RunDetails:
-        return RunDetails(self.kind, self.setup, self.model, self.span_s, self.choice, self.table, self.finished)
+        return RunDetails(
+            self.kind, self.setup, self.model, self.span_s, self.choice, self.table, self.finished, self.marks
+        )
 
     @property
     def contents(self) -> Contents:

@@ -55,6 +55,7 @@ def phrase(english: str) -> str:
 # A sentence points to a setting by its flag, as in " (--rate)". Python and the page have names of their own for it.
 HINT = re.compile(r" \((--[^)]*)\)")
 ARGUMENTS = {"--rate": "rate_hz", "--start": "start_s", "--end": "end_s", "--point": "point_px"}
+ARGUMENTS |= {"--mark": "marks", "--pivot": "pivot_px"}
 CONTROLS = {
     "--decimal": phrase("Decimal mark"),
     "--rate": phrase("Rate, if there are no times"),

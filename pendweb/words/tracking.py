@@ -27,6 +27,12 @@ WORDS = {
     ),
     "nothing-swings-there": phrase("Nothing swings at the chosen point. Choose a point on the bob's path."),
     "point-outside-picture": phrase("The chosen point is outside the picture, which is {width} × {height} pixels."),
+    "mark-outside-film": phrase(
+        "The mark at {time_s:.2f} s is outside the part that was read, from {first_s:.2f} to {last_s:.2f} s."
+    ),
+    "marks-lack-a-joint": phrase("Mark both the elbow and the tip, in the same frame (--mark)."),
+    "marks-lack-the-pivot": phrase("The elbow's path does not show where the pivot is. Mark the pivot (--pivot)."),
+    "marks-need-one-video": phrase("Marks and a pivot belong to one video. Give that video alone."),
     "several-swinging": phrase(
         "More than one thing swings here. If the wrong one was followed, point out the right one (--point)."
     ),

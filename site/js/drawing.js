@@ -2,23 +2,31 @@
 import { colour, keepPainted } from "./canvas.js";
 
 const drawings = new WeakMap();
+const viewers = new WeakMap();
 
 export function paintPicture(canvas, { width, height, rgba }) {
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
   canvas.getContext("2d").putImageData(new ImageData(new Uint8ClampedArray(rgba.buffer), width, height), 0, 0);
+  canvas.dispatchEvent(new Event("painted"));
 }
 
 /** `onTouch(phase, x, y)` is given for a canvas that has a name. */
 export function paintDrawing(canvas, drawing, onTouch) {
   const isNew = !drawings.has(canvas);
   drawings.set(canvas, drawing);
+  if (canvas.getAttribute("aria-label") !== drawing.summary) canvas.setAttribute("aria-label", drawing.summary);
+  if (isNew) canvas.setAttribute("role", "img");
+  if (canvas.hasAttribute("data-viewer")) return showInViewer(canvas, onTouch);
   if (isNew) {
-    canvas.setAttribute("role", "img");
     keepPainted(canvas, () => repaint(canvas));
     if (canvas.hasAttribute("name")) followPointer(canvas, onTouch);
   }
-  if (canvas.getAttribute("aria-label") !== drawing.summary) canvas.setAttribute("aria-label", drawing.summary);
   repaint(canvas);
+}
+
+function showInViewer(canvas, onTouch) {
+  if (!viewers.has(canvas)) viewers.set(canvas, import("./viewer.js").then(({ Viewer }) => new Viewer(canvas, onTouch)));
+  viewers.get(canvas).then((viewer) => viewer.show(drawings.get(canvas)), () => viewers.delete(canvas));
 }
 
 /** The drawing's box sits centred in the canvas, as large as fits. */
@@ -31,21 +39,33 @@ function placement(canvas) {
 function repaint(canvas) {
   const { scale, left, top } = placement(canvas);
   if (!scale) return;
+  const pen = fittedPen(canvas);
+  pen.transform(scale, 0, 0, scale, left, top);
+  strokeShapes(pen, drawings.get(canvas).shapes, scale);
+}
+
+/** Wipes the canvas, and gives a pen that measures in the page's pixels. */
+export function fittedPen(canvas) {
   const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((size) => Math.round(size * devicePixelRatio));
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
   const pen = canvas.getContext("2d");
   pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
   pen.clearRect(0, 0, canvas.clientWidth, canvas.clientHeight);
+  return pen;
+}
+
+/** The pen measures in the drawing's unit, which is `scale` pixels of the page. */
+export function strokeShapes(pen, shapes, scale) {
   pen.lineCap = pen.lineJoin = "round";
-  for (const shape of drawings.get(canvas).shapes) {
+  for (const shape of shapes) {
     pen.strokeStyle = pen.fillStyle = colour(shape.colour);
     pen.globalAlpha = shape.opacity;
-    pen.lineWidth = shape.screen_width_px ?? 2.5;
-    pen.setLineDash(shape.dashed ? [6, 6] : []);
+    pen.lineWidth = (shape.screen_width_px ?? 2.5) / scale;
+    pen.setLineDash(shape.dashed ? [6 / scale, 6 / scale] : []);
     pen.beginPath();
     const { points, centre } = shape; // A line's points come as one array: x, y, x, y and so on.
-    if (points) for (let at = 0; at < points.length; at += 2) pen.lineTo(left + scale * points[at], top + scale * points[at + 1]);
-    else pen.arc(left + scale * centre[0], top + scale * centre[1], Math.abs(scale * shape.radius), 0, 2 * Math.PI);
+    if (points) for (let at = 0; at < points.length; at += 2) pen.lineTo(points[at], points[at + 1]);
+    else pen.arc(...centre, Math.abs(shape.radius), 0, 2 * Math.PI);
     if (shape.filled) pen.fill();
     else pen.stroke();
     if (shape.is_ball) shade(pen, left + scale * centre[0], top + scale * centre[1], scale * shape.radius);

@@ -8,6 +8,7 @@ const HEAD_BYTES = 16;
 const FRAMES_AHEAD = 3;
 // A file may lie in a cloud drive, and the video reader is fetched when first needed.
 const LONGEST_WAIT_S = 60;
+const LATE_MS = 30, LONGEST_STILL_MS = 200;
 
 let files = [];
 let film = null;
@@ -45,7 +46,8 @@ export async function open({ index }, emit) {
   }
 }
 
-export async function play(size, emit) {
+/** Every frame of a stretch, as fast as the engine takes them. */
+export async function play({ from = 0, to, ...size }, emit) {
   const playing = film;
   if (!playing?.video) return;
   const pass = (playing.pass = {});
@@ -54,7 +56,11 @@ export async function play(size, emit) {
   const sent = [emit("VideoStarted")];
   let ending = "whole";
   try {
-    for await (const picture of playing.video.pictures()) {
+    for await (const picture of playing.video.pictures(from)) {
+      if (picture.seconds > (to ?? Infinity)) {
+        picture.close();
+        break;
+      }
       const reading = await within(LONGEST_WAIT_S, read("VideoFrame", picture)).finally(picture.close);
       if (!isWanted()) return;
       sent.push(reading.send());
@@ -64,6 +70,36 @@ export async function play(size, emit) {
     ending = error?.code === "stalled" ? "stalled" : "damaged";
   }
   if (isWanted()) emit("VideoEnded", { ending });
+}
+
+/** A stretch at its own pace, for the eye. Frames that are late are left out, but not all of them. */
+export async function watch({ from, to, ...size }, emit) {
+  const playing = film;
+  if (!playing?.video) return;
+  const pass = (playing.pass = {});
+  const isWanted = () => film === playing && playing.pass === pass;
+  const read = frameReader(size, playing.video.width, playing.video.height);
+  let originMs, shownMs;
+  try {
+    for await (const picture of playing.video.pictures(from)) {
+      originMs ??= performance.now() - 1000 * picture.seconds;
+      const earlyMs = originMs + 1000 * picture.seconds - performance.now();
+      const isOver = !isWanted() || picture.seconds > to;
+      if (isOver || (earlyMs < -LATE_MS && performance.now() - shownMs < LONGEST_STILL_MS)) {
+        picture.close();
+        if (isOver) break;
+        continue;
+      }
+      const reading = await within(LONGEST_WAIT_S, read("VideoScrubbed", picture)).finally(picture.close);
+      await new Promise((resolve) => setTimeout(resolve, originMs + 1000 * picture.seconds - performance.now()));
+      if (!isWanted()) return reading.drop();
+      await reading.send();
+      shownMs = performance.now();
+    }
+  } catch {
+    // It stops where the file is damaged.
+  }
+  if (isWanted()) emit("VideoEnded", { ending: "whole" });
 }
 
 export function pause() {

@@ -17,6 +17,8 @@ export function paintPlot(element, plot, onChoose) {
   figures.get(element).show(plot);
 }
 
+export const figureOf = (element) => figures.get(element);
+
 // Ranges are kept in the axis's own measure: the value, or its logarithm. uPlot sees only linear axes.
 class Figure {
   zoomed = {};
@@ -147,7 +149,14 @@ class Figure {
     pen.fillStyle = colour("selection");
     if (span) pen.fillRect(span[0], top, span[1] - span[0], height);
     for (const curve of this.plot.curves) strokeCurve(pen, curve, across, down);
+    pen.fillStyle = colour("ink");
+    if (this.cursor !== undefined) pen.fillRect(pixelOf(across, this.cursor) - devicePixelRatio, top, 2 * devicePixelRatio, height);
     pen.restore();
+  }
+
+  moveCursor(x) {
+    this.cursor = x;
+    if (this.inView) this.chart?.redraw(false);
   }
 
   area() {

@@ -13,7 +13,7 @@ const MOST_SKIPS = 10;
 const INSTANT_S = 1e-5;
 const FRAMES_FOR_RATE = 100;
 
-/** Resolves to `{ width, height, duration, captureRate, frameInterval, pictures(), pictureAt(seconds), close() }`,
+/** Resolves to `{ width, height, duration, captureRate, frameInterval, pictures(seconds), pictureAt(seconds), close() }`,
  *  or rejects with a `code`. Times count from the first picture that a player shows. */
 export async function openVideo(file) {
   const input = new Input({ source: new BlobSource(file), formats: [MP4, QTFF, WEBM, MATROSKA] });
@@ -29,7 +29,7 @@ export async function openVideo(file) {
     decoders = new Decoders(file, track, spans);
     // A browser may claim a codec and then fail on it, so the test is a real frame.
     (await decoders.pictureAt(0)).close();
-    return { ...facts, pictures: () => decoders.pictures(0), pictureAt: (seconds) => decoders.pictureAt(seconds), close };
+    return { ...facts, pictures: (seconds) => decoders.pictures(seconds), pictureAt: (seconds) => decoders.pictureAt(seconds), close };
   } catch (error) {
     const lacksCodec = error?.code === "damaged" && !(await within(LONGEST_FRAME_WAIT_S, track.canDecode()).catch(() => false));
     const failure = lacksCodec ? { code: "codec", codec: track.codec ?? String(track.internalCodecId) } : error;

@@ -7,14 +7,16 @@ from pathlib import Path
 from typing import Any
 
 from pendweb.api.files import Outputs
-from pendweb.api.runs import Reading, double_plan, measure_sources, simple_plan, with_given
+from pendweb.api.runs import Reading, double_plan, given_marks, measure_sources, simple_plan, with_given
 from pendweb.cli.arguments import (
     NOT_NEGATIVE,
     Commands,
     add_output_options,
     add_table_options,
     checked_outputs,
+    mark_argument,
     number_argument,
+    pivot_argument,
     point_argument,
     table_options_in,
 )
@@ -36,6 +38,7 @@ def add_to(commands: Commands) -> None:
     parser.add_argument("files", type=Path, nargs="+", metavar="FILE", help="a video or a table; several are trials")
     parser.add_argument("--setup", type=Path, metavar="FILE", help="a TOML file with your model of the two links")
     _add_pair_options(parser, "if it is not found: twice, for the elbow and then the tip in any one frame")
+    _add_marks(parser, "twice for each time: the elbow, then the tip, to be followed from there")
     parser.set_defaults(plan=lambda given: double_plan(given.setup, given.slowed))
 
     parser = commands.add_parser("coupled", help="measure the modes and the beat of two coupled pendulums")
@@ -61,6 +64,7 @@ def _add_measure(commands: Commands) -> None:
         group.add_argument(option, type=number_argument(rule), metavar=metavar, help=words)
     group.add_argument("--setup", type=Path, metavar="FILE", help="a TOML file that describes it; options win over it")
     _add_what_to_measure(parser, "a pixel on the path of the right bob")
+    _add_marks(parser, "the bob is at this pixel at this time; one starts the tracker there, and more correct it")
     add_table_options(parser)
     group = add_output_options(parser, "save the angles, or the table of several files")
     group.add_argument("--details", action="store_true", help="also print the spectrum, the models and the friction")
@@ -88,7 +92,13 @@ def _add_what_to_measure(parser: argparse.ArgumentParser, points_help: str) -> N
     group.add_argument("--start", type=NOT_NEGATIVE, metavar="S", help="from this time in the file")
     group.add_argument("--end", type=NOT_NEGATIVE, metavar="S", help="up to this time in the file")
     group.add_argument("--point", type=point_argument, action="append", default=[], metavar="X,Y", help=points_help)
-    parser.set_defaults(run=run)
+    parser.set_defaults(run=run, mark=[], pivot=None)
+
+
+def _add_marks(parser: argparse.ArgumentParser, marks_help: str) -> None:
+    group = parser.add_argument_group("marks", "For a video in which the search fails or follows the wrong thing.")
+    group.add_argument("--mark", type=mark_argument, action="append", metavar="T,X,Y", help=marks_help)
+    group.add_argument("--pivot", type=pivot_argument, metavar="X,Y", help="in the first frame; it may lie outside")
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -101,6 +111,10 @@ def run(arguments: argparse.Namespace) -> int:
     if points_px and not len(points_px) == len(set(points_px)) == experiment.taps_needed:
         arguments.wrong_call("give --point twice, for two different places")
     reading = Reading(arguments.start, arguments.end, points_px, table_options_in(arguments), with_progress)
+    if arguments.mark or arguments.pivot:
+        if len(arguments.files) > 1:
+            arguments.wrong_call("--mark and --pivot belong to one video")
+        reading = replace(reading, marks=given_marks(plan.kind, arguments.mark, arguments.pivot))
     if len(arguments.files) > 1 and not experiment.joins_trials:
         outcomes = tuple((str(path), _outcome(plan, path, reading)) for path in arguments.files)
         return _show_batch(Batch(experiment, outcomes), outputs, arguments.json)

@@ -45,6 +45,7 @@ class Double(PairExperiment):
     headline = HORIZON, RESIDUAL
     labels = LABELS
     joins_trials = True
+    marking_tools = "elbow", "tip", "pivot"
 
     def recorder(self, clock: Clock, taps_px: Sequence[Point] = ()) -> Recorder:
         from pendweb.experiments.pairs.recorder import PairRecorder  # a table needs no OpenCV

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -16,6 +17,9 @@ from pendweb.records import AnglePair, Clock, Frame, Recording
 from pendweb.slices import Slices
 from pendweb.vision.pairs import PairTracker
 from pendweb.words.language import say
+
+if TYPE_CHECKING:
+    from pendweb.vision.marked import Trace
 
 # The rings around the two places, as a share of the picture's longer side.
 RING_SHARE = 0.03
@@ -59,6 +63,12 @@ class PairRecorder(Recorder):
     def finish(self) -> Slices[Recording]:
         angles = yield from self._tracker.finish()
         return (replace(angles, clock=self._clock),)
+
+    def trace(self) -> "Trace | None":
+        from pendweb.experiments.marking import trace_of_joints  # only marking needs it
+
+        size_px, angles = self._tracker.frame_size_px, self._tracker.angles()
+        return trace_of_joints(angles, self._tracker.places_as_seen(), size_px) if size_px else None
 
     def shapes(self, time_s: float) -> Shapes:
         """Rings in the colours of the plot. What was not found in a frame is not drawn on it."""

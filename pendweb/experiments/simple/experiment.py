@@ -59,6 +59,7 @@ class Simple(Experiment):
     value_columns = phrase("Column that swings"), phrase("Its y column, for a position")
     batch_columns = BATCH_COLUMNS
     makes_series = True
+    marking_tools = "bob", "pivot", "moments"
 
     def recorder(self, clock: Clock, taps_px: Sequence[Point] = ()) -> Recorder:
         from pendweb.experiments.simple.recorder import BobRecorder  # a table needs no OpenCV

@@ -13,7 +13,7 @@ from pendweb.analysis.swing import Swing
 from pendweb.formats.figures import Readout
 from pendweb.formats.notebook.plain import WrongShape
 from pendweb.formats.notebook.samples import Layout
-from pendweb.records import Model, Quantity
+from pendweb.records import Marks, Model, Quantity
 
 VersionVector = Mapping[str, int]
 
@@ -79,6 +79,7 @@ class RunDetails:
     choice: int | None = None
     table: TableChoices | None = None
     finished: bool = True
+    marks: Marks = field(default_factory=Marks)
 
 
 @dataclass(frozen=True)

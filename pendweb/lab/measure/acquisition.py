@@ -8,13 +8,13 @@ from pendweb.experiments.experiment import Experiment, Recorder, Sight
 from pendweb.experiments.kinds import experiment_of
 from pendweb.experiments.result import Result
 from pendweb.experiments.run import Run
-from pendweb.formats.figures import Point, Shapes
+from pendweb.formats.figures import Point, Shapes, Span
 from pendweb.formats.notebook import TableChoices, new_id
 from pendweb.lab.job import Job, Throttle
 from pendweb.lab.measure.picture import PictureView
 from pendweb.lab.measure.results import Results
 from pendweb.lab.store import Store
-from pendweb.records import AnglePair, Caution, Clock, Frame, Recording, Refusal
+from pendweb.records import AnglePair, Caution, Clock, Frame, Marks, Recording, Refusal
 
 Phase = Literal["idle", "recording", "finishing", "fitting", "done", "failed"]
 Trigger = Literal["begin", "stop", "fit", "measured", "refused", "clear"]
@@ -77,6 +77,12 @@ class Acquisition:
     def result(self) -> Result | None:
         outcome = self.results.outcome(self.run_id)
         return outcome if isinstance(outcome, Result) and not self.is_recording else None
+
+    @property
+    def own_recording(self) -> Recording:
+        """What this source has given, without the trials that came before it."""
+        recording = self.run.recording
+        return recording[len(self._earlier_trials) :] if isinstance(recording, tuple) else recording
 
     @property
     def wants_ticks(self) -> bool:
@@ -176,6 +182,27 @@ class Acquisition:
             self._earlier_trials = run.recording[: run.table.first_trial]
         self.keep(recording, (), table, data)
 
+    def keep_marked(
+        self,
+        recording: Recording,
+        cautions: Sequence[Caution],
+        marks: Marks,
+        span_s: Span | None,
+        why_none: Refusal | None,
+    ) -> None:
+        """What was made of the film by hand. With no recording, the refusal is back that the film began with."""
+        if before := self.store.run(self.run_id):
+            self._remember("marks", {self.run_id: before})
+        is_same = recording == self.own_recording
+        run = replace(self.run if is_same else self._with_recording(recording, cautions), marks=marks, span_s=span_s)
+        self.refusal, self.recorder = None if recording else why_none, self.recorder if is_same else None
+        if run.recording:
+            self._save(run)
+        elif before:
+            self.store.remove(self.run_id)
+        self._draft = run
+        self._fire("fit" if run.recording else "refused")
+
     def fail(self, refusal: Refusal) -> None:
         """What was stored until now stays, and is shown."""
         self.refusal = Refusal(refusal.code, **refusal.facts)  # without the traceback, which holds the frames
@@ -261,6 +288,7 @@ class Acquisition:
     def _with_recording(self, recording: Recording, cautions: Sequence[Caution]) -> Run:
         """A stretch belongs to the recording that it was chosen on."""
         run = replace(self.run, recording=self._earlier_trials, span_s=None, choice=None)
+        run = run if self._earlier_trials else replace(run, marks=Marks())
         return run.with_recording(recording, cautions)
 
     def _save(self, run: Run) -> None:

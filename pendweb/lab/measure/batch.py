@@ -36,6 +36,10 @@ class BatchTable:
     def note(self, index: int, run: str | Refusal) -> None:
         self._rows[index] = self._rows[index][0], run
 
+    def is_refused(self, index: int) -> bool:
+        outcome = self._row(self._rows[index])[1]
+        return isinstance(outcome, Refusal) and outcome is not BEING_FITTED
+
     def status(self) -> Text:
         if self._acquisition.results.is_busy:
             return Text(say("Fitting the motion…"), state="fitting")

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from pendweb.experiments.run import Run
 from pendweb.formats.figures import Point
 from pendweb.formats.file_kinds import kind_of_data
 from pendweb.lab.downloads import CsvStyle
-from pendweb.lab.events import Command, Edited, Effect, FilePicked, Handlers, Navigate, Pressed, Send
+from pendweb.lab.events import Command, Edited, Effect, Event, FilePicked, Handlers, Navigate, Pressed, Send, Touched
 from pendweb.lab.job import Throttle
 from pendweb.lab.measure.acquisition import Acquisition
 from pendweb.lab.measure.batch import BatchTable
@@ -25,9 +26,12 @@ from pendweb.lab.measure.files import (
 from pendweb.lab.measure.setup_form import SetupForm
 from pendweb.lab.measure.source import Source, Use
 from pendweb.lab.measure.table_import import TableImport
-from pendweb.lab.view import Button, Field, Progress, Shown, Text, View
+from pendweb.lab.view import Button, Field, Part, Progress, Rows, Shown, Text, View
 from pendweb.records import Caution, Refusal
 from pendweb.words.language import say
+
+if TYPE_CHECKING:
+    from pendweb.lab.measure.marking.editor import Editor
 
 # Showing every frame of a file would take as long as tracking it.
 PREVIEW_EVERY_S = 0.15
@@ -46,14 +50,23 @@ class FileSource(Source):
         self._is_playing = False
         self._ending: tuple[Caution, ...] | None = None  # known once the video has been through
         self._previews = Throttle(PREVIEW_EVERY_S)
+        self._editor: Editor | None = None  # kept when it is closed, with all that can be undone
+        self._is_marking = False
+        self._batch_videos: list[FileOffered] = []  # those that could be opened
         handlers.on(FileOffered, self._offered)
         handlers.on(FileRead, self._read)
         handlers.on(FileFailed, lambda event: self._fail(event.refusal) if self._file else ())
         handlers.on(VideoOpened, self._opened)
-        handlers.on(VideoStarted, self._started)
-        handlers.on(VideoFrame, self._take)
-        handlers.on(VideoEnded, self._ended)
-        handlers.on(VideoScrubbed, self._show_moment)
+        handlers.on(VideoStarted, lambda event: self._mark(event) if self._is_marking else self._started(event))
+        handlers.on(VideoFrame, lambda event: self._mark(event) if self._is_marking else self._take(event))
+        handlers.on(VideoEnded, lambda event: self._mark(event) if self._is_marking else self._ended(event))
+        handlers.on(VideoScrubbed, lambda event: self._mark(event) if self._is_marking else self._show_moment(event))
+        handlers.on(Pressed, self._begin_marking, "mark-by-hand")
+        handlers.on(Pressed, self._single_out, "mark-file")
+        handlers.on(Pressed, self._end_marking, "mark-done")
+        handlers.on(Pressed, self._mark, "mark")
+        handlers.on(Edited, self._mark, "mark-time", "mark-meaning")
+        handlers.on(Touched, self._mark, "mark-picture")
         handlers.on(Edited, self._scrub, "scrub")
         handlers.on(Pressed, self._cancel, "cancel")
 
@@ -85,6 +98,7 @@ class FileSource(Source):
                 effects.append(Command("film.pause"))
             if self.is_batch:
                 self.batch.note(self._file.index, acquisition.refusal or acquisition.run_id)
+                self._batch_videos += [self._file] if self._video else []
             effects += self._next_file(self._file.index + 1, now_s)
         return effects
 
@@ -94,6 +108,8 @@ class FileSource(Source):
 
     def recover(self) -> Sequence[Effect]:
         """A class's other files go on."""
+        if self._editor and self._is_marking:
+            return self._editor.put_down()
         return self._fail(Refusal("fault")) if self._file else ()
 
     def close(self) -> Sequence[Effect]:
@@ -103,6 +119,7 @@ class FileSource(Source):
             if self.is_batch:
                 self.batch.note(self._file.index, acquisition.run_id)
         self._files, self._file, self._video, self._is_playing = [], None, None, False
+        self._editor, self._is_marking, self._batch_videos = None, False, []
         return (CLOSE,)
 
     def view(self) -> View:
@@ -115,8 +132,57 @@ class FileSource(Source):
                 # In whole per cents, so that the bar is not repainted for every frame.
                 "progress": Progress(round(self._video.share, 2) if self._video else None),
             }
-        view = {"status": self.batch.status()} if self.is_batch else {}
+        if self._editor and self._is_marking:
+            return self._editor.view()
+        view: dict[str, Part] = {"status": self.batch.status()} if self.is_batch else {}
+        view |= self._ways_on()
         return {**view, "scrub": Field(str(self._video.share))} if self._video and acquisition.run_id else view
+
+    def _ways_on(self) -> View:
+        """A video that has no pictures to show can still be timed with a stopwatch."""
+        acquisition, experiment = self._acquisition, self._setup.experiment
+        has_failed = acquisition.phase == "failed" or acquisition.refusal is not None
+        view: dict[str, Part] = {}
+        refused = [file for file in self._batch_videos if self.batch.is_refused(file.index)]
+        if refused and experiment.marking_tools:
+            buttons = {str(file.index): Button(say("Mark {name} by hand", name=file.name)) for file in refused}
+            view["mark-files"] = Rows({index: {"mark-file": button} for index, button in buttons.items()})
+        if self._can_mark:
+            view["mark-by-hand"] = Shown("needed" if has_failed else None)
+        elif has_failed and experiment.makes_series and not refused and any(file.is_video for file in self._files):
+            view["use-stopwatch"] = Shown("needed")
+        return view
+
+    @property
+    def _can_mark(self) -> bool:
+        return self.can_point_out and not self._file and bool(self._acquisition.experiment.marking_tools)
+
+    def _begin_marking(self, _: Pressed) -> Sequence[Effect]:
+        from pendweb.lab.measure.marking.editor import Editor  # most videos never need it
+
+        if self._is_marking or not (self._can_mark and self._video):
+            return ()
+        if self._editor is None or not self._editor.work.is_current:
+            self._editor = Editor(self._acquisition, self._video, self._ending or ())
+        self._is_marking = True
+        return self._editor.begin()
+
+    def _mark(self, event: Event) -> Sequence[Effect] | None:
+        return self._editor.handle(event) if self._editor and self._is_marking else None
+
+    def _end_marking(self, _: Pressed) -> Sequence[Effect]:
+        was_marking, self._is_marking = self._is_marking, False
+        if was_marking and self._batch_videos and self._acquisition.run.recording:
+            self.batch.note(self._files[0].index, self._acquisition.run_id)
+        return self._editor.put_down() if self._editor and was_marking else ()
+
+    def _single_out(self, event: Pressed) -> Sequence[Effect]:
+        """Read one of a batch's videos again by itself, which makes it the open one."""
+        chosen = [file for file in self._batch_videos if str(file.index) == event.row]
+        if self._file or not chosen:
+            return ()
+        self._files = chosen
+        return self._next_file(0, event.now_s)
 
     def _offered(self, event: FileOffered) -> Sequence[Effect]:
         effects = [*self.close(), *self._use(self)] if event.index == 0 else []
@@ -130,10 +196,11 @@ class FileSource(Source):
 
     def _next_file(self, index: int, now_s: float) -> Sequence[Effect]:
         acquisition = self._acquisition
-        if index == len(self._files):
+        if index >= len(self._files):
             self._file = None
             return (self._video.show(self._video.time_s / 2),) if self._video else ()
         self._file, self._video, self._is_playing = self._files[index], None, False
+        self._editor, self._is_marking = None, False
         if index and acquisition.run_id:  # what was typed for the batch so far holds for the rest
             plan = Run(
                 acquisition.run.kind, name=self._file.name, setup=acquisition.run.setup, model=acquisition.run.model
@@ -191,7 +258,8 @@ class FileSource(Source):
         acquisition, frame = self._acquisition, event.frame
         if not (self._is_playing and self._video and acquisition.recorder):
             return ()
-        recorder, self._video.time_s = acquisition.recorder, frame.time_s
+        recorder = acquisition.recorder
+        self._video.note_frame(frame.time_s)
         acquisition.feed(frame, event.now_s)
         if self._previews.allows(event.now_s):
             acquisition.show(frame)

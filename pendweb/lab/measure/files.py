@@ -24,9 +24,13 @@ class FileOffered(Event):
     size_bytes: int
     data: bytes = b""
 
+    @property
+    def is_video(self) -> bool:
+        return is_video(self.name, self.data)
+
     def request(self) -> Command:
         """How the page should open it. What cannot be read at all is refused before it is fetched."""
-        if not is_video(self.name, self.data):
+        if not self.is_video:
             with naming(self.name):
                 check_size(self.size_bytes)
             return Command("film.read", {"index": self.index})
@@ -98,31 +102,52 @@ class VideoScrubbed(Event):
 class OpenVideo:
     def __init__(self, opened: VideoOpened) -> None:
         check_limits(*opened.size_px, opened.duration_s)
-        self._size_px, self.duration_s = opened.size_px, opened.duration_s
+        self.size_px, self.duration_s = opened.size_px, opened.duration_s
         self.time_s = 0.0
         self.slow_motion = tagged_slow_motion(opened.capture_rate_hz, opened.frame_interval_s)
-        self._frame_interval_s = opened.frame_interval_s
+        self.frame_interval_s = opened.frame_interval_s
+        self._times_s: list[float] = []
 
     @property
     def share(self) -> float:
         return min(1, self.time_s / self.duration_s) if self.duration_s > 0 else 0
 
-    def play(self) -> Command:
+    def note_frame(self, time_s: float) -> None:
+        self.time_s = time_s
+        if not self._times_s or time_s > self._times_s[-1]:
+            self._times_s.append(time_s)
+
+    def frame_times_s(self) -> list[float]:
+        """Those that have not come yet are taken to follow evenly."""
+        times_s = self._times_s or [0.0]
+        missing = round((self.duration_s - times_s[-1]) / self.frame_interval_s) if self.frame_interval_s else 0
+        return [*times_s, *(times_s[-1] + later * self.frame_interval_s for later in range(1, missing))]
+
+    def play(self, *stretch_s: float) -> Command:
+        """To be tracked: from a start to an end, or else all of it."""
         self.time_s = 0
-        width, height = working_size(*self._size_px)
-        return Command("film.play", {"width": width, "height": height})
+        width, height = working_size(*self.size_px)
+        return Command(
+            "film.play", {"width": width, "height": height, **dict(zip(("from", "to"), stretch_s, strict=False))}
+        )
+
+    def watch(self, start_s: float, end_s: float) -> Command:
+        return Command("film.watch", {"from": start_s, "to": end_s, **self._shown_size()})
 
     def show(self, time_s: float) -> Command:
         self.time_s = time_s
-        scale = min(1, LONGEST_SHOWN_SIDE_PX / max(self._size_px))
-        width, height = (max(1, round(side * scale)) for side in self._size_px)
         # The page shows the first frame from this time on, and the last frame starts before the end.
-        seconds = min(time_s, max(0, self.duration_s - 1.5 * self._frame_interval_s))
-        return Command("film.scrub", {"seconds": seconds, "width": width, "height": height})
+        seconds = min(time_s, max(0, self.duration_s - 1.5 * self.frame_interval_s))
+        return Command("film.scrub", {"seconds": seconds, **self._shown_size()})
+
+    def _shown_size(self) -> dict[str, int]:
+        scale = min(1, LONGEST_SHOWN_SIDE_PX / max(self.size_px))
+        width, height = (max(1, round(side * scale)) for side in self.size_px)
+        return {"width": width, "height": height}
 
     def cautions(self, ending: str) -> tuple[Caution, ...]:
         """`duration_s` is what the file states, so one that was cut off ends before it."""
-        if ending == "whole" and self.time_s + self._frame_interval_s > self.duration_s - TOLERATED_SHORTFALL_S:
+        if ending == "whole" and self.time_s + self.frame_interval_s > self.duration_s - TOLERATED_SHORTFALL_S:
             return self.slow_motion
         code = {"stalled": "video-stalled-midway", "stopped": "video-stopped"}.get(ending, "video-partly-damaged")
         return (*self.slow_motion, Caution(code, {"seconds": self.time_s}))

@@ -9,7 +9,7 @@ from pendweb.lab.job import Throttle
 from pendweb.lab.measure.acquisition import Acquisition
 from pendweb.lab.measure.camera_source import CameraFrame, CameraSource
 from pendweb.lab.measure.file_source import FileSource
-from pendweb.lab.measure.files import VideoFrame
+from pendweb.lab.measure.files import VideoFrame, VideoScrubbed
 from pendweb.lab.measure.result_view import ResultView
 from pendweb.lab.measure.sample_source import SampleSource
 from pendweb.lab.measure.setup_form import SetupForm
@@ -60,7 +60,7 @@ class MeasurePanel:
         effects = [*self.handlers.handle(event), *self._source.go_on(event.now_s)]
         if acquisition.phase == "recording" and before[0] != "recording" and isinstance(event, Pressed):
             self._switched_s = event.now_s
-        is_a_frame = isinstance(event, CameraFrame | VideoFrame) or (
+        is_a_frame = isinstance(event, CameraFrame | VideoFrame | VideoScrubbed) or (
             isinstance(event, Tick) and self._source.wants_ticks
         )
         if not is_a_frame or before != (acquisition.phase, acquisition.run_id, acquisition.refreshes):

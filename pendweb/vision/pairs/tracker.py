@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from pendweb.records import AnglePair, Caution, Frame, Refusal
+from pendweb.records import AnglePair, Caution, Complexes, Frame, Refusal
 from pendweb.vision.frames import FrameBuffer, StabilisedFrame, resized, working_pixels
 from pendweb.vision.positions import Positions
 from pendweb.vision.size import Scale, check_picture
@@ -97,6 +97,10 @@ class PairTracker(ABC):
     def paths_px(self, start_s: float, end_s: float) -> list[list[Point | None]]:
         """Where each thing is in the pictures of those frames. The last is the frame nearest the end."""
         return [self._path_px(positions, start_s, end_s) for positions in self._positions_of_each]
+
+    def places_as_seen(self) -> Complexes:
+        """A row for each thing and a column for each frame, in the video's own pixels."""
+        return self._scale.enlarged(np.array([positions.places_as_seen for positions in self._positions_of_each]))
 
     @abstractmethod
     def _is_settled(self, now_s: float) -> bool: ...

@@ -1,0 +1,1 @@
+"""Finishing a video by hand: the `player`, the `work` that marks make of a run, and the `editor` over both."""

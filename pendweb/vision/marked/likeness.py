@@ -1,0 +1,177 @@
+"""What a marked thing looks like, from the one frame that it was marked in, and where another frame has its like."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from pendweb.records import Mask
+from pendweb.vision.appearance import in_shadow, learn_palette, rim_colours, window_radius
+from pendweb.vision.background import LEAST_CONTRAST
+from pendweb.vision.coverage import Coverage, Palette
+from pendweb.vision.frames import Box, Plane, Planes, StabilisedFrame, as_bytes, blurred, colour_distance, quantile
+from pendweb.vision.marked.survey import Room, Scene
+
+# As shares of the picture's shorter side: how far a finger misses, and the radius of the largest bob.
+MISS_SHARE, LARGEST_SHARE = 0.015, 0.25
+# Of its difference from what is behind it. A colour within the first is the marked one.
+SAME_COLOUR_SHARE, OTHER_COLOUR_SHARE = 0.5, 0.85
+# What has moved is all one bob, whatever its colours, if it fills no more than this many of its inscribed discs.
+COMPACT_DISCS = 2.2
+# In radii: the sides of a square within a disc and of one around it, which make a centre-surround filter.
+CENTRE_SIDE, SURROUND_SIDE = 1.6, 3.6
+SAMPLES_PER_RADIUS = 2.5
+MOST_SIGHTINGS = 6
+# A strength of 1 is that of the mark itself. Motion blur leaves a small, fast bob little more than this.
+LEAST_STRENGTH = 0.15
+# A bob that was marked at rest is part of the background, and says nothing of how strong it is in motion.
+LEAST_RESPONSE = 0.3
+# A streak is longer than the bob that draws it.
+STREAK_FACTOR = 1.3
+
+
+class Sighting(NamedTuple):
+    place: complex
+    strength: float
+
+
+@dataclass(frozen=True, eq=False)
+class Likeness:
+    palette: Palette
+    radius_px: float
+    response: float = 1  # of the filter, to the mark itself
+    # Of a joint: how far its colour is from its link's. The link moves too, and may pass for more of the joint.
+    link_contrast: float | None = None
+
+    @property
+    def colour(self) -> Plane:
+        return np.asarray(self.palette.colours[0])
+
+    @property
+    def _stride(self) -> int:
+        return max(1, int(self.radius_px / SAMPLES_PER_RADIUS))
+
+    def sightings(self, scene: Scene) -> list[Sighting]:
+        """Places that differ from the background as the marked thing would, over a patch of its size."""
+        box = Box(0, 0, *scene.picture.size, self._stride)
+        strengths, sightings = self._responses(scene, box) / self.response, list[Sighting]()
+        apart = math.ceil(2 * self.radius_px / box.stride) + 1
+        for _ in range(MOST_SIGHTINGS):
+            row, column = divmod(int(strengths.argmax()), strengths.shape[1])
+            if (strength := float(strengths[row, column])) < LEAST_STRENGTH:
+                break
+            strengths[max(row - apart, 0) : row + apart + 1, max(column - apart, 0) : column + apart + 1] = 0
+            place = self._centroid(scene, complex(column, row) * box.stride)
+            if place is not None and all(abs(place - other.place) > self.radius_px for other in sightings):
+                sightings.append(Sighting(place, min(strength, 1)))
+        return sightings
+
+    def scaled_to(self, scene: Scene, place: complex) -> "Likeness":
+        box = Box.around([place], 2 * SURROUND_SIDE * self.radius_px, scene.picture.size, self._stride)
+        responses = self._responses(scene, box) * (box.distances_from(place) < self.radius_px + box.stride)
+        return replace(self, response=max(float(responses.max()), LEAST_RESPONSE))
+
+    def _coverage(self, scene: Scene, box: Box) -> Coverage:
+        picture, behind = scene.planes(box)
+        coverage = Coverage(box, picture, behind, self.palette)
+        if self.link_contrast:
+            unlikeness = colour_distance(picture, self.colour[..., None]) / self.link_contrast
+            coverage.alpha *= np.clip(
+                (OTHER_COLOUR_SHARE - unlikeness) / (OTHER_COLOUR_SHARE - SAME_COLOUR_SHARE), 0, 1
+            )
+        return coverage
+
+    def _responses(self, scene: Scene, box: Box) -> Plane:
+        alpha = np.minimum(self._coverage(scene, box).alpha, 1)
+        centre, surround = (
+            2 * round(side * self.radius_px / box.stride / 2) + 1 for side in (CENTRE_SIDE, SURROUND_SIDE)
+        )
+        return blurred(alpha, centre) - blurred(alpha, max(surround, centre + 4))
+
+    def _centroid(self, scene: Scene, place: complex) -> complex | None:
+        """None for what the picture's edge cuts, since its middle cannot be told."""
+        reach_px, (width, height) = STREAK_FACTOR * window_radius(self.radius_px), scene.picture.size
+        box = Box.around([place], 1.5 * reach_px, (width, height), max(1, self._stride // 4))
+        patch = self._coverage(scene, box).patch_near(place, reach_px, self.radius_px)
+        if patch is None:
+            return None
+        x, y = patch.place.real, patch.place.imag
+        return patch.place if min(x, y, width - 1 - x, height - 1 - y) > self.radius_px else None
+
+
+def learn_likeness(frame: StabilisedFrame, room: Room, mark: complex, is_whole_body: bool) -> Likeness:
+    """The patch of the mark's colour. A bob, unlike a joint on its link, may also be all that has moved there."""
+    box = Box.around([mark], 2 * LARGEST_SHARE * min(frame.size), frame.size)
+    (picture, behind), distances = room.scene(frame).planes(box), box.distances_from(mark)
+    miss_px = MISS_SHARE * min(frame.size) + 1
+    spot = (
+        _meant_pixel(picture, behind, distances, miss_px)
+        if is_whole_body
+        else _typical_pixel(picture, distances, miss_px)
+    )
+    colour = picture.reshape(3, -1)[:, spot, None, None]
+    picture, behind = room.scene(frame, colour[..., 0]).planes(box)
+    # Where the background still shows the marked thing itself, the commonest colour around stands in for it.
+    wall = _commonest(behind.reshape(3, -1))
+    behind = np.where(colour_distance(behind, colour) < SAME_COLOUR_SHARE * colour_distance(wall, colour), wall, behind)
+    change = colour_distance(picture, behind)
+    contrast = max(float(change.flat[spot]), 1)
+    is_alike = colour_distance(picture, colour) < SAME_COLOUR_SHARE * np.minimum(
+        contrast, colour_distance(behind, colour)
+    )
+    centre, radius_px, _ = _inscribed_disc(box, _closed(is_alike, miss_px), spot)
+    if is_whole_body:
+        has_moved = (change > max(2 * LEAST_CONTRAST, 0.3 * contrast)) & (is_alike | ~in_shadow(picture, behind))
+        moved_centre, moved_radius_px, discs = _inscribed_disc(box, has_moved, spot)
+        if moved_radius_px > radius_px and discs < COMPACT_DISCS:
+            centre, radius_px = moved_centre, moved_radius_px
+    radii = box.distances_from(centre) / radius_px
+    palette = Palette(colour.reshape(1, 3, 1), contrast, np.eye(3, dtype=np.float32), max(LEAST_CONTRAST, contrast / 3))
+    if is_whole_body:
+        inside = radii < max(0.85, 0.9 / radius_px)
+        likeness = Likeness(
+            learn_palette([as_bytes(picture)], behind, [inside], rim_colours(behind)) or palette, radius_px
+        )
+    else:
+        around = colour_distance(picture, colour)[(radii > 1.4) & (radii < 2.5)]
+        likeness = Likeness(palette, radius_px, link_contrast=max(quantile(around, 0.25), 3 * LEAST_CONTRAST))
+    return likeness.scaled_to(room.scene(frame, likeness.colour), centre)
+
+
+def _typical_pixel(picture: Planes, distances: Plane, miss_px: float) -> int:
+    """The very middle of a joint is often a screw."""
+    is_near = distances < miss_px / 2 + 1
+    return int(np.where(is_near, colour_distance(picture, _commonest(picture[:, is_near])), np.inf).argmin())
+
+
+def _meant_pixel(picture: Planes, behind: Planes, distances: Plane, miss_px: float) -> int:
+    """A finger may just miss a small bob, so what has arrived beside the mark is preferred to the mark itself."""
+    wall = _commonest(picture[:, distances < 5 * miss_px])
+    arrival = np.maximum(colour_distance(picture, wall) - colour_distance(behind, wall) - LEAST_CONTRAST, 0)
+    return int((arrival * np.maximum(1 - (distances / miss_px) ** 2, 0) - distances).argmax())
+
+
+def _commonest(colours: Plane) -> Planes:
+    return np.array([quantile(each, 0.5) for each in colours], np.float32)[:, None, None]
+
+
+def _closed(mask: Mask, width_px: float) -> Mask:
+    """Morphological closing, which fills in a screw, a highlight or a line of print."""
+    kernel = np.ones((2 * round(width_px / 2) + 1,) * 2, np.uint8)
+    outside = cv2.dilate(mask.view(np.uint8), kernel) == 0
+    return np.asarray(cv2.dilate(outside.view(np.uint8), kernel) == 0)
+
+
+def _inscribed_disc(box: Box, mask: Mask, spot: int) -> tuple[complex, float, float]:
+    """The largest disc in the mask that reaches the spot, and how many such discs fill the mask around it."""
+    solid = mask.copy()
+    solid.flat[spot] = True
+    depth = np.asarray(cv2.distanceTransform(np.pad(solid, 1).view(np.uint8), cv2.DIST_L2, 5), np.float32)[1:-1, 1:-1]
+    places = box.places
+    deepest = int((depth * (box.distances_from(places.flat[spot]) < depth + 1)).argmax())
+    centre, radius_px = complex(places.flat[deepest]), max(float(depth.flat[deepest]), 1)
+    labels = cv2.connectedComponents(solid.view(np.uint8))[1]
+    near = (labels == labels.flat[deepest]) & (box.distances_from(centre) < 3 * radius_px)
+    return centre, radius_px, int(near.sum()) / (math.pi * radius_px**2)
