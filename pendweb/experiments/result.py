@@ -6,12 +6,22 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, ClassVar, Protocol, TypeVar
 
-from pendweb.experiments.mark_list import mark_notes, mark_tables
+from pendweb.experiments.mark_list import mark_notes
 from pendweb.experiments.run import Run
 from pendweb.formats.csv_out import CsvTable
 from pendweb.formats.figures import Plot, Readout, Shapes
-from pendweb.formats.notebook import Findings, Summary
-from pendweb.formats.report import Block, Readouts, Report, Section, Warnings, fragment_html, in_pairs, report_html
+from pendweb.formats.notebook import Findings, Summary, WriteUp
+from pendweb.formats.report import (
+    Block,
+    Photo,
+    Readouts,
+    Report,
+    Section,
+    Warnings,
+    fragment_html,
+    in_pairs,
+    report_html,
+)
 from pendweb.records import Caution, Clock
 from pendweb.words import explain
 from pendweb.words.language import current_language, phrase, readout_text, say
@@ -28,6 +38,7 @@ CLOCKS: dict[Clock, str] = {
     "sensor": phrase("the times of the sensor's readings"),
 }
 UNCERTAINTIES = phrase("Uncertainties are one standard deviation, and allow for errors that last over several frames.")
+OWN_TEXTS = ("title", "names", "aim", "procedure", "conclusion")
 
 
 class Hint(str):
@@ -55,6 +66,10 @@ class Topic:
     blocks: Callable[[], tuple[Block, ...]]
     uses_setup: bool = False  # otherwise it is kept while the user types
     is_unfolded: bool = False
+    is_in_report: bool = True  # until the student chooses
+
+    def is_chosen(self, write_up: WriteUp) -> bool:
+        return write_up.sections.get(self.name, self.is_in_report)
 
 
 class Result(ABC):
@@ -119,6 +134,13 @@ class Result(ABC):
         """What to draw on the frame of that time, in the video's own pixels."""
         return ()
 
+    def trail(self, time_s: float) -> Shapes:
+        """Its whole path, for a photo made of that frame."""
+        return ()
+
+    def cycles_table(self) -> CsvTable | None:
+        return None
+
     def for_the_simulator(self) -> "Callable[[], MeasuredSwing] | None":
         """Gives the swing that the simulator can lay its own over, if there is one."""
         return None
@@ -140,17 +162,40 @@ class Result(ABC):
     def figure(self) -> Plot | None:
         return self.overview().plot
 
-    def report(self) -> Report:
-        overview = self.overview()
-        sections = (
-            Section(say("Results"), (*self.main_blocks(), self.run.notes)),
-            Section(say("Set-up"), in_pairs(self.setup_blocks())),
-            Section(say("Marks made by hand"), mark_tables(self.run)),
-            Section(say("The swing"), tuple(filter(None, (overview.plot, overview.cycle_plot)))),
-            *(Section(topic.title, in_pairs(topic.blocks())) for topic in self.topics()),
-            Section(say("Method"), (*self.method(), say("Measured with pendweb."))),
+    def report_topics(self) -> tuple[Topic, ...]:
+        """The sections that its report can have."""
+
+        def swing() -> tuple[Block, ...]:
+            overview = self.overview()
+            return tuple(filter(None, (overview.plot, overview.cycle_plot)))
+
+        def paired(blocks: Callable[[], tuple[Block, ...]]) -> Callable[[], tuple[Block, ...]]:
+            return lambda: in_pairs(blocks())
+
+        return (
+            Topic("results", say("Results"), lambda: (*self.main_blocks(), self.run.notes)),
+            Topic("set-up", say("Set-up"), paired(self.setup_blocks)),
+            Topic("swing", say("The swing"), swing),
+            *(replace(topic, blocks=paired(topic.blocks)) for topic in self.topics()),
+            Topic("method", say("Method"), lambda: (*self.method(), say("Measured with pendweb."))),
         )
-        return Report(say("Pendulum report"), self.run.name, tuple(section for section in sections if section.blocks))
+
+    def report(self, write_up: WriteUp | None = None) -> Report:
+        return written_report(say("Pendulum report"), self.run.name, self.report_topics(), write_up)
+
+
+def written_report(title: str, subtitle: str, topics: Iterable[Topic], write_up: WriteUp | None) -> Report:
+    """The chosen topics, between the student's own opening and ending. Their title and names replace ours."""
+    write_up = write_up or WriteUp()
+    own = {name: write_up.texts.get(name, "").strip() for name in OWN_TEXTS}
+    photo = write_up.photo and Photo(write_up.photo, say("The set-up, with the path that was followed."))
+    sections = (
+        Section(say("Aim"), (own["aim"],)),
+        Section(say("What we did"), (own["procedure"], photo)),
+        *(Section(topic.title, topic.blocks()) for topic in topics if topic.is_chosen(write_up)),
+        Section(say("Conclusion"), (own["conclusion"],)),
+    )
+    return Report(own["title"] or title, own["names"] or subtitle, tuple(it for it in sections if any(it.blocks)))
 
 
 class Drawable(Protocol):

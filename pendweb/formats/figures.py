@@ -56,6 +56,8 @@ class Plot:
     log_y: bool = False
     equal_scales: bool = False
     selection: Span | None = None
+    title: str = ""  # for a saved copy, where naming its axes is not enough
+    equation: str = ""  # of its fitted curves, one on each line
     subject: int = 0  # a zoom lasts while this and the axes stay the same
 
 

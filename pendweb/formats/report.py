@@ -22,7 +22,8 @@ dd { margin: 0; font-size: 1.15rem; font-weight: 600 }
 figure { margin: .5rem 0 }
 figcaption { font-size: .9rem }
 figure > svg { display: block; width: 100% }
-.drawing { text-align: center }
+.photo > img { max-width: 100%; max-height: 90mm }
+.drawing, .photo { text-align: center }
 .drawing > svg { max-height: 48mm }
 .table { overflow-x: auto }
 table { width: 100%; margin: .5rem 0; border-collapse: collapse; font-variant-numeric: tabular-nums }
@@ -42,7 +43,7 @@ FRAGMENT_STYLES = {
     "figure": "margin: .75rem 0",
 }
 # Should any markup ever get in, the file still runs and fetches nothing.
-POLICY = "default-src 'none'; style-src 'unsafe-inline'"
+POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 # A table of up to this many rows moves to the next page whole.
 SHORT_TABLE_ROWS = 15
 # Less the gap between a pair, so that letters have one size in all plots.
@@ -72,7 +73,13 @@ class Pair:
     right: Figure
 
 
-Block = str | Warnings | Readouts | Figure | Pair
+@dataclass(frozen=True)
+class Photo:
+    jpeg_base64: str
+    summary: str
+
+
+Block = str | Warnings | Readouts | Figure | Pair | Photo
 
 
 @dataclass(frozen=True)
@@ -150,10 +157,10 @@ def _add_block(parent: Element, block: Block, decimal_mark: str, plot_width: int
                 _add_block(pair, figure, decimal_mark, HALF_WIDTH)
         case Table():
             _add_table(parent, block)
-        case Plot():
-            _add_figure(parent, "plot", plot_svg(block, decimal_mark, plot_width), block.summary)
-        case Drawing():
-            _add_figure(parent, "drawing", drawing_svg(block), block.summary)
+        case Plot() | Drawing() | Photo():
+            figure_element = SubElement(parent, "figure", {"class": type(block).__name__.lower()})
+            figure_element.append(_image(block, decimal_mark, plot_width))
+            SubElement(figure_element, "figcaption").text = block.summary
 
 
 def _add_table(parent: Element, table: Table) -> None:
@@ -166,10 +173,10 @@ def _add_table(parent: Element, table: Table) -> None:
         _add_each(SubElement(body, "tr"), "td", row)
 
 
-def _add_figure(parent: Element, kind: str, svg: Element, caption: str) -> None:
-    figure = SubElement(parent, "figure", {"class": kind})
-    figure.append(svg)
-    SubElement(figure, "figcaption").text = caption
+def _image(figure: Plot | Drawing | Photo, decimal_mark: str, plot_width: int) -> Element:
+    if isinstance(figure, Photo):
+        return Element("img", src=f"data:image/jpeg;base64,{figure.jpeg_base64}", alt=figure.summary)
+    return plot_svg(figure, decimal_mark, plot_width) if isinstance(figure, Plot) else drawing_svg(figure)
 
 
 def _add_each(parent: Element, tag: str, texts: tuple[str, ...]) -> None:

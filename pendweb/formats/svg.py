@@ -1,7 +1,9 @@
 """Plots and drawings as SVG for paper: dark ink on white, with no script and no outside reference."""
 
+import re
+import textwrap
 from collections.abc import Iterator
-from xml.etree.ElementTree import Element, SubElement
+from xml.etree.ElementTree import Element, SubElement, tostring
 
 import numpy as np
 
@@ -26,28 +28,58 @@ FONT_SIZE, LETTER_WIDTH, LEGEND_ROW, SWATCH_WIDTH = 12, 6.0, 16, 16
 LABEL_WIDTH = 8 * LETTER_WIDTH
 # Beyond this many, points are drawn small so that they do not hide the curve through them.
 CROWD = 100
+# A figure by itself. Across a page of A4, its letters come out at about ten points.
+FIGURE_WIDTH, FIGURE_PLOT_HEIGHT, FIGURE_MARGIN, TITLE_SIZE = 560, 290, 10, 15
+NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
-def plot_svg(plot: Plot, decimal_mark: str = ".", width: int = FULL_WIDTH) -> Element:
+def figure_svg(plot: Plot, title: str, decimal_mark: str = ".") -> Element:
+    """The report's drawing of a plot, on white between its title and its caption."""
+    drawn = plot_svg(plot, decimal_mark, FIGURE_WIDTH, FIGURE_PLOT_HEIGHT)
+    drawn_height = float(drawn.attrib["viewBox"].split()[-1])
+    titles, captions = _wrapped(title, FIGURE_WIDTH, TITLE_SIZE * 1.1), _wrapped(plot.summary, FIGURE_WIDTH)
+    top = FIGURE_MARGIN + (TITLE_SIZE + 4) * len(titles)
+    width, height = FIGURE_WIDTH + 2 * FIGURE_MARGIN, top + drawn_height + LEGEND_ROW * len(captions) + FIGURE_MARGIN
+    svg = _canvas(width, height, title)
+    svg.attrib |= {"width": f"{width:g}", "height": f"{height:g}"}
+    _add(svg, "rect", width=width, height=height, fill="#fff")
+    for row, line in enumerate(titles, start=1):
+        y = FIGURE_MARGIN + (TITLE_SIZE + 4) * row - 4
+        _add(svg, "text", line, x=width / 2, y=y, text_anchor="middle", font_size=TITLE_SIZE, font_weight="bold")
+    drawn.attrib |= {"x": f"{FIGURE_MARGIN}", "y": f"{top}", "width": f"{FIGURE_WIDTH}", "height": f"{drawn_height:g}"}
+    svg.append(drawn)
+    for row, line in enumerate(captions, start=1):
+        _add(svg, "text", line, x=width / 2, y=top + drawn_height + LEGEND_ROW * row, text_anchor="middle")
+    return svg
+
+
+def svg_text(svg: Element) -> str:
+    return NOT_IN_XML.sub("", tostring(svg, encoding="unicode"))
+
+
+def plot_svg(plot: Plot, decimal_mark: str = ".", width: int = FULL_WIDTH, height: int = PLOT_HEIGHT) -> Element:
     legend = list(_legend_places(plot.curves, width))
-    top = 8 + (legend[-1][2] if legend else 0)
-    right, bottom = width - RIGHT_MARGIN, top + PLOT_HEIGHT
+    below_legend, equations = legend[-1][2] if legend else 0, _wrapped(plot.equation, width)
+    top = 8 + below_legend + LEGEND_ROW * len(equations)
+    right, bottom = width - RIGHT_MARGIN, top + height
     x_axis, y_axis = _axes(plot, (LEFT, right), (bottom, top))
     svg = _canvas(width, bottom + BELOW, plot.summary)
     _draw_grid(svg, x_axis, y_axis, decimal_mark)
     _add(svg, "text", plot.x_label, x=(LEFT + right) / 2, y=bottom + BELOW - 6, text_anchor="middle")
     _add(svg, "text", plot.y_label, transform=f"translate(13 {(top + bottom) / 2}) rotate(-90)", text_anchor="middle")
-    frame = {"x": LEFT, "y": top, "width": right - LEFT, "height": PLOT_HEIGHT}
+    frame = {"x": LEFT, "y": top, "width": right - LEFT, "height": height}
     # An inner <svg> clips its content, and needs no id that could clash with another plot's.
     area = _add(svg, "svg", "", viewBox=" ".join(map(str, frame.values())), aria_hidden="true", **frame)
     if plot.selection:
         start, end = sorted(x_axis.place(plot.selection).tolist())
-        _add(area, "rect", x=start, y=top, width=end - start, height=PLOT_HEIGHT, fill=INKS["sky"], opacity=0.15)
+        _add(area, "rect", x=start, y=top, width=end - start, height=height, fill=INKS["sky"], opacity=0.15)
     for curve in plot.curves:
         _draw_curve(area, curve, x_axis, y_axis)
     _add(svg, "rect", "", fill="none", stroke=INKS["grey"], **frame)
     for curve, x, y in legend:
         _draw_legend_entry(svg, curve, x, y)
+    for row, line in enumerate(equations, start=1):
+        _add(svg, "text", line, x=LEGEND_LEFT, y=below_legend + LEGEND_ROW * row)
     return svg
 
 
@@ -63,6 +95,11 @@ def drawing_svg(drawing: Drawing) -> Element:
             element = _stroke(svg, _polyline(x_values, y_values), ink, shape.screen_width_px, shape.dashed)
         element.attrib |= {"opacity": f"{shape.opacity:g}", "vector-effect": "non-scaling-stroke"}
     return svg
+
+
+def _wrapped(text: str, width: int, font_size: float = FONT_SIZE) -> list[str]:
+    letters = int((width - LEGEND_LEFT) / LETTER_WIDTH * FONT_SIZE / font_size)
+    return [line for paragraph in text.splitlines() for line in textwrap.wrap(paragraph, letters)]
 
 
 def _canvas(width: float, height: float, summary: str) -> Element:
@@ -148,7 +185,7 @@ def _polyline(x: Floats, y: Floats) -> str:
 
 def _legend_places(curves: tuple[Curve, ...], plot_width: int) -> Iterator[tuple[Curve, float, int]]:
     x, y = float(LEGEND_LEFT), LEGEND_ROW
-    for curve in curves if len(curves) > 1 else ():
+    for curve in curves:
         width = SWATCH_WIDTH + LETTER_WIDTH * (len(curve.label) + 3)
         if curve.label:
             if x > LEGEND_LEFT and x + width > plot_width:

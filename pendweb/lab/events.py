@@ -94,6 +94,18 @@ class SpanChosen(ControlEvent):
 
 
 @dataclass(frozen=True)
+class PlotWanted(Event):
+    """As a file. The laboratory answers this for every panel."""
+
+    path: tuple[str, ...]  # the name of each `Rows` around it with the row's key, and then its own name
+    file_type: Literal["png", "svg", "csv"]
+    title: str = ""
+    decimal_mark: str = ""
+    x_range: tuple[float, float] | None = None
+    y_range: tuple[float, float] | None = None
+
+
+@dataclass(frozen=True)
 class Download:
     file_name: str
     media_type: str

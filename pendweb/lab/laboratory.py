@@ -5,8 +5,9 @@ from collections import deque
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
-from pendweb.lab.events import Command, Download, Event, LanguageChanged, Navigate, Panel, Send
-from pendweb.lab.view import Part
+from pendweb.formats.figures import Plot
+from pendweb.lab.events import Command, Download, Event, LanguageChanged, Navigate, Panel, PlotWanted, Send
+from pendweb.lab.view import Part, Rows
 from pendweb.words.language import Language, use_language
 
 PageEffect = Download | Navigate | Command
@@ -73,13 +74,21 @@ class Laboratory:
                 continue
             touched.add(message.panel)
             event = message.event if message.event.now_s == now_s else replace(message.event, now_s=now_s)
-            for effect in panel.handle(event):
+            for effect in self._saved(message.panel, event) if isinstance(event, PlotWanted) else panel.handle(event):
                 if isinstance(effect, Send):
                     pending.append(effect)
                 else:
                     effects.append((message.panel, effect))
         changes = {name: self._changes(name) for name in touched}
         return Reply(changes, tuple(effects), tuple(name for name, panel in self._panels.items() if panel.wants_ticks))
+
+    def _saved(self, panel: str, wanted: PlotWanted) -> tuple[PageEffect, ...]:
+        from pendweb.lab.saved_plots import saved_plot  # few visits save a plot
+
+        view, path = self._shown[panel], wanted.path
+        while len(path) > 1 and isinstance(rows := view.get(path[0]), Rows):
+            view, path = rows.views.get(path[1], {}), path[2:]
+        return (saved_plot(plot, wanted),) if isinstance(plot := view.get(path[0]), Plot) else ()
 
     def _changes(self, name: str) -> dict[str, Part | None]:
         before, now = self._shown.get(name, {}), dict(self._panels[name].view())

@@ -19,7 +19,7 @@ import js
 import pendweb_host as host
 from pyodide.ffi import create_proxy, to_js
 
-from pendweb.lab.events import Event, Panel
+from pendweb.lab.events import Event, Panel, PlotWanted
 from pendweb.lab.laboratory import Laboratory, LanguageChosen, Reply
 from pendweb.web.wire import decode, encode, event_fields
 
@@ -115,4 +115,5 @@ def _dispatch(panel_name: str, kind: str, fields: Message, *earlier: Event) -> R
         return laboratory.speak(chosen.language, chosen.now_s)
     panel = laboratory.panel(panel_name)
     assert panel  # `answer` has waited for what it needs
-    return laboratory.dispatch(panel_name, *earlier, decode(kind, fields, panel.handlers.kinds))
+    kinds = {**panel.handlers.kinds, PlotWanted.__name__: PlotWanted}
+    return laboratory.dispatch(panel_name, *earlier, decode(kind, fields, kinds))

@@ -3,6 +3,7 @@ import { within } from "./patience.js";
 
 export * as engine from "./engine.js";
 export * as film from "./film.js";
+export * as images from "./images.js";
 export * as preferences from "./preferences.js";
 export * as store from "./store.js";
 export { openFeed } from "./camera-feed.js";

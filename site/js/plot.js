@@ -1,11 +1,13 @@
 // Paints a Plot into a figure. uPlot lays out the axes; each curve has an x of its own, so we stroke them.
 import "./valid-language.js";
 import uPlot from "uplot";
-import { colour, keepPainted, saveFile } from "./canvas.js";
+import { colour, keepPainted } from "./canvas.js";
+import { send } from "./engine.js";
 import { pixelOf, reach, scaleOf, strokeCurve, turnsBack } from "./plot-curves.js";
 import { followGestures } from "./plot-gestures.js";
 
-const FONT = "12px system-ui, sans-serif";
+// Letters grow with a plot that fills the screen, so that a class can read them from a projector.
+const LETTER_PX = 12, MOST_LETTER_PX = 22, WIDTH_IN_LETTERS = 75;
 const SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 // Plots that are off the screen are repainted seldom, and not all in the same frame.
 const OFF_SCREEN_REPAINT_MS = 1000;
@@ -27,7 +29,16 @@ class Figure {
   constructor(element, onChoose) {
     element.append(document.querySelector("#plot-template").content.cloneNode(true));
     Object.assign(this, { element, onChoose, frame: element.querySelector(".plot-frame") });
-    const tools = { in: () => this.zoom(0.5), reset: () => this.reset(), save: () => this.save(), choose: () => this.switchDrag() };
+    [this.body, this.dialog] = [".plot-body", "dialog"].map((selector) => element.querySelector(selector));
+    const tools = {
+      enlarge: () => this.enlarge(),
+      close: () => this.dialog.close(),
+      in: () => this.zoom(0.5),
+      reset: () => this.reset(),
+      choose: () => this.switchDrag(),
+      ...Object.fromEntries(["png", "svg", "csv"].map((type) => [type, () => this.save(type)])),
+    };
+    this.dialog.addEventListener("close", () => this.putBack());
     for (const [name, act] of Object.entries(tools)) this.tool(name).addEventListener("click", act);
     followGestures(this.frame, this);
     keepPainted(this.frame, () => this.repaint());
@@ -45,7 +56,8 @@ class Figure {
     const axes = JSON.stringify([plot.x_label, plot.y_label, plot.log_x, plot.log_y, plot.subject]);
     if (axes !== this.axes) this.zoomed = {};
     Object.assign(this, { plot, axes });
-    this.element.querySelector("figcaption").textContent = plot.summary;
+    this.element.querySelector(".plot-summary").textContent = plot.summary;
+    this.element.querySelector(".plot-equation").textContent = plot.equation ?? "";
     this.showLegend();
     if (this.inView || !this.chart) this.repaint();
     else this.lateRepaint ??= setTimeout(() => this.repaint(), OFF_SCREEN_REPAINT_MS * (1 + Math.random()));
@@ -55,7 +67,7 @@ class Figure {
     const labelled = this.plot.curves.length > 1 ? this.plot.curves.filter((curve) => curve.label) : [];
     const legend = JSON.stringify(labelled.map((curve) => [curve.label, curve.colour, curve.style]));
     if (legend === this.legend) return;
-    Object.assign(this, { legend, labelled });
+    this.legend = legend;
     const items = labelled.map(({ label, colour, style }) => {
       const item = Object.assign(document.createElement("li"), { textContent: label, className: style });
       item.style.setProperty("--curve", `var(--${colour})`);
@@ -68,11 +80,16 @@ class Figure {
     clearTimeout(this.lateRepaint);
     this.lateRepaint = null;
     const size = { width: this.frame.clientWidth, height: this.frame.clientHeight };
+    if (!size.width) this.dialog.close(); // A hidden dialog would still lock the page.
     if (!this.plot || !size.width) return;
-    this.chart ??= this.newChart(size);
+    const letterPx = this.dialog.open ? Math.round(Math.min(Math.max(size.width / WIDTH_IN_LETTERS, LETTER_PX), MOST_LETTER_PX)) : LETTER_PX;
+    if (letterPx !== this.letterPx) {
+      this.chart?.destroy();
+      Object.assign(this, { letterPx, chart: this.newChart(size, letterPx) });
+    }
     this.ranges = this.visibleRanges(size);
     const isZoomed = "x" in this.zoomed;
-    this.tool("reset").disabled = !isZoomed;
+    this.tool("reset").hidden = !isZoomed;
     this.tool("choose").hidden = !(isZoomed && this.element.hasAttribute("name"));
     this.chart.batch(() => {
       if (size.width !== this.chart.width || size.height !== this.chart.height) this.chart.setSize(size);
@@ -81,12 +98,13 @@ class Figure {
     });
   }
 
-  newChart(size) {
+  newChart(size, letterPx) {
+    const font = `${letterPx}px system-ui, sans-serif`;
     const axis = (name) => ({
       scale: name,
-      font: FONT,
-      labelFont: FONT,
-      labelSize: 18,
+      font,
+      labelFont: font,
+      labelSize: 1.5 * letterPx,
       label: () => this.plot[`${name}_label`],
       stroke: () => colour("muted"),
       grid: { stroke: () => colour("rule"), width: 1 },
@@ -94,13 +112,13 @@ class Figure {
       splits: (_, __, least, most, step) => splits(least, most, step, this.plot[`log_${name}`]),
       values: (_, values) => tickLabels(values, this.plot[`log_${name}`]),
     });
-    const labelsWidth = (_, labels) => 12 + 7 * Math.max(3, ...(labels ?? []).map((label) => label.length));
+    const labelsWidth = (_, labels) => 12 + 0.6 * letterPx * Math.max(3, ...(labels ?? []).map((label) => label.length));
     const scale = { time: false, auto: false, range: (_, least, most) => [least, most] };
     const options = {
       ...size,
       padding: [8, 20, 0, 0],
       scales: { x: scale, y: scale },
-      axes: [{ ...axis("x"), size: 22, space: 64 }, { ...axis("y"), size: labelsWidth, space: 32 }],
+      axes: [{ ...axis("x"), size: 10 + letterPx, space: 5.3 * letterPx }, { ...axis("y"), size: labelsWidth, space: 2.7 * letterPx }],
       series: [{}, { paths: () => null, points: { show: false } }],
       legend: { show: false },
       cursor: { show: false },
@@ -214,23 +232,30 @@ class Figure {
     this.element.querySelector(".plot-pointer").textContent = inside ? `${digits("x")} | ${digits("y")}` : "";
   }
 
-  save() {
-    const { canvas: source } = this.chart.ctx;
-    const line = 20 * devicePixelRatio;
-    const canvas = Object.assign(document.createElement("canvas"), { width: source.width, height: source.height + line * (this.labelled.length + 0.5) });
-    const pen = canvas.getContext("2d");
-    pen.fillStyle = colour("surface");
-    pen.fillRect(0, 0, canvas.width, canvas.height);
-    pen.drawImage(source, 0, 0);
-    pen.font = FONT.replace("12", 12 * devicePixelRatio);
-    this.labelled.forEach((curve, index) => {
-      const y = source.height + line * (index + 0.8);
-      const sample = { ...curve, x: [0, 1], y: [0, 0], low: curve.style === "band" && [-1, -1], high: [1, 1] };
-      strokeCurve(pen, sample, scaleOf([0, 1], [line, 2 * line]), scaleOf([-1, 1], [y, y - line / 2]));
-      pen.fillStyle = colour("ink");
-      pen.fillText(curve.label, 2.5 * line, y);
-    });
-    canvas.toBlob((image) => saveFile(`${this.element.dataset.view}.png`, image));
+  /** The figure keeps its height meanwhile, so that the page behind does not move. */
+  enlarge() {
+    this.element.style.minHeight = `${this.element.offsetHeight}px`;
+    this.dialog.querySelector("header").after(this.body);
+    this.dialog.showModal();
+    this.repaint();
+  }
+
+  putBack() {
+    this.element.prepend(this.body);
+    this.element.style.minHeight = "";
+    this.tool("enlarge").focus({ preventScroll: true });
+  }
+
+  /** The engine draws the file, with the code that draws its reports. */
+  save(file_type) {
+    const path = [this.element.dataset.view];
+    for (let row = this.element.closest("[data-key]"); row; row = row.parentElement.closest("[data-key]")) {
+      path.unshift(row.parentElement.dataset.view, row.dataset.key);
+    }
+    const panel = this.element.closest("[data-panel]");
+    const [x_range, y_range] = ["x", "y"].map((axis) => this.zoomed.x && [0, 1].map((share) => this.valueAt(axis, share)));
+    const [title, decimal_mark] = [this.dialog.querySelector("input"), panel.querySelector("[name$=csv-style]")].map((field) => field?.value);
+    send({ panel: panel.dataset.panel, type: "PlotWanted", path, file_type, title, decimal_mark, x_range, y_range });
   }
 }
 

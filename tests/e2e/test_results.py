@@ -47,8 +47,15 @@ def test_a_student_goes_from_a_run_to_a_report_that_stands_alone(open_page, tmp_
     for readout in ("period", "g"):
         assert part(page, readout).evaluate("output => output.scrollWidth <= output.clientWidth")
 
-    image = downloaded(page, topics.locator("[data-key=spectrum] [data-tool=save]").first)
-    assert cv2.imdecode(np.fromfile(image, np.uint8), cv2.IMREAD_GRAYSCALE).std() > 10
+    topics.locator("[data-key=spectrum] [data-tool=enlarge]").first.click()
+    screen = page.locator("dialog[open]")
+    assert screen.locator(".plot-frame").bounding_box()["height"] > 740 / 2
+    image = cv2.imdecode(np.fromfile(downloaded(page, screen.locator("[data-tool=png]")), np.uint8), 0)
+    assert image.shape[1] >= 1600
+    assert image.std() > 10
+    screen.locator("input").fill("Our <peak>")
+    assert "Our &lt;peak&gt;" in downloaded(page, screen.locator("[data-tool=svg]")).read_text(encoding="utf-8")
+    page.keyboard.press("Escape")
     control(page, "csv-style").select_option(",")
     assert downloaded(page, control(page, "download")).read_text().startswith("t_s;angle_deg;x_px;y_px\n0;")
 

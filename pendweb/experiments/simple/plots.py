@@ -119,6 +119,18 @@ def moment_shapes(track: Track, arc: Arc | None, time_s: float) -> Shapes:
     return arc_shapes(arc, (dx, dy)) + bob_shapes(trail, track.bob_radius_px or 0)
 
 
+def trail_shapes(track: Track, used: Mask, time_s: float) -> Shapes:
+    """Where the bob was seen, on the frame of that time."""
+    shift_px = camera_shift(track, int(np.argmin(np.abs(track.time_s - time_s))))
+    spots = _drawn_spots(track, used) + shift_px
+    return tuple(Disc((x, y), (track.bob_radius_px or 8) / 5, "orange", opacity=0.5) for x, y in spots.tolist())
+
+
+def _drawn_spots(track: Track, used: Mask) -> Floats:
+    spots = np.column_stack([track.x_px[used], track.y_px[used]])
+    return spots[:: math.ceil(len(spots) / DRAWN_POSITIONS)]
+
+
 def camera_shift(track: Track, row: int) -> Point:
     if track.camera_shift_px is None or not len(track.time_s):
         return 0, 0
@@ -127,8 +139,7 @@ def camera_shift(track: Track, row: int) -> Point:
 
 def track_drawing(track: Track, arc: Arc, used: Mask) -> Drawing:
     """The bob's positions on the fitted arc, under the pivot."""
-    spots = np.column_stack([track.x_px[used], track.y_px[used]])
-    spots = spots[:: math.ceil(len(spots) / DRAWN_POSITIONS)]
+    spots = _drawn_spots(track, used)
     path = np.column_stack([arc.x_px, arc.y_px])
     if arc.radius_px < FURTHEST_DRAWN_PIVOT * np.ptp(spots, axis=0).max():
         path = np.vstack([arc.pivot_px, path, arc.pivot_px])

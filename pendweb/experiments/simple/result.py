@@ -14,7 +14,7 @@ from pendweb.experiments.result import UNCERTAINTIES, Overview, Result, Topic, t
 from pendweb.experiments.simple import readouts
 from pendweb.experiments.simple.fitted import FittedRun
 from pendweb.experiments.simple.measurement import Measurement
-from pendweb.experiments.simple.plots import angle_plot, cycle_plot, moment_shapes, track_drawing
+from pendweb.experiments.simple.plots import angle_plot, cycle_plot, moment_shapes, track_drawing, trail_shapes
 from pendweb.experiments.simple.topics import topics_of
 from pendweb.formats.csv_out import CsvTable
 from pendweb.formats.figures import Readout, Shapes, Table
@@ -125,6 +125,10 @@ class SimpleResult(FittedRun, Result):
     def shapes(self, time_s: float) -> Shapes:
         track = self.run.recording
         return moment_shapes(track, self.swing.arc, time_s) if isinstance(track, Track) else ()
+
+    def trail(self, time_s: float) -> Shapes:
+        track = self.run.recording
+        return trail_shapes(track, self.swing.used, time_s) if isinstance(track, Track) else ()
 
     def for_the_simulator(self) -> "Callable[[], MeasuredSwing] | None":
         return self._measured_swing if self.swing.small_angle_period_s else None

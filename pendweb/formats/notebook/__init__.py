@@ -7,6 +7,7 @@ from pendweb.formats.notebook.entries import (
     RunDetails,
     Summary,
     TableChoices,
+    WriteUp,
     new_id,
     summary_of,
 )
@@ -14,6 +15,6 @@ from pendweb.formats.notebook.files import Whole, entry_text, notebook_bytes, re
 from pendweb.formats.notebook.samples import Contents
 
 __all__ = [
-    "Contents", "Entry", "Findings", "Rival", "RunDetails", "Summary", "TableChoices", "Whole",
+    "Contents", "Entry", "Findings", "Rival", "RunDetails", "Summary", "TableChoices", "Whole", "WriteUp",
     "entry_text", "new_id", "notebook_bytes", "read_entry", "read_notebook", "summary_of",
 ]  # fmt: skip

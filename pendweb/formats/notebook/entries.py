@@ -1,6 +1,7 @@
 """What the notebook holds of a run, but for its samples, or of a row from a stopwatch."""
 
 import math
+import re
 import uuid
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -18,8 +19,9 @@ from pendweb.records import Marks, Model, Quantity
 VersionVector = Mapping[str, int]
 
 # What can be edited apart from the rest. The run takes its layout along.
-PARTS = ("name", "notes", "series", "left_out", "deleted", "run", "timing", "rivals")
+PARTS = ("name", "notes", "series", "left_out", "deleted", "run", "timing", "rivals", "write_up")
 LATEST_DATE_S = 3e10
+JPEG_BASE64, LONGEST_PHOTO = re.compile(r"/9j/[A-Za-z0-9+/]*={0,2}"), 2**20
 
 
 @dataclass(frozen=True)
@@ -83,6 +85,19 @@ class RunDetails:
 
 
 @dataclass(frozen=True)
+class WriteUp:
+    """What the student has made of a report."""
+
+    texts: Mapping[str, str] = field(default_factory=dict)  # such as the title and the conclusion, by name
+    sections: Mapping[str, bool] = field(default_factory=dict)  # those that were ticked or unticked
+    photo: str = ""  # of the set-up: a JPEG in base 64, and the only picture that is ever stored
+
+    def __post_init__(self) -> None:
+        if self.photo and not (len(self.photo) <= LONGEST_PHOTO and JPEG_BASE64.fullmatch(self.photo)):
+            raise WrongShape
+
+
+@dataclass(frozen=True)
 class Rival:
     """Another copy's edits that conflict with the entry's own. They are kept until the user chooses."""
 
@@ -112,6 +127,7 @@ class Entry:
     timing: Timing | None = None
     rivals: tuple[Rival, ...] = ()
     edits: Mapping[str, VersionVector] = field(default_factory=dict)  # for each part
+    write_up: WriteUp | None = None
 
     def __post_init__(self) -> None:
         is_run = self.run is not None and self.layout is not None

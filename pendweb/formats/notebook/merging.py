@@ -7,7 +7,7 @@ the other's everywhere has seen all of the other's edits, and wins. Otherwise bo
 from dataclasses import replace
 from typing import Any
 
-from pendweb.formats.notebook.entries import PARTS, Entry, Rival, VersionVector
+from pendweb.formats.notebook.entries import PARTS, Entry, Rival, VersionVector, WriteUp
 
 
 def stamped(before: Entry | None, after: Entry, writer: str) -> Entry:
@@ -57,6 +57,14 @@ def _is_later(one: VersionVector, other: VersionVector) -> bool:
     return one != other and all(one.get(writer, 0) >= count for writer, count in other.items())
 
 
+def _joined(own: WriteUp, other: WriteUp) -> WriteUp:
+    texts = {}
+    for name in {**own.texts, **other.texts}:
+        mine, theirs = own.texts.get(name, ""), other.texts.get(name, "")
+        texts[name] = max(mine, theirs, key=len) if mine in theirs or theirs in mine else f"{mine}\n{theirs}"
+    return WriteUp(texts, {**other.sections, **own.sections}, own.photo or other.photo)
+
+
 def _reconciled(entry: Entry, theirs: Entry, parts: list[str]) -> Entry:
     """Notes are joined, and what is empty gives way. Any other edit of theirs is kept as a rival."""
     changes: dict[str, Any] = {}
@@ -68,6 +76,8 @@ def _reconciled(entry: Entry, theirs: Entry, parts: list[str]) -> Entry:
                 changes[part] = max(own, other, key=len)
             case "notes":
                 changes[part], rival["notes_were_joined"] = f"{own}\n{other}", True
+            case "write_up":
+                changes[part] = _joined(own or WriteUp(), other or WriteUp())
             case "deleted":
                 changes[part] = False
             case "left_out":

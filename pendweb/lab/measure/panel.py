@@ -11,6 +11,7 @@ from pendweb.lab.measure.camera_source import CameraFrame, CameraSource
 from pendweb.lab.measure.file_source import FileSource
 from pendweb.lab.measure.files import VideoFrame, VideoScrubbed
 from pendweb.lab.measure.result_view import ResultView
+from pendweb.lab.measure.run_report import RunReport
 from pendweb.lab.measure.sample_source import SampleSource
 from pendweb.lab.measure.setup_form import SetupForm
 from pendweb.lab.measure.source import Source
@@ -34,6 +35,7 @@ class MeasurePanel:
         self._setup = SetupForm(handlers, self._acquisition, lambda *choice: self._source.change_kind(*choice))
         csv_style, shared = CsvStyle(), (self._acquisition, self._setup, self._use)
         self._result_view = ResultView(handlers, self._acquisition, csv_style)
+        self._report = RunReport(handlers, self._acquisition)
         self._camera, self._files = CameraSource(handlers, *shared), FileSource(handlers, *shared, csv_style)
         SampleSource(handlers, *shared)
         self._source = self._no_source = Source(*shared)
@@ -74,7 +76,13 @@ class MeasurePanel:
     def view(self) -> View:
         if self._run_view is None:
             is_batch_current = self._source is self._files and self._files.is_batch
-            parts = self._setup.view(), self._result_view.view(), self._files.table.view(), self._own_view()
+            parts = (
+                self._setup.view(),
+                self._result_view.view(),
+                self._report.view(),
+                self._files.table.view(),
+                self._own_view(),
+            )
             self._run_view = {
                 name: part for view in (*parts, self._files.batch.view(is_batch_current)) for name, part in view.items()
             }

@@ -52,6 +52,12 @@ class PictureView:
         taps_px, self._taps_px = tuple(self._taps_px), []
         return taps_px
 
+    def still(self) -> tuple[Picture, Drawing] | None:
+        """The frame on show with what is drawn on it, unless that is the camera's live picture."""
+        if self._size_px is None or not isinstance(self._picture, Picture):
+            return None
+        return self._picture, Drawing(*self._size_px, self._shapes, "")
+
     def view(self) -> View:
         if self._size_px is None or self._picture is None:
             return {}

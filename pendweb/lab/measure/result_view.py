@@ -7,7 +7,7 @@ from pendweb.analysis.swing import smoothed
 from pendweb.experiments.result import Hint, Overview, Result, Topic
 from pendweb.formats.figures import Plot, Readout, Span, Table
 from pendweb.formats.report import Block
-from pendweb.lab.downloads import CsvStyle, file_stem, report_download
+from pendweb.lab.downloads import CsvStyle, file_stem
 from pendweb.lab.events import Edited, Effect, Handlers, Navigate, Pressed, Send, SpanChosen, Toggled
 from pendweb.lab.measure.acquisition import Acquisition
 from pendweb.lab.view import Button, Checkbox, Choice, Part, Progress, Rows, Sentences, Shown, Text, View, stacked
@@ -33,7 +33,6 @@ class ResultView:
         handlers.on(Pressed, self._use_slow_motion, "use-slow-motion")
         handlers.on(Edited, lambda event: csv_style.choose(event.text), "csv-style")
         handlers.on(Pressed, self._download, "download")
-        handlers.on(Pressed, self._report, "report")
         handlers.on(Pressed, self._simulate, "simulate-this")
 
     def reword(self) -> None:
@@ -94,9 +93,7 @@ class ResultView:
         return view
 
     def _result_view(self, result: Result) -> View:
-        is_current = self._acquisition.phase == "done"
         view: dict[str, Part] = {**self._recording_view(), "run-details": Shown(), "csv-style": self._csv_style.view()}
-        view["report"] = Button(enabled=is_current)
         view["topics"] = Rows({topic.name: self._topic_view(topic, result) for topic in result.topics()})
         if result.warnings:
             view["warnings"] = Sentences(result.warnings)
@@ -163,10 +160,6 @@ class ResultView:
         acquisition, run = self._acquisition, self._acquisition.run
         table = acquisition.result.csv_table() if acquisition.result else acquisition.experiment.csv_table(run)
         return (self._csv_style.download(f"{file_stem(run.name)}-angles", *table),) if table and run.recording else ()
-
-    def _report(self, _: Pressed) -> Sequence[Effect]:
-        result = self._acquisition.result
-        return (report_download(f"{file_stem(result.run.name)}-report", result.report()),) if result else ()
 
     def _simulate(self, _: Pressed) -> Sequence[Effect]:
         from pendweb.lab.simulate.live import OverlayRequested  # brings every solver, which measuring does not need

@@ -16,7 +16,7 @@ HIDDEN_TICK_MS = 100
 class Engine:
     def __init__(self, router: Router, camera: DeviceCamera) -> None:
         self._router = router
-        self._devices = {"camera": camera, "film": scripts.film, "store": scripts.store}
+        self._devices = {"camera": camera, "film": scripts.film, "images": scripts.images, "store": scripts.store}
         self._camera = camera
         self._ticking: list[str] = []
         self._ticks_underway = 0
