@@ -33,6 +33,7 @@ class Camera:
     drift_px: complex = 0j  # over the whole film
     bump: tuple[float, complex] | None = None  # when, and how far
     pixel_aspect: float = 1.0  # of the file that the film is saved to; its frames have square pixels
+    readout_s: float = 0.0  # how much later a rolling shutter reads the bottom row than the top one
 
     @property
     def middle(self) -> complex:
@@ -111,6 +112,8 @@ class FrameTiming:
     slowed: float = 1.0
     slowed_span_s: tuple[float, float] = (0.0, math.inf)
     rounded_to_ms: bool = False
+    filmed_hz: float | None = None  # before an export at `rate_hz`, which shows the nearest frame at each of its ticks
+    lost_share: float = 0.0  # of frames that are gone while the clock runs on evenly
 
     def schedule(self, random: "np.random.Generator") -> tuple[Floats, Floats]:
         """Each frame's timestamp, and the time in the scene that it shows."""
@@ -123,6 +126,10 @@ class FrameTiming:
         if self.cut_s:
             shown += (stamps >= self.cut_s[0]) * self.cut_s[1]
         stale = random.random(len(stamps)) < self.repeated_share
+        if self.lost_share:
+            shown += np.cumsum(random.random(len(stamps)) < self.lost_share) / self.rate_hz
+        if self.filmed_hz:
+            shown = np.round(shown * self.filmed_hz) / self.filmed_hz
         if self.frozen_s:
             stale |= (stamps > self.frozen_s[0]) & (stamps < self.frozen_s[1])
         shown = np.maximum.accumulate(np.where(stale, 0.0, shown))

@@ -36,7 +36,7 @@ def random_film(seed: int, *conditions: str, duration_s: float = 20.0) -> Film:
 
 def hard_film(seed: int) -> Film:
     """Seeds take each condition in turn, and every other round adds one or two from other families."""
-    names = list(CONDITIONS)
+    names = [name for family in FAMILIES for name in family]
     first = names[seed % len(names)]
     random = np.random.default_rng([seed, 4])
     others = [list(family) for family in FAMILIES if first not in family]
@@ -44,8 +44,13 @@ def hard_film(seed: int) -> Film:
     return random_film(seed, first, *(str(random.choice(others[index])) for index in extra))
 
 
+def awkward_film(seed: int) -> Film:
+    """Seeds take each awkward condition in turn."""
+    return random_film(seed, list(AWKWARD)[seed % len(AWKWARD)])
+
+
 def empty_film(seed: int) -> Film:
-    """A scene in which no pendulum swings. Seeds take each kind in turn."""
+    """A scene in which nothing oscillates. Seeds take each kind in turn."""
     name = list(EMPTY_SCENES)[seed % len(EMPTY_SCENES)]
     film = _with(_clean(seed, 12.0), "pendulum", releases=())
     return replace(EMPTY_SCENES[name](film, np.random.default_rng([seed, 5])), conditions=(name,))
@@ -213,9 +218,63 @@ def _wandering(film: Film, random: Random, circles: Sequence[tuple[complex, floa
     return _with(_with_bob(film, shape="none"), "scene", behind=(disc,))
 
 
-def _bouncing(film: Film, random: Random) -> Film:
-    hertz = random.uniform(0.5, 1.5)
-    return _wandering(film, random, [(50j, hertz), (50j, -hertz)])
+def _turned(film: Film, roll_rad: float) -> Film:
+    """The pendulum shrinks about the middle of its path, until that fits the picture whichever way it lies."""
+    scene, amplitude = film.scene, abs(film.pendulum.releases[0].amplitude_rad)
+    half_path = scene.string_px * complex(math.sin(min(amplitude, math.pi / 2)), (1 - math.cos(amplitude)) / 2)
+    shrink = min(1, (0.45 * min(film.camera.size_px) - scene.bob.radius_px) / abs(half_path))
+    pivot = film.camera.middle - 1j * shrink * (scene.string_px - half_path.imag)
+    return _with(_with(film, "scene", pivot_px=pivot, string_px=shrink * scene.string_px), "camera", roll_rad=roll_rad)
+
+
+def _on_a_spring(film: Film, random: Random, roll_rad: float = 0.0) -> Film:
+    length = 0.45 * min(film.camera.size_px)
+    release = replace(film.pendulum.releases[0], amplitude_rad=random.uniform(0.1, 0.6))
+    film = _with(film, "pendulum", is_spring=True, releases=(release,), small_angle_period_s=random.uniform(0.3, 1.4))
+    film = _with(film, "scene", pivot_px=film.camera.middle - 1j * length, string_px=length)
+    return _with(film, "camera", roll_rad=roll_rad)
+
+
+def _heavily_damped(film: Film, random: Random) -> Film:
+    """Each swing is a half to a fifth of the one before."""
+    damping_per_s = random.uniform(0.7, 1.6) / film.pendulum.small_angle_period_s
+    release = Release(-0.1, math.radians(random.uniform(20, 50)))
+    return _framed(_with(film, "pendulum", damping_per_s=damping_per_s, releases=(release,)), random)
+
+
+def _close_up(film: Film, random: Random, reach_widths: float, radius_px: float) -> Film:
+    """A narrow swing on a long string, which reaches this share of the picture's width each way."""
+    film = _with_bob(_swung(8, 20)(film, random), radius_px=radius_px * _unit(film))
+    string = reach_widths * film.camera.size_px[0] / math.sin(film.pendulum.releases[0].amplitude_rad)
+    return _with(film, "scene", pivot_px=film.camera.middle - 1j * (string - 30 * _unit(film)), string_px=string)
+
+
+def _panning(clutter: int) -> Condition:
+    def pan(film: Film, random: Random) -> Film:
+        film = _close_up(film, random, random.uniform(0.08, 0.2), random.uniform(20, 40))
+        drift = _anywhere(random.uniform(0.3, 0.6) * min(film.camera.size_px), random)
+        film = _with(film, "scene", pivot_px=film.scene.pivot_px - drift / 2, clutter=clutter)
+        return _with(film, "camera", drift_px=drift, tremor_px=_unit(film))
+
+    return pan
+
+
+def _behind_a_post(film: Film, random: Random) -> Film:
+    film = _swung(12, 30)(film, random)
+    half_width = film.scene.bob.radius_px * random.uniform(1.2, 2)
+    middle = film.scene.pivot_px.real + half_width * random.uniform(-0.5, 0.5)
+    top = film.scene.pivot_px.imag + film.scene.string_px * random.uniform(0, 0.7)
+    post = Board(complex(middle - half_width, top), complex(middle + half_width, film.camera.size_px[1]), (90, 88, 85))
+    return _with(film, "scene", in_front=(*film.scene.in_front, post))
+
+
+def _brief(film: Film, random: Random) -> Film:
+    return _with(film, "timing", duration_s=random.uniform(1.15, 1.9) * film.truth().period_s)
+
+
+def _retimed(film: Film, random: Random) -> Film:
+    filmed_hz, rate_hz = random.permutation([24, 25, 29.7, 30])[:2].tolist()
+    return _with(film, "timing", filmed_hz=filmed_hz, rate_hz=rate_hz)
 
 
 _PICTURE: dict[str, Condition] = {
@@ -277,7 +336,23 @@ _OTHER_MOTION: dict[str, Condition] = {
 }
 # In the order in which they are applied: the picture's size comes before all that is placed in it.
 FAMILIES = (_PICTURE, _OBJECT, _CAMERA, _LIGHT, _TIME, _OTHER_MOTION)
-CONDITIONS = {name: condition for family in FAMILIES for name, condition in family.items()}
+# Each of these changes so much of a film that it is not mixed with others at random.
+AWKWARD: dict[str, Condition] = {
+    "on-its-side": lambda film, random: _turned(film, random.choice([-1, 1]) * math.pi / 2),
+    "slanted": lambda film, random: _turned(film, random.choice([-1, 1]) * math.radians(random.uniform(25, 65))),
+    "spring": _on_a_spring,
+    "cart": lambda film, random: _on_a_spring(film, random, math.pi / 2),
+    "heavy-damping": _heavily_damped,
+    "ends-out-of-view": lambda film, random: _close_up(film, random, random.uniform(0.6, 1.4), random.uniform(15, 35)),
+    "panning-close-up": _panning(clutter=14),
+    "drifting-close-up": _panning(clutter=0),
+    "post": _behind_a_post,
+    "brief": _brief,
+    "re-timed": _retimed,
+    "lost-frames": _vary("timing", lost_share=(0.005, 0.02)),
+    "rolling-shutter": _vary("camera", readout_s=(0.015, 0.033)),
+}
+CONDITIONS = {name: condition for family in (*FAMILIES, AWKWARD) for name, condition in family.items()}
 
 EMPTY_SCENES: dict[str, Condition] = {
     "bob-at-rest": lambda film, random: film,
@@ -291,5 +366,8 @@ EMPTY_SCENES: dict[str, Condition] = {
         film, random, [(_anywhere(30, random), random.uniform(-0.9, 0.9)) for _ in range(7)]
     ),
     "fan": lambda film, random: _wandering(film, random, [(90, random.uniform(0.4, 1.5))]),
-    "bouncing-spring": _bouncing,
+    "handheld-before-a-bare-wall": lambda film, random: _with(_CAMERA["handheld"](film, random), "scene", clutter=0),
+    "brief-wandering": lambda film, random: _with(
+        EMPTY_SCENES["wandering-ball"](film, random), "timing", duration_s=random.uniform(2, 4)
+    ),
 }

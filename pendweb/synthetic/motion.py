@@ -24,11 +24,15 @@ class Release:
 
 @dataclass(frozen=True)
 class Pendulum:
-    """θ'' = −ω₀² sin θ − 2γθ'. With no release it hangs still."""
+    """θ'' = −ω₀² sin θ − 2γθ'. With no release it hangs still.
+
+    A spring pulls by θ in place of sin θ, and its θ is the bob's shift in lengths of the spring.
+    """
 
     small_angle_period_s: float = 1.4
     damping_per_s: float = 0.01
     releases: tuple[Release, ...] = (Release(-0.2, math.radians(15)),)
+    is_spring: bool = False
 
 
 class TrueMotion:
@@ -53,12 +57,14 @@ class TrueMotion:
         angle, speed = self.angle_rad(time_s), np.interp(time_s, self._time_s, self._speed_rad_s)
         # Friction takes energy in pulses, twice a swing. The last term evens them out.
         kinetic = (speed**2 / 2 + self.pendulum.damping_per_s * angle * speed) / self._omega**2
+        if self.pendulum.is_spring:
+            return np.asarray(np.sqrt(angle**2 + 2 * kinetic))
         return np.asarray(np.arccos(np.clip(np.cos(angle) - kinetic, -1, 1)))
 
     def period_s(self, time_s: Floats) -> Floats:
         """T₀ / AGM(1, cos(θ₀/2)) at the amplitude of that time, lengthened a little by the damping."""
         arithmetic, geometric = np.ones_like(time_s), np.cos(self.amplitude_rad(time_s) / 2)
-        for _ in range(6):
+        for _ in range(0 if self.pendulum.is_spring else 6):
             arithmetic, geometric = (arithmetic + geometric) / 2, np.sqrt(arithmetic * geometric)
         slowed_by_damping = math.sqrt(1 - (self.pendulum.damping_per_s / self._omega) ** 2)
         return self.pendulum.small_angle_period_s / (arithmetic * slowed_by_damping)
@@ -82,16 +88,17 @@ class TrueMotion:
         dt = self.pendulum.small_angle_period_s / STEPS_PER_PERIOD
         stiffness, friction = self._omega**2, 2 * self.pendulum.damping_per_s
         angle, speed = release.amplitude_rad, 0.0
+        pull = (lambda shift: shift) if self.pendulum.is_spring else math.sin
         states = []
         for step in range(math.ceil((end_s - release.time_s) / dt)):
             states.append((release.time_s + step * dt, angle, speed))
-            a1 = -stiffness * math.sin(angle) - friction * speed
+            a1 = -stiffness * pull(angle) - friction * speed
             v2 = speed + dt / 2 * a1
-            a2 = -stiffness * math.sin(angle + dt / 2 * speed) - friction * v2
+            a2 = -stiffness * pull(angle + dt / 2 * speed) - friction * v2
             v3 = speed + dt / 2 * a2
-            a3 = -stiffness * math.sin(angle + dt / 2 * v2) - friction * v3
+            a3 = -stiffness * pull(angle + dt / 2 * v2) - friction * v3
             v4 = speed + dt * a3
-            a4 = -stiffness * math.sin(angle + dt * v3) - friction * v4
+            a4 = -stiffness * pull(angle + dt * v3) - friction * v4
             angle += dt / 6 * (speed + 2 * v2 + 2 * v3 + v4)
             speed += dt / 6 * (a1 + 2 * a2 + 2 * a3 + a4)
         return states

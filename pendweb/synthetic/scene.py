@@ -4,6 +4,7 @@ import cmath
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Literal
 
 import numpy as np
@@ -17,6 +18,7 @@ SKIN: Colour = (205, 150, 125)
 STRING: Colour = (70, 66, 62)
 HAND_TRAVEL_S = 0.6
 MOST_MOMENTS = 14
+COIL_BENDS = 16
 
 # Paints something other than the pendulum, as it is at a time in the scene.
 Prop = Callable[[Brush, float], None]
@@ -58,8 +60,17 @@ class MovingScene:
     camera: Camera
 
     def bob_px(self, time_s: Floats, share_of_string: float = 1.0) -> Complexes:
-        hanging = 1j * self.scene.string_px * share_of_string * np.exp(-1j * self.motion.angle_rad(time_s))
-        return self.camera.project(self.scene.pivot_px + hanging)
+        """In the frames of these times. A rolling shutter reads the bob's row a little earlier or later."""
+        places = self._bob_at(time_s, share_of_string)
+        if self.camera.readout_s:
+            late_s = self.camera.readout_s * (places - self.camera.middle).imag / self.camera.size_px[1]
+            places = self._bob_at(time_s + late_s, share_of_string)
+        return places
+
+    def _bob_at(self, time_s: Floats, share_of_string: float) -> Complexes:
+        angle_rad = self.motion.angle_rad(time_s)
+        hanging = 1 + angle_rad if self.motion.pendulum.is_spring else np.exp(-1j * angle_rad)
+        return self.camera.project(self.scene.pivot_px + 1j * self.scene.string_px * share_of_string * hanging)
 
     def paint(self, brush: Brush, time_s: float) -> None:
         for prop in self.scene.behind:
@@ -96,13 +107,24 @@ class MovingScene:
             return
         ends = (moments[0], moments[-1])
         for end in ends:
-            brush.thread(pivot, end, STRING, self.scene.string_opacity / len(ends))
+            for piece in pairwise(self._string_px(pivot, end, time_s)):
+                brush.thread(*piece, STRING, self.scene.string_opacity / len(ends))
         turn_rad = bob.turning_rad_s * time_s
         if bob.shape == "ball":
             brush.ball(moments, bob.radius_px, (bob.colour, bob.second_colour or bob.colour), turn_rad)
         else:
             half = 0.7 * bob.radius_px * cmath.exp(1j * turn_rad)
             brush.stroke([(place - half, place + half) for place in moments], 0.6 * bob.radius_px, bob.colour)
+
+    def _string_px(self, pivot: complex, end: complex, time_s: float) -> list[complex]:
+        """The corners of a spring's coils, or of a string as a rolling shutter bends it."""
+        if self.motion.pendulum.is_spring:
+            aside = 0.5j * self.scene.bob.radius_px * (end - pivot) / abs(end - pivot)
+            bends = [pivot + (end - pivot) * bend / COIL_BENDS + aside * (-1) ** bend for bend in range(1, COIL_BENDS)]
+        else:
+            shares = (0.2, 0.4, 0.6, 0.8) if self.camera.readout_s else ()
+            bends = [complex(self.bob_px(np.array([time_s]), share)[0]) for share in shares]
+        return [pivot, *bends, end]
 
     def _paint_hand(self, brush: Brush, time_s: float) -> None:
         """It comes in from the side, stays with the bob while that is held, and draws back."""

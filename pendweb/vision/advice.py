@@ -5,13 +5,12 @@ import math
 import numpy as np
 
 from pendweb.records import Caution, Frame, Track
-from pendweb.vision.frames import quantile
+from pendweb.vision.frames import is_dark
 from pendweb.vision.oscillation import Oscillation
 from pendweb.vision.tracker import Tracker
 
 # Advice that changed with every frame could not be read.
 ADVICE_S = 0.5
-DARK_LEVEL = 45
 SHAKE_S, SHAKE_SHARE = 1.0, 0.006
 SMALL_SWING_SHARE = 0.04
 # A phone's main camera sees about 65° along the picture's longer side.
@@ -37,7 +36,7 @@ class Adviser:
 
     def _about_the_camera(self, frame: Frame) -> list[Caution]:
         advice = []
-        if quantile(frame.pixels[::8, ::8, :3].max(axis=2).astype(np.float32), 0.9) < DARK_LEVEL:
+        if is_dark(frame.pixels):
             advice.append(Caution("coach-too-dark"))
         if self._tracker.camera_travel_px(frame.time_s - SHAKE_S) > SHAKE_SHARE * min(frame.size_px):
             advice.append(Caution("coach-camera-shaking"))

@@ -31,11 +31,13 @@ OUTGROWN, MOST_LEARNING_ROUNDS = 1.7, 3
 # A larger bob is sampled more sparsely: its outline still crosses well over a hundred pixels.
 ENOUGH_EXTENT_PX = 28
 # Wherever the bob is for this share of the time, the median picture may show it and not the background.
-LINGERING_SHARE = 0.4
+LINGERING_SHARE, NEAR_HALF_WIDTHS = 0.4, 1.5
 CORE_DEPTH_SHARE = 0.55
 # A white string may have twice the contrast of its bob.
 OTHER_COLOUR_WEIGHT = 1.5
 LEAST_AREA_PX2 = 0.5
+# Width over length.
+THINNEST_CRESCENT = 0.3
 
 Colours = NDArray[np.float32]  # 3 × pixels
 
@@ -107,7 +109,7 @@ def learn_appearance(candidate: Candidate, frames: Sequence[StabilisedFrame]) ->
     blobs, examples = _examples(candidate, frames)
     if len(examples) < EXAMPLES:
         return None
-    bodies = [Body(blob.place, 0j, candidate.extent_px) for blob in blobs]
+    bodies = [_supposed_body(blob, candidate.extent_px) for blob in blobs]
     background = median_picture([as_bytes(frame.stabilised()) for frame in examples])
     for _ in range(MOST_LEARNING_ROUNDS):
         training = _TrainingSet(examples, bodies, background.copy())
@@ -128,12 +130,19 @@ def learn_appearance(candidate: Candidate, frames: Sequence[StabilisedFrame]) ->
     return Appearance(palette, training.background, area, training.extent_px) if area > LEAST_AREA_PX2 else None
 
 
+def _supposed_body(blob: Blob, extent_px: float) -> Body:
+    """Round, unless the blob is too thin even for a crescent: a disc around a string would take in half the room."""
+    thinness = math.sqrt((1 - abs(blob.stretch)) / (1 + abs(blob.stretch)))
+    half_width_px = extent_px * min(1, thinness / THINNEST_CRESCENT)
+    return Body(blob.place, cmath.rect(extent_px - half_width_px, cmath.phase(blob.stretch) / 2), half_width_px)
+
+
 def _examples(candidate: Candidate, frames: Sequence[StabilisedFrame]) -> tuple[list[Blob], list[StabilisedFrame]]:
     """Typical blobs from one end of the swing to the other, and the frames that they are in."""
     by_time = {frame.time_s: frame for frame in frames}
     typical_area = median(blob.area_px2 for blob in candidate.blobs)
     blobs = [blob for blob in candidate.blobs if blob.time_s in by_time and 0.4 < blob.area_px2 / typical_area < 2.5]
-    blobs.sort(key=lambda blob: blob.place.real)
+    blobs.sort(key=lambda blob: (blob.place / candidate.oscillation.direction).real)
     if len(blobs) > EXAMPLES:
         blobs = [blobs[round(index)] for index in np.linspace(0, len(blobs) - 1, EXAMPLES)]
     return blobs, [by_time[blob.time_s] for blob in blobs]
@@ -167,7 +176,10 @@ class _TrainingSet:
         clear = _mean_of(samples, unlikeness >= most - palette.contrast / 12)
         wall = np.sort(self._surroundings, axis=1)[:, self._surroundings.shape[1] // 2, None]
         self._behind[:] = self._median
-        self._behind[:, self._lingering] = np.where(most < 0.6 * colour_distance(clear, wall), wall, clear)
+        # What always has the bob's colour, even with the bob far away, is a thing in the room.
+        never_left = np.sort(self._distances[:, self._lingering], axis=0)[-2] < NEAR_HALF_WIDTHS
+        is_bob = never_left & (most < 0.6 * colour_distance(clear, wall))
+        self._behind[:, self._lingering] = np.where(is_bob, wall, clear)
 
     def clear_by_distance(self, palette: Palette) -> None:
         """Where the bob lingers, take each pixel when the bob was furthest from it, if it ever left."""
@@ -202,7 +214,7 @@ class _TrainingSet:
         for body, distances in zip(self.bodies, self._distances, strict=True):
             distances[:] = body.distances_from_axis(places)
             distances[:] = (distances - distances.min()) / (half_width_px + 0.5)
-        self._lingering = (self._distances < 1.5).mean(axis=0) > LINGERING_SHARE
+        self._lingering = (self._distances < NEAR_HALF_WIDTHS).mean(axis=0) > LINGERING_SHARE
 
     def _lingering_samples(self) -> list[Pixels]:
         return [picture[:, self._lingering] for picture in self._pictures]

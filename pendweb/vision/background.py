@@ -54,6 +54,7 @@ class Blob:
     area_px2: float
     contrast: float
     colour: tuple[float, ...]
+    stretch: complex = 0j  # its second moments: the square of its long direction, from 0 if round to 1 for a line
 
     @property
     def salience(self) -> float:
@@ -100,8 +101,12 @@ def _blobs_in(mask: Pixels, change: Plane, picture: Planes, time_s: float) -> li
     )
     xx, xy, yy = xx - x0 * x0, xy - x0 * y0, yy - y0 * y0
     extent = np.sqrt(2 * (xx + yy + np.hypot(xx - yy, 2 * xy)) + 1)
-    rows = np.array([x0, y0, extent, area, contrast, *colour]).T[np.argsort(-contrast * area**0.2)[:MOST_BLOBS]]
-    return [Blob(time_s, complex(row[0], row[1]), row[2], row[3], row[4], tuple(row[5:])) for row in rows.tolist()]
+    stretch = np.array([xx - yy, 2 * xy]) / (xx + yy + 0.5)
+    rows = np.array([x0, y0, extent, area, contrast, *colour, *stretch]).T[np.argsort(-contrast * area**0.2)]
+    return [
+        Blob(time_s, complex(*row[:2]), row[2], row[3], row[4], tuple(row[5:8]), complex(*row[8:]))
+        for row in rows[:MOST_BLOBS].tolist()
+    ]
 
 
 class MedianBackground:

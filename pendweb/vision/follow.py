@@ -9,11 +9,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from pendweb.records import Floats
 from pendweb.vision.appearance import Appearance, learn_appearance, window_radius
 from pendweb.vision.background import RunningBackground
 from pendweb.vision.coverage import Coverage, Patch
 from pendweb.vision.frames import Box, StabilisedFrame, blurred, corners
-from pendweb.vision.oscillation import CONVINCING_CYCLES, Oscillation, fit_oscillation
+from pendweb.vision.oscillation import CONVINCING_CYCLES, CYCLES, Oscillation, fit_oscillation
 from pendweb.vision.positions import Positions
 from pendweb.vision.search import SPANS_S, Candidate
 
@@ -117,7 +118,7 @@ class Follower:
 class Lock:
     follower: Follower
     oscillation: Oscillation
-    found_share: float  # of the latest frames
+    found_share: float  # of the latest frames in which it should be in view
     best_candidate_merit: float  # of those that it has come from or withstood
     places: dict[int, complex]  # by frame number, from before the lock was won
     since_s: float  # the first frame in which it was followed, looking back
@@ -127,7 +128,7 @@ class Lock:
 
     @classmethod
     def attempt(
-        cls, candidate: Candidate, frames: Sequence[StabilisedFrame], least_merit: float = 0.0
+        cls, candidate: Candidate, frames: Sequence[StabilisedFrame], least_merit: float = 0.0, cycles: Floats = CYCLES
     ) -> "Lock | None":
         """Learn the candidate's appearance and follow it through the remembered frames: it must still swing."""
         frames = [frame for frame in frames if frame.time_s >= candidate.oscillation.start_s]
@@ -135,15 +136,19 @@ class Lock:
         if appearance is None or appearance.merit * candidate.oscillation.width_bonus < least_merit:
             return None
         follower = Follower(appearance, [blob.place for blob in candidate.blobs])
-        found = _follow_through(frames, follower)
+        in_view = len(frames) * candidate.oscillation.share_in_view(frames[0].size)
+        found = _follow_through(frames, follower, LEAST_FOUND_SHARE * in_view)
         time_s, places = np.array([frame.time_s for frame in found]), np.array(list(found.values()))
-        oscillation = fit_oscillation(time_s, places, LEAST_EXPLAINED)
-        if oscillation is None:
+        oscillation = fit_oscillation(time_s, places, LEAST_EXPLAINED, cycles)
+        # What hardly leaves its place has nothing to hide behind. If it comes and goes all the same, it blinks.
+        if oscillation is None or (
+            oscillation.amplitude_px < appearance.half_width_px and len(found) < PATCHY_SHARE * in_view
+        ):
             return None
         confirmed_s = frames[-1].time_s if time_s[-1] - time_s[0] > CONVINCING_CYCLES * oscillation.period_s else None
         by_number = {frame.number: place for frame, place in found.items()}
         span_s = frames[0].time_s, frames[-1].time_s
-        return cls(follower, oscillation, len(found) / len(frames), candidate.merit, by_number, *span_s, confirmed_s)
+        return cls(follower, oscillation, len(found) / in_view, candidate.merit, by_number, *span_s, confirmed_s)
 
     @property
     def merit(self) -> float:
@@ -159,6 +164,11 @@ class Lock:
 
     def distance_to(self, place: complex) -> float:
         return min(abs(own - place) for own in self.places.values())
+
+    def found_share_since(self, positions: Positions, time_s: float) -> float:
+        """Of the frames in which its swing keeps it in the picture."""
+        height, width = self.follower.appearance.background.shape[1:]
+        return positions.found_share_since(max(time_s, self.won_s)) / self.oscillation.share_in_view((width, height))
 
     def look_back(self, frames: Sequence[StabilisedFrame], until_s: float) -> None:
         """Follow the bob back in time for as long as it can be found, so that those frames count too."""
@@ -178,7 +188,7 @@ class Lock:
         time_s, places = positions.path_since(max(start_s, self.oscillation.start_s))
         # Of the frames before the lock was won, only those still remembered were looked at.
         if now_s - self.won_s > self.oscillation.period_s:
-            self.found_share = positions.found_share_since(max(start_s, self.oscillation.start_s, self.won_s))
+            self.found_share = self.found_share_since(positions, max(start_s, self.oscillation.start_s))
         if self.found_share < LEAST_FOUND_SHARE or not len(time_s) or now_s - time_s[-1] > self.oscillation.period_s:
             return False
         cycles = (time_s[-1] - time_s[0]) / self.oscillation.period_s * PERIOD_CHANGES
@@ -194,7 +204,7 @@ class Lock:
         """It swings again if one of the candidates is this very bob, swinging anew and followed all along."""
         for candidate in candidates:
             time_s, places = positions.path_since(candidate.oscillation.start_s)
-            share = positions.found_share_since(max(candidate.oscillation.start_s, self.won_s))
+            share = self.found_share_since(positions, candidate.oscillation.start_s)
             oscillation = fit_oscillation(time_s, places, LEAST_EXPLAINED) if share >= LEAST_FOUND_SHARE else None
             if oscillation and self.is_at(candidate, oscillation):
                 self.oscillation, self.found_share, self.is_swinging = oscillation, share, True
@@ -208,12 +218,14 @@ class Lock:
         )
 
 
-def _follow_through(frames: Sequence[StabilisedFrame], follower: Follower) -> dict[StabilisedFrame, complex]:
+def _follow_through(
+    frames: Sequence[StabilisedFrame], follower: Follower, fewest: float
+) -> dict[StabilisedFrame, complex]:
     """Where the bob is in each frame that shows it, or nothing as soon as too few of them can."""
     found = {}
     for count, frame in enumerate(frames, 1):
         if (place := follower.follow(frame)) is not None:
             found[frame] = place
-        elif count - len(found) > (1 - LEAST_FOUND_SHARE) * len(frames):
+        elif len(found) + len(frames) - count < fewest:
             return {}
     return found

@@ -21,6 +21,7 @@ REMEMBERED_PIXELS = 10_000_000
 # Long enough to recognise a swing in slow motion.
 REMEMBERED_S = 20.0
 UNTHINNED_SHARE = 0.7
+DARK_LEVEL = 45
 
 
 class Pose(NamedTuple):
@@ -160,6 +161,10 @@ def resized(pixels: Pixels, size: tuple[int, int]) -> Pixels:
         step = (shape[0] // 2, shape[1] // 2) if halves else size
         pixels = np.asarray(cv2.resize(pixels, step, interpolation=cv2.INTER_LINEAR), np.uint8)
     return pixels
+
+
+def is_dark(pixels: Pixels) -> bool:
+    return quantile(pixels[::8, ::8, :3].max(axis=2).astype(np.float32), 0.9) < DARK_LEVEL
 
 
 def as_bytes(planes: Planes) -> Pixels:

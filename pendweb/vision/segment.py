@@ -6,9 +6,10 @@ A few times a second a review checks that the bob still swings, learns what the 
 import math
 from enum import Enum, auto
 
-from pendweb.records import Pixels
+from pendweb.records import Complexes, Pixels
 from pendweb.vision.follow import Lock
 from pendweb.vision.frames import FrameBuffer, StabilisedFrame
+from pendweb.vision.oscillation import LAST_RESORT_CYCLES
 from pendweb.vision.positions import Positions
 from pendweb.vision.search import Candidate, Search
 from pendweb.vision.stabilise import Stabiliser
@@ -39,8 +40,8 @@ RIVAL_MERIT_SHARE, RIVAL_EVIDENCE = 0.5, 2.0
 # Shares of the picture: how near a tap must be to a path, and how far the view may move before it is a new one.
 TAP_REACH = 0.15
 MOST_DRIFT_SEARCHING, MOST_DRIFT_LOCKED = 0.12, 0.3
-# A tap is answered from this much of the past. More would stall a live picture.
-TAP_HINDSIGHT_S = 4.5
+# A tap, or the end of a film without a swing, is answered from this much of the past. More would stall a live picture.
+HINDSIGHT_S = 4.5
 TAP_PATIENCE_S = 8.0
 
 
@@ -67,20 +68,24 @@ class Segment:
     def choose(self, tap: complex) -> None:
         """Follow what swings past the tap instead, from as far back as is remembered."""
         self.positions.erase_from(-math.inf)
-        search = Search(self._buffer.frames)
-        for frame in self._buffer.since(self.latest.time_s - TAP_HINDSIGHT_S):
-            search.feed(frame)
-        self._start_over(tap, search)
+        self._start_over(tap, self._search_in_hindsight())
         self._review()
 
-    def close(self) -> None:
-        """Keep only what was seen to swing."""
+    def close(self, is_last_hope: bool = False) -> None:
+        """Keep only what was seen to swing. If the film has shown nothing else, a single swing will do."""
         if self.state is not State.FOLLOWING:
             self._review()
+        if not self.swinging_bob:
+            if is_last_hope and not self._has_sure_swing():
+                self._look_again()
+            else:
+                self._erase_unconfirmed()
         if bob := self.swinging_bob:
             self.string.watch(bob, self._buffer.frames, self.positions.places, is_last=True)
-        else:
-            self._erase_unconfirmed()
+
+    @property
+    def boldest_path(self) -> Complexes:
+        return (self._search or Search()).boldest_path
 
     @property
     def latest(self) -> StabilisedFrame:
@@ -133,6 +138,24 @@ class Segment:
             return State.COMPARING
         return State.FOLLOWING
 
+    def _search_in_hindsight(self) -> Search:
+        """Unlike the search that met these frames as they came, it knows the background from its first frame on."""
+        search = Search(self._buffer.frames)
+        for frame in self._buffer.since(self.latest.time_s - HINDSIGHT_S):
+            search.feed(frame)
+        return search
+
+    def _has_sure_swing(self) -> bool:
+        found_s, _ = self.positions.path_since(-math.inf)
+        return bool(self.lock and (self.lock.confirmed_s is not None or (found_s < self.lock.since_s).any()))
+
+    def _look_again(self) -> None:
+        for candidate in self._eligible(self._search_in_hindsight().last_resorts())[:2]:
+            least_merit = self.lock.merit / CLEARLY_BETTER if self.lock else 0.0
+            if lock := Lock.attempt(candidate, self._buffer.frames, least_merit, LAST_RESORT_CYCLES):
+                self._switch_to(lock)
+                return
+
     # Which candidate to learn, and whether it then becomes the bob.
 
     def _eligible(self, candidates: list[Candidate]) -> list[Candidate]:
@@ -178,7 +201,7 @@ class Segment:
 
     def _if_found_more_often(self, candidate: Candidate, bob: Lock) -> Lock | None:
         self._schedule.end()
-        found_share = self.positions.found_share_since(max(candidate.oscillation.start_s, bob.won_s))
+        found_share = bob.found_share_since(self.positions, candidate.oscillation.start_s)
         lock = self._learn(candidate, bob.merit / CLEARLY_BETTER)
         return lock if lock and lock.found_share > found_share + CLEARLY_MORE_FOUND else None
 

@@ -9,6 +9,7 @@ import numpy as np
 from pendweb.records import Caution, Clock, Complexes, Floats, Frame, Pixels, Refusal, StringSighting, Track
 from pendweb.vision.frames import Pose, working_pixels
 from pendweb.vision.oscillation import Oscillation
+from pendweb.vision.refusal import nothing_swings
 from pendweb.vision.segment import Segment
 from pendweb.vision.size import Scale, check_picture
 
@@ -38,6 +39,7 @@ class Tracker:
     def __init__(self, point_px: tuple[float, float] | None = None, clock: Clock = "file") -> None:
         self._point_px, self._clock = point_px, clock
         self._segment: Segment | None = None
+        self._segment_count = 0
         self._size_px: tuple[int, int] | None = None
         self._scale = Scale()
         self._origin = Pose()  # where the camera stood when the segment began
@@ -99,13 +101,18 @@ class Tracker:
         return replace(track, string_sightings=self._strings())
 
     def finish(self) -> Track:
-        if self._segment:
-            self._segment.close()
-            self._note_findings(self._segment)
+        segment = self._segment
+        if segment:
+            segment.close(is_last_hope=not np.isfinite(self._earlier[1]).any())
+            self._note_findings(segment)
         track = self.track()
-        if not np.isfinite(track.x_px).any():
-            raise Refusal("nothing-swings-there") if self._point_px else Refusal("nothing-swings")
-        return track
+        if np.isfinite(track.x_px).any():
+            return track
+        if self._point_px:
+            raise Refusal("nothing-swings-there")
+        if segment is None:
+            raise Refusal("nothing-swings")
+        raise nothing_swings(track.time_s, self._segment_count, segment.latest.pixels, segment.boldest_path)
 
     def _next_segment(self, size_px: tuple[int, int], pixels: Pixels) -> Segment:
         """A swing that goes on keeps its coordinates. Otherwise the camera may just have been set up: start afresh."""
@@ -119,13 +126,14 @@ class Tracker:
                 pose, shift = old.latest.pose, self._scale.reduced((self._origin.shift.real, self._origin.shift.imag))
                 origin = Pose(pose.turn * self._origin.turn, self._scale.enlarged(pose.seen(shift)))
         self._origin, self._size_px = origin, size_px
+        self._segment_count += 1
         self._scale = Scale.between(size_px, pixels)
         self._segment = Segment(pixels, self._scale.reduced(self._point_px) if self._point_px else None)
         return self._segment
 
     def _note_findings(self, segment: Segment) -> None:
         self._has_rival |= bool(segment.rivals)
-        if bob := segment.swinging_bob:
+        if bob := segment.swinging_bob or (None if self._radius_px else segment.lock):
             self._radius_px = bob.follower.appearance.radius_px * self._scale.across
 
     def _rows(self) -> tuple[Floats, Complexes, Complexes]:

@@ -36,7 +36,9 @@ class PendwebError(Exception):
 
 
 def explain(problem: Caution | Refusal) -> str:
-    return say(WORDS[problem.code], **problem.facts)
+    """The fact `cause` picks a closer sentence for the same code."""
+    cause = problem.facts.get("cause")
+    return say(WORDS.get(f"{problem.code}/{cause}") or WORDS[problem.code], **problem.facts)
 
 
 def notice(caution: Caution) -> Notice:

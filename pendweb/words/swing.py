@@ -5,7 +5,14 @@ from pendweb.words.language import phrase
 WORDS = {
     "too-few-points": phrase("There are too few points to measure ({points}). Record at least two full swings."),
     "too-few-swings": phrase("There are fewer than two full swings. Let it swing ten times or more."),
+    "too-few-swings/dies": phrase("The swing dies away too fast to be timed. Use a heavier bob, or less friction."),
     "no-free-swing": phrase("Nothing here swings freely. Let the bob go, and record ten swings without touching it."),
+    "no-free-swing/sparse": phrase(
+        "There are only about {points:.0f} points in each swing, too few to time it. Record ten or more in each."
+    ),
+    "no-free-swing/unsteady": phrase(
+        "This goes to and fro, but not as steadily as a free swing. Let the bob go, and keep it clear of everything."
+    ),
     "goes-round": phrase("This goes round instead of to and fro. Release the bob from rest, with no sideways push."),
     "no-such-swing": phrase("There is no such free swing in this recording. Choose one from 1 to {count}."),
     "too-few-passages": phrase("A period needs at least {least} times, over one full swing or more."),
@@ -15,6 +22,10 @@ WORDS = {
     ),
     "passage-strays": phrase("The time at {time_s:.2f} s strays from the steady beat of the others. Check it."),
     "few-swings": phrase("Only {swings:.1f} swings could be measured. Ten or more give a safer result."),
+    "few-swings/unrepeated": phrase(
+        "Only {swings:.1f} swings were seen, too few to check that the motion repeats. "
+        "Take this result as rough, and record ten or more."
+    ),
     "often-unseen": phrase("The bob was seen in only {percent:.0f} % of the frames. Keep all of its swing in view."),
     "poor-fit": phrase(
         "The points miss the fitted swing by {percent:.0f} % of its amplitude. "

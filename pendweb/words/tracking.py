@@ -25,6 +25,26 @@ WORDS = {
     "nothing-swings": phrase(
         "Nothing was seen swinging. Keep the whole swing in the picture, in good light, for at least three swings."
     ),
+    "nothing-swings/short": phrase(
+        "This video is too short to show a swing: {frames} frames in {seconds:.1f} s. Film ten swings or more."
+    ),
+    "nothing-swings/sparse": phrase(
+        "This video has only {rate_hz:.1f} frames a second, too few to follow a swing. Use the camera's own file."
+    ),
+    "nothing-swings/camera": phrase(
+        "The view or its light changes too fast to find a swing in it. Prop the camera up against something."
+    ),
+    "nothing-swings/dark": phrase("The picture is dark, and nothing was seen moving in it. Turn on more light."),
+    "nothing-swings/still": phrase(
+        "Hardly anything was seen moving. Film from closer, with a bob that stands out from what is behind it."
+    ),
+    "nothing-swings/once": phrase(
+        "Something moved, but was not seen to repeat its path. Film ten swings or more, with the whole swing in view."
+    ),
+    "nothing-swings/unsteady": phrase(
+        "Something moves, but no steady swing along one path could be followed. "
+        "Let the bob swing freely, before a plain background."
+    ),
     "nothing-swings-there": phrase("Nothing swings at the chosen point. Choose a point on the bob's path."),
     "point-outside-picture": phrase("The chosen point is outside the picture, which is {width} × {height} pixels."),
     "mark-outside-film": phrase(

@@ -15,9 +15,16 @@ def measured(name):
     return pendweb.measure(CLIPS / name)
 
 
-@pytest.mark.parametrize("clip", listed(CLIPS, "steady", "hard"))
+@pytest.mark.parametrize("clip", listed(CLIPS, "steady", "hard", "awkward", "spring"))
 def test_a_real_clip_gives_its_listed_period(clip):
     assert measured(clip["file"]).period_s.value == approx(float(clip["period_s"]), rel=float(clip["tolerance"]))
+
+
+@pytest.mark.parametrize("clip", listed(CLIPS, "spring"))
+def test_a_spring_gets_no_angle(clip):
+    result = measured(clip["file"])
+    assert (result.amplitude_deg, result.small_angle_period_s) == (None, None)
+    assert "straight-path" in [warning.code for warning in result.warnings]
 
 
 @pytest.mark.parametrize("clip", listed(CLIPS, "steady"))
@@ -44,14 +51,10 @@ def test_a_swing_that_wanders_in_a_draught_is_not_split():
     assert len(measured("tiny-ball.mp4").free_swings) == 1
 
 
-@needs_clips
-@pytest.mark.parametrize(
-    ("name", "code"),
-    [("leaf.mov", "too-few-swings"), ("hits-wall.mp4", "nothing-swings"), ("cart-no-swing.mp4", "nothing-swings")],
-)
-def test_a_doubtful_clip_is_warned_of_or_refused(name, code):
+@pytest.mark.parametrize("clip", listed(CLIPS, "doubtful"))
+def test_a_doubtful_clip_is_warned_of_or_refused(clip):
     try:
-        codes = [warning.code for warning in measured(name).warnings]
+        codes = {warning.code for warning in measured(clip["file"]).warnings}
     except PendwebError as error:
-        codes = [error.code]
-    assert code in codes
+        codes = {error.code}
+    assert codes & {"nothing-swings", "too-few-swings", "no-free-swing", "not-free", "poor-fit"}

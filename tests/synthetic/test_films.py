@@ -9,6 +9,7 @@ from scipy.integrate import solve_ivp
 from scipy.special import ellipk
 
 from pendweb.synthetic import (
+    AWKWARD,
     CONDITIONS,
     Bob,
     Camera,
@@ -53,8 +54,13 @@ def test_the_true_period_is_the_elliptic_integrals_in_playing_time(slowed):
 
 @pytest.mark.parametrize(
     "camera",
-    [Camera(noise=0), Camera(noise=0, exposure_s=0.02), Camera(noise=0, roll_rad=0.1, yaw_rad=0.5, distortion=-0.03)],
-    ids=["sharp", "blurred", "askew"],
+    [
+        Camera(noise=0),
+        Camera(noise=0, exposure_s=0.02),
+        Camera(noise=0, roll_rad=0.1, yaw_rad=0.5, distortion=-0.03),
+        Camera(noise=0, readout_s=0.03),
+    ],
+    ids=["sharp", "blurred", "askew", "rolling shutter"],
 )
 def test_the_bob_is_painted_where_the_true_track_says(camera):
     film = swinging(0.4, scene=ON_BLACK, camera=camera, timing=FrameTiming(duration_s=0.8))
@@ -75,8 +81,9 @@ def test_each_condition_changes_the_clean_film(condition):
 
 
 def test_hard_films_take_every_condition_alone_and_then_combined():
-    count = len(CONDITIONS)
-    assert [hard_film(seed).conditions for seed in range(count)] == [(name,) for name in CONDITIONS]
+    names = [name for name in CONDITIONS if name not in AWKWARD]
+    count = len(names)
+    assert [hard_film(seed).conditions for seed in range(count)] == [(name,) for name in names]
     assert all(len(hard_film(seed).conditions) > 1 for seed in range(count, 2 * count))
 
 
@@ -95,3 +102,32 @@ def test_a_cut_skips_part_of_the_swing_but_none_of_the_clock():
     whole, cut = swinging(0.3), swinging(0.3, timing=FrameTiming(cut_s=(4.99, 2.0)))
     assert cut.time_s == approx(whole.time_s)
     assert angles_rad(cut)[150:-60] == approx(angles_rad(whole)[210:], abs=1e-6)
+
+
+def test_a_spring_moves_along_a_line_as_a_damped_cosine_however_far():
+    film = Film(Pendulum(1.5, 0.2, (Release(0.0, 0.6),), is_spring=True))
+    track, pace = film.true_track(), math.sqrt((math.tau / 1.5) ** 2 - 0.2**2)
+    wave = np.exp(-0.2 * film.time_s) * (np.cos(pace * film.time_s) + 0.2 / pace * np.sin(pace * film.time_s))
+    assert track.x_px == approx(film.scene.pivot_px.real)
+    assert track.y_px == approx(film.scene.pivot_px.imag + film.scene.string_px * (1 + 0.6 * wave), abs=0.02)
+    assert film.truth().period_s == approx(math.tau / pace, rel=1e-5)
+
+
+def test_a_rolling_shutter_sees_a_low_bob_late():
+    plain, rolling = swinging(0.05), swinging(0.05, camera=Camera(readout_s=0.03))
+    late_s = 0.03 * (380 - 239.5) / 480
+    expected_rad = np.interp(plain.time_s + late_s, plain.time_s, angles_rad(plain))
+    assert angles_rad(rolling)[:-1] == approx(expected_rad[:-1], abs=5e-4)
+
+
+def test_an_export_shows_the_nearest_filmed_frame_at_each_even_tick():
+    stamps_s, shown_s = FrameTiming(rate_hz=24, filmed_hz=30).schedule(np.random.default_rng(0))
+    assert np.diff(stamps_s) == approx(1 / 24)
+    assert shown_s * 30 == approx(np.round(shown_s * 30))
+    assert shown_s == approx(stamps_s, abs=0.51 / 30)
+
+
+def test_lost_frames_leave_the_clock_even():
+    stamps_s, shown_s = FrameTiming(lost_share=0.05).schedule(np.random.default_rng(0))
+    assert np.diff(stamps_s) == approx(1 / 30)
+    assert set(np.round(np.diff(shown_s) * 30)) == {1, 2}

@@ -151,12 +151,15 @@ def correct_for_amplitude(swing: Waveform, period: PeriodFit, average: ModelAver
 def _is_straight(swing: Waveform, track: Track) -> bool:
     """Whether the path curves less than a filmed pendulum's, in a track that is good enough to show it.
 
-    The ends of an arc rise by its half width times half its amplitude.
+    The ends of an arc rise by its half width times half its amplitude. What goes up and down is taken for a spring
+    unless it clearly curves.
     """
     along, across = swing.axes @ swing.coefficients @ swing.terms
     parabola = fit_linear(np.vander(along / swing.size, 3), across + swing.residuals[1])
     rise_px = parabola.quantities(parabola.correlated_covariance())[0]
     uncertainty_px = math.hypot(rise_px.uncertainty, flattening_px(track, rise_px.value))
+    if abs(swing.axes[0, 1]) > abs(swing.axes[0, 0]) and abs(rise_px.value) < 3 * uncertainty_px:
+        return True
     return max(abs(rise_px.value), uncertainty_px) < swing.size * STRAIGHT_PATH_RAD / 2
 
 

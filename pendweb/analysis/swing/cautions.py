@@ -9,14 +9,13 @@ from pendweb.analysis.least_squares import fit_linear
 from pendweb.analysis.swing.amplitude import ModelAverage
 from pendweb.analysis.swing.crossings import find_crossings
 from pendweb.analysis.swing.cycles import CycleResiduals
-from pendweb.analysis.swing.free_swings import misfit_share, stretch_of
+from pendweb.analysis.swing.free_swings import FEW_SWINGS, misfit_share, stretch_of
 from pendweb.analysis.swing.period import PeriodFit
 from pendweb.analysis.swing.results import Health
 from pendweb.analysis.swing.samples import SwingSamples, median
-from pendweb.analysis.swing.waveform import Waveform
+from pendweb.analysis.swing.waveform import TWO_SWINGS, Waveform
 from pendweb.records import Caution, Quantity, Signal, Track
 
-FEW_SWINGS = 4.0
 # Shares of the amplitude.
 LARGE_RESIDUAL = 0.1
 LARGE_MISFIT = 0.03
@@ -54,7 +53,9 @@ def cautions_about_period(
     swing: Waveform, period: PeriodFit, cycles: CycleResiduals, health: Health
 ) -> Iterator[Caution]:
     swings = stretch_of(swing).swings
-    if swings < FEW_SWINGS:
+    if swings < TWO_SWINGS:
+        yield Caution("few-swings", {"swings": swings, "cause": "unrepeated"})
+    elif swings < FEW_SWINGS:
         yield Caution("few-swings", {"swings": swings})
     if health.tracked_share < LOW_TRACKED_SHARE:
         yield Caution("often-unseen", {"percent": 100 * health.tracked_share})

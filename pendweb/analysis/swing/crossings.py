@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,10 +24,12 @@ WIGGLE_ROUNDS = 4
 # How much, as a logarithm, one half swing may differ from the last to the same side, and from the last of all.
 STEADY_DURATION = 0.2
 STEADY_REACH = 0.5
-FASTEST_DECAY = 1.3
+FASTEST_DECAY = 2.5
 EVEN_HALVES = 0.7
-# A swing shows in x unless the picture lies on its side.
-SIDEWAYS_RATIO = 3.0
+# A coordinate that travels less than this share of the other is not looked at.
+LEAST_TRAVEL_SHARE = 1 / 3
+# Of the widest move, what another must reach to belong to the same brief swing.
+LEAST_BRIEF_SHARE = 0.2
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,33 +59,64 @@ class Crossings:
 
 
 def find_crossings(samples: SwingSamples) -> list[Crossings]:
-    """Every steady run of half swings. The same swing may turn up several times, once at each scale."""
-    return [run for moves, step_s, noise in _at_coarser_scales(samples) for run in _steady_runs(moves, step_s, noise)]
+    """Every steady run of half swings. The same swing may turn up several times: at each scale, in x and in y."""
+    found = []
+    for scale in _at_coarser_scales(samples):
+        steady = [run for moves, noise in scale.moves for run in _steady_runs(moves, scale.step_s, noise)]
+        found += [run for run in steady if not any(_is_rise_and_fall(run, other) for other in steady)]
+    return found
 
 
-def swings_briefly(samples: SwingSamples) -> bool:
-    """Whether something goes to and fro, though too few times for a steady run."""
-    return any(
-        2 <= len(moves.times_s) <= LEAST_CROSSINGS + 1
-        and moves.amplitudes.min() > 10 * LEAST_AMPLITUDE_IN_NOISE * noise
-        for moves, _, noise in _at_coarser_scales(samples)
-    )
+def widest_moves(samples: SwingSamples, least_in_noise: float = LEAST_AMPLITUDE_IN_NOISE) -> list[Crossings]:
+    """At each scale, the widest move to and fro with those like it on either side, however few or unsteady."""
+    found = []
+    for scale in _at_coarser_scales(samples):
+        for moves, noise in scale.moves:
+            least = max(LEAST_BRIEF_SHARE * moves.amplitudes.max(initial=0), least_in_noise * noise)
+            found += [
+                Crossings(moves.times_s[start : stop + 1], moves.amplitudes[start:stop])
+                for start, stop in runs(moves.amplitudes > least)
+                if start <= moves.amplitudes.argmax() < stop
+            ]
+    return found
 
 
-def _at_coarser_scales(samples: SwingSamples) -> Iterator[tuple[Crossings, float, float]]:
-    """All moves to and fro at ever coarser scales, each with its time step and its noise."""
+def _is_rise_and_fall(run: Crossings, other: Crossings) -> bool:
+    """A bob rises and falls twice in each swing."""
+    shared_s = min(run.span_s[1], other.span_s[1]) - max(run.span_s[0], other.span_s[0])
+    return shared_s > run.period_s and abs(math.log(other.period_s / run.period_s / 2)) < STEADY_DURATION
+
+
+class _Scale(NamedTuple):
+    step_s: float
+    moves: list[tuple[Crossings, float]]  # all moves to and fro of each coordinate, and its noise
+
+
+def _at_coarser_scales(samples: SwingSamples) -> Iterator[_Scale]:
     time_s, values = samples.time_s, samples.values
     if len(time_s) <= 2 * LEAST_CROSSINGS:
         return
-    travels = np.abs(np.diff(values)).sum(axis=1)
-    axis = -1 if travels[-1] > SIDEWAYS_RATIO * travels[0] else 0
-    noise = float(robust_deviation(np.diff(values[axis], 4))) / math.sqrt(math.comb(8, 4))
+    noise = np.array([_noise(row) for row in values])
     while len(time_s) > 2 * LEAST_CROSSINGS:
-        yield _moves(time_s, values, values[axis]), float(median(np.diff(time_s))), noise
+        travels = np.abs(np.diff(values)).sum(axis=1)
+        axes = np.flatnonzero(travels >= LEAST_TRAVEL_SHARE * travels.max())
+        moves = [(_moves(time_s, values, values[axis]), float(noise[axis])) for axis in axes]
+        yield _Scale(float(median(np.diff(time_s))), moves)
         whole = len(time_s) // COARSENING * COARSENING
         time_s = time_s[COARSENING // 2 : whole : COARSENING]
         values = median(values[:, :whole].reshape(len(values), -1, COARSENING))
-        noise /= math.sqrt(COARSENING)
+        noise = noise / math.sqrt(COARSENING)
+
+
+def _noise(level: Floats) -> float:
+    """What is left by a filter that removes any smooth curve or, if that is less, any one wave however sparse."""
+    bends = np.diff(level, 2)
+    sides, middles = bends[2:] + bends[:-2], bends[1:-1]
+    twice_cosines = 2.0, float(sides @ middles) / (float(middles @ middles) or 1)
+    return min(
+        float(robust_deviation(sides - each * middles) / np.linalg.norm(np.convolve([1, -2, 1], [1, -each, 1])))
+        for each in twice_cosines
+    )
 
 
 def _moves(time_s: Floats, values: Floats, level: Floats) -> Crossings:

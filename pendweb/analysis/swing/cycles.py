@@ -51,6 +51,8 @@ class CycleResiduals:
 
     def wander_rad(self) -> float:
         """How far the phase outliers in a way that lasts from swing to swing, as noise does not."""
+        if len(self.count) < 2:
+            return 0.0
         weighted = self.lead_rad * self.sizes
         lasting = weighted[1:] @ weighted[:-1] - weighted @ weighted / math.sqrt(len(weighted))
         return math.sqrt(max(float(lasting), 0) / (self.sizes @ self.sizes))

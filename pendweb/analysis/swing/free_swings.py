@@ -9,20 +9,29 @@ from dataclasses import dataclass
 import numpy as np
 
 from pendweb.analysis.least_squares import last
-from pendweb.analysis.swing.crossings import Crossings, find_crossings
+from pendweb.analysis.swing.crossings import LEAST_CROSSINGS, Crossings, find_crossings, widest_moves
 from pendweb.analysis.swing.cycles import cycle_residuals
 from pendweb.analysis.swing.motion import (
     Motion,
 )
 from pendweb.analysis.swing.results import Stretch
 from pendweb.analysis.swing.samples import SwingSamples, median, robust_deviation
-from pendweb.analysis.swing.waveform import ROUGHLY, USUAL_AMPLITUDE_RAD, Waveform, fit_motion
-from pendweb.records import Floats
+from pendweb.analysis.swing.waveform import ROUGHLY, TWO_SWINGS, USUAL_AMPLITUDE_RAD, Waveform, fit_motion
+from pendweb.records import Floats, Refusal
 from pendweb.slices import Slices
 
-# Two swings, less the frame or two that a release and a catch may cost.
-LEAST_SWINGS = 1.9
+# One swing, less a frame or two.
+LEAST_SWINGS = 0.93
+# Something that wanders for long makes a few fair swings by chance. So fewer than these are believed only if they are
+# most of the motion that there is, or keep to one path within this share of the amplitude for each swing.
+FEW_SWINGS, MOST_OF_THE_MOTION, CLEAN_MISFIT = 4.0, 0.75, 0.01
+# Under two swings must be most of the motion, and keep to one path this well too.
+BRIEF_MISFIT = 0.05
+# Whatever is faster than this, and rides on a slower wave, is hum.
+SLOWEST_HUM_S = 0.1
 LEAST_POINTS = 15
+# A refusal describes a motion that is this many times the noise, and blames the sampling under so many points.
+PLAIN_IN_NOISE, FEW_POINTS_A_SWING = 15.0, 6.0
 # Bounds on the work that a restless recording can cause.
 MOST_ATTEMPTS = 30
 MOST_ROUNDS = 8
@@ -42,8 +51,9 @@ LEAST_SIZE_IN_NOISE = 1.5
 LEAST_SHARE_OF_START = 0.01
 # Any wandering looks like a swing or two, so the misfit allowed, as a share of the amplitude, grows with their number.
 MISFIT_PER_SWING = 0.015
-MOST_MISFIT = 0.4
+MOST_MISFIT, PARTS_OF_A_SWING = 0.4, 16
 LEAST_AGREEING_SHARE = 0.6
+LEAST_FUNDAMENTAL_SHARE = 0.5
 
 OUTLIER_DEVIATIONS = 5.0
 LEAST_OUTLIER_SHARE = 0.003
@@ -73,7 +83,8 @@ class _Candidate:
 
 def find_free_swings(samples: SwingSamples) -> Slices[list[Waveform]]:
     """In order of time, each fitted to some of its points."""
-    candidates = [_Candidate(crossings) for crossings in find_crossings(samples)]
+    steady = find_crossings(samples)
+    candidates = [_Candidate(run) for run in [run for run in steady if run.period_s > SLOWEST_HUM_S] or steady]
     swings: list[Waveform] = []
     for _ in range(MOST_ATTEMPTS):
         least_amplitude = LEAST_SHARE_OF_LARGEST * max((swing.size for swing in swings), default=0)
@@ -91,7 +102,43 @@ def find_free_swings(samples: SwingSamples) -> Slices[list[Waveform]]:
             candidates.remove(best)
             continue
         candidates = [part for candidate in candidates for part in candidate.outside(*taken)]
-    return sorted(swings, key=lambda swing: swing.samples.span_s)
+    if swings and not _may_be_chance(swings, samples):
+        return sorted(swings, key=lambda swing: swing.samples.span_s)
+    return (yield from _brief_swing(samples))
+
+
+def _may_be_chance(swings: list[Waveform], samples: SwingSamples) -> bool:
+    counts = [stretch_of(swing).swings for swing in swings]
+    return _share_of_motion(swings, samples) < MOST_OF_THE_MOTION and all(
+        count < FEW_SWINGS and _whole_misfit_share(swing) > CLEAN_MISFIT * count
+        for swing, count in zip(swings, counts, strict=True)
+    )
+
+
+def _brief_swing(samples: SwingSamples) -> Slices[list[Waveform]]:
+    """The one swing of a recording that is too short for a steady run of crossings, if it has one."""
+    brief = (moves for moves in widest_moves(samples) if len(moves.amplitudes) <= LEAST_CROSSINGS + 1)
+    for moves in sorted(brief, key=lambda moves: -moves.amplitudes.max())[:2]:
+        swing = yield from _extended(samples, moves, margin_s=moves.period_s / 4)
+        if swing and _is_convincing_though_brief(swing) and _share_of_motion([swing], samples) > MOST_OF_THE_MOTION:
+            return [swing]
+    return []
+
+
+def why_no_free_swing(samples: SwingSamples) -> Refusal:
+    """What the widest motion did instead."""
+    moves = max(widest_moves(samples, PLAIN_IN_NOISE), key=lambda moves: moves.amplitudes.max(), default=None)
+    if moves is None:
+        return Refusal("no-free-swing")
+    points = moves.period_s / float(median(np.diff(samples.time_s)))
+    if points < FEW_POINTS_A_SWING:
+        return Refusal("no-free-swing", cause="sparse", points=points)
+    if len(moves.amplitudes) > LEAST_CROSSINGS:
+        return Refusal("no-free-swing", cause="unsteady")
+    after = samples.between(moves.span_s[1] + moves.period_s, math.inf)
+    if len(after) > points and np.ptp(after.values, axis=1).max() < moves.amplitudes.max() / 2:
+        return Refusal("too-few-swings", cause="dies")
+    return Refusal("too-few-swings")
 
 
 def stretch_of(swing: Waveform) -> Stretch:
@@ -103,8 +150,9 @@ def misfit_share(swing: Waveform) -> float:
     return float(np.std(swing.residuals[0]) / np.sqrt(np.mean(swing.sizes_at(swing.samples.time_s) ** 2)))
 
 
-def _extended(samples: SwingSamples, crossings: Crossings) -> Slices[Waveform | None]:
-    points, motion = samples.between(*crossings.span_s), _first_guess(crossings)
+def _extended(samples: SwingSamples, crossings: Crossings, margin_s: float = 0.0) -> Slices[Waveform | None]:
+    start_s, end_s = crossings.span_s
+    points, motion = samples.between(start_s - margin_s, end_s + margin_s), _first_guess(crossings)
     swing = None
     for _ in range(MOST_ROUNDS):
         if not _is_enough(points):
@@ -140,7 +188,8 @@ def _agreeing_points(swing: Waveform, samples: SwingSamples) -> SwingSamples:
     wobble = np.clip(WOBBLE_DEVIATIONS * noise[:, None], AGREEING_SHARE * sizes, MOST_WOBBLE * sizes)
     tolerances = np.hypot(AGREEING_DEVIATIONS * noise[:, None], wobble)
     disagreement = np.max((swing.residuals_at(points) / tolerances) ** 2, axis=0)
-    is_over = sizes < max(LEAST_SIZE_IN_NOISE * noise[0], LEAST_SHARE_OF_START * swing.size)
+    slow_noise = noise[0] * min(1, 2 * _slow_share(swing))
+    is_over = sizes < max(LEAST_SIZE_IN_NOISE * slow_noise, LEAST_SHARE_OF_START * swing.size)
     scores = 1 - np.where(is_over, WORST_DISAGREEMENT, np.minimum(disagreement, WORST_DISAGREEMENT))
     totals = np.concatenate([[0.0], np.cumsum(scores)])
     stop = int(np.argmax(totals - np.minimum.accumulate(totals)))
@@ -162,15 +211,53 @@ def _lasting_misfit_share(swing: Waveform) -> float:
     return misfit_share(swing) * lasting / (float(np.std(residuals)) or 1)
 
 
+def _slow_share(swing: Waveform) -> float:
+    """Of the misfit, what does not average out within a small part of a swing, as hum does."""
+    time_s, residuals = swing.samples.time_s, swing.residuals[0]
+    part = ((time_s - time_s[0]) / swing.motion.period_s * PARTS_OF_A_SWING).astype(np.intp)
+    means = np.bincount(part, residuals)[part] / np.bincount(part)[part]
+    return float(np.std(means)) / (float(np.std(residuals)) or 1)
+
+
+def _fundamental_share(swing: Waveform) -> float:
+    """Of the swing's size, what follows the angle itself. Its powers alone would fit a wave three times as fast."""
+    angle = swing.drift.removed_from(swing.terms[0])
+    return float(np.linalg.norm(swing.drift.removed_from(swing.samples.values) @ angle) / (angle @ angle) / swing.size)
+
+
 def _is_convincing(swing: Waveform, samples: SwingSamples) -> bool:
-    swings = stretch_of(swing).swings
+    swings, slow_misfit = stretch_of(swing).swings, _slow_share(swing) * misfit_share(swing)
     points = samples.between(*swing.samples.span_s)
     return (
-        swings >= LEAST_SWINGS
-        and _lasting_misfit_share(swing) < MISFIT_PER_SWING * swings
-        and misfit_share(swing) < MOST_MISFIT
+        swings >= TWO_SWINGS
+        and _fundamental_share(swing) > LEAST_FUNDAMENTAL_SHARE
+        and min(slow_misfit, _lasting_misfit_share(swing)) < MISFIT_PER_SWING * swings
+        and slow_misfit < MOST_MISFIT
         and len(without_outliers(swing, points)) >= LEAST_AGREEING_SHARE * len(points)
     )
+
+
+def _is_convincing_though_brief(swing: Waveform) -> bool:
+    """A passage each way and another fit some wave whatever they are, so an end of the swing must be seen too."""
+    swings = stretch_of(swing).swings
+    return swings >= LEAST_SWINGS and swing.shows_an_end and _whole_misfit_share(swing) < BRIEF_MISFIT * swings
+
+
+def _whole_misfit_share(swing: Waveform) -> float:
+    """Along and across, with allowance for a fit that hugs few points."""
+    along, whole = np.linalg.norm(swing.residuals[0]), np.linalg.norm(swing.residuals)
+    return swing.noise_allowance * misfit_share(swing) * float(whole / (along or 1))
+
+
+def _share_of_motion(swings: list[Waveform], samples: SwingSamples) -> float:
+    """By kinetic energy, to which noise at rest adds little. No wild point counts for more than the swings' fastest."""
+    is_own = np.zeros(len(samples) - 1, dtype=np.bool_)
+    for swing in swings:
+        is_own[slice(*np.searchsorted(samples.time_s, swing.samples.span_s))] = True
+    fastest = max(math.tau * swing.size / swing.motion.period_s for swing in swings)
+    steps_s = np.maximum(np.diff(samples.time_s), 1e-9)
+    energies = np.minimum(np.linalg.norm(np.diff(samples.values), axis=0) / steps_s, fastest) ** 2 * steps_s
+    return float(energies[is_own].sum() / energies.sum())
 
 
 def without_outliers(swing: Waveform, points: SwingSamples) -> SwingSamples:
@@ -214,6 +301,8 @@ def _first_guess(crossings: Crossings) -> Motion:
     log_amplitudes = np.log(crossings.amplitudes)
     third_of_decay = max(float(log_amplitudes[0] - log_amplitudes[-1]), 0) / (end_s - start_s) / 3
     start = Motion(start_s, crossings.period_s, math.pi / 2, USUAL_AMPLITUDE_RAD, *[third_of_decay] * 3)
+    if len(crossings.times_s) < LEAST_CROSSINGS:
+        return start
 
     def misfit(motion: Motion, _: Floats) -> Floats:
         amplitude_rad, phase_rad = motion.amplitude_and_phase(crossings.times_s)

@@ -12,7 +12,6 @@ from pendweb.analysis.swing.cautions import (
     cautions_about_period,
     health_of,
 )
-from pendweb.analysis.swing.crossings import swings_briefly
 from pendweb.analysis.swing.curves import curves_of, cycles_of
 from pendweb.analysis.swing.cycles import cycle_residuals
 from pendweb.analysis.swing.free_swings import (
@@ -20,6 +19,7 @@ from pendweb.analysis.swing.free_swings import (
     find_free_swings,
     misfit_share,
     stretch_of,
+    why_no_free_swing,
     without_outliers,
     without_shaken_ends,
 )
@@ -113,7 +113,7 @@ def _free_swings(samples: SwingSamples) -> Slices[list[Waveform]]:
         raise Refusal("too-few-points", points=len(samples))
     swings = yield from find_free_swings(samples)
     if not swings:
-        raise Refusal("too-few-swings") if swings_briefly(samples) else Refusal("no-free-swing")
+        raise why_no_free_swing(samples)
     flat = [swing for swing in swings if ellipse_share(swing) < ROUND_PATH]
     if not flat:
         raise Refusal("goes-round")

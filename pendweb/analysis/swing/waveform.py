@@ -30,6 +30,10 @@ LEAST_POINTS_PER_BLOCK = 8
 
 # Enough for a swing of 120° seen in perspective.
 DEGREE = 6
+# Two swings, less the frame or two that a release and a catch may cost.
+TWO_SWINGS = 1.9
+# Until a swing has repeated and shown an end, a freer curve would fit any wandering, and at any period.
+SCANT_DEGREE, END_SHARE = 3, 0.8
 # Friction, a rolling shutter and a sensor's lag make the way out differ from the way back, by these harmonics.
 # Each comes with the power of the amplitude by which it grows.
 ASYMMETRIC_HARMONICS = ((2, 2), (3, 2), (3, 0))
@@ -40,7 +44,7 @@ USUAL_AMPLITUDE_RAD = 0.3
 AMPLITUDE_SPREAD_RAD = 1.0
 # The least uncertainty about each law's share of the decay, so that a swing that hardly decays leaves them some room.
 LEAST_DECAY_SPREAD_PER_SWING = 1e-3
-MOST_DECAY_PER_SWING = 1.5
+MOST_DECAY_PER_SWING = 3.0
 # Two of Student's deviations hold as much as two normal ones when the variance is (1 + 3 ÷ freedom) times wider.
 CHANCE_FREEDOM = 3
 # However many points there are, only the noise near the swing's own frequency matters, in about so many numbers.
@@ -75,12 +79,16 @@ class Drift:
         return values - self._joined(values, *self._own_place)
 
     def of(self, values: Floats, time_s: Floats) -> Floats:
-        """The drift of the values at other times. Beyond their ends it stays where it was."""
+        """The drift of the values at other times. It goes on for a block beyond the outer means, then stays."""
         return self._joined(values, *self._place(time_s))
 
     def _place(self, time_s: Floats) -> tuple[Indices, Floats]:
         place = np.interp(time_s, self._centres_s, np.arange(len(self._centres_s), dtype=np.float64))
-        return place.astype(np.int64), place % 1
+        if self.knots == 1:
+            return place.astype(np.int64), place
+        block = np.minimum(place.astype(np.int64), self.knots - 2)
+        share = (time_s - self._centres_s[block]) / np.diff(self._centres_s)[block]
+        return block, share.clip(-1, 2)
 
     def _joined(self, values: Floats, block: Indices, share: Floats) -> Floats:
         means = np.add.reduceat(values, self._starts, axis=-1) / self._counts
@@ -134,6 +142,14 @@ class Waveform:
         """The amplitude at the start, in the recording's unit, as the points' own spread gives it."""
         swung = self.drift.removed_from(self.coefficients @ self.terms)
         return math.sqrt(np.sum(swung**2) / np.sum(self.drift.removed_from(self.terms[0]) ** 2))
+
+    @cached_property
+    def shows_an_end(self) -> bool:
+        return bool(np.abs(np.cos(self.amplitude_and_phase.phase_rad)).max() > END_SHARE)
+
+    @cached_property
+    def is_scant(self) -> bool:
+        return bool(np.ptp(self.samples.time_s) < TWO_SWINGS * self.motion.period_s) or not self.shows_an_end
 
     @property
     def asymmetric_part(self) -> Floats:
@@ -189,12 +205,14 @@ class Waveform:
         while len(powers) < self._degree:
             powers.append(powers[-2] * powers[1])
         envelope, phase_rad = amplitude_and_phase.amplitude_rad / first, amplitude_and_phase.phase_rad
-        harmonics = ASYMMETRIC_HARMONICS[: max(len(self.samples) // POINTS_PER_TERM - self._degree, 0)]
+        spare_terms = 0 if self.is_scant else max(len(self.samples) // POINTS_PER_TERM - self._degree, 0)
+        harmonics = ASYMMETRIC_HARMONICS[:spare_terms]
         return np.stack(powers + [envelope**power * np.sin(order * phase_rad) for order, power in harmonics])
 
     @property
     def _degree(self) -> int:
-        return max(2, min(DEGREE, len(self.samples) // POINTS_PER_TERM - len(ASYMMETRIC_HARMONICS)))
+        most = SCANT_DEGREE if self.is_scant else DEGREE
+        return max(2, min(most, len(self.samples) // POINTS_PER_TERM - len(ASYMMETRIC_HARMONICS)))
 
 
 def fit_motion(

@@ -64,7 +64,7 @@ class Strip:
 
     def pair(self, taps: Sequence[complex]) -> tuple[Lock, Lock] | None:
         """The two tapped bobs, or else the strongest one and its likeliest partner, once both are known."""
-        fresh = [each for each in self._search.candidates() if not any(_knows(lock, each) for lock in self._locks)]
+        fresh = [each for each in _level(self._search) if not any(_knows(lock, each) for lock in self._locks)]
         for candidate in fresh[:MOST_ATTEMPTS_A_REVIEW]:
             if lock := _lock_on(candidate, self._buffer.frames):
                 self._locks = _distinct([*self._locks, lock])[:MOST_LOCKS]
@@ -85,6 +85,11 @@ class Strip:
     def _cut(self, frame: StabilisedFrame) -> StabilisedFrame:
         pixels = np.ascontiguousarray(as_bytes(frame.stabilised(self._box)).transpose(1, 2, 0))
         return replace(frame, pixels=pixels, pose=Pose(), gain=np.ones_like(frame.gain))
+
+
+def _level(search: Search) -> Iterator[Candidate]:
+    """What goes up and down is the spring between the bobs."""
+    return (each for each in search.candidates() if each.oscillation.is_level)
 
 
 def _lock_on(candidate: Candidate, frames: Sequence[StabilisedFrame]) -> Lock | None:
@@ -208,7 +213,7 @@ class CoupledTracker(PairTracker):
         return self._pair is not None and set(map(id, pair)) == set(map(id, self._pair))
 
     def _choose_strip(self, frames: Sequence[StabilisedFrame]) -> None:
-        candidate = next(iter(self._anywhere.candidates()), None)
+        candidate = next(_level(self._anywhere), None)
         if candidate and candidate.merit > CLEARLY_BETTER * self._best_merit and (lock := _lock_on(candidate, frames)):
             self._best_merit = candidate.merit
             if not (self._strip and self._strip.holds(lock)):

@@ -34,14 +34,14 @@ def warned_swing(recording):
     ("recording", "code"),
     [
         (Signal(TIME_S[:5], TIME_S[:5], "angle"), "too-few-points"),
-        (TrueSwing(duration_s=2.1).track(), "too-few-swings"),
+        (TrueSwing(duration_s=1.15).track(), "too-few-swings"),
         (moving(0 * TIME_S, 0), "no-free-swing"),
         (moving(9 * TIME_S, 0), "no-free-swing"),
         (moving(90 * np.cos(4 * TIME_S), 90 * np.sin(4 * TIME_S)), "goes-round"),
     ],
-    ids=["five points", "one and a half swings", "at rest", "passing by", "a fan"],
+    ids=["five points", "under one swing", "at rest", "passing by", "a fan"],
 )
-def test_what_does_not_swing_twice_is_refused(recording, code):
+def test_what_does_not_swing_once_is_refused(recording, code):
     with pytest.raises(Refusal, match=code) as refusal:
         measure_swing(recording)
     assert explain(refusal.value)
