@@ -43,9 +43,11 @@ def from_rest(angle_rad: Floats) -> Floats:
 def upright(x: Floats, y: Floats) -> tuple[Floats, Floats]:
     """Positions with y down, whichever way the table's axes pointed: the arc's centre is above the bob."""
     known = np.isfinite(x + y)
-    at_origin = (x == 0) & (y == 0)
-    if np.any(known & ~at_origin):
-        known &= ~at_origin  # what home-made trackers write when they lose the bob
+    if np.any(places := known & (x != y)):
+        # When they lose the bob, home-made trackers write one number twice: zero, or one far off its path.
+        low, high = np.quantile([x[places], y[places]], [0, 1], axis=1)[..., None]
+        is_far = (np.abs(np.array([x, y]) - (high + low) / 2) > (high - low).max() * 0.6).any(axis=0)
+        known &= places | ~(is_far | (x == 0))
     if np.std(y[known]) > 2 * np.std(x[known]):
         x, y = y, x
     across, along = x[known] - x[known].mean(), y[known] - y[known].mean()

@@ -125,9 +125,10 @@ def test_trackers_pixel_columns_are_not_a_second_object():
     assert_allclose(track.x_px, X_M, atol=1e-6)
 
 
-def test_zeros_for_a_lost_bob_are_gaps():
+@pytest.mark.parametrize("mark", [0, -1, 9999])
+def test_one_number_written_twice_for_a_lost_bob_is_a_gap(mark):
     is_lost = np.arange(120) % 40 == 7
-    track = read(text("t,x,y", TIME_S, np.where(is_lost, 0, X_M), np.where(is_lost, 0, Y_UP_M)))
+    track = read(text("t,x,y", TIME_S, np.where(is_lost, mark, X_M), np.where(is_lost, mark, Y_UP_M)))
     assert_allclose(track.x_px, np.where(is_lost, np.nan, X_M), atol=1e-6)
 
 
