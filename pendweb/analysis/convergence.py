@@ -41,7 +41,7 @@ def by_epsilon(release: Release, method: Method, duration_s: float) -> Generator
 
 
 def _climb(release: Release, solvers: Iterable[Solver], duration_s: float) -> Generator[None, None, Ladder]:
-    swing_rad = abs(release.angle_rad)
+    swing_rad = release.swing_rad
     rungs = []
     for solver in solvers:
         run, error_rad = release.start(solver, duration_s), 0.0

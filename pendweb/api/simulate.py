@@ -10,12 +10,14 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from pendweb.dynamics.release import Release, SimulatedSamples
-from pendweb.dynamics.simple import Friction, Pendulum
+from pendweb.dynamics.simple import Drive, Friction, Pendulum
 from pendweb.experiments.simulation.methods import CUSTOM, tableau_cautions
 from pendweb.experiments.simulation.odeint import CLASSIC, ODEINT, Exercise, OdeintRun, run_odeint, write_stored
 from pendweb.experiments.simulation.settings import (
     ANGLE,
     DEFAULT_METHOD,
+    DRIVE,
+    DRIVE_FREQUENCY,
     DT,
     DURATION,
     EPSILON,
@@ -24,6 +26,7 @@ from pendweb.experiments.simulation.settings import (
     LENGTH,
     MODELS,
     SAFETY,
+    VELOCITY,
 )
 from pendweb.experiments.simulation.single_run import (
     CSV_HEADER,
@@ -57,7 +60,10 @@ def simulate(
     length_m: float | None = None,
     gravity_m_s2: float | None = None,
     angle_deg: float | None = None,
+    velocity_deg_s: float | None = None,
     friction: Friction | None = None,
+    drive_rad_s2: float | None = None,
+    drive_frequency_hz: float | None = None,
     duration_s: float | None = None,
     dt_s: float | None = None,
     max_dt_s: float | None = None,
@@ -67,7 +73,7 @@ def simulate(
     decimal_comma: bool = False,
     on_steps: OnSteps | None = None,
 ) -> Simulation:
-    """Let a pendulum go from rest, solve its motion by one numerical method, and judge that against the truth.
+    """Let a pendulum go, solve its motion by one numerical method, and judge that against the truth.
 
     Parameters
     ----------
@@ -85,9 +91,15 @@ def simulate(
         The acceleration of free fall.
     angle_deg : float, default 10
         The release, from straight down, up to 179 either way.
+    velocity_deg_s : float, default 0
+        The angular velocity at the release. Over the top, each turn adds 360 to the angle.
     friction : Friction, optional
         ``Friction(dry_rad_s2, damping_per_s, drag_per_rad)``. With any friction there is no exact solution,
         and errors are measured from a much tighter run.
+    drive_rad_s2 : float, optional
+        A, of a drive that adds A·cos(2πft) to θ″. It too leaves no exact solution.
+    drive_frequency_hz : float, optional
+        f, which a drive needs.
     duration_s : float, default 10
         How long the pendulum swings.
     dt_s : float, optional
@@ -126,8 +138,13 @@ def simulate(
     """
     try:
         length_m, gravity_m_s2 = _checked("length_m", length_m, LENGTH), _checked("gravity_m_s2", gravity_m_s2, GRAVITY)
-        pendulum = Pendulum(length_m, gravity_m_s2, _one_of(model, MODELS) == "linear", _checked_friction(friction))
-        release = Release(pendulum, _checked("angle_deg", angle_deg, ANGLE))
+        drive = _checked_drive(drive_rad_s2, drive_frequency_hz)
+        pendulum = Pendulum(
+            length_m, gravity_m_s2, _one_of(model, MODELS) == "linear", _checked_friction(friction), drive
+        )
+        release = Release(
+            pendulum, _checked("angle_deg", angle_deg, ANGLE), _checked("velocity_deg_s", velocity_deg_s, VELOCITY)
+        )
         duration_s = _checked("duration_s", duration_s, DURATION)
         if isinstance(tableau, PathLike):
             if csv and Path(csv).exists() and Path(csv).samefile(tableau):
@@ -212,6 +229,17 @@ def _checked_friction(friction: Friction | None) -> Friction | None:
         return None
     laws = zip(("dry", "damping", "drag"), astuple(friction), strict=True)
     return Friction(*(_checked(law, value, FRICTION[law]) for law, value in laws))
+
+
+def _checked_drive(drive_rad_s2: float | None, frequency_hz: float | None) -> Drive | None:
+    if drive_rad_s2 is None and frequency_hz is None:
+        return None
+    drive = Drive(
+        _checked("drive_rad_s2", drive_rad_s2, DRIVE), _checked("drive_frequency_hz", frequency_hz, DRIVE_FREQUENCY)
+    )
+    if drive.acceleration_rad_s2 and None in (drive_rad_s2, frequency_hz):
+        raise Refusal("drive-incomplete")
+    return drive if drive.acceleration_rad_s2 else None
 
 
 def _checked(name: str, value: float | None, rule: NumberRule) -> float:

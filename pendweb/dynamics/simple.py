@@ -2,7 +2,7 @@
 
 Along the arc, gravity pulls with −g sin θ and the bob accelerates by Lθ'', so
 
-    θ'' = −ω₀² sin θ − dry·sign θ' − 2γθ' − drag·θ'|θ'|,   ω₀² = g/L.
+    θ'' = −ω₀² sin θ − dry·sign θ' − 2γθ' − drag·θ'|θ'| + A cos 2πft,   ω₀² = g/L.
 
 The linear model puts θ for sin θ.
 """
@@ -12,7 +12,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pendweb.dynamics.exact import exact_swing, harmonic_swing, period_ratio
+from pendweb.dynamics.exact import exact_swing, harmonic_swing, period_ratio, pushed_period_ratio, pushed_swing
 from pendweb.records import Floats
 from pendweb.solvers.stepper import State
 
@@ -35,30 +35,72 @@ class Friction:
 
 
 @dataclass(frozen=True)
+class Drive:
+    """Adds A cos 2πft to θ''."""
+
+    acceleration_rad_s2: float
+    frequency_hz: float
+
+
+@dataclass(frozen=True)
 class Pendulum:
     length_m: float = 1.0
     gravity_m_s2: float = 9.81
     linear: bool = False
     friction: Friction | None = None
+    drive: Drive | None = None
 
     @property
     def natural_frequency_rad_s(self) -> float:
         return math.sqrt(self.gravity_m_s2 / self.length_m)
 
-    def period_s(self, amplitude_rad: float) -> float:
-        return math.tau / self.natural_frequency_rad_s * (1.0 if self.linear else float(period_ratio(amplitude_rad)))
+    @property
+    def keeps_energy(self) -> bool:
+        return not (self.friction or self.drive)
+
+    def period_s(self, angle_rad: float, velocity_rad_s: float = 0.0) -> float:
+        """Of the free swing through this state, or of one turn if it goes over the top."""
+        frequency = self.natural_frequency_rad_s
+        if self.linear:
+            return math.tau / frequency
+        ratio = (
+            pushed_period_ratio(angle_rad, velocity_rad_s / frequency) if velocity_rad_s else period_ratio(angle_rad)
+        )
+        return math.tau / frequency * float(ratio)
+
+    def amplitude_rad(self, angle_rad: float, velocity_rad_s: float) -> float:
+        """Of the free swing through this state; π if it goes over the top."""
+        speed = velocity_rad_s / self.natural_frequency_rad_s
+        if self.linear or not speed:
+            return math.hypot(angle_rad, speed)
+        return 2 * math.asin(min(math.hypot(math.sin(angle_rad / 2), speed / 2), 1))
+
+    def resonance_rad(self, frequency_hz: float) -> float:
+        """What a small driven swing settles at with viscous friction alone: A / √((ω₀² − ω²)² + 4γ²ω²)."""
+        driven, damping = math.tau * frequency_hz, self.friction.damping_per_s if self.friction else 0.0
+        resistance = math.hypot(self.natural_frequency_rad_s**2 - driven**2, 2 * damping * driven)
+        return abs(self.drive.acceleration_rad_s2 if self.drive else 0.0) / resistance if resistance else math.inf
 
     def rate(self, time_s: float, state: State) -> State:
         """(θ, θ') to (θ', θ'')."""
         angle, velocity = state
         pull = -self.gravity_m_s2 / self.length_m * (angle if self.linear else math.sin(angle))
+        if self.drive is not None:
+            pull += self.drive.acceleration_rad_s2 * math.cos(math.tau * self.drive.frequency_hz * time_s)
         if self.friction is None:
             return velocity, pull
         return velocity, pull - self._braking(self.friction, pull, velocity)
 
-    def frictionless_swing(self, time_s: float | Floats, amplitude_rad: float) -> tuple[Floats, Floats]:
-        """The exact angle and angular velocity after a release from rest."""
-        return (harmonic_swing if self.linear else exact_swing)(time_s, amplitude_rad, self.natural_frequency_rad_s)
+    def frictionless_swing(
+        self, time_s: float | Floats, angle_rad: float, velocity_rad_s: float = 0.0
+    ) -> tuple[Floats, Floats]:
+        """The exact angle and angular velocity after a release."""
+        frequency = self.natural_frequency_rad_s
+        if self.linear:
+            return harmonic_swing(time_s, angle_rad, frequency, velocity_rad_s)
+        if velocity_rad_s:
+            return pushed_swing(time_s, angle_rad, frequency, velocity_rad_s)
+        return exact_swing(time_s, angle_rad, frequency)
 
     def kinetic_energy_j(self, velocity_rad_s: Floats) -> Floats:
         return (self.length_m * velocity_rad_s) ** 2 / 2

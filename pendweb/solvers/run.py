@@ -38,11 +38,17 @@ class Steps:
 class Run:
     """The steps are the same however the run is sliced. Its clock, `time`, may stand between two of them.
 
-    A state lists positions, then velocities, and the run has blown up once they pass `top_speed`.
+    A state lists positions, then velocities, and the run has blown up once they pass `top_speed`, which a drive
+    raises by `top_gain` in each unit of time.
     """
 
     def __init__(
-        self, integration: Integration, companion: Follower | None, top_speed: float, end: float = math.inf
+        self,
+        integration: Integration,
+        companion: Follower | None,
+        top_speed: float,
+        end: float = math.inf,
+        top_gain: float = 0.0,
     ) -> None:
         self.integration = integration
         self.companion = companion
@@ -50,7 +56,7 @@ class Run:
         self.end = end
         self.failure: Refusal | None = None
         self._follower = Follower(integration)
-        self._top_speed = top_speed
+        self._top_speed, self._top_gain = top_speed, top_gain
         self._unknowns = len(integration.knot.state)
         self._rows = [self._row()]
 
@@ -99,7 +105,7 @@ class Run:
         self.time = stop
         if stop == knot.time:
             self._rows.append(self._row())
-            if math.hypot(*knot.state[self._unknowns // 2 :]) > self._top_speed:
+            if math.hypot(*knot.state[self._unknowns // 2 :]) > self._top_speed + self._top_gain * stop:
                 raise Refusal("blew-up", time_s=stop)
         return spent
 
@@ -108,7 +114,9 @@ class Run:
         return (self.time, *self.integration.knot.state, *beside)
 
 
-def sample_in_slices(integration: Integration, times: Floats, most_steps: int) -> Generator[float, None, Floats]:
+def sample_in_slices(
+    integration: Integration, times: Floats, most_steps: int, work_per_slice: int = WORK_PER_SLICE
+) -> Generator[float, None, Floats]:
     """The states at rising times, as times × unknowns. Yields the share done after each slice of work."""
     follower, work = Follower(integration), 0
     states: list[State] = []
@@ -119,7 +127,7 @@ def sample_in_slices(integration: Integration, times: Floats, most_steps: int) -
         else:
             states.append(follower.state_at(time))
             work += WORK_PER_STEP
-        if work >= WORK_PER_SLICE:
+        if work >= work_per_slice:
             integration.refuse_if_longer_than(most_steps, float(times[-1]))
             yield len(states) / len(times)
             work = 0

@@ -56,7 +56,16 @@ def phrase(english: str) -> str:
 HINT = re.compile(r" \((--[^)]*)\)")
 ARGUMENTS = {"--rate": "rate_hz", "--start": "start_s", "--end": "end_s", "--point": "point_px"}
 ARGUMENTS |= {"--mark": "marks", "--pivot": "pivot_px"}
+ARGUMENTS |= {
+    "--dt": "dt_s",
+    "--max-dt": "max_dt_s",
+    "--drive": "drive_rad_s2",
+    "--drive-frequency": "drive_frequency_hz",
+}
 CONTROLS = {
+    "--dt": phrase("Min dt"),
+    "--max-dt": phrase("Max dt"),
+    "--epsilon": phrase("Epsilon"),
     "--decimal": phrase("Decimal mark"),
     "--rate": phrase("Rate, if there are no times"),
     "--time-column": phrase("Time column"),

@@ -8,7 +8,8 @@ WORDS = {
         "Use a smaller step or a method of higher order."
     ),
     "min-dt-above-max-dt": phrase(
-        "Min dt ({min_dt} s) is above Max dt ({max_dt} s). Lower the one or raise the other."
+        "The shortest step (--dt), {min_dt} s, is above the longest (--max-dt), {max_dt} s. Lower the one or raise "
+        "the other."
     ),
     "tableau-huge-number": phrase(
         "“{word}” is too large for a coefficient. Check it for a missing decimal point or /."
@@ -50,26 +51,37 @@ WORDS = {
     "tableau-not-text": phrase("{name} is not plain text. Save the tableau as a text or CSV file."),
     "tableau-without-order": phrase("The weights do not add up to 1, so the pendulum runs at the wrong pace."),
     "min-dt-overrides": phrase(
-        "Min dt overrode Epsilon in {held} of {steps} steps, whose errors are larger than you asked for. "
-        "Lower Min dt or raise Epsilon."
+        "The shortest step (--dt) overrode the allowed error (--epsilon) in {held} of {steps} steps, whose errors "
+        "are larger than you asked for. Lower the one or raise the other."
     ),
     "max-dt-overrides": phrase(
-        "Max dt overrode Epsilon in {held} of {steps} steps, which are shorter than they need to be."
+        "The longest step (--max-dt) overrode the allowed error (--epsilon) in {held} of {steps} steps, which are "
+        "shorter than they need to be."
     ),
     "step-is-fixed": phrase(
-        "This method has a fixed step, so Max dt, Epsilon and the safety factor do nothing. Set its step with dt."
+        "This method has a fixed step (--dt), so the settings of an adaptive one (--max-dt, --epsilon, --safety) do"
+        " nothing."
+    ),
+    "drive-incomplete": phrase("A drive needs both its strength (--drive) and its frequency (--drive-frequency)."),
+    "driven-swing-lost": phrase(
+        "The error has grown larger than the swing itself. If a smaller step only puts that off, the motion is "
+        "chaotic, and no run can follow it for long."
     ),
     "swing-lost": phrase(
         "The error has grown larger than the swing itself. Use a smaller step or a method of higher order."
     ),
     "reference-no-better": phrase(
-        "With friction the errors are measured from a run with Epsilon {epsilon}, which is hardly better than this one."
+        "Errors are measured from a run whose allowed error (--epsilon) is {epsilon}, which is hardly better than "
+        "this one."
     ),
     "not-symplectic-here": phrase(
         "This method keeps the energy only where forces depend on position alone. "
         "The links also pull on each other by their speeds, so here the energy drifts."
     ),
-    "odeint-own-steps": phrase("SciPy's odeint chooses its own steps, so Max dt and the safety factor do nothing."),
+    "odeint-own-steps": phrase(
+        "SciPy's odeint chooses its own steps, so the longest step (--max-dt) and the safety factor (--safety) do "
+        "nothing."
+    ),
     "odeint-failed": phrase("SciPy's odeint gave up: {reason}"),
     "odeint-only-stored": phrase(
         "This site has SciPy's odeint only for the classic exercise. Dormand-Prince stands in, at the same tolerance."

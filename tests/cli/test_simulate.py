@@ -112,6 +112,18 @@ def test_a_doubtful_run_carries_its_warning(settings, code):
     assert [warning.code for warning in pendweb.simulate(**settings).warnings] == [code]
 
 
+def test_a_pushed_and_driven_pendulum_is_the_same_in_the_terminal_and_in_python(simulated):
+    run = pendweb.simulate(angle_deg=0, velocity_deg_s=-40, drive_rad_s2=2, drive_frequency_hz=0.3, duration_s=1)
+    assert simulated("--angle 0 --velocity -40 --drive 2 --drive-frequency 0.3 --duration 1") == run.as_json()
+    assert run.truth == "reference"
+    assert simulated("--angle 0 --drive 2 --drive-frequency 0.3 --duration 1")["energy_drift"] is None
+
+
+def test_a_warning_names_a_setting_as_its_reader_types_it(simulated):
+    assert "(max_dt_s=)" in pendweb.simulate(max_dt_s=0.01, epsilon=1e-3).warnings[0].message
+    assert "(--max-dt)" in simulated("--max-dt 0.01 --epsilon 1e-3")["warnings"][0]["message"]
+
+
 def test_people_get_a_summary_that_names_the_truth(capsys):
     assert main(["simulate", "--method", "rk4", "--dt", "0.1", "--damping", "0.1"]) == 0
     output = capsys.readouterr().out
@@ -124,6 +136,7 @@ def test_people_get_a_summary_that_names_the_truth(capsys):
         *("--dt 0", "--dt -1", "--length abc", "--gravity nan", "--angle 180", "--angle 0", "--duration inf"),
         *("--method magic", "--method rk4 --tableau x", "--dt 0.2 --max-dt 0.1", "--epsilon 0"),
         *("--method euler --dt 1e-7", "--method odeint --dt 1e-7", "--duration 1e8"),
+        *("--drive 1", "--drive-frequency 1", "--drive 1 --drive-frequency 0", "--velocity 1e9"),
         *("--csv nowhere/run.csv", "--tableau x --csv x", "--method odeint --epsilon 1e-15"),
     ],
 )

@@ -12,6 +12,8 @@ from pendweb.experiments.simulation.methods import order_sentences
 from pendweb.experiments.simulation.settings import (
     ANGLE,
     DEFAULT_METHOD,
+    DRIVE,
+    DRIVE_FREQUENCY,
     DT,
     DURATION,
     EPSILON,
@@ -20,6 +22,7 @@ from pendweb.experiments.simulation.settings import (
     LENGTH,
     MODELS,
     SAFETY,
+    VELOCITY,
 )
 from pendweb.experiments.simulation.single_run import Simulation
 from pendweb.solvers.notation import read_tableau
@@ -28,7 +31,8 @@ from pendweb.words import PendwebError
 NUMBERS = (
     ("--length", "METRES", LENGTH, "default 1"),
     ("--gravity", "G", GRAVITY, "in m/s², default 9.81"),
-    ("--angle", "DEGREES", replace(ANGLE, si_per_unit=1), "of the release from rest, up to 179; default 10"),
+    ("--angle", "DEGREES", replace(ANGLE, si_per_unit=1), "of the release, up to 179; default 10"),
+    ("--velocity", "DEG_S", replace(VELOCITY, si_per_unit=1), "at the release, in degrees a second; default 0"),
     ("--duration", "S", DURATION, "default 10"),
     ("--dt", "S", DT, "the step of a fixed method, or the shortest of an adaptive one; default 0.001"),
     ("--max-dt", "S", DT, "the longest step of an adaptive method"),
@@ -37,8 +41,10 @@ NUMBERS = (
     ("--damping", "GAMMA", FRICTION["damping"], "viscous friction, as γ in e^(−γt), per second"),
     ("--drag", "K", FRICTION["drag"], "air drag, which brakes by K·θ'², per radian"),
     ("--dry", "A", FRICTION["dry"], "dry friction, a constant braking in rad/s²"),
+    ("--drive", "RAD_S2", DRIVE, "A, of a drive that adds A·cos(2πft) to θ″"),
+    ("--drive-frequency", "HZ", DRIVE_FREQUENCY, "f, which a drive needs"),
 )
-WRONG_CALLS = ("bad-setting", "min-dt-above-max-dt", "release-out-of-range", "too-many-steps")
+WRONG_CALLS = ("bad-setting", "drive-incomplete", "min-dt-above-max-dt", "release-out-of-range", "too-many-steps")
 
 
 def add_to(commands: Commands) -> None:
@@ -91,6 +97,9 @@ def _simulate(arguments: argparse.Namespace, tableau: str | None) -> Simulation:
             gravity_m_s2=arguments.gravity,
             angle_deg=arguments.angle,
             friction=Friction(arguments.dry or 0.0, arguments.damping or 0.0, arguments.drag or 0.0),
+            velocity_deg_s=arguments.velocity,
+            drive_rad_s2=arguments.drive,
+            drive_frequency_hz=arguments.drive_frequency,
             duration_s=arguments.duration,
             dt_s=arguments.dt,
             max_dt_s=arguments.max_dt,

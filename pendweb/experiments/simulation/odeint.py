@@ -64,7 +64,7 @@ def run_odeint(
     check_step_count(max(exercise.intervals, STEPS_PER_PERIOD * exercise.duration_s / release.period_s), most_steps)
     time_s = exercise.report_times_s()
     options = {"rtol": epsilon, "atol": epsilon, "mxstep": most_steps, "tfirst": True, "full_output": True}
-    states, report = odeint(release.pendulum.rate, (release.angle_rad, 0.0), time_s, **options)
+    states, report = odeint(release.pendulum.rate, release.state, time_s, **options)
     if report["message"] != "Integration successful.":
         raise Refusal("odeint-failed", reason=report["message"])
     return OdeintRun(time_s, states.T, int(report["nst"][-1]), int(report["nfe"][-1]))
@@ -75,7 +75,7 @@ def stand_in(exercise: Exercise) -> Generator[float, None, OdeintRun]:
     release = exercise.release
     time_s = exercise.report_times_s(every=math.ceil(exercise.intervals / MOST_STEPS_IN_THE_PAGE))
     solver = Solver(DORMAND_PRINCE, StepControl(epsilon=TOLERANCE))
-    integration = solver.start(release.pendulum.rate, (release.angle_rad, 0.0))
+    integration = solver.start(release.pendulum.rate, release.state)
     states = yield from sample_in_slices(integration, time_s, MOST_STEPS)
     return OdeintRun(time_s, states.T, integration.steps, integration.evaluations)
 

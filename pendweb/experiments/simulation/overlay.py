@@ -80,6 +80,6 @@ def lay_over(
     time_s = swing.time_s[usable] - release_s
     if not np.any(time_s > 0):
         raise Refusal("nothing-to-overlay")
-    integration = solver.start(release.pendulum.rate, (release.angle_rad, 0.0))
+    integration = solver.start(release.pendulum.rate, release.state)
     simulated = yield from sample_in_slices(integration, time_s, MOST_STEPS)
     return Overlay(time_s, swing.angle_rad[usable], simulated[:, 0])

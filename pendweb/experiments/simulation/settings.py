@@ -8,6 +8,9 @@ MODELS = ("nonlinear", "linear")
 LENGTH = NumberRule(1, least=0.001, most=10_000, positive=True)
 GRAVITY = NumberRule(9.81, least=0.001, most=1000, positive=True)
 ANGLE = NumberRule(10, least=-HIGHEST_RELEASE_DEG, most=HIGHEST_RELEASE_DEG, si_per_unit=DEGREE)
+VELOCITY = NumberRule(0, least=-100_000, most=100_000, si_per_unit=DEGREE)
+DRIVE = NumberRule(1, least=-10_000, most=10_000)
+DRIVE_FREQUENCY = NumberRule(0.4, least=1e-4, most=1000, positive=True)
 DURATION = NumberRule(10, least=1e-6, most=1e9, positive=True)
 FRICTION = {
     "damping": NumberRule(0.05, least=0, most=100),

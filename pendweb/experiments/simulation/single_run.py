@@ -62,8 +62,8 @@ class Simulation:
 
     @property
     def truth(self) -> str:
-        """What errors are measured from: "exact", or "reference" where friction leaves no formula."""
-        return "reference" if self.samples.pendulum.friction else "exact"
+        """What errors are measured from: "exact", or "reference" where friction or a drive leaves no formula."""
+        return "exact" if self.samples.pendulum.keeps_energy else "reference"
 
     @property
     def angle_deg(self) -> float:
@@ -71,9 +71,10 @@ class Simulation:
         return math.degrees(self.samples.angle_rad[-1])
 
     @property
-    def energy_drift(self) -> float:
-        """The relative change of the energy above rest, from start to end."""
-        return float(self.samples[-1:].total_j[0] / self.samples[:1].total_j[0] - 1)
+    def energy_drift(self) -> float | None:
+        """The relative change of the energy above rest, from start to end. None if it starts with none."""
+        first_j = float(self.samples[:1].total_j[0])
+        return float(self.samples[-1:].total_j[0]) / first_j - 1 if first_j else None
 
     def as_json(self) -> dict[str, object]:
         names = ("method", "angle_deg", "max_error_deg", "energy_drift", "steps", "rejected_steps", "evaluations")
@@ -82,11 +83,13 @@ class Simulation:
     def summary(self) -> Table:
         truth = "the exact solution" if self.truth == "exact" else "a much tighter run"
         rejected = f", and {self.rejected_steps} rejected" if self.rejected_steps else ""
+        drift, last_j = self.energy_drift, float(self.samples[-1:].total_j[0])
+        change = f"{number(last_j, '.3g')} J for 1 kg" if drift is None else f"{number(100 * drift, '.3g')} %"
         rows = (
             ("Method", title(self.method)),
             (f"Angle at {number(self.samples.time_s[-1])} s", f"{number(self.angle_deg, '.10g')}°"),
             ("Largest error", f"{number(self.max_error_deg, '.3g')}° from {truth}"),
-            ("Change of energy", f"{number(100 * self.energy_drift, '.3g')} %"),
+            ("Change of energy", change),
             ("Steps", f"{self.steps}{rejected}"),
             ("Evaluations", str(self.evaluations)),
         )
@@ -108,7 +111,9 @@ class Simulation:
         return (
             Plot("Time (s)", "Angle (°)", angles, "The simulated swing and the true one."),
             Plot("Time (s)", "Error (°)", (error,), "How far the bob is from where it should be.", log_y=True),
-            Plot("Time (s)", "Energy of 1 kg (J)", energies, "Without friction the total should stay level."),
+            Plot(
+                "Time (s)", "Energy of 1 kg (J)", energies, "Without friction or a drive the total should stay level."
+            ),
         )
 
     def _repr_html_(self) -> str:
@@ -182,11 +187,12 @@ def step_cautions(integration: Integration) -> Iterator[Caution]:
 
 def truth_cautions(release: Release, worst_error_rad: float, epsilon: float | None) -> Iterator[Caution]:
     """`epsilon` is None for a run that aims at none."""
-    if worst_error_rad > abs(release.angle_rad):
-        yield Caution("swing-lost")
+    if worst_error_rad > release.swing_rad:
+        can_be_chaotic = release.pendulum.drive and not release.pendulum.linear
+        yield Caution("driven-swing-lost" if can_be_chaotic else "swing-lost")
     if not release.is_exact and epsilon and epsilon < FAIR_MARGIN * REFERENCE.control.epsilon:
         yield Caution("reference-no-better", {"epsilon": REFERENCE.control.epsilon})
 
 
 def truth_label(pendulum: Pendulum) -> str:
-    return say("Much tighter run") if pendulum.friction else say("Exact")
+    return say("Exact") if pendulum.keeps_energy else say("Much tighter run")

@@ -210,7 +210,11 @@ class AnimatedPanel(Generic[AnyScene]):
         self._record()
         if self.scene.run.is_over:
             self._refresh()
-        elif now_s - self._last_turn_s >= TURN_S:
+        else:
+            self._take_turn(now_s)
+
+    def _take_turn(self, now_s: float) -> None:
+        if now_s - self._last_turn_s >= TURN_S:
             self._turn, self._last_turn_s = self._turn + 1, now_s
             if self._turn % 2:
                 self._readouts = self._read_out()

@@ -7,11 +7,13 @@ from typing import Protocol
 from urllib.parse import parse_qsl, urlencode
 
 from pendweb.dynamics.release import Release
-from pendweb.dynamics.simple import Friction, Pendulum
+from pendweb.dynamics.simple import Drive, Friction, Pendulum
 from pendweb.experiments.simulation.methods import CUSTOM, title
 from pendweb.experiments.simulation.settings import (
     ANGLE,
     DEFAULT_METHOD,
+    DRIVE,
+    DRIVE_FREQUENCY,
     DT,
     EPSILON,
     FRICTION,
@@ -19,6 +21,7 @@ from pendweb.experiments.simulation.settings import (
     LENGTH,
     MODELS,
     SAFETY,
+    VELOCITY,
 )
 from pendweb.formats.figures import Plot
 from pendweb.lab.events import Edited, Effect, Handlers, Navigate, Toggled
@@ -37,6 +40,7 @@ from pendweb.words.numbers import NumberRule, as_decimal
 ON, OFF = "on", ""
 UNTICKED, TICKED = (OFF, ON), (ON, OFF)
 MAX_DT = replace(DT, default=0.1)
+DRIVE_RULES = {"drive": DRIVE, "drive-frequency": DRIVE_FREQUENCY}
 ADAPTIVE_ONLY = ("max-dt", "epsilon", "safety")
 
 
@@ -156,22 +160,24 @@ def _text(part: Part) -> str | None:
 class PendulumForm(Controls):
     """`release` is the last possible one typed."""
 
-    def __init__(self) -> None:
+    def __init__(self, can_be_pushed: bool = False) -> None:
         rules = {"length": LENGTH, "gravity": GRAVITY, "angle": ANGLE, **FRICTION}
-        super().__init__(rules, {"model": MODELS, "friction": UNTICKED})
-        self.release = Release(self._pendulum(), self.numbers["angle"])
+        choices = {"model": MODELS, "friction": UNTICKED}
+        if can_be_pushed:
+            rules, choices = rules | {"push": VELOCITY, **DRIVE_RULES}, choices | {"driven": UNTICKED}
+        super().__init__(rules, choices)
+        self._can_be_pushed = can_be_pushed
+        self.release = self._release()
+        self._standstill: Refusal | None = None
 
     def type(self, name: str, text: str) -> bool:
         if not super().type(name, text):
             return False
         try:
-            self.release = Release(
-                self._pendulum(), self.numbers["angle"] if name == "angle" else self.release.angle_rad
-            )
+            self.release, self._standstill = self._release(), None
         except Refusal as refusal:
-            self.numbers.refuse(name, refusal)
-            return False
-        return True
+            self._standstill = refusal
+        return self._standstill is None
 
     def fill(self, pendulum: Pendulum, angle_rad: float) -> None:
         friction = pendulum.friction
@@ -188,12 +194,19 @@ class PendulumForm(Controls):
             self.type(name, number(value, ".7g"))
 
     def view(self) -> dict[str, Part]:
-        return without(super().view(), () if self.chosen["friction"] else FRICTION)
+        parts = super().view() | ({"angle": self.refused("angle", self._standstill)} if self._standstill else {})
+        unused = (*(() if self.chosen["friction"] else FRICTION), *(() if self.chosen.get("driven") else DRIVE_RULES))
+        return without(parts, unused)
 
-    def _pendulum(self) -> Pendulum:
+    def _release(self) -> Release:
         numbers = self.numbers
         friction = Friction(numbers["dry"], numbers["damping"], numbers["drag"]) if self.chosen["friction"] else None
-        return Pendulum(numbers["length"], numbers["gravity"], self.chosen["model"] == "linear", friction or None)
+        is_driven = self.chosen.get("driven") and numbers["drive"]
+        drive = Drive(numbers["drive"], numbers["drive-frequency"]) if is_driven else None
+        pendulum = Pendulum(
+            numbers["length"], numbers["gravity"], self.chosen["model"] == "linear", friction or None, drive
+        )
+        return Release(pendulum, numbers["angle"], numbers["push"] if self._can_be_pushed else 0.0)
 
 
 class TableauField:

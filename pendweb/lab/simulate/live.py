@@ -2,18 +2,21 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from pendweb.dynamics.release import HIGHEST_RELEASE_DEG
+from pendweb.experiments.simulation.driven import wrapped
 from pendweb.experiments.simulation.history import History
 from pendweb.experiments.simulation.overlay import MeasuredSwing, Overlay, lay_over
+from pendweb.experiments.simulation.passes import LightGate
 from pendweb.experiments.simulation.single_run import truth_cautions, truth_label
 from pendweb.formats.figures import Curve, Disc, Drawing, Line, Plot, Point
 from pendweb.lab.events import Effect, Event, Pressed, Tick
 from pendweb.lab.job import Job
 from pendweb.lab.simulate.animation import AnimatedPanel
+from pendweb.lab.simulate.driven import DrivenPlots
 from pendweb.lab.simulate.forms import Controls, PendulumForm, SolverForm, TableauField
 from pendweb.lab.simulate.presets import LIVE
 from pendweb.lab.simulate.scene import (
@@ -29,7 +32,7 @@ from pendweb.lab.simulate.scene import (
     typed_degrees,
 )
 from pendweb.lab.view import Part, Progress, Shown, Text, View
-from pendweb.records import Caution
+from pendweb.records import Caution, Floats
 from pendweb.solvers.run import Run, Solver, Steps
 from pendweb.words import explain
 from pendweb.words.language import number, say
@@ -47,6 +50,7 @@ LEAST_DRAGGED_RAD = 0.1 * DEGREE
 UNITS = {"pixels": "px", "metres": "m", "degrees": "°"}
 ARC_PARTS = 16
 ORBIT_POINTS = 200
+LONGEST_DRIVE_ARROW_PX = 120
 
 
 class LiveScene(Scene):
@@ -58,13 +62,18 @@ class LiveScene(Scene):
     _footprints_rad: list[float]
 
     def __init__(self) -> None:
-        self.pendulum_form = PendulumForm()
+        self.pendulum_form = PendulumForm(can_be_pushed=True)
+        self.driven: DrivenPlots | None = None
         looks = Controls({}, PLAYBACK | {"unit": tuple(UNITS), "axis": ("log", "linear")})
         super().__init__((self.pendulum_form,), SolverForm(), looks)
 
     def start(self, solver: Solver) -> None:
         self.release = self.pendulum_form.release
         self.run, self.history = self.release.start(solver), History(RECENT_S)
+        if not (drive := self.release.pendulum.drive):
+            self.driven = None
+        elif not self.driven or self.driven.release != self.release:
+            self.driven = DrivenPlots(self.release, drive, self.driven)
         self._start_afresh()
 
     def change_solver(self, solver: Solver) -> None:
@@ -73,6 +82,7 @@ class LiveScene(Scene):
 
     def record(self, steps: Steps) -> None:
         samples = self.release.samples(steps)
+        self._gate.add(samples.time_s, samples.angle_rad)
         errors_rad = samples.error_rad
         changes_rad = np.abs(np.diff(errors_rad, prepend=self._error_rad))
         distances_rad = np.cumsum([self._distance_rad, *changes_rad])[1:]
@@ -100,6 +110,7 @@ class LiveScene(Scene):
             *self._footprints(),
             *link(pivot, true_bob, TRUE_BOB_PX, "blue", width_px=4),
             *link(pivot, bob, BOB_PX, "ink"),
+            *self._drive_arrow(bob),
             pivot_pin(pivot),
         )
         summary = say("The simulated bob swings in front of the true one, which is blue.")
@@ -110,7 +121,12 @@ class LiveScene(Scene):
         _, acceleration = self.release.pendulum.rate(self.run.time, (angle, velocity))
         error_rad = abs(angle - self.release.true_state(self.run)[0])
         digits = ".4f" if self.looks.chosen["unit"] == "metres" else ".2f"
+        periods = {"period": _seconds(self._gate.period_s)}
+        if self.release.is_exact:
+            periods["exact-period"] = _seconds(self.release.period_s)
         return {
+            **periods,
+            **({"driven-plots": Shown()} if self.driven else {}),
             "position": self._reading(angle, digits),
             "velocity": self._reading(velocity, digits, "/s"),
             "acceleration": self._reading(acceleration, digits, "/s²"),
@@ -120,7 +136,13 @@ class LiveScene(Scene):
         }
 
     def plotters(self) -> Plotters:
+        driven, of_the_drive = self.driven, {}
+        if driven:
+            of_the_drive["section-plot"] = driven.section_plot
+            of_the_drive["resonance-plot"] = lambda: driven.resonance_plot(self._present_amplitude_rad())
         return {
+            **of_the_drive,
+            "angle-plot": self._angle_plot,
             "error-plot": self._error_plot,
             "distance-plot": self._distance_plot,
             "energy-plot": self._energy_plot,
@@ -148,6 +170,23 @@ class LiveScene(Scene):
         for angle_rad in (-self.release.angle_rad, self.release.angle_rad):
             yield Line((pivot, hanging(pivot, REACH_PX, angle_rad)), "grey", 1, dashed=True)
 
+    def _drive_arrow(self, bob: Point) -> Iterator[Line]:
+        if drive := self.release.pendulum.drive:
+            push = math.copysign(1, drive.acceleration_rad_s2) * math.cos(math.tau * drive.frequency_hz * self.run.time)
+            tip = hanging(bob, LONGEST_DRIVE_ARROW_PX * push, self.run.state[0] + math.pi / 2)
+            yield Line((bob, tip), "purple", 3, is_arrow=True)
+
+    def _present_amplitude_rad(self) -> float:
+        """Over the drive's last period, if the recent history holds a whole one."""
+        drive, (time_s, angle_rad) = self.release.pendulum.drive, self.history.recent("angle")
+        since_s = time_s[-1] - 1 / drive.frequency_hz if drive else -math.inf
+        amplitude_rad = float(np.ptp(angle_rad[time_s >= since_s])) / 2
+        return amplitude_rad if since_s >= time_s[0] and not self._has_gone_round else math.nan
+
+    @property
+    def _has_gone_round(self) -> bool:
+        return self._highest_rad >= math.pi and not self.release.pendulum.linear
+
     def _footprints(self) -> Iterator[Disc]:
         """Where the last steps ended."""
         if self.run.integration.dt * self.natural_frequency_rad_s / math.tau > VISIBLE_STEP_PERIODS:
@@ -155,7 +194,8 @@ class LiveScene(Scene):
                 yield Disc(hanging(self._pivot, STRING_PX, angle_rad), 6, "orange", opacity=1 - age / FOOTPRINTS)
 
     def _start_afresh(self) -> None:
-        self._highest_rad = abs(self.release.angle_rad)
+        self._highest_rad = min(self.release.pendulum.amplitude_rad(*self.release.state), math.pi)
+        self._gate = LightGate(counts_turns=not self.release.pendulum.linear)
         self._footprints_rad = []
         self._error_rad = self._distance_rad = self._worst_error_rad = 0.0
 
@@ -172,6 +212,13 @@ class LiveScene(Scene):
         text = number(value, digits) if digits else significant(value)
         return Text(f"{text}{'' if self._unit == '°' else ' '}{self._unit}{per_time}", value_rad)
 
+    def _angle_plot(self) -> Plot:
+        truth = replace(
+            self.curve("true-angle", truth_label(self.release.pendulum), "blue", 1 / DEGREE), style="dashed"
+        )
+        curves = self.curve("angle", say("Simulated"), "ink", 1 / DEGREE), truth
+        return self.against_time(say("Angle (°)"), curves, say("From straight down. A full turn adds 360°."))
+
     def _error_plot(self) -> Plot:
         worst = self._reading(self._worst_error_rad).text
         summary = say("How far the bob is from where it should be: at worst {worst} with this method.", worst=worst)
@@ -186,23 +233,42 @@ class LiveScene(Scene):
         return self.against_time(label, (curve,), summary, log_y=self.looks.chosen["axis"] == "log")
 
     def _energy_plot(self) -> Plot:
-        change = 100 * (self._energy_j / self.release.energy_j - 1)
-        summary = say("The total has changed by {change} % since the release.", change=significant(change))
+        summary = say("The drive puts energy in and takes it out. Friction only takes.")
+        if not self.driven:
+            change = 100 * (self._energy_j / self.release.energy_j - 1)
+            summary = say("The total has changed by {change} % since the release.", change=significant(change))
         return self.against_time(say("Energy of 1 kg (J)"), self.energy_curves(), summary)
 
     def _phase_portrait(self) -> Plot:
         angle, velocity, *truth = (
-            np.degrees(self.history.recent(name)[1]) for name in ("angle", "velocity", "true-angle", "true-velocity")
+            self.history.recent(name)[1] for name in ("angle", "velocity", "true-angle", "true-velocity")
         )
         if self.release.is_exact:
             one_swing_s = np.linspace(0, self.release.period_s, ORBIT_POINTS)
-            truth = [*np.degrees(self.release.pendulum.frictionless_swing(one_swing_s, self.release.angle_rad))]
+            truth = [*self.release.pendulum.frictionless_swing(one_swing_s, *self.release.state)]
         curves = (
-            Curve(say("Simulated"), angle, velocity, "ink"),
-            Curve(truth_label(self.release.pendulum), truth[0], truth[1], "blue", "dashed"),
+            Curve(say("Simulated"), self._round_the_circle_deg(angle), np.degrees(velocity), "ink"),
+            Curve(
+                truth_label(self.release.pendulum),
+                self._round_the_circle_deg(truth[0]),
+                np.degrees(truth[1]),
+                "blue",
+                "dashed",
+            ),
         )
         summary = say("The last {span} s. A closed loop keeps its energy; an outward spiral gains it.", span=RECENT_S)
         return Plot(say("Angle (°)"), say("Angular velocity (°/s)"), curves, summary)
+
+    def _round_the_circle_deg(self, angle_rad: Floats) -> Floats:
+        """Without whole turns, and with a gap where the bob goes over the top."""
+        if self._has_gone_round:
+            angle_rad = wrapped(angle_rad)
+            angle_rad[1:][np.abs(np.diff(angle_rad)) > math.pi] = math.nan
+        return np.degrees(angle_rad)
+
+
+def _seconds(time_s: float | None) -> Text:
+    return Text("–" if time_s is None else f"{number(time_s, '#.5g')} s", time_s)
 
 
 @dataclass(frozen=True)
@@ -227,7 +293,8 @@ class LivePanel(AnimatedPanel[LiveScene]):
 
     @property
     def wants_ticks(self) -> bool:
-        return super().wants_ticks or bool(self._job and self._job.running)
+        is_tracing = self._is_open and self.scene.driven is not None and self.scene.driven.is_working
+        return super().wants_ticks or is_tracing or bool(self._job and self._job.running)
 
     def view(self) -> View:
         if self._job is None:
@@ -257,6 +324,12 @@ class LivePanel(AnimatedPanel[LiveScene]):
 
     def _tick(self, event: Tick) -> None:
         super()._tick(event)
+        if (driven := self.scene.driven) and driven.is_working:
+            driven.work()
+            if driven.is_working:
+                self._take_turn(event.now_s)
+            else:
+                self._refresh()
         if self._job and self._job.running:
             self._job.do_a_slice()
             self._show(self._job)

@@ -47,6 +47,27 @@ LIVE: Presets = {
             "Near the top, a tiny error in energy is a large one in time. Watch the step adapt, then lower Epsilon."
         ),
     ),
+    "turns": Preset(
+        "angle=0&push=365",
+        phrase("A hard push carries the bob over the top. Below 358.9 °/s it falls back: try both sides of that."),
+    ),
+    "resonance": Preset(
+        "angle=0&friction=on&damping=0.3&driven=on&drive=0.2&drive-frequency=0.5",
+        phrase(
+            "A weak drive at the pendulum's own pace builds a wide swing. Change its frequency, and watch the orange "
+            "dot."
+        ),
+    ),
+    "doubling": Preset(
+        "friction=on&damping=0.783&driven=on&drive=10.5&drive-frequency=0.33233",
+        phrase(
+            "Driven hard, the swing repeats only every second period: two dots. With a drive of 8.8 there is just one."
+        ),
+    ),
+    "chaos": Preset(
+        "friction=on&damping=0.783&driven=on&drive=11.28&drive-frequency=0.33233",
+        phrase("A little harder, and it never repeats. Yet the dots are not random: they draw a strange attractor."),
+    ),
 }
 COMPARE: Presets = {
     "usual": Preset(

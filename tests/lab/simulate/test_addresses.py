@@ -46,7 +46,7 @@ CHOICES = {
     "speed": ("30", "1e9"),
     "span": ("recent", "whole"),
     "tableau-section": ("on",),
-    **dict.fromkeys(("friction", "twin"), ("on", "")),
+    **dict.fromkeys(("friction", "twin", "driven"), ("on", "")),
     **dict.fromkeys(("update", "step", "reset", "forecast", "download", "preset", "mode"), ("x",)),
 }
 
@@ -75,14 +75,16 @@ def test_a_broken_link_keeps_its_good_settings_and_marks_its_wrong_ones(panel):
 @settings(max_examples=25)
 @given(data=st.data())
 def test_no_link_and_no_typing_breaks_a_panel(panel, data):
-    fields = [name for name, part in Bench(panel(), "friction=on").panel.view().items() if isinstance(part, Field)]
+    fields = [
+        name for name, part in Bench(panel(), "friction=on&driven=on").panel.view().items() if isinstance(part, Field)
+    ]
     texts = dict.fromkeys(fields, NUMBERS) | CHOICES
     setting = st.sampled_from(sorted(texts)).flatmap(
         lambda name: st.tuples(st.just(name), st.sampled_from(texts[name]))
     )
     bench = Bench(panel(), urlencode(data.draw(st.lists(setting, max_size=12)), errors="replace"))
     for name, text in data.draw(st.lists(setting, max_size=5)):
-        bench.panel.handle(Toggled(name, bool(text)) if name in ("friction", "twin") else Edited(name, text))
+        bench.panel.handle(Toggled(name, bool(text)) if name in ("friction", "twin", "driven") else Edited(name, text))
         bench.play(0.1, frame_s=0.1)
     message, _ = encode(bench.play(0.2, frame_s=0.1).panel.view())
     assert bench["status"].text

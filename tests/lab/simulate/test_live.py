@@ -72,7 +72,9 @@ def test_only_adaptive_methods_show_max_dt_epsilon_and_safety():
     assert all(name in live() and name not in live("method=rk4") for name in ("max-dt", "epsilon", "safety"))
 
 
-@pytest.mark.parametrize(("query", "words"), [("min-dt=0.1", "Min dt overrode"), ("max-dt=0.002", "Max dt overrode")])
+@pytest.mark.parametrize(
+    ("query", "words"), [("min-dt=0.1", "The shortest step"), ("max-dt=0.002", "The longest step")]
+)
 def test_the_panel_says_when_a_limit_overrides_epsilon(query, words):
     assert live(query).play(0.5)["cautions"].texts[0].startswith(words)
     assert live().play(0.5)["cautions"].texts == ()
