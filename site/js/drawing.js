@@ -42,6 +42,7 @@ function repaint(canvas) {
   const pen = fittedPen(canvas);
   pen.transform(scale, 0, 0, scale, left, top);
   strokeShapes(pen, drawings.get(canvas).shapes, scale);
+  writeLabels(pen, drawings.get(canvas).labels, scale);
 }
 
 /** Wipes the canvas, and gives a pen that measures in the page's pixels. */
@@ -68,13 +69,17 @@ export function strokeShapes(pen, shapes, scale) {
     else pen.arc(...centre, Math.abs(shape.radius), 0, 2 * Math.PI);
     if (shape.filled) pen.fill();
     else pen.stroke();
-    if (shape.is_ball) shade(pen, left + scale * centre[0], top + scale * centre[1], scale * shape.radius);
-    if (shape.is_arrow) fillArrowhead(pen, ...points.slice(-4).map((value, at) => (at % 2 ? top : left) + scale * value));
+    if (shape.is_ball) shade(pen, ...centre, shape.radius);
+    if (shape.is_arrow) fillArrowhead(pen, ...points.slice(-4));
   }
+}
+
+function writeLabels(pen, labels, scale) {
+  pen.scale(1 / scale, 1 / scale);
   Object.assign(pen, { globalAlpha: 1, font: "600 12px system-ui, sans-serif", textAlign: "center", textBaseline: "middle" });
-  for (const label of drawings.get(canvas).labels) {
-    pen.fillStyle = colour(label.colour);
-    pen.fillText(label.text, left + scale * label.at[0], top + scale * label.at[1]);
+  for (const { at, text, colour: role } of labels) {
+    pen.fillStyle = colour(role);
+    pen.fillText(text, scale * at[0], scale * at[1]);
   }
 }
 
