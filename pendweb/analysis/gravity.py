@@ -106,7 +106,7 @@ def body_factors(setup: Setup, length_m: float, period_s: float) -> dict[Effect,
     radius_m = (setup.bob_diameter_m or 0) / 2 if setup.shape == "ball" else 0
     if radius_m:
         factors["size"] = 1 + 2 / 5 * (radius_m / length_m) ** 2
-    if setup.bob_mass_kg and setup.string_mass_kg:
+    if setup.shape == "ball" and setup.bob_mass_kg and setup.string_mass_kg:
         # The string adds a third of its mass to the inertia, but half of it to the restoring weight.
         share = setup.string_mass_kg / setup.bob_mass_kg
         factors["string"] = (1 + share / 3) / (1 + share / 2)

@@ -64,6 +64,8 @@ def measure(
     path: Source,
     length_m: float | None = None,
     *,
+    kind: str = "pendulum",
+    mass_kg: float | None = None,
     length_uncertainty_m: float | None = None,
     latitude_deg: float | None = None,
     setup: FilePath | None = None,
@@ -85,7 +87,7 @@ def measure(
     decimal_comma: bool = False,
     report: FilePath | None = None,
 ) -> "Measurement":
-    """Measure the period, amplitude, damping and g of a simple pendulum.
+    """Measure the period, amplitude, damping and g of a simple pendulum, or k of a mass on a spring.
 
     The `Measurement` has the keys of ``pendweb measure --json`` as attributes, and arrays in `samples` and `cycles`.
 
@@ -95,6 +97,10 @@ def measure(
         A video, a table, or columns by their headings, such as ``{"t_s": t, "angle_deg": angle}`` or a DataFrame.
     length_m : float, optional
         From the pivot to the bob's centre. Without it there is no g.
+    kind : {"pendulum", "spring"}, default "pendulum"
+        A spring has no angle, length or g.
+    mass_kg : float, optional
+        Of the bob, or of a spring's load. Without it there is no spring constant.
     length_uncertainty_m : float, default 0.001
         One standard deviation.
     latitude_deg : float, optional
@@ -110,7 +116,8 @@ def measure(
     ...
     """
     outputs = Outputs(csv, report, decimal_comma).check(path, setup)
-    plan = simple_plan(setup, latitude_deg, length_m=length_m, length_uncertainty_m=length_uncertainty_m, slowed=slowed)
+    lengths = {"length_m": length_m, "length_uncertainty_m": length_uncertainty_m}
+    plan = simple_plan(setup, latitude_deg, kind, **lengths, bob_mass_kg=mass_kg, slowed=slowed)
     table = table_options(separator, decimal, sheet, time_column, time_unit, rate_hz, column, unit)
     points_px = [] if point_px is None else [(point_px[0], point_px[1])]
     reading = Reading(start_s, end_s, points_px, table, marks=given_marks(plan.kind, marks, pivot_px))

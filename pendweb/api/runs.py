@@ -12,7 +12,7 @@ import numpy as np
 from pendweb.analysis.setup import check_range, latitude_in_radians
 from pendweb.api.files import FilePath, Outputs, Source, name_of, read_limited, sheet_or_video
 from pendweb.experiments.experiment import Experiment
-from pendweb.experiments.kinds import experiment_of
+from pendweb.experiments.kinds import as_kind, experiment_of
 from pendweb.experiments.result import Result
 from pendweb.experiments.run import Run
 from pendweb.formats.figures import Point, Span
@@ -23,6 +23,7 @@ from pendweb.records import Caution, Mark, Marks, Recording, Refusal, Track
 from pendweb.slices import finish
 from pendweb.words import PendwebError
 
+MEASURED_KINDS = ("pendulum", "spring")
 # Given the items, how many there are if that is known, and what they are, it gives the items again.
 Progress = Callable[[Iterable[Any], int | None, str], Iterable[Any]]
 
@@ -59,9 +60,17 @@ def given_marks(kind: str, marks: Iterable[Sequence[float]], pivot_px: Sequence[
     return Marks(tuple(places), None if pivot_px is None else Mark(0, (float(pivot_px[0]), float(pivot_px[1]))))
 
 
-def simple_plan(setup_path: FilePath | None, latitude_deg: float | None, **given: float | None) -> Run:
+def simple_plan(
+    setup_path: FilePath | None, latitude_deg: float | None, kind: str = "pendulum", **given: float | None
+) -> Run:
     """A run with the set-up in a file, if there is one. What is given beside it wins."""
     plan = Run() if setup_path is None else Run(setup=read_setup(read_limited(setup_path, LARGEST_FILE_BYTES)))
+    if kind not in MEASURED_KINDS:
+        raise PendwebError("bad-setting", f"kind must be one of: {', '.join(MEASURED_KINDS)}.")
+    if kind == "spring":
+        if (given.get("length_m"), given.get("length_uncertainty_m")) != (None, None):
+            raise Refusal("spring-has-no-length")
+        plan = as_kind(plan, kind)
     return with_given(plan, latitude_rad=latitude_in_radians(latitude_deg), **given)
 
 

@@ -52,7 +52,7 @@ class Batch:
         end = -1 if remarks else None
         results = Section(say("Results"), (Table(table.header[:end], tuple(line[:end] for line in lines)), self.note))
         remarked = (Section(say("Remarks"), (Table(("", ""), remarks),)),) if remarks else ()
-        return Report(say("Pendulum report"), "", (results, *remarked))
+        return Report(say(self.results[0].title if self.results else Result.title), "", (results, *remarked))
 
     def _quantities(self, outcome: Outcome) -> list[Quantity | None]:
         measurement = outcome.measurement() if isinstance(outcome, Result) else None

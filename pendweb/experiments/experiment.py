@@ -12,7 +12,7 @@ from pendweb.experiments.tables import TableReading
 from pendweb.formats.csv_out import CsvTable
 from pendweb.formats.figures import Plot, Point, Shapes
 from pendweb.formats.tables import Sheet, TableOptions
-from pendweb.records import Clock, Frame, Model, Recording, Refusal
+from pendweb.records import Clock, Floats, Frame, Model, Recording, Refusal
 from pendweb.slices import Progressing, Slices
 from pendweb.words.language import phrase
 from pendweb.words.numbers import NumberRule
@@ -105,10 +105,33 @@ class Recorder(ABC):
         """May raise a refusal. The frames that it remembered are let go, since the fit needs their room."""
 
 
+class SensorRecorder(Recorder):
+    """Readings of a sensor in the bob take the place of frames, and there is no picture."""
+
+    @property
+    @abstractmethod
+    def angle_rad(self) -> float | None:
+        """At the latest reading, once the swing has been found."""
+
+    @abstractmethod
+    def read(self, time_s: Floats, rates_rad_s: Floats, accelerations_m_s2: Floats) -> None:
+        """With a row for each of the sensor's axes. An acceleration includes gravity, and may be NaN."""
+
+    def feed(self, frame: Frame) -> None:
+        pass
+
+    def point_out(self, taps_px: Sequence[Point]) -> None:
+        pass
+
+    def shapes(self, time_s: float) -> Shapes:
+        return ()
+
+
 class Experiment(ABC):
     """Holds no state. Its texts are phrases, to be translated where they are shown.
 
-    Its folder also holds its part of the page: `sketch.html`, `fields.html` and `more-fields.html`.
+    Its folder also holds its part of the page: `sketch.html`, `fields.html`, `more-fields.html` and, for any
+    further way to record it, `sources.html`.
     """
 
     invitation: ClassVar[str]
@@ -122,6 +145,7 @@ class Experiment(ABC):
     value_columns: ClassVar[tuple[str, str]]  # the labels of the two columns that can be chosen in a table
     # For a batch: the heading of each attribute of its measurement, and the factor from its unit to the heading's.
     batch_columns: ClassVar[Mapping[str, tuple[str, float]]] = {}
+    csv_name: ClassVar[str] = "angles"  # ends the name of a run's CSV file
     joins_trials: ClassVar[bool] = False  # several files are one run
     makes_series: ClassVar[bool] = False
 
@@ -131,6 +155,10 @@ class Experiment(ABC):
 
     @abstractmethod
     def recorder(self, clock: Clock, taps_px: Sequence[Point] = ()) -> Recorder: ...
+
+    def sensor_recorder(self) -> SensorRecorder | None:
+        """If the phone itself can be what swings."""
+        return None
 
     @abstractmethod
     def read_table(self, sheet: Sheet, options: TableOptions) -> TableReading: ...

@@ -74,6 +74,7 @@ class Topic:
 
 class Result(ABC):
     run: Run
+    title: ClassVar[str] = phrase("Pendulum report")
 
     @property
     @abstractmethod
@@ -118,6 +119,11 @@ class Result(ABC):
     def choices(self) -> tuple[Sequence[str], int]:
         """The free swings or trials that `Run.choice` chooses among, and the one that was taken."""
         return (), 0
+
+    @property
+    def likelier_kind(self) -> str | None:
+        """Another experiment that takes the same recording, and that it looks more like."""
+        return None
 
     @property
     def summary(self) -> Summary | None:
@@ -181,7 +187,7 @@ class Result(ABC):
         )
 
     def report(self, write_up: WriteUp | None = None) -> Report:
-        return written_report(say("Pendulum report"), self.run.name, self.report_topics(), write_up)
+        return written_report(say(self.title), self.run.name, self.report_topics(), write_up)
 
 
 def written_report(title: str, subtitle: str, topics: Iterable[Topic], write_up: WriteUp | None) -> Report:
@@ -229,6 +235,8 @@ def labelled(readouts: Iterable[Readout]) -> Readouts:
 
 
 def timing_line(clock: Clock, rate_hz: float, tracked_share: float) -> str:
+    if clock == "sensor":
+        return say("Timed by {clock}, {rate:.0f} a second.", clock=say(CLOCKS[clock]), rate=rate_hz)
     return say(
         "Timed by {clock}: {rate:.0f} frames a second, {tracked:.0f} % tracked.",
         clock=say(CLOCKS[clock]),

@@ -55,7 +55,7 @@ def phrase(english: str) -> str:
 # A sentence points to a setting by its flag, as in " (--rate)". Python and the page have names of their own for it.
 HINT = re.compile(r" \((--[^)]*)\)")
 ARGUMENTS = {"--rate": "rate_hz", "--start": "start_s", "--end": "end_s", "--point": "point_px"}
-ARGUMENTS |= {"--mark": "marks", "--pivot": "pivot_px"}
+ARGUMENTS |= {"--mark": "marks", "--pivot": "pivot_px", "--mass": "mass_kg"}
 ARGUMENTS |= {
     "--dt": "dt_s",
     "--max-dt": "max_dt_s",

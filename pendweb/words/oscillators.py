@@ -9,6 +9,7 @@ WORDS = {
     "spring-sways": phrase(
         "The mass also moves sideways, {percent:.0f} % as far. Pull it straight along the spring, and only a little."
     ),
+    "spring-has-no-length": phrase("A spring's period does not depend on a length. Give its mass instead (--mass)."),
     "spring-heavy": phrase(
         "The spring is heavier than its load, so counting a third of its mass is only roughly right. Use a larger mass."
     ),

@@ -6,6 +6,23 @@ WORDS = {
     "run-hidden": phrase("The run ended when the page was hidden. What was measured until then is kept."),
     "run-camera-lost": phrase("The run ended when the camera was lost. What was measured until then is kept."),
     "run-camera-turned": phrase("The run ended when the phone was turned. What was measured until then is kept."),
+    "run-screen-off": phrase(
+        "The run ended when the screen went off or the page was hidden, which stops the sensor. "
+        "What was measured until then is kept."
+    ),
+    "run-sensor-lost": phrase("The run ended when the sensor fell silent. What was measured until then is kept."),
+    "sensor-refused": phrase(
+        "The motion sensor was not allowed. Allow it in the browser's site settings and try again. "
+        "On an iPhone, close Safari and open it again to be asked anew."
+    ),
+    "sensor-missing": phrase(
+        "This device gives no rate of turning: it has no gyroscope, or the browser blocks it. "
+        "Use another phone, or film the swing with the camera."
+    ),
+    "sensor-screen-off": phrase(
+        "The screen went off or the page was hidden, which stops the sensor. "
+        "Turn the sensor on again, and keep the page open."
+    ),
     "run-fault": phrase("The run ended because of a fault in pendweb. What was measured until then is kept."),
     "fault": phrase("A fault in pendweb stopped this measurement. Try again, or try another recording."),
     "video-hevc-not-in-browser": phrase(

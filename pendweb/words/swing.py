@@ -32,12 +32,10 @@ WORDS = {
         "Steady the camera or sensor, and keep the bob from wobbling."
     ),
     "swing-grows": phrase(
-        "The swing grows by {percent:.0f} %, which no free pendulum's does. "
+        "The swing grows by {percent:.0f} %, which no free swing does. "
         "Check that nothing drives it, and keep the camera still."
     ),
-    "period-jumps": phrase(
-        "The period jumps by {percent:.1f} % during the run. Check that the string does not slip or catch on anything."
-    ),
+    "period-jumps": phrase("The period jumps by {percent:.1f} % during the run. Check that nothing slips or catches."),
     "period-unsteady": phrase(
         "The period is not steady, so its uncertainty is wider. Use a firm support and keep out of draughts."
     ),
@@ -48,10 +46,11 @@ WORDS = {
         "The motion is not quite that of a free pendulum. Check that the bob and the string touch nothing."
     ),
     "straight-path": phrase(
-        "The path is straight, unlike a pendulum's, so the amplitude is unknown. Film the swing from the front."
+        "The path is straight, unlike a pendulum's, so the amplitude is unknown. Film the swing from the front, "
+        "or if this is a mass on a spring, measure it as one (--kind spring)."
     ),
     "seldom-free": phrase(
-        "It swings freely only from {start_s:.1f} to {end_s:.1f} s. Check that nothing touches or drives the pendulum."
+        "It swings freely only from {start_s:.1f} to {end_s:.1f} s. Check that nothing touches or drives it."
     ),
     "off-square": phrase(
         "The camera seems to be at least {degrees}° off square to the swing, which makes the amplitude less sure. "

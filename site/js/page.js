@@ -5,6 +5,7 @@ export * as engine from "./engine.js";
 export * as film from "./film.js";
 export * as images from "./images.js";
 export * as preferences from "./preferences.js";
+export * as sensor from "./sensor.js";
 export * as store from "./store.js";
 export { openFeed } from "./camera-feed.js";
 export { saveFile } from "./canvas.js";

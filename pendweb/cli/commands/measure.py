@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from pendweb.api.files import Outputs
-from pendweb.api.runs import Reading, double_plan, given_marks, measure_sources, simple_plan, with_given
+from pendweb.api.runs import MEASURED_KINDS, Reading, double_plan, given_marks, measure_sources, simple_plan, with_given
 from pendweb.cli.arguments import (
     NOT_NEGATIVE,
     Commands,
@@ -49,16 +49,20 @@ def add_to(commands: Commands) -> None:
 
 def _add_measure(commands: Commands) -> None:
     parser = commands.add_parser(
-        "measure", usage="%(prog)s FILE [FILE ...] [options]", help="measure a pendulum in a video or a table"
+        "measure",
+        usage="%(prog)s FILE [FILE ...] [options]",
+        help="measure a pendulum or a spring in a video or a table",
     )
     parser.add_argument(
         "files", type=Path, nargs="+", metavar="FILE", help="a video or a table; several give one table"
     )
     group = parser.add_argument_group("the apparatus")
+    group.add_argument("--kind", choices=MEASURED_KINDS, default="pendulum", help="what oscillates; default pendulum")
     degrees = replace(setup_rule("latitude_rad", DEGREE), si_per_unit=1)
     for option, metavar, rule, words in (
         ("--length", "METRES", setup_rule("length_m"), "from the pivot to the bob's centre; needed for g"),
         ("--length-uncertainty", "METRES", setup_rule("length_uncertainty_m"), "one standard deviation; default 0.001"),
+        ("--mass", "KG", setup_rule("bob_mass_kg"), "of the bob, or of a spring's load; needed for k"),
         ("--latitude", "DEGREES", degrees, "to compare g with local gravity"),
     ):
         group.add_argument(option, type=number_argument(rule), metavar=metavar, help=words)
@@ -73,7 +77,7 @@ def _add_measure(commands: Commands) -> None:
 
 def _simple_plan(given: argparse.Namespace) -> Run:
     lengths = {"length_m": given.length, "length_uncertainty_m": given.length_uncertainty}
-    return simple_plan(given.setup, given.latitude, **lengths, slowed=given.slowed)
+    return simple_plan(given.setup, given.latitude, given.kind, **lengths, bob_mass_kg=given.mass, slowed=given.slowed)
 
 
 def _add_pair_options(parser: argparse.ArgumentParser, points_help: str) -> None:

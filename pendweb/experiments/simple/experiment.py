@@ -4,11 +4,21 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
 from pendweb.analysis.setup import SHAPES, Setup
-from pendweb.analysis.swing import measure_in_slices
-from pendweb.experiments.experiment import SLOW_MOTION, Experiment, Recorder, Sample, SetupField, Sight, setup_rule
+from pendweb.analysis.swing import Swing, measure_in_slices
+from pendweb.experiments.experiment import (
+    SLOW_MOTION,
+    Experiment,
+    MarkingTool,
+    Recorder,
+    Sample,
+    SensorRecorder,
+    SetupField,
+    Sight,
+    setup_rule,
+)
 from pendweb.experiments.result import Overview, Result
 from pendweb.experiments.run import Run
 from pendweb.experiments.simple.plots import recorded_plot
@@ -24,6 +34,7 @@ from pendweb.words.language import measured, number, phrase, readout_text, say
 from pendweb.words.numbers import CENTIMETRE, DEGREE, GRAM, MILLI
 
 if TYPE_CHECKING:
+    from pendweb.analysis.passages import PassageFit
     from pendweb.synthetic import Film
 
 FIELDS = {
@@ -33,6 +44,8 @@ FIELDS = {
     "bob-diameter": SetupField("bob_diameter_m", setup_rule("bob_diameter_m", MILLI)),
     "bob-mass": SetupField("bob_mass_kg", setup_rule("bob_mass_kg", GRAM)),
     "string-mass": SetupField("string_mass_kg", setup_rule("string_mass_kg", GRAM)),
+    "phone-height": SetupField("phone_height_m", setup_rule("phone_height_m", MILLI)),
+    "phone-width": SetupField("phone_width_m", setup_rule("phone_width_m", MILLI)),
     "latitude": SetupField("latitude_rad", setup_rule("latitude_rad", DEGREE), describes="place"),
     "height": SetupField("height_m", setup_rule("height_m"), describes="place"),
 }
@@ -59,12 +72,18 @@ class Simple(Experiment):
     value_columns = phrase("Column that swings"), phrase("Its y column, for a position")
     batch_columns = BATCH_COLUMNS
     makes_series = True
-    marking_tools = "bob", "pivot", "moments"
+    marking_tools: ClassVar[tuple[MarkingTool, ...]] = "bob", "pivot", "moments"
+    is_pendulum: ClassVar[bool] = True
 
     def recorder(self, clock: Clock, taps_px: Sequence[Point] = ()) -> Recorder:
         from pendweb.experiments.simple.recorder import BobRecorder  # a table needs no OpenCV
 
         return BobRecorder(clock, taps_px[0] if taps_px else None)
+
+    def sensor_recorder(self) -> SensorRecorder | None:
+        from pendweb.experiments.simple.sensor_recorder import GyroscopeRecorder  # few runs need it
+
+        return GyroscopeRecorder() if self.is_pendulum else None
 
     def read_table(self, sheet: Sheet, options: TableOptions) -> TableReading:
         recording, reading = recording_in(sheet, options)
@@ -76,15 +95,25 @@ class Simple(Experiment):
             and run.has_the_motion_of(earlier.run)
             and run.choice == earlier.run.choice
         ):
-            return SimpleResult(run, earlier.swing)
+            return self.result_of_swing(run, earlier.swing)
         yield None
         assert not isinstance(run.recording, tuple)
         if isinstance(run.recording, Signal) and run.recording.kind == "passages":
-            return _passage_result(run, run.recording)
-        swing = yield from measure_in_slices(run.in_real_time(run.recording), run.real_span_s, run.choice)
+            return self.result_of_passages(run, _fitted_passages(run, run.recording))
+        swing = yield from measure_in_slices(
+            run.in_real_time(run.recording), run.real_span_s, run.choice, is_pendulum=self.is_pendulum
+        )
         if isinstance(run.recording, Signal):
             swing = swing.with_scale_uncertainty(run.recording.scale_uncertainty)
+        return self.result_of_swing(run, swing)
+
+    def result_of_swing(self, run: Run, swing: Swing) -> Result:
         return SimpleResult(run, swing)
+
+    def result_of_passages(self, run: Run, passages: "PassageFit") -> Result:
+        from pendweb.experiments.simple.passages import PassageResult  # few runs need it
+
+        return PassageResult(run, passages)
 
     def sample(self) -> Sample:
         from pendweb.synthetic import SAMPLE_GRAVITY_M_S2, SAMPLE_LENGTH_M, sample_film
@@ -104,12 +133,11 @@ class Simple(Experiment):
         return say("The implied length is the one that gives each period. Give the length you measured to get g.")
 
 
-def _passage_result(run: Run, passages: Signal) -> Result:
-    from pendweb.analysis.passages import fit_passages  # few runs need these
-    from pendweb.experiments.simple.passages import PassageResult
+def _fitted_passages(run: Run, passages: Signal) -> "PassageFit":
+    from pendweb.analysis.passages import fit_passages  # few runs need it
 
     passages = replace(run.in_real_time(passages), least_timing_s=run.real_s(passages.least_timing_s))
-    return PassageResult(run, fit_passages(passages, run.real_span_s))
+    return fit_passages(passages, run.real_span_s)
 
 
 def truth_rows(film: "Film", gravity_m_s2: float, result: Result) -> tuple[tuple[str, str, str], ...]:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import ClassVar
 
 from pendweb.analysis.gravity import Gravity, measure_gravity, uncorrected
 from pendweb.analysis.setup import Setup
@@ -17,6 +18,7 @@ class FittedRun:
 
     run: Run
     swing: Swing
+    is_pendulum: ClassVar[bool] = True
 
     @property
     def setup(self) -> Setup:
@@ -29,7 +31,8 @@ class FittedRun:
     @property
     def curves_are_angles(self) -> bool:
         """Also for a column of angles that are too unlike a pendulum's to give an amplitude."""
-        return self.has_angles or (isinstance(self.run.recording, Signal) and self.run.recording.kind == "angle")
+        is_a_column = isinstance(self.run.recording, Signal) and self.run.recording.kind == "angle"
+        return self.has_angles or (is_a_column and self.is_pendulum)
 
     @property
     def best_period_s(self) -> Quantity:

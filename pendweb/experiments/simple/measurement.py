@@ -41,7 +41,7 @@ class Samples:
 
 @dataclass(frozen=True)
 class Measurement(Measured):
-    """One free swing of a simple pendulum. `dataclasses.asdict` of it is the JSON of `pendweb measure`.
+    """One free swing of a simple pendulum or a spring. `dataclasses.asdict` of it is the JSON of `pendweb measure`.
 
     Uncertainties are one standard deviation. What the data cannot give is None.
     """
@@ -53,7 +53,7 @@ class Measurement(Measured):
     quality_factor: Quantity | None
     friction: str  # "dry", "viscous", "drag", "mix" or "unknown"
     length_m: Quantity | None  # as given, with the uncertainty that went into g
-    implied_length_m: Quantity  # the one that would give this period at this place
+    implied_length_m: Quantity | None  # the one that would give a pendulum this period at this place
     g_m_s2: Quantity | None
     frames: int
     tracked: int
@@ -62,6 +62,7 @@ class Measurement(Measured):
     free_swings: tuple[Stretch, ...]
     health: Health
     warnings: tuple[Notice, ...]
+    spring_constant_n_m: Quantity | None = None  # of a spring whose mass is given
 
     @property
     def samples(self) -> Samples:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pendweb.analysis.swing import Arc, Cycles, Estimate
+from pendweb.analysis.swing.samples import found_in
 from pendweb.experiments.experiment import LIVE_WINDOW_S, TRAIL_S
 from pendweb.experiments.simple.fitted import FittedRun
 from pendweb.formats.figures import Curve, Disc, Drawing, Line, Plot, Point, Shapes
@@ -22,7 +23,7 @@ FURTHEST_DRAWN_PIVOT = 8
 
 @dataclass(frozen=True)
 class Scale:
-    """Angles are shown in degrees, and any other signal in whatever unit it came in."""
+    """Angles are shown in degrees, a straight path in pixels, and any other signal in whatever unit it came in."""
 
     factor: float
     unit: str
@@ -33,16 +34,26 @@ class Scale:
     @classmethod
     def of(cls, run: FittedRun) -> "Scale":
         if run.curves_are_angles:
-            return cls(math.degrees(1), "°", say("Angle (°)"), say("Amplitude (°)"), say("Residual (°)"))
+            return cls.of_angles()
+        if run.swing.health.clock not in ("table", "sensor"):
+            return cls.of_pixels()
         return cls(1, "", say("Signal (file's unit)"), say("Amplitude (file's unit)"), say("Residual (file's unit)"))
 
+    @classmethod
+    def of_angles(cls) -> "Scale":
+        return cls(math.degrees(1), "°", say("Angle (°)"), say("Amplitude (°)"), say("Residual (°)"))
 
-def live_angle_plot(estimate: Estimate) -> Plot:
+    @classmethod
+    def of_pixels(cls) -> "Scale":
+        return cls(1, "", say("Displacement (pixels)"), say("Amplitude (pixels)"), say("Residual (pixels)"))
+
+
+def live_plot(estimate: Estimate, scale: Scale) -> Plot:
     end_s = max(float(estimate.time_s[-1]), float(estimate.time_s[0]) + LIVE_WINDOW_S)
     recent = estimate.time_s >= end_s - LIVE_WINDOW_S
-    curve = Curve(say("Measured"), estimate.time_s[recent], np.degrees(estimate.angle_rad[recent]))
-    summary = say("The angle over the last {seconds} seconds.", seconds=LIVE_WINDOW_S)
-    return Plot(say("Time (s)"), say("Angle (°)"), (curve,), summary, x_range=(end_s - LIVE_WINDOW_S, end_s))
+    curve = Curve(say("Measured"), estimate.time_s[recent], estimate.angle_rad[recent] * scale.factor)
+    summary = say("The motion over the last {seconds} seconds.", seconds=LIVE_WINDOW_S)
+    return Plot(say("Time (s)"), scale.label, (curve,), summary, x_range=(end_s - LIVE_WINDOW_S, end_s))
 
 
 def angle_plot(run: FittedRun) -> Plot:
@@ -77,7 +88,9 @@ def cycle_points(cycles: Cycles, x: Floats) -> Curve:
 def recorded_plot(recording: Track | Signal) -> Plot:
     """For a recording that gives no result, so that its owner can see why and choose a stretch."""
     if isinstance(recording, Track):
-        label, values = say("Position from the left"), recording.x_px
+        width, height = np.ptp(found.values, axis=1) if len(found := found_in(recording)) else (0, 0)
+        label = say("Position from the top") if height > width else say("Position from the left")
+        values = recording.y_px if height > width else recording.x_px
     elif recording.kind == "passages":
         return passage_plot(recording.time_s, recording.values)
     elif recording.kind == "angle":

@@ -1,7 +1,11 @@
 """The main numbers of a simple pendulum, shown alike while it is measured and when it is done."""
 
-from pendweb.analysis.gravity import implied_length, predicted_period
+from pendweb.analysis.gravity import implied_length, measure_gravity, predicted_period, uncorrected
 from pendweb.analysis.setup import Setup
+from pendweb.analysis.swing import Estimate
+from pendweb.experiments.result import Overview
+from pendweb.experiments.run import Run
+from pendweb.experiments.simple.plots import Scale, cycle_plot, live_plot
 from pendweb.formats.figures import Readout
 from pendweb.records import Quantity
 from pendweb.words.language import measured, phrase, say
@@ -39,3 +43,20 @@ def length_assumption(setup: Setup) -> str:
 
 def remark(setup: Setup, period_s: Quantity | None) -> str:
     return f"{theory(setup, period_s)} {length_assumption(setup)}".rstrip()
+
+
+def live_overview(run: Run, found: Estimate) -> Overview:
+    period_s, small_angle_s = found.period_s, found.small_angle_period_s
+    gravity = measure_gravity(run.setup, period_s, small_angle_s) if period_s else None
+    return Overview(
+        (PERIOD.of(period_s), GRAVITY.of(gravity.g_m_s2 if gravity else None)),
+        remark(run.setup, small_angle_s or (period_s and uncorrected(period_s))),
+        live_plot(found, Scale.of_angles()),
+        (
+            RECENT_PERIOD.of(found.recent_period_s),
+            SMALL_ANGLE_PERIOD.of(small_angle_s),
+            AMPLITUDE.of(found.amplitude_rad),
+        ),
+        (say(ABOUT_SMALL_ANGLES),),
+        cycle_plot(found.cycles),
+    )

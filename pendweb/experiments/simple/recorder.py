@@ -8,18 +8,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from pendweb.analysis.gravity import measure_gravity, uncorrected
 from pendweb.analysis.swing import Estimate, estimate
 from pendweb.experiments.experiment import LONG_SEARCH_S, LOST_AFTER_S, TRAIL_S, Recorder, Sight
 from pendweb.experiments.result import Overview
 from pendweb.experiments.run import Run
-from pendweb.experiments.simple import readouts
-from pendweb.experiments.simple.plots import arc_shapes, bob_shapes, camera_shift, cycle_plot, live_angle_plot
+from pendweb.experiments.simple.plots import Scale, arc_shapes, bob_shapes, camera_shift, live_plot
+from pendweb.experiments.simple.readouts import live_overview
 from pendweb.formats.figures import Disc, Plot, Point, Shapes
-from pendweb.records import Clock, Frame, Recording
+from pendweb.records import Clock, Frame, Recording, Track
 from pendweb.slices import Slices
 from pendweb.vision import Tracker
-from pendweb.words.language import say
 
 PATH_WIDTH_RADII = 2
 
@@ -45,34 +43,20 @@ class BobRecorder(Recorder):
     def point_out(self, taps_px: Sequence[Point]) -> None:
         """Choosing another bob discards the track, so a tap on the one that is followed changes nothing."""
         (point_px,) = taps_px
-        if self._estimate and (arc := self._estimate.arc):
-            distance_px = np.hypot(arc.x_px - point_px[0], arc.y_px - point_px[1]).min(initial=math.inf)
+        if self._estimate:
+            path = self._estimate.arc or self._track
+            distance_px = np.fmin.reduce(np.hypot(path.x_px - point_px[0], path.y_px - point_px[1]), initial=math.inf)
             if distance_px < PATH_WIDTH_RADII * (self._track.bob_radius_px or 0):
                 return
         self._tracker.choose(point_px)
 
     def refresh(self, run: Run) -> tuple[Sight, Recording]:
         self._track = self._tracker.track()
-        self._estimate = estimate(run.in_real_time(self._track))
+        self._estimate = self._estimated(run.in_real_time(self._track))
         return self._sight(), self._track if self._estimate else ()
 
     def overview(self, run: Run) -> Overview | None:
-        if (found := self._estimate) is None:
-            return None
-        period_s, small_angle_s = found.period_s, found.small_angle_period_s
-        gravity = measure_gravity(run.setup, period_s, small_angle_s) if period_s else None
-        return Overview(
-            (readouts.PERIOD.of(period_s), readouts.GRAVITY.of(gravity.g_m_s2 if gravity else None)),
-            readouts.remark(run.setup, small_angle_s or (period_s and uncorrected(period_s))),
-            live_angle_plot(found),
-            (
-                readouts.RECENT_PERIOD.of(found.recent_period_s),
-                readouts.SMALL_ANGLE_PERIOD.of(small_angle_s),
-                readouts.AMPLITUDE.of(found.amplitude_rad),
-            ),
-            (say(readouts.ABOUT_SMALL_ANGLES),),
-            cycle_plot(found.cycles),
-        )
+        return live_overview(run, self._estimate) if self._estimate else None
 
     def growing_plot(self, run: Run) -> Plot | None:
         """The last estimate, with the angles of the trail since then read off its arc. It costs no fit."""
@@ -83,7 +67,8 @@ class BobRecorder(Recorder):
         since = [(time_s, complex(*place)) for time_s, place in self._trail if time_s > self._track.time_s[-1]]
         angles_rad = [cmath.phase((rest - pivot) / (place - shift - pivot)) for _, place in since]
         time_s = np.append(found.time_s, [run.real_s(time_s) for time_s, _ in since])
-        return live_angle_plot(replace(found, time_s=time_s, angle_rad=np.append(found.angle_rad, angles_rad)))
+        grown = replace(found, time_s=time_s, angle_rad=np.append(found.angle_rad, angles_rad))
+        return live_plot(grown, Scale.of_angles())
 
     def shapes(self, time_s: float) -> Shapes:
         sighting = self._tracker.sighting()
@@ -97,6 +82,9 @@ class BobRecorder(Recorder):
         yield None
         tracker, self._tracker, self._estimate = self._tracker, Tracker(), None
         return tracker.finish()
+
+    def _estimated(self, track: Track) -> Estimate | None:
+        return estimate(track)
 
     def _sight(self) -> Sight:
         if self._seen_s is None:

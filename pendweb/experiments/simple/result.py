@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from pendweb.analysis.gravity import implied_length
+from pendweb.analysis.gravity import USUAL_PHONE_M, implied_length
 from pendweb.analysis.plausibility import cautions_about, cautions_about_period
 from pendweb.analysis.setup import Setup
 from pendweb.experiments.result import UNCERTAINTIES, Overview, Result, Topic, timing_line
@@ -27,6 +27,7 @@ from pendweb.words.language import measured, number, phrase, say
 if TYPE_CHECKING:
     from pendweb.experiments.simulation.overlay import MeasuredSwing
 
+SHAPE_NAMES = {"ball": phrase("Ball on a string"), "rod": phrase("Uniform rod"), "phone": phrase("Phone in a cradle")}
 EQUATION_FITTED = phrase(
     "The equation θ″ = −ω₀² sin θ − friction was fitted to every point of the stretch, allowing for dry friction, "
     "viscous friction and air drag. The small-angle period is 2π/ω₀. The period is the mean over the stretch."
@@ -68,6 +69,10 @@ class SimpleResult(FittedRun, Result):
         return labels, self.swing.choice
 
     @property
+    def likelier_kind(self) -> str | None:
+        return "spring" if any(caution.code == "straight-path" for caution in self.cautions) else None
+
+    @property
     def summary(self) -> Summary | None:
         return summary_of(self.swing, self.g_m_s2)
 
@@ -103,11 +108,15 @@ class SimpleResult(FittedRun, Result):
 
     def method(self) -> tuple[str, ...]:
         steps = []
-        if self.swing.health.clock != "table":
+        if self.swing.health.clock == "sensor":
+            steps.append(
+                say("The phone was the bob. Its gyroscope's rate of turning was integrated to give the angle.")
+            )
+        elif self.swing.health.clock != "table":
             steps.append(say("The bob was followed through the frames of a video, each at its own timestamp."))
         if self.swing.arc:
             steps.append(say("An arc was fitted to the bob's positions, which turns each of them into an angle."))
-        elif self.has_angles:
+        elif self.has_angles and self.swing.health.clock == "table":
             steps.append(say("The angles were read from a table."))
         return " ".join(steps), say(EQUATION_FITTED if self.has_angles else SIGNAL_FITTED), say(UNCERTAINTIES)
 
@@ -193,10 +202,13 @@ def setup_table(setup: Setup) -> Table:
     def typed(si_value: float | None, units_per_si: float, unit: str) -> str:
         return "" if si_value is None else number(si_value * units_per_si, ".6g") + unit
 
+    is_phone, (height_m, width_m, _) = setup.shape == "phone", USUAL_PHONE_M
     rows = [
-        (say("Shape"), say("Uniform rod") if setup.shape == "rod" else say("Ball on a string")),
+        (say("Shape"), say(SHAPE_NAMES[setup.shape])),
         (say("Length"), measured(setup.length.scaled(100), "cm") if setup.length else say("not given")),
         (say("Diameter of the ball"), typed(setup.bob_diameter_m, 1000, " mm") if setup.shape == "ball" else ""),
+        (say("Height of the phone"), typed(setup.phone_height_m or height_m, 1000, " mm") if is_phone else ""),
+        (say("Width of the phone"), typed(setup.phone_width_m or width_m, 1000, " mm") if is_phone else ""),
         (say("Mass of the bob"), typed(setup.bob_mass_kg, 1000, " g")),
         (say("Mass of the string"), typed(setup.string_mass_kg, 1000, " g") if setup.shape == "ball" else ""),
         (say("Latitude"), typed(setup.latitude_rad, math.degrees(1), "°")),

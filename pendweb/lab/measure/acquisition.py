@@ -126,10 +126,10 @@ class Acquisition:
             self._save(replace(run, finished=True))
             self._fire("fit")
 
-    def begin(self, clock: Clock, taps_px: Sequence[Point] = ()) -> None:
+    def begin(self, clock: Clock, taps_px: Sequence[Point] = (), recorder: Recorder | None = None) -> None:
         """With taps, the same film comes again, and the stored run stays until that gives a recording."""
         self._fire("begin")
-        self.recorder, self.sight = self.experiment.recorder(clock, taps_px), "searching"
+        self.recorder, self.sight = recorder or self.experiment.recorder(clock, taps_px), "searching"
         self.refusal = self._finishing = None
         self._refreshing, self._saving = Throttle(REFRESH_S), Throttle(SAVE_EVERY_S)
         self._saves_as_it_goes = not taps_px
@@ -144,7 +144,11 @@ class Acquisition:
         except Refusal as refusal:
             self.fail(refusal)
             return
-        if self._refreshing.allows(now_s, frame.is_late):
+        self.take_stock(now_s, frame.is_late)
+
+    def take_stock(self, now_s: float, is_late: bool = False) -> None:
+        """After the recorder was given something new: its estimate, and now and then a save."""
+        if self.recorder and self._refreshing.allows(now_s, is_late):
             self.sight, so_far = self.recorder.refresh(self.run)
             self.refreshes += 1
             if so_far and self._saves_as_it_goes and self._saving.allows(now_s):

@@ -13,6 +13,7 @@ from pendweb.lab.measure.files import VideoFrame, VideoScrubbed
 from pendweb.lab.measure.result_view import ResultView
 from pendweb.lab.measure.run_report import RunReport
 from pendweb.lab.measure.sample_source import SampleSource
+from pendweb.lab.measure.sensor_source import SensorRead, SensorSource
 from pendweb.lab.measure.setup_form import SetupForm
 from pendweb.lab.measure.source import Source
 from pendweb.lab.store import RunOpened, Store
@@ -38,6 +39,7 @@ class MeasurePanel:
         self._report = RunReport(handlers, self._acquisition)
         self._camera, self._files = CameraSource(handlers, *shared), FileSource(handlers, *shared, csv_style)
         SampleSource(handlers, *shared)
+        self._sensor = SensorSource(handlers, *shared)
         self._source = self._no_source = Source(*shared)
         self._switched_s = -math.inf
         self._remembered_id = ""
@@ -62,7 +64,7 @@ class MeasurePanel:
         effects = [*self.handlers.handle(event), *self._source.go_on(event.now_s)]
         if acquisition.phase == "recording" and before[0] != "recording" and isinstance(event, Pressed):
             self._switched_s = event.now_s
-        is_a_frame = isinstance(event, CameraFrame | VideoFrame | VideoScrubbed) or (
+        is_a_frame = isinstance(event, CameraFrame | VideoFrame | VideoScrubbed | SensorRead) or (
             isinstance(event, Tick) and self._source.wants_ticks
         )
         if not is_a_frame or before != (acquisition.phase, acquisition.run_id, acquisition.refreshes):
@@ -144,7 +146,7 @@ class MeasurePanel:
         self._switched_s = event.now_s
         if event.control == "stop":
             return self._source.stop()
-        return self._camera.start(event)
+        return (self._sensor if self._source is self._sensor else self._camera).start(event)
 
     def _tick(self, event: Tick) -> None:
         self._source.tick(event.now_s)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pendweb.analysis.swing import smoothed
+from pendweb.experiments.kinds import KINDS, as_kind
 from pendweb.experiments.result import Hint, Overview, Result, Topic
 from pendweb.formats.figures import Plot, Readout, Span, Table
 from pendweb.formats.report import Block
@@ -31,6 +32,7 @@ class ResultView:
         handlers.on(Pressed, lambda _: self._choose_stretch(span_s=None), "whole-run")
         handlers.on(Edited, self._choose_swing, "free-swing")
         handlers.on(Pressed, self._use_slow_motion, "use-slow-motion")
+        handlers.on(Pressed, self._use_likelier_kind, "use-likelier-kind")
         handlers.on(Edited, lambda event: csv_style.choose(event.text), "csv-style")
         handlers.on(Pressed, self._download, "download")
         handlers.on(Pressed, self._simulate, "simulate-this")
@@ -101,6 +103,9 @@ class ResultView:
             view["use-slow-motion"] = Button(
                 say("Measure it as {factor} times slower than life", factor=number(factor))
             )
+        if result.likelier_kind:
+            label = say("Measure it as: {kind}", kind=say(KINDS[result.likelier_kind]))
+            view["use-likelier-kind"] = Button(label, enabled=self._acquisition.phase == "done")
         if self._is_stretch_refused:
             words = say("That stretch gives no result, so the last one stays. Drag across two or more free swings.")
             view["stretch-refusal"] = Text(words, state="warning")
@@ -156,10 +161,18 @@ class ResultView:
         if self._acquisition.result and (factor := _tagged_slow_motion(self._acquisition.result)):
             self._acquisition.edit("use-slow-motion", lambda run: run.with_setup_values({"slowed": factor}))
 
+    def _use_likelier_kind(self, _: Pressed) -> None:
+        if self._acquisition.result and (kind := self._acquisition.result.likelier_kind):
+            self._acquisition.edit(f"kind {kind}", lambda run: as_kind(run, kind))
+
     def _download(self, _: Pressed) -> Sequence[Effect]:
         acquisition, run = self._acquisition, self._acquisition.run
         table = acquisition.result.csv_table() if acquisition.result else acquisition.experiment.csv_table(run)
-        return (self._csv_style.download(f"{file_stem(run.name)}-angles", *table),) if table and run.recording else ()
+        return (
+            (self._csv_style.download(f"{file_stem(run.name)}-{acquisition.experiment.csv_name}", *table),)
+            if table and run.recording
+            else ()
+        )
 
     def _simulate(self, _: Pressed) -> Sequence[Effect]:
         from pendweb.lab.simulate.live import OverlayRequested  # brings every solver, which measuring does not need

@@ -36,13 +36,13 @@ class DeviceCamera:
         self._stream: Js = None
         self._feed: Js = None
         self._lenses: list[Lens] = []
-        self._wake_lock = WakeLock()
+        self.wake_lock = WakeLock()
         self._attempt = 0
         self._announced_rate_hz = 0.0
         self._wants_torch = False
         listen("#camera-on", "click", lambda _: self.on())
         listen("#camera-off", "click", lambda _: self._interrupt("user"))
-        listen("#start", "click", lambda _: self._wake_lock.hold())
+        listen("#start", "click", lambda _: self.wake_lock.hold())
         listen("#grid", "click", self._toggle_grid)
         listen(self._torch, "click", lambda _: spawn(self._light(not self._wants_torch)))
         listen(self._choice, "change", lambda _: self._begin(self._lenses[self._choice.selectedIndex]))
@@ -59,7 +59,7 @@ class DeviceCamera:
             self._feed.close()
         if self._stream:
             release(self._stream)
-        self._wake_lock.release()
+        self.wake_lock.release()
         self._stream = self._feed = self._video.srcObject = None
         find("#low-rate").hidden = find("#camera-waiting").hidden = True
         document.body.removeAttribute("data-camera")
@@ -70,7 +70,7 @@ class DeviceCamera:
 
     def _begin(self, chosen: Lens | None) -> None:
         self._interrupt("user")
-        self._wake_lock.hold()
+        self.wake_lock.hold()
         find("#camera-help").hidden = True
         find("#camera-waiting").hidden = False
         spawn(self._turn_on(chosen, self._attempt))
@@ -96,7 +96,7 @@ class DeviceCamera:
         feed.listen(to_js({"rate": self._note_rate, "silence": lambda: self._interrupt("lost")}))
         self._announce()
         self._note_rate()
-        self._wake_lock.hold()  # a system's question hides the page, which ends the lock of the tap
+        self.wake_lock.hold()  # a system's question hides the page, which ends the lock of the tap
         self._torch.hidden = not _has_torch(stream)
         if self._wants_torch and not self._torch.hidden:
             await self._light(True)

@@ -7,6 +7,7 @@ from pendweb.web.page.language import speaker
 from pendweb.web.page.offline import keep_offline_copy
 from pendweb.web.page.painter import paint_changes, restore_first_looks
 from pendweb.web.page.router import HOME, Router
+from pendweb.web.page.sensor import DeviceSensor
 from pendweb.web.page.status import can_measure
 
 # A hidden tab has no screen refreshes, yet a fit that is under way should finish.
@@ -18,6 +19,7 @@ class Engine:
         self._router = router
         self._devices = {"camera": camera, "film": scripts.film, "images": scripts.images, "store": scripts.store}
         self._camera = camera
+        self._sensor = self._devices["sensor"] = DeviceSensor(camera.wake_lock)
         self._ticking: list[str] = []
         self._ticks_underway = 0
         self._has_worked = self._is_kept_offline = False
@@ -51,6 +53,7 @@ class Engine:
 
     def _fail(self, kind: str) -> None:
         self._camera.off()
+        self._sensor.off()
         self._ticking, self._ticks_underway = [], 0
         document.body.removeAttribute("data-can-measure")
         document.body.dataset.engine = "failed"

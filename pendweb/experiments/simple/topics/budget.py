@@ -1,6 +1,7 @@
 """From the naive g to the final one, with every uncertainty, and how it compares with local gravity."""
 
 import math
+from collections.abc import Mapping
 
 from pendweb.analysis.gravity import Effect, Gravity, Source, compare, local_gravity
 from pendweb.analysis.setup import Setup
@@ -42,10 +43,12 @@ def budget_blocks(run: FittedRun) -> tuple[Block, ...]:
     if (gravity := run.gravity) is None:
         return (Hint(say("Give the length to get g.")),)
     meaning = say("The formula g = 4π²L/T² holds for a point mass in a tiny swing. Each row corrects for a real one.")
+    factors = {say(EFFECTS[effect]): factor for effect, factor in gravity.factors.items()}
+    shares = {say(SOURCES[source]): share for source, share in gravity.relative_uncertainties.items()}
     return (
         Hint(meaning),
-        _corrections(gravity),
-        _uncertainties(gravity),
+        correction_table("g", "m/s²", "4π²L/T²", gravity.naive_m_s2, factors),
+        uncertainty_table("g", "m/s²", gravity.g_m_s2.value, shares),
         say("Rounded to its uncertainty, g is {g}.", g=measured(gravity.g_m_s2, "m/s²")),
         _advice(gravity.largest_source, run.has_angles),
         length_assumption(run.setup),
@@ -59,25 +62,21 @@ def _advice(largest: Source, has_angles: bool) -> str:
     return say(ADVICE[largest])
 
 
-def _corrections(gravity: Gravity) -> Table:
-    g = gravity.naive_m_s2
-    rows = [(say("None: 4π²L/T²"), "", number(g, ".5f"))]
-    for effect, factor in gravity.factors.items():
-        rows.append((say(EFFECTS[effect]), number(g * (factor - 1), "+.5f"), number(g * factor, ".5f")))
-        g *= factor
-    if gravity.factors:
-        rows.append((say("All together"), number(g - gravity.naive_m_s2, "+.5f"), number(g, ".5f")))
-    return Table((say("Correction"), say("Change (m/s²)"), "g (m/s²)"), tuple(rows), ends_in_total=True)
+def correction_table(symbol: str, unit: str, formula: str, naive: float, factors: Mapping[str, float]) -> Table:
+    value, rows = naive, [(say("None: {formula}", formula=formula), "", number(naive, ".5f"))]
+    for label, factor in factors.items():
+        rows.append((label, number(value * (factor - 1), "+.5f"), number(value * factor, ".5f")))
+        value *= factor
+    if factors:
+        rows.append((say("All together"), number(value - naive, "+.5f"), number(value, ".5f")))
+    header = say("Correction"), say("Change ({unit})", unit=unit), f"{symbol} ({unit})"
+    return Table(header, tuple(rows), ends_in_total=True)
 
 
-def _uncertainties(gravity: Gravity) -> Table:
-    shares = {say(SOURCES[source]): share for source, share in gravity.relative_uncertainties.items()}
-    shares[say("All, in quadrature")] = math.hypot(*shares.values())
-    rows = tuple(
-        (label, number(share * gravity.g_m_s2.value, ".5f"), number(100 * share, ".4f"))
-        for label, share in shares.items()
-    )
-    return Table((say("Uncertainty"), "± m/s²", say("% of g")), rows, ends_in_total=True)
+def uncertainty_table(symbol: str, unit: str, value: float, shares: Mapping[str, float]) -> Table:
+    shares = {**shares, say("All, in quadrature"): math.hypot(*shares.values())}
+    rows = tuple((label, number(share * value, ".5f"), number(100 * share, ".4f")) for label, share in shares.items())
+    return Table((say("Uncertainty"), f"± {unit}", say("% of {symbol}", symbol=symbol)), rows, ends_in_total=True)
 
 
 def _comparison(gravity: Gravity, setup: Setup) -> str:

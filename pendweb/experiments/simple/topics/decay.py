@@ -24,7 +24,7 @@ LAWS: dict[FrictionLaw, tuple[str, Colour]] = {
     "drag": (phrase("Air drag"), "purple"),
 }
 VERDICTS = {
-    "dry": phrase("Dry friction fits this run, as from rubbing at the pivot."),
+    "dry": phrase("Dry friction fits this run, as from rubbing at a pivot or on a track."),
     "viscous": phrase("Viscous friction fits this run, as the textbook assumes."),
     "drag": phrase("Air drag fits this run, as for a light or fast bob."),
     "mix": phrase("No single law fits this run: it takes a mix."),

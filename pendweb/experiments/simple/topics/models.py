@@ -36,6 +36,8 @@ def models_blocks(run: FittedRun) -> tuple[Block, ...]:
     meaning = say(
         "The textbook's θ₀ exp(−γt) cos(ωt − δ) keeps one period. The full fit lets it shorten as the swing dies down."
     )
+    if not run.is_pendulum:
+        meaning = say("The textbook's A exp(−γt) cos(ωt − δ) has viscous friction only. The full fit allows any law.")
     shown_s = min(SHOWN_SWINGS * swing.period_s.value, float(elapsed_s[-1]))
     first, last = elapsed_s <= shown_s, elapsed_s >= elapsed_s[-1] - shown_s
     *textbook, full = models
@@ -43,11 +45,11 @@ def models_blocks(run: FittedRun) -> tuple[Block, ...]:
         Hint(meaning),
         _close_up(data, models, first, scale, say("The models over the first swings.")),
         _close_up(data, models, last, scale, say("The models over the last swings.")),
-        _drift(run, float(elapsed_s[-1])),
+        _drift(run, float(elapsed_s[-1])) if run.is_pendulum else "",
         _residual_plot(data, textbook, scale, say("The textbook's residuals: what was measured, less the model.")),
         _residual_plot(data, [full], scale, say("The full fit's residuals. A good model leaves only noise.")),
         _residuals(data, models, scale),
-        _parameters(fitted, scale),
+        _parameters(fitted, scale, "θ₀" if run.is_pendulum else "A"),
         _quality(run.quality_factor),
     )
 
@@ -63,9 +65,9 @@ def _quality(quality: Quantity | None) -> str:
     )
 
 
-def _parameters(fitted: DampedCosine, scale: Scale) -> Table:
+def _parameters(fitted: DampedCosine, scale: Scale, amplitude_symbol: str) -> Table:
     rows = (
-        ("θ₀", measured(fitted.amplitude, scale.unit)),
+        (amplitude_symbol, measured(fitted.amplitude, scale.unit)),
         ("γ", measured(fitted.damping_per_s, "s⁻¹")),
         ("ω", measured(fitted.omega_rad_s, "rad/s")),
         ("δ", measured(fitted.phase_rad, "rad")),

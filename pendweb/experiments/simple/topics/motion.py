@@ -23,7 +23,9 @@ LEAST_DIFFERENCE_PERIODS = 1 / 40
 def motion_blocks(run: FittedRun) -> tuple[Block, ...]:
     velocity_rad_s = _measured_velocity_rad_s(run.swing)
     meaning = say("The bob trades height for speed and back, while friction drains their sum.")
-    energies = _energy_plots(run, velocity_rad_s) if run.has_angles else ()
+    if not run.is_pendulum:
+        meaning = say("The mass trades the spring's energy for speed and back, while friction drains their sum.")
+    energies = _energy_plots(run, velocity_rad_s) if run.has_angles or not run.is_pendulum else ()
     return Hint(meaning), _portrait(run, velocity_rad_s), *energies
 
 
@@ -60,7 +62,8 @@ def _energy_plots(run: FittedRun, velocity_rad_s: Floats) -> tuple[Plot, Plot]:
 
     def energies(angle_rad: Floats, velocity_rad_s: Floats) -> Floats:
         """Kinetic and potential, over weight times the distance to the centre of mass, which holds for any shape."""
-        return np.stack([(velocity_rad_s / omega_rad_s) ** 2 / 2, 2 * np.sin(angle_rad / 2) ** 2])
+        potential = 2 * np.sin(angle_rad / 2) ** 2 if run.is_pendulum else angle_rad**2 / 2
+        return np.stack([(velocity_rad_s / omega_rad_s) ** 2 / 2, potential])
 
     fitted = energies(swing.fitted_rad[used], swing.fitted_rad_s[used]).sum(axis=0)
     kinetic, potential = 100 * energies(swing.angle_rad[used], velocity_rad_s) / fitted[0]
