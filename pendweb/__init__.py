@@ -7,12 +7,14 @@ import importlib
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from pendweb.api.fit import fit
     from pendweb.api.measure import coupled, double, measure
     from pendweb.api.series import series
     from pendweb.api.simulate import simulate
     from pendweb.dynamics.simple import Friction
     from pendweb.experiments.coupled.result import CoupledMeasurement
     from pendweb.experiments.double.result import DoubleMeasurement
+    from pendweb.experiments.series.fit_result import FitMeasurement
     from pendweb.experiments.series.result import SeriesMeasurement
     from pendweb.experiments.simple.measurement import Measurement
     from pendweb.experiments.simulation.single_run import Simulation
@@ -22,6 +24,7 @@ if TYPE_CHECKING:
 __all__ = [
     "CoupledMeasurement",
     "DoubleMeasurement",
+    "FitMeasurement",
     "Friction",
     "Measurement",
     "Notice",
@@ -31,6 +34,7 @@ __all__ = [
     "Simulation",
     "coupled",
     "double",
+    "fit",
     "measure",
     "series",
     "simulate",
@@ -40,6 +44,7 @@ __all__ = [
 _HOMES = {
     "CoupledMeasurement": "experiments.coupled.result",
     "DoubleMeasurement": "experiments.double.result",
+    "FitMeasurement": "experiments.series.fit_result",
     "Friction": "dynamics.simple",
     "Measurement": "experiments.simple.measurement",
     "Notice": "words",
@@ -49,6 +54,7 @@ _HOMES = {
     "Simulation": "experiments.simulation.single_run",
     "coupled": "api.measure",
     "double": "api.measure",
+    "fit": "api.fit",
     "measure": "api.measure",
     "series": "api.series",
     "simulate": "api.simulate",

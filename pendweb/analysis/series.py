@@ -44,6 +44,7 @@ class StraightLine:
     intercept: Quantity
     covariance: float
     excess: float
+    reduced_chi_squared: float | None = None
 
     def at(self, x: Floats) -> Floats:
         return self.intercept.value + self.slope.value * x
@@ -131,10 +132,11 @@ def fit_line(x: Floats, y: Floats, uncertainties: Floats, *, through_origin: boo
     fit = fit_linear(design, y, np.maximum(uncertainties, LEAST_RELATIVE_UNCERTAINTY * np.abs(y).max()))
     excess = fit.scatter if fit.scatter > 1 else 1.0
     covariance = fit.unit_covariance() * excess**2
+    chi_squared = None if math.isnan(fit.scatter) else fit.scatter**2
     if through_origin:
-        return StraightLine(fit.quantities(covariance)[0], Quantity(0, 0), 0, excess)
+        return StraightLine(fit.quantities(covariance)[0], Quantity(0, 0), 0, excess, chi_squared)
     slope, intercept = fit.quantities(covariance)
-    return StraightLine(slope, intercept, float(covariance[0, 1]), excess)
+    return StraightLine(slope, intercept, float(covariance[0, 1]), excess, chi_squared)
 
 
 def _g_of_slope(slope: Quantity) -> Quantity:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -17,6 +18,8 @@ REACTION_TIME_S = 0.1
 # No hand scatters more than this. Anything beyond it is a wrong row, which must not pass as bad timing.
 MOST_SCATTER_S = 0.3
 FEWEST_DEGREES_OF_FREEDOM = 3
+# Trials that lie further apart than either of these hold a slip of the finger or a miscounted swing.
+WIDEST_TRIALS_S, WIDEST_TRIALS_RATIO = 1.0, 1.5
 
 TIMING_LIMITS = {
     "swings": (0.25, 1e5),
@@ -53,6 +56,17 @@ class Timing:
     def period_s(self) -> float:
         return sum(self.times_s) / len(self.times_s) / self.swings
 
+    @property
+    def trials_disagree(self) -> bool:
+        shortest_s = min(self.times_s)
+        return max(self.times_s) > min(shortest_s + WIDEST_TRIALS_S, shortest_s * WIDEST_TRIALS_RATIO)
+
+
+@lru_cache(maxsize=4096)
+def _period_ratio(amplitude_rad: float | None) -> float:
+    """Kept, since each edit of a series asks again for all of its rows."""
+    return float(period_ratio(amplitude_rad or 0))
+
 
 def points_of_timings(timings: Sequence[Timing], scatter_s: float) -> list[Point]:
     """`scatter_s` is the uncertainty of one time, for rows that state none."""
@@ -62,7 +76,7 @@ def points_of_timings(timings: Sequence[Timing], scatter_s: float) -> list[Point
         period_s = Quantity(timing.period_s, uncertainty_s / timing.swings)
         length_uncertainty_m = timing.length_uncertainty_m or DEFAULT_LENGTH_UNCERTAINTY_M
         length_m = Quantity(timing.length_m, length_uncertainty_m) if timing.length_m else None
-        small_angle_s = period_s.scaled(1 / float(period_ratio(timing.amplitude_rad or 0)))
+        small_angle_s = period_s.scaled(1 / _period_ratio(timing.amplitude_rad))
         points.append(Point(period_s, small_angle_s, length_m, timing.amplitude_rad, timing.mass_kg))
     return points
 
@@ -78,6 +92,6 @@ def timing_scatter(timings: Sequence[Timing]) -> float:
         return min(math.sqrt(sum(deviation**2 for deviation in deviations) / freedom), MOST_SCATTER_S)
     if len(timings) <= FEWEST_DEGREES_OF_FREEDOM:
         return REACTION_TIME_S
-    shape = [t.swings * math.sqrt(t.length_m or 1) * float(period_ratio(t.amplitude_rad or 0)) for t in timings]
+    shape = [t.swings * math.sqrt(t.length_m or 1) * _period_ratio(t.amplitude_rad) for t in timings]
     fit = fit_linear(np.array(shape)[:, None], np.array([timing.period_s * timing.swings for timing in timings]))
     return min(fit.scatter, MOST_SCATTER_S) if fit.scatter > 1e-9 else REACTION_TIME_S

@@ -17,8 +17,11 @@ from pendweb.api.files import (
     sheet_of_columns,
     table_options,
 )
+from pendweb.experiments.series.importing import entries_of_timings
+from pendweb.experiments.series.presets import PRESETS, likeliest_graph
 from pendweb.experiments.series.result import SeriesMeasurement, SeriesResult, how_the_series_was_read
-from pendweb.experiments.series.rows import VARIABLES, series_name, series_of
+from pendweb.experiments.series.rows import VARIABLES, Variable, series_name
+from pendweb.experiments.series.table import table_of
 from pendweb.experiments.tables import about_the_sheet
 from pendweb.formats.file_kinds import kind_of_data
 from pendweb.formats.notebook import Entry, read_notebook
@@ -30,6 +33,8 @@ from pendweb.words import PendwebError, refusals_as_errors
 
 # The entries, sentences that say how they were read, and what had to be assumed.
 Rows = tuple[list[Entry], tuple[str, ...], tuple[Caution, ...]]
+# Each names a preset, and what it varies.
+AGAINST: dict[str, Variable] = {**{variable: variable for variable in VARIABLES}, "spring": "mass"}
 
 
 @refusals_as_errors()
@@ -62,8 +67,8 @@ def series(
         How many swings each time covers, if the table does not say. It may be 0.5.
     length_unit : {"m", "cm", "mm"}, optional
         The unit of the lengths, if the table does not say.
-    against : {"length", "amplitude", "mass"}, optional
-        What was varied. By default it is found from the rows.
+    against : {"length", "amplitude", "mass", "spring"}, optional
+        What was varied; "spring" is the mass on a spring. By default it is found from the rows.
     leave_out : int or a sequence of them, optional
         Rows not to fit, counted from 1.
     series : str, optional
@@ -107,11 +112,11 @@ def fit_series(
     name = name_of(source)
     with naming(name):
         entries, how_read, cautions = _read(source, options, wanted)
-        rows = series_of(name, _leaving_out(entries, leave_out))
-    variable = chosen(against, {variable: variable for variable in VARIABLES}) or rows.likeliest_variable
-    if not rows.having(variable):
+        table = table_of(series_name(entries[0].series) if entries else "", _leaving_out(entries, leave_out), name)
+    variable = chosen(against, AGAINST) or table.series.likeliest_variable
+    if not table.series.having(variable):
         raise PendwebError("series-no-rows", f"No row of {name} that is in use gives a period and the {variable}.")
-    return SeriesResult(rows, variable, cautions), how_read
+    return SeriesResult(table, PRESETS[against].graph if against else likeliest_graph(table), cautions), how_read
 
 
 def _read(source: Source, options: TableOptions, wanted: str | None) -> Rows:
@@ -125,13 +130,12 @@ def _read(source: Source, options: TableOptions, wanted: str | None) -> Rows:
 
 def _rows_of_table(sheet: Sheet, options: TableOptions) -> Rows:
     reading = series_in(sheet, options)
-    rows = enumerate(zip(reading.timings, reading.left_out, strict=True), start=1)
-    entries = [Entry(str(row), 0, str(row), left_out=left_out, timing=timing) for row, (timing, left_out) in rows]
+    entries = [replace(entry, name=str(row)) for row, entry in enumerate(entries_of_timings(reading, "", 0), start=1)]
     return entries, (*about_the_sheet(sheet), *how_the_series_was_read(reading)), reading.cautions
 
 
 def _rows_of_notebook(entries: list[Entry], wanted: str | None) -> Rows:
-    names = sorted({series_name(entry.series) for entry in entries})
+    names = sorted({series_name(entry.series) for entry in entries if not entry.defines_series})
     taken = next(iter(names), "") if wanted is None else series_name(wanted)
     listed = ", ".join(f"“{name}”" for name in names)
     if names and taken not in names:
@@ -142,6 +146,7 @@ def _rows_of_notebook(entries: list[Entry], wanted: str | None) -> Rows:
 
 
 def _leaving_out(entries: list[Entry], rows: Sequence[int]) -> list[Entry]:
-    if absent := [row for row in rows if not 1 <= row <= len(entries)]:
-        raise Refusal("series-no-such-row", row=absent[0], count=len(entries))
+    entries, count = sorted(entries, key=lambda it: it.defines_series), sum(not it.defines_series for it in entries)
+    if absent := [row for row in rows if not 1 <= row <= count]:
+        raise Refusal("series-no-such-row", row=absent[0], count=count)
     return [replace(entry, left_out=True) if row in rows else entry for row, entry in enumerate(entries, start=1)]

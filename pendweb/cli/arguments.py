@@ -57,6 +57,14 @@ def mark_argument(text: str) -> tuple[float, ...]:
     return tuple(NOT_NEGATIVE(value) or 0 for value in text.split(","))
 
 
+def add_sheet_options(parser: argparse.ArgumentParser) -> argparse._ArgumentGroup:
+    group = parser.add_argument_group("reading a table", "Needed only where the file cannot say, or is misread.")
+    group.add_argument("--separator", choices=SEPARATORS, help="what stands between cells")
+    group.add_argument("--decimal", choices=DECIMAL_MARKS, help="the decimal mark")
+    group.add_argument("--sheet", metavar="NAME", help="a workbook's sheet, or a file in a zip")
+    return group
+
+
 def add_table_options(
     parser: argparse.ArgumentParser,
     *,
@@ -64,10 +72,7 @@ def add_table_options(
     columns_help: str = "the column that swings; twice for x and y",
 ) -> None:
     """Without `of_a_swing`, those for a series."""
-    group = parser.add_argument_group("reading a table", "Needed only where the file cannot say, or is misread.")
-    group.add_argument("--separator", choices=SEPARATORS, help="what stands between cells")
-    group.add_argument("--decimal", choices=DECIMAL_MARKS, help="the decimal mark")
-    group.add_argument("--sheet", metavar="NAME", help="a workbook's sheet, or a file in a zip")
+    group = add_sheet_options(parser)
     group.add_argument("--time-column", metavar="NAME", help="the column of times, by heading or by number from 1")
     if not of_a_swing:
         group.add_argument("--length-column", metavar="NAME", help="the column of lengths")

@@ -108,4 +108,8 @@ class Run:
 def title_of(entry: Entry) -> str:
     if entry.name.strip():
         return entry.name
-    return say("Stopwatch") if entry.timing else say("Unnamed run")
+    if entry.run:
+        return say("Unnamed run")
+    if group := entry.cells.get("group"):
+        return group.text
+    return say("Simulated") if entry.simulated else say("Stopwatch") if entry.timing else say("Typed row")

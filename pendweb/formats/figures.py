@@ -40,6 +40,7 @@ class Curve:
     style: Literal["line", "dashed", "points", "band"] = "line"
     low: Floats | None = None
     high: Floats | None = None
+    x_uncertainty: Floats | None = None  # gives points level error bars
 
 
 @dataclass(frozen=True, eq=False)

@@ -155,6 +155,10 @@ def _draw_curve(area: Element, curve: Curve, x_axis: Axis, y_axis: Axis) -> None
             _add(area, "path", d=_polyline(*outline.T), fill=ink, opacity=0.22)
         else:
             _stroke(area, "".join(f"M{at:g} {start:g}V{end:g}" for at, start, end in bars.tolist()), ink, 1)
+    if curve.x_uncertainty is not None:
+        left, right = (x_axis.place(curve.x + side * curve.x_uncertainty) for side in (-1, 1))
+        bars = np.round(np.column_stack([left, y, right])[np.isfinite(left + y + right)], 1)
+        _stroke(area, "".join(f"M{start:g} {at:g}H{end:g}" for start, at, end in bars.tolist()), ink, 1)
     if curve.style == "points":
         known = np.isfinite(y) & (x > 0) & (x < FULL_WIDTH)
         spots = dict.fromkeys(zip(*(np.round(2 * np.stack([x[known], y[known]])) / 2).tolist(), strict=True))

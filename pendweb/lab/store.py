@@ -86,6 +86,7 @@ class Store:
 
     def __init__(self) -> None:
         self.entries: dict[str, Entry] = {}
+        self.edition = 0  # grows whenever the entries change, so that a panel need not look through them
         self.is_listed = False
         self.unreadable: set[str] = set()
         self.watchers: list[str] = []
@@ -113,6 +114,7 @@ class Store:
 
     def adopt(self, entry: Entry, contents: Contents | None = None) -> None:
         """An entry whose edits are already counted."""
+        self.edition += self.entries.get(entry.id) != entry
         self.entries[entry.id], self._changed[entry.id] = entry, None
         if contents is not None:
             self._unsaved[entry.id] = contents
@@ -125,7 +127,7 @@ class Store:
         self.put(replace(entry, id=new_id(), left_out=True, rivals=(Rival(is_another_recording=True),)), contents)
 
     def remove(self, entry_id: str) -> None:
-        self.entries.pop(entry_id, None)
+        self.edition += self.entries.pop(entry_id, None) is not None
         self._changed[entry_id] = None
 
     def run(self, run_id: str) -> Run | None:
@@ -197,7 +199,7 @@ class Store:
     def _whole(self, entry_ids: Sequence[str], records: Mapping[str, Any]) -> list[Whole]:
         whole: list[Whole] = []
         for entry in filter(None, map(self.entries.get, entry_ids)):
-            if entry.timing or entry.id in self._unsaved:
+            if not entry.run or entry.id in self._unsaved:
                 whole.append((entry, self._unsaved.get(entry.id)))
                 continue
             try:
@@ -287,7 +289,7 @@ class Store:
         assert mine
         contents = self._unsaved.get(mine.id) or self._held_contents(mine)
         if theirs is None:
-            if mine.id in self.unreadable or not (contents or mine.timing):
+            if mine.id in self.unreadable or (mine.run and not contents):
                 return None
             self.adopt(mine, contents)
             return mine

@@ -5,12 +5,24 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from pendweb.records import Caution, Refusal
-from pendweb.words import fields, gravity, notebook, oscillators, pairs, simulator, sources, swing, tables, tracking
+from pendweb.words import (
+    fields,
+    fitting,
+    gravity,
+    notebook,
+    oscillators,
+    pairs,
+    simulator,
+    sources,
+    swing,
+    tables,
+    tracking,
+)
 from pendweb.words.language import say
 
 WORDS = {
     code: sentence
-    for topic in (fields, gravity, notebook, oscillators, pairs, simulator, sources, swing, tables, tracking)
+    for topic in (fields, fitting, gravity, notebook, oscillators, pairs, simulator, sources, swing, tables, tracking)
     for code, sentence in topic.WORDS.items()
 }
 

@@ -72,6 +72,7 @@ CONTROLS = {
     "--time-unit": phrase("Unit of time"),
     "--column": phrase("Column that swings"),
     "--unit": phrase("Unit of the angle"),
+    "--guess": phrase("Starting values"),
     "--swings": phrase("Swings per timing"),
     "--length-unit": phrase("Unit of the lengths"),
     "--slowed": phrase("Slow-motion factor"),

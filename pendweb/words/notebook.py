@@ -65,6 +65,13 @@ WORDS = {
         "The rows scatter {times:.1f} times more than their uncertainties allow, so the results' uncertainties "
         "were widened. Check the row at {length_cm:.4g} cm, which strays most."
     ),
+    "series-trials-disagree": phrase(
+        "The times {times} s of one row disagree by more than a hand on a stopwatch does. "
+        "Correct the row, or leave it out."
+    ),
+    "series-simulated": phrase("These rows are simulated, not measured."),
+    "series-partly-simulated": phrase("Simulated rows are fitted together with measured ones. Leave one kind out."),
+    "series-too-many-rows": phrase("{name} has more than {most} rows, which is the most that a series takes."),
     "series-one-length": phrase("There is only one length so far. Add others to get the exponent and the offset."),
     "series-lengths-differ": phrase("These rows differ in length too, which hides any other effect. Leave some out."),
 }

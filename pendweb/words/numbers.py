@@ -5,8 +5,8 @@ import re
 from dataclasses import dataclass
 
 from pendweb.formats.axes import SUPERSCRIPTS
-from pendweb.records import Refusal
-from pendweb.words.language import current_language, number
+from pendweb.records import Quantity, Refusal
+from pendweb.words.language import current_language, measured, number
 
 # The units that fields show, in SI units.
 GRAM, CENTIMETRE, DEGREE, MILLI = 1e-3, 1e-2, math.pi / 180, 1e-3
@@ -60,6 +60,17 @@ class NumberRule:
 def as_decimal(text: str) -> str:
     """In a link or a terminal's option either mark is a decimal one. This spells it so that `read` need not ask."""
     return re.sub("[.,]", current_language().decimal_mark, text) if COULD_BE_THOUSANDS.fullmatch(text.strip()) else text
+
+
+def measured_briefly(quantity: Quantity, unit: str = "") -> str:
+    """Rounded to its uncertainty, with a power of ten where zeros would pile up: (1.23 ± 0.04)×10⁻⁷."""
+    size = max(abs(quantity.value), quantity.uncertainty)
+    if not quantity.uncertainty > 1e-10 * size:
+        return f"{significant(quantity.value, 8)} {unit}".strip()
+    if 1e-4 <= size < 1e6:
+        return measured(quantity, unit)
+    power = math.floor(math.log10(max(size, 1e-300)))
+    return f"({measured(quantity.scaled(10.0**-power))})×10{str(power).translate(SUPERSCRIPTS)} {unit}".strip()
 
 
 def significant(value: float, figures: int = 3) -> str:

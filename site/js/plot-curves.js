@@ -97,9 +97,17 @@ function strokePoints(pen, curve, across, down) {
       pen.arc(x, y, radius, 0, 2 * Math.PI);
       pen.fill();
     }
-    if (!curve.low) return;
+    if (!curve.low && !curve.x_uncertainty) return;
     pen.beginPath();
-    for (const end of [pixelOf(down, curve.low[index]), pixelOf(down, curve.high[index])]) {
+    for (const side of curve.x_uncertainty ? [-1, 1] : []) {
+      const end = pixelOf(across, value + side * curve.x_uncertainty[index]);
+      if (!(Math.abs(end - x) > radius)) continue; // Hidden by the point, where its caps would only blur it.
+      pen.moveTo(x, y);
+      pen.lineTo(end, y);
+      pen.moveTo(end, y - radius);
+      pen.lineTo(end, y + radius);
+    }
+    for (const end of curve.low ? [pixelOf(down, curve.low[index]), pixelOf(down, curve.high[index])] : []) {
       pen.moveTo(x, y);
       pen.lineTo(x, end);
       pen.moveTo(x - radius, end);

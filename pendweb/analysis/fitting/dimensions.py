@@ -38,12 +38,13 @@ def units_of_parameters(formula: Formula, x_unit: str, y_unit: str) -> dict[str,
 
 
 def in_radians(formula: Formula, units: Mapping[str, str]) -> Formula:
-    """The same, but that a sine or the like converts an argument in degrees."""
+    """The same, but that a sine or the like converts an argument in degrees, unless its writer seems to have."""
     match formula:
         case Call(function, argument):
             converted = in_radians(argument, units)
             is_in_degrees = function in OF_AN_ANGLE and unit_of(argument, units) == DEGREES
-            return Call(function, Operation("*", converted, math.pi / 180) if is_in_degrees else converted)
+            is_plain = all(part in range(17) for part in parts_of(argument) if isinstance(part, float))
+            return Call(function, Operation("*", converted, math.pi / 180) if is_in_degrees and is_plain else converted)
         case Operation(sign, left, right):
             return Operation(sign, in_radians(left, units), in_radians(right, units))
     return formula

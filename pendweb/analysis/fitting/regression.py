@@ -200,7 +200,9 @@ class _Distances:
         cost, lengths = float(residuals @ residuals), np.linalg.norm(jacobian, axis=0)
         if not (math.isfinite(cost) and np.isfinite(lengths).all()):
             worst = np.argmin(np.isfinite(residuals + jacobian.sum(axis=1)))
-            return _Solution(values, math.inf, np.empty(0), 0, Refusal("fit-no-value", x=float(points.x[worst]))), values
+            return _Solution(
+                values, math.inf, np.empty(0), 0, Refusal("fit-no-value", x=float(points.x[worst]))
+            ), values
         lengths = np.where(lengths > 0, lengths, 1)
         left, singular, right = np.linalg.svd(jacobian / lengths, full_matrices=False)
         is_determined = singular > LEAST_INDEPENDENCE * singular[0]

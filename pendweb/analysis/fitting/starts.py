@@ -1,6 +1,6 @@
 """Where to start a fit that was given no guess, or a poor one.
 
-Parameters that enter linearly need no start, since they follow from the others: Golub and Pereyra's variable projection.
+Parameters that enter linearly follow from the others, and need no start: Golub and Pereyra's variable projection.
 The others are tried at the sizes that the points suggest.
 """
 
@@ -64,7 +64,8 @@ class Projection:
         return trial
 
     def _costs(self, trials: Floats) -> Floats:
-        return np.nan_to_num(np.sum(self._solved(trials)[0] ** 2, axis=1), nan=np.inf, posinf=np.inf)
+        costs = np.sum(self._solved(trials)[0] ** 2, axis=1)
+        return np.where(np.isfinite(costs), costs, np.inf)
 
     def _solved(self, trials: Floats) -> tuple[Floats, Floats]:
         """The residuals and the linear parameters, for each row of values of the others."""

@@ -5,7 +5,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from pendweb.api.files import LENGTH_UNITS
-from pendweb.api.series import fit_series
+from pendweb.api.series import AGAINST, fit_series
 from pendweb.cli.arguments import (
     Commands,
     add_output_options,
@@ -15,7 +15,7 @@ from pendweb.cli.arguments import (
     table_options_in,
 )
 from pendweb.cli.terminal import print_blocks, print_json
-from pendweb.experiments.series.rows import SWINGS_RULE, VARIABLES
+from pendweb.experiments.series.rows import SWINGS_RULE
 
 
 def add_to(commands: Commands) -> None:
@@ -30,7 +30,7 @@ def add_to(commands: Commands) -> None:
         help="swings in each time; may be 0.5",
     )
     parser.add_argument("--length-unit", choices=LENGTH_UNITS, help="the unit of the lengths")
-    parser.add_argument("--against", choices=VARIABLES, help="what was varied (default: found from the rows)")
+    parser.add_argument("--against", choices=AGAINST, help="what was varied (default: found from the rows)")
     parser.add_argument(
         "--leave-out", type=int, action="append", default=[], metavar="ROW", help="a row, counted from 1"
     )

@@ -1,25 +1,41 @@
 """A series in numbers: its results, its rows, its CSV file and its report."""
 
-import math
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from pendweb.analysis.series import LengthLaw
-from pendweb.experiments.result import Measured
-from pendweb.experiments.series.plots import series_plots
+from pendweb.experiments.result import Measured, Topic, written_report
+from pendweb.experiments.run import title_of
+from pendweb.experiments.series import presets
+from pendweb.experiments.series.graph import FittedGraph
 from pendweb.experiments.series.rows import Row, Series, Variable
+from pendweb.experiments.series.table import (
+    AMPLITUDE,
+    BUILT_IN,
+    LENGTH,
+    MASS,
+    PERIOD,
+    SMALL_ANGLE,
+    SQUARE,
+    Column,
+    SeriesTable,
+)
 from pendweb.experiments.tables import unit_name
-from pendweb.formats.csv_out import CsvTable
+from pendweb.formats.csv_out import Cell, CsvTable
 from pendweb.formats.figures import Plot, Table
-from pendweb.formats.report import Block, Report, Section, Warnings, in_pairs
+from pendweb.formats.notebook.series import Graph
+from pendweb.formats.report import Block, Report, Warnings, in_pairs
 from pendweb.formats.tables.series.timings import SeriesReading
 from pendweb.records import Caution, Quantity
 from pendweb.words import Notice, explain, notice
-from pendweb.words.language import measured, number, say
+from pendweb.words.language import measured, say
 
 CSV_HEADER = (
     "name", "length_m", "length_uncertainty_m", "period_s", "period_uncertainty_s",
     "amplitude_deg", "mass_kg", "small_angle_period_s", "left_out",
 )  # fmt: skip
+VARIED: dict[str, Variable] = {AMPLITUDE: "amplitude", MASS: "mass"}
 
 
 @dataclass(frozen=True)
@@ -52,61 +68,115 @@ class SeriesMeasurement(Measured):
     with_offset: OffsetFit
     rows: tuple[SeriesRow, ...]
     warnings: tuple[Notice, ...]
+    spring_constant_n_m: Quantity | None = None  # from T² against m, if the series is a spring's
 
 
 @dataclass(frozen=True, eq=False)
 class SeriesResult:
-    series: Series
-    against: Variable
+    table: SeriesTable
+    graph: Graph
     reading_cautions: tuple[Caution, ...] = ()
+
+    @classmethod
+    def of(cls, table: SeriesTable) -> "SeriesResult":
+        """With the graph that the Notebook shows."""
+        return cls(table, presets.graph_of(table))
+
+    @property
+    def series(self) -> Series:
+        return self.table.series
+
+    @cached_property
+    def fitted(self) -> FittedGraph | None:
+        return presets.fitted(self.table, self.graph)
+
+    @property
+    def preset(self) -> str:
+        return presets.preset_of(self.graph)
+
+    @property
+    def against(self) -> Variable | None:
+        """What the period is plotted against, if that is one of the pendulum's own variables."""
+        if self.preset in presets.OF_THE_LENGTH_LAW:
+            return "length"
+        return VARIED.get(self.graph.x) if self.graph.y in (PERIOD, SMALL_ANGLE, SQUARE) else None
 
     @property
     def law(self) -> LengthLaw | None:
+        """While the graph shows it."""
         return self.series.law if self.against == "length" else None
 
     @property
     def cautions(self) -> tuple[Caution, ...]:
-        return *self.reading_cautions, *self.series.cautions(self.against)
+        is_apart = self.against != "length" and self.graph.split == LENGTH
+        of_series = self.series.cautions(self.against) if self.against and not is_apart else ()
+        of_graph = self.fitted.cautions if self.fitted else ()
+        return *self.reading_cautions, *self.table.cautions, *self.series.slips, *of_series, *of_graph
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        """With the reasons why a curve is missing, unless a caution about the law has given them."""
+        is_explained = self.law is not None and not self.series.varies("length")
+        return *(self.fitted.refusals if self.fitted and not is_explained else ()), *map(explain, self.cautions)
+
+    @cached_property
+    def steps(self) -> Table | None:
+        """From the gradient to g, or to the spring's constant."""
+        if not self.fitted:
+            return None
+        return presets.steps_to_g(self.law, self.fitted) if self.law else presets.steps_to_k(self.fitted)
+
+    @property
+    def verdict(self) -> str:
+        if self.law:
+            return presets.which_g(self.law)
+        return presets.about_the_mass(self.table) if self.preset == "mass" and self.figure() else ""
+
+    def result_blocks(self) -> tuple[Block, ...]:
+        fit = self.fitted.blocks() if self.fitted else ()
+        findings = (*fit, self.steps, results_table(self.law) if self.law else None, self.verdict)
+        return tuple(filter(None, findings))
 
     def main_blocks(self) -> tuple[Block, ...]:
-        plot = self.figure()
-        finding = results_table(self.law) if self.law else plot.summary if plot else ""
-        return self.rows_table(), finding, Warnings(tuple(map(explain, self.cautions)))
+        return self.rows_table(), *self.result_blocks(), Warnings(self.warnings)
 
     def figure(self) -> Plot | None:
-        return series_plots(self.series, self.against).get("series-plot")
+        return self.fitted.plot if self.fitted else None
+
+    def shown_columns(self) -> list[Column]:
+        graph = self.graph
+        return self.table.in_unit(graph.angles).shown((graph.x, graph.y, graph.second_y, graph.split))
 
     def rows_table(self) -> Table:
-        header = (
-            say("Row"),
-            say("Length (cm)"),
-            say("Amplitude (°)"),
-            say("Mass (g)"),
-            say("Period (s)"),
-            "T₀ (s)",
-            "",
+        columns = self.shown_columns()
+        rows = (
+            (
+                "" if "group" in entry.cells and not entry.name else title_of(entry),
+                *(column.text(at) for column in columns),
+                say("Left out") if entry.left_out else say("Simulated") * entry.simulated,
+            )
+            for at, entry in enumerate(self.table.entries)
         )
-        rows = [
-            (row.name, *row_cells(row).values(), _corrected(row), say("Left out") if row.left_out else "")
-            for row in self.series.rows
-        ]
-        return Table(header, tuple(rows)).without_empty_columns()
+        return Table((say("Row"), *(column.heading for column in columns), ""), tuple(rows)).without_empty_columns()
 
     def csv_table(self) -> CsvTable:
-        return CSV_HEADER, (
-            (
-                row.name,
-                *((point.length_m.value, point.length_m.uncertainty) if point.length_m else (None, None)),
-                point.period_s.value,
-                point.period_s.uncertainty,
-                None if point.amplitude_rad is None else math.degrees(point.amplitude_rad),
-                point.mass_kg,
-                point.small_angle_period_s.value,
-                int(row.left_out),
-            )
-            for row in self.series.rows
-            for point in (row.point,)
-        )
+        """The periods in SI units, if there are any, then the student's columns as the table shows them."""
+        table, entries = self.table, self.table.entries
+        columns: list[tuple[str, Sequence[Cell]]] = [("name", [title_of(entry) for entry in entries])]
+        if self.series.rows:
+            signed = table.in_unit("deg").columns.get(AMPLITUDE)
+            angles = signed.values.tolist() if signed else [None] * len(entries)
+            columns += zip(CSV_HEADER[1:-1], zip(*map(_in_si_units, table.rows, angles), strict=True), strict=True)
+        columns.append((CSV_HEADER[-1], [int(entry.left_out) for entry in entries]))
+        if any(entry.simulated for entry in entries):
+            columns.append(("simulated", [int(entry.simulated) for entry in entries]))
+        for column in filter(None, (table.columns.get(own.key) for own in table.own_columns)):
+            columns.append((column.short_heading, column.texts or column.values.tolist()))
+            if column.texts is None and column.uncertainties.any():
+                name = column.symbol if column.key.startswith(BUILT_IN) else column.name
+                heading = f"{name} uncertainty ({column.unit})" if column.unit else f"{name} uncertainty"
+                columns.append((heading, [each or None for each in column.uncertainties.tolist()]))
+        return [heading for heading, _ in columns], zip(*(cells for _, cells in columns), strict=True)
 
     def measurement(self) -> SeriesMeasurement:
         law = self.series.law
@@ -116,15 +186,18 @@ class SeriesResult:
             intercept=law.log_log.intercept if law and law.log_log else None,
             g_from_intercept_m_s2=law.g_from_intercept_m_s2 if law else None,
             with_offset=OffsetFit(law.g_with_offset_m_s2, law.offset_m) if law else OffsetFit(None, None),
-            rows=tuple(SeriesRow(row.name, **vars(row.point), left_out=row.left_out) for row in self.series.rows),
+            rows=tuple(map(_series_row, self.series.rows)),
             warnings=tuple(map(notice, self.cautions)),
+            spring_constant_n_m=presets.spring_constant_n_m(self.fitted) if self.fitted else None,
         ).made_from(self)
 
     def method(self) -> tuple[str, ...]:
         series, against = self.series, self.against
+        if not series.rows:
+            return ()
         sentences = [
             say("Fits are weighted by each row's uncertainty. Extra scatter widens the results' uncertainties.")
-        ]
+        ] * (self.graph.widens or self.law is not None)
         if series.timing_scatter_s:
             sentences.append(
                 say(
@@ -134,7 +207,7 @@ class SeriesResult:
             )
         if against == "length":
             sentences.append(say("A length with no stated uncertainty is taken to be good to 1 mm."))
-        if against != "amplitude" and any(map(_corrected, series.rows)):
+        if against in ("length", "mass") and any(row.point.is_corrected for row in series.rows):
             sentences.append(say("Where the amplitude is known, the fits use the period of a very small swing, T₀."))
         if against == "length" and any(not row.is_timed_by_hand for row in series.rows):
             sentences.append(
@@ -142,27 +215,49 @@ class SeriesResult:
             )
         return tuple(sentences)
 
-    def report(self) -> Report:
-        series, against = self.series, self.against
-        results = (results_table(self.law),) if self.law else ()
-        warnings = Warnings(tuple(map(explain, self.cautions)))
-        plots = series_plots(series, against)
-
-        def paired(*names: str) -> tuple[Block, ...]:
-            return tuple(in_pairs(plots[name] for name in names if name in plots))
-
-        figures = {
-            say("Results"): (*results, warnings, *paired("series-plot", "series-residuals")),
-            say("T² against L"): paired("series-squares", "series-square-residuals"),
-            say("log T against log L"): paired("series-log", "series-log-residuals"),
-        }
-        notes = tuple(f"{row.name}: {row.notes}" for row in series.rows if row.notes)
-        sections = (
-            *(Section(title, blocks) for title, blocks in figures.items() if blocks),
-            Section(say("Measurements"), (self.rows_table(), *notes)),
-            Section(say("Method"), (" ".join(self.method()), say("Measured with pendweb."))),
+    def report_topics(self) -> tuple[Topic, ...]:
+        fitted, notes = self.fitted, [f"{title_of(it)}: {it.notes}" for it in self.table.entries if it.notes]
+        figures = tuple(filter(None, (fitted.plot, fitted.residuals))) if fitted else ()
+        return (
+            Topic("table", say("Measurements"), lambda: (self.rows_table(), *notes)),
+            Topic("graph", say("Graph"), lambda: (*figures, Warnings(self.warnings))),
+            Topic("results", say("Results"), self.result_blocks),
+            Topic("more", say("More graphs"), lambda: tuple(filter(None, self._more_graphs()))),
+            Topic("method", say("Method"), lambda: (" ".join(self.method()), say("Measured with pendweb."))),
         )
-        return Report(say("Pendulum series"), series.name, sections)
+
+    def report(self) -> Report:
+        write_up, topics = self.table.definition.write_up, self.report_topics()
+        if write_up and self.warnings and not write_up.sections.get("graph", True):
+            topics += (Topic("warnings", say("Warnings"), lambda: (Warnings(self.warnings),)),)
+        return written_report(say("Pendulum series"), self.series.name, topics, write_up)
+
+    def _more_graphs(self) -> Iterator[Block | None]:
+        """Those that the student kept. With none, the length law's other forms."""
+        definition = self.table.definition
+        graphs = [graph for graph in (definition.graph, *definition.kept_graphs) if graph and graph != self.graph]
+        for other in (SeriesResult(self.table, graph) for graph in dict.fromkeys(graphs)):
+            if other.fitted and other.fitted.plot:
+                yield from (other.fitted.plot, other.fitted.residuals, *other.result_blocks(), Warnings(other.warnings))
+        if self.law and not graphs:
+            for name in ("root", "log") if self.law.log_log else ("root",):
+                if name != self.preset and (form := presets.fitted(self.table, presets.PRESETS[name].graph)):
+                    yield from in_pairs(filter(None, (form.plot, form.residuals if name == "log" else None)))
+
+
+def _series_row(row: Row) -> SeriesRow:
+    point = row.point
+    periods = point.period_s, point.small_angle_period_s
+    return SeriesRow(row.name, *periods, point.length_m, point.amplitude_rad, point.mass_kg, row.left_out)
+
+
+def _in_si_units(row: Row | None, amplitude_deg: float | None) -> tuple[float | None, ...]:
+    if row is None:
+        return (None,) * len(CSV_HEADER[1:-1])
+    point = row.point
+    length = (point.length_m.value, point.length_m.uncertainty) if point.length_m else (None, None)
+    period = point.period_s.value, point.period_s.uncertainty
+    return *length, *period, amplitude_deg, point.mass_kg, point.small_angle_period_s.value
 
 
 def results_table(law: LengthLaw) -> Table:
@@ -175,20 +270,6 @@ def results_table(law: LengthLaw) -> Table:
         (say("g, from the intercept"), law.g_from_intercept_m_s2, "m/s²"),
     )
     return Table(("", ""), tuple((label, measured(value, unit)) for label, value, unit in results if value))
-
-
-def row_cells(row: Row) -> dict[str, str]:
-    point = row.point
-    return {
-        "length": number(100 * point.length_m.value, ".5g") if point.length_m else "",
-        "amplitude": "" if point.amplitude_rad is None else number(math.degrees(point.amplitude_rad), ".1f"),
-        "mass": number(1000 * point.mass_kg, ".5g") if point.mass_kg else "",
-        "period": measured(point.period_s),
-    }
-
-
-def _corrected(row: Row) -> str:
-    return measured(row.point.small_angle_period_s) if row.point.is_corrected else ""
 
 
 def how_the_series_was_read(reading: SeriesReading) -> tuple[str, ...]:

@@ -7,17 +7,18 @@ from typing import Literal
 
 from pendweb.analysis.series import LengthLaw, Point, fit_length_law, point_of_run
 from pendweb.analysis.setup import Setup
-from pendweb.analysis.stopwatch import SWINGS_LIMITS, points_of_timings, timing_scatter
+from pendweb.analysis.stopwatch import SWINGS_LIMITS, Timing, points_of_timings, timing_scatter
 from pendweb.experiments.run import title_of
-from pendweb.formats.notebook import Entry
+from pendweb.formats.notebook import Entry, Summary
 from pendweb.records import Caution
-from pendweb.words.language import phrase, say
+from pendweb.words.language import number, phrase, say
 from pendweb.words.numbers import NumberRule
 
 Variable = Literal["length", "amplitude", "mass"]
 VARIABLES: tuple[Variable, ...] = ("length", "amplitude", "mass")
 # Values within this share of each other count as the same length, amplitude or mass.
 SAME_SHARE = 0.02
+MOST_NAMED_ROWS = 3
 SWINGS_RULE = NumberRule(None, *SWINGS_LIMITS)
 FIRST_SERIES = phrase("My series")
 
@@ -29,7 +30,12 @@ class Row:
     notes: str
     point: Point
     left_out: bool
-    is_timed_by_hand: bool
+    timing: Timing | None
+    summary: Summary | None  # of a run
+
+    @property
+    def is_timed_by_hand(self) -> bool:
+        return self.timing is not None
 
     def value_of(self, variable: Variable) -> float | None:
         point = self.point
@@ -61,6 +67,13 @@ class Series:
         order: tuple[Variable, ...] = ("length", "mass", "amplitude")
         return next(iter([*filter(self.varies, order), *filter(self.having, order), "length"]))
 
+    @property
+    def slips(self) -> tuple[Caution, ...]:
+        """About the first few rows whose trials disagree."""
+        timings = [row.timing for row in self.rows if row.timing and row.timing.trials_disagree and not row.left_out]
+        listed = ("; ".join(map(number, timing.times_s)) for timing in timings[:MOST_NAMED_ROWS])
+        return tuple(Caution("series-trials-disagree", {"times": times}) for times in listed)
+
     def cautions(self, against: Variable) -> tuple[Caution, ...]:
         if against != "length":
             return (Caution("series-lengths-differ"),) if self.varies("length") else ()
@@ -81,6 +94,10 @@ def series_name(typed: str) -> str:
     return "" if name in (FIRST_SERIES, say(FIRST_SERIES)) else name
 
 
+def _summary(entry: Entry) -> Summary | None:
+    return entry.findings.summary if entry.findings else None
+
+
 def series_of(name: str, entries: Sequence[Entry]) -> Series:
     """Stopwatch rows, and the runs that have a period, in order of length, mass and amplitude."""
     timed = [(entry, entry.timing) for entry in entries if entry.timing]
@@ -88,11 +105,20 @@ def series_of(name: str, entries: Sequence[Entry]) -> Series:
     points = list(zip((entry for entry, _ in timed), points_of_timings([t for _, t in timed], scatter_s), strict=True))
     for entry in entries:
         if entry.run and entry.findings and (summary := entry.findings.summary):
-            periods = summary.period_s, summary.small_angle_period_s
-            setup = Setup(bob_mass_kg=entry.run.setup.bob_mass_kg) if entry.run.kind == "spring" else entry.run.setup
+            is_spring = entry.run.kind == "spring"  # whose period is the same at any amplitude
+            periods = summary.period_s, summary.period_s if is_spring else summary.small_angle_period_s
+            setup = Setup(bob_mass_kg=entry.run.setup.bob_mass_kg) if is_spring else entry.run.setup
             points.append((entry, point_of_run(*periods, summary.mean_amplitude_rad, setup)))
     rows = [
-        Row(entry.id, title_of(entry), entry.notes, point, entry.left_out, bool(entry.timing))
+        Row(
+            entry.id,
+            title_of(entry),
+            entry.notes,
+            point,
+            entry.left_out,
+            entry.timing,
+            entry.findings and entry.findings.summary,
+        )
         for entry, point in points
     ]
     rows.sort(key=lambda row: [row.value_of(variable) or 0 for variable in ("length", "mass", "amplitude")])

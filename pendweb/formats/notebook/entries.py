@@ -1,4 +1,4 @@
-"""What the notebook holds of a run, but for its samples, or of a row from a stopwatch."""
+"""What the notebook holds of a run, but for its samples, of a typed row, or of a series' definition."""
 
 import math
 import re
@@ -14,12 +14,16 @@ from pendweb.analysis.swing import Swing
 from pendweb.formats.figures import Readout
 from pendweb.formats.notebook.plain import WrongShape
 from pendweb.formats.notebook.samples import Layout
+from pendweb.formats.notebook.series import Cell, Graph, OwnColumn
 from pendweb.records import Marks, Model, Quantity
 
 VersionVector = Mapping[str, int]
 
 # What can be edited apart from the rest. The run takes its layout along.
-PARTS = ("name", "notes", "series", "left_out", "deleted", "run", "timing", "rivals", "write_up")
+PARTS = (
+    "name", "notes", "series", "left_out", "deleted", "run", "timing", "rivals", "write_up",
+    "cells", "columns", "graph", "kept_graphs",
+)  # fmt: skip
 LATEST_DATE_S = 3e10
 JPEG_BASE64, LONGEST_PHOTO = re.compile(r"/9j/[A-Za-z0-9+/]*={0,2}"), 2**20
 
@@ -37,6 +41,8 @@ class Summary:
     mean_amplitude_rad: float | None = None
     g_m_s2: Quantity | None = None
     warning_count: int = 0
+    start_amplitude_rad: Quantity | None = None  # negative if the stretch begins on that side
+    damping_per_s: Quantity | None = None
 
     def __post_init__(self) -> None:
         shortest_s, longest_s = TIME_LIMITS_S
@@ -106,13 +112,16 @@ class Rival:
     run: RunDetails | None = None
     findings: Findings | None = None  # of that run
     timing: Timing | None = None
+    cells: Mapping[str, Cell] | None = None
+    columns: tuple[OwnColumn, ...] | None = None
+    graph: Graph | None = None
     notes_were_joined: bool = False
     is_another_recording: bool = False  # the whole entry is the other copy, and is left out of its series
 
 
 @dataclass(frozen=True)
 class Entry:
-    """A run, whose samples are kept apart in pieces, or a row from a stopwatch."""
+    """A run, whose samples are kept apart in pieces; a row with a timing, cells or both; or a series' definition."""
 
     id: str
     created_s: float
@@ -127,14 +136,25 @@ class Entry:
     timing: Timing | None = None
     rivals: tuple[Rival, ...] = ()
     edits: Mapping[str, VersionVector] = field(default_factory=dict)  # for each part
+    cells: Mapping[str, Cell] = field(default_factory=dict)  # by the key of their column
+    simulated: bool = False
+    defines_series: bool = False  # the three parts below belong to such an entry
+    columns: tuple[OwnColumn, ...] = ()
+    graph: Graph | None = None
+    kept_graphs: tuple[Graph, ...] = ()  # for the report, beside the one on show
     write_up: WriteUp | None = None
 
     def __post_init__(self) -> None:
         is_run = self.run is not None and self.layout is not None
-        if is_run == (self.timing is not None) or not self.id or not 0 <= self.created_s < LATEST_DATE_S:
+        is_row = self.timing is not None or (bool(self.cells) and self.run is None)
+        if is_run + is_row + self.defines_series != 1 or not self.id or not 0 <= self.created_s < LATEST_DATE_S:
             raise WrongShape
         if any((rival.run and not is_run) or (rival.timing and is_run) for rival in self.rivals):
             raise WrongShape
+
+    @property
+    def is_typed_row(self) -> bool:
+        return self.run is None and not self.defines_series
 
     @property
     def fingerprint(self) -> tuple[int, ...]:
@@ -155,10 +175,14 @@ def summary_of(swing: Swing, g_m_s2: Quantity | None) -> Summary | None:
     has_amplitude = swing.amplitude_rad is not None and len(amplitudes) > 0
     mean_amplitude_rad = math.sqrt(np.mean(amplitudes**2)) if has_amplitude else None
     small_angle_period_s = _if_finite(swing.small_angle_period_s)
+    start_rad, fitted_rad = _if_finite(swing.amplitude_rad), swing.fitted_rad[np.isfinite(swing.fitted_rad)]
+    if start_rad and len(fitted_rad) and fitted_rad[0] < 0:
+        start_rad = start_rad.scaled(-1)
     try:
         return Summary(
-            swing.period_s, small_angle_period_s, mean_amplitude_rad, _if_finite(g_m_s2), len(swing.cautions)
-        )
+            swing.period_s, small_angle_period_s, mean_amplitude_rad, _if_finite(g_m_s2), len(swing.cautions),
+            start_rad, _if_finite(swing.damping_per_s),
+        )  # fmt: skip
     except WrongShape:
         return None
 

@@ -65,6 +65,14 @@ def _joined(own: WriteUp, other: WriteUp) -> WriteUp:
     return WriteUp(texts, {**other.sections, **own.sections}, own.photo or other.photo)
 
 
+def _united(own: Any, other: Any) -> tuple[object, object]:
+    """The cells or columns of both: once with mine where they clash, and once with theirs."""
+    if not isinstance(own, tuple):
+        return {**other, **own}, {**own, **other}
+    mine, theirs = ({column.key: column for column in each} for each in (own, other))
+    return tuple((mine | theirs | mine).values()), tuple((mine | theirs).values())
+
+
 def _reconciled(entry: Entry, theirs: Entry, parts: list[str]) -> Entry:
     """Notes are joined, and what is empty gives way. Any other edit of theirs is kept as a rival."""
     changes: dict[str, Any] = {}
@@ -78,13 +86,14 @@ def _reconciled(entry: Entry, theirs: Entry, parts: list[str]) -> Entry:
                 changes[part], rival["notes_were_joined"] = f"{own}\n{other}", True
             case "write_up":
                 changes[part] = _joined(own or WriteUp(), other or WriteUp())
-            case "deleted":
-                changes[part] = False
-            case "left_out":
-                changes[part] = True
-            case "rivals":
+            case "deleted" | "left_out":
+                changes[part] = part == "left_out"
+            case "rivals" | "kept_graphs":
                 changes[part] = (*own, *(each for each in other if each not in own))
-            case "name" | "series" if not (own and other):
+            case "cells" | "columns":
+                changes[part], contrary = _united(own, other)
+                rival |= {part: contrary} if contrary != changes[part] else {}
+            case "name" | "series" | "graph" if not (own and other):
                 changes[part] = own or other
             case _ if own != other and entry.fingerprint == theirs.fingerprint:
                 rival |= {part: other, "findings": theirs.findings} if part == "run" else {part: other}

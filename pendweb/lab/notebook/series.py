@@ -1,11 +1,13 @@
 """The series half of the notebook: which series is shown, against what, and the rows typed into it."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pendweb.experiments.series.plots import series_plots
-from pendweb.experiments.series.result import SeriesResult, results_table, row_cells
-from pendweb.experiments.series.rows import FIRST_SERIES, VARIABLES, Row, Series, Variable, series_name, series_of
+from pendweb.experiments.series.presets import PRESETS
+from pendweb.experiments.series.result import SeriesResult, results_table
+from pendweb.experiments.series.rows import FIRST_SERIES, VARIABLES, Row, Series, Variable, series_name
+from pendweb.experiments.series.table import table_of
 from pendweb.formats.notebook import Entry, new_id
 from pendweb.lab.downloads import CsvStyle, report_download
 from pendweb.lab.events import Edited, Effect, Handlers, Pressed, Toggled
@@ -14,7 +16,7 @@ from pendweb.lab.store import Store
 from pendweb.lab.view import Button, Checkbox, Choice, Field, Part, Rows, Sentences, Shown, Text, View, stacked
 from pendweb.records import Quantity
 from pendweb.words import explain
-from pendweb.words.language import current_language, measured, say
+from pendweb.words.language import current_language, measured, number, say
 
 
 class SeriesView:
@@ -79,8 +81,8 @@ class SeriesView:
         return self._name if self._name in self.names else next(iter(self.names), "")
 
     def _result(self) -> SeriesResult:
-        series = series_of(_title(self._shown_name()), self.entries())
-        return SeriesResult(series, self._against or series.likeliest_variable)
+        table = table_of(self._shown_name(), self.entries())
+        return SeriesResult(table, PRESETS[self._against].graph) if self._against else SeriesResult.of(table)
 
     def _download(self, event: Pressed) -> Sequence[Effect]:
         result = self._result()
@@ -89,10 +91,11 @@ class SeriesView:
         return (report_download(result.series.name, result.report()),)
 
     def _series_view(self, result: SeriesResult) -> View:
-        series, against = result.series, result.against
+        series, against = result.series, result.against or "length"
         if not series.rows:
             return {"series-empty": Shown()}
-        plots = series_plots(series, against)
+        drawn = {"series-plot": result.figure(), "series-residuals": result.fitted and result.fitted.residuals}
+        plots = {name: plot for name, plot in drawn.items() if plot}
         view: dict[str, Part] = {
             "series-filled": Shown(),
             "series-against": Choice(against),
@@ -101,7 +104,6 @@ class SeriesView:
             "series-method": Text(" ".join(result.method())),
             **{f"series-has-{variable}": Shown() for variable in _known_variables(series)},
             **plots,
-            **{f"{name}-card": Shown() for name in ("series-squares", "series-log") if name in plots},
         }
         if not plots:
             view["series-nothing-to-plot"] = Shown()
@@ -126,7 +128,9 @@ def _known_variables(series: Series) -> list[Variable]:
 
 
 def _row_view(row: Row, series: Series) -> View:
-    cells = row_cells(row)
+    factors = {"length": 100, "amplitude": 180 / math.pi, "mass": 1000}
+    cells: dict[str, str] = {name: number(factors[name] * (row.value_of(name) or 0)) for name in VARIABLES}
+    cells["period"] = measured(row.point.period_s)
     return {
         "row-used": Checkbox(not row.left_out),
         "row-name": Text(row.name),

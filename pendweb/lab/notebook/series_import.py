@@ -1,9 +1,10 @@
 """A stopwatch table on its way into the notebook: how it was read, and what the user must still say."""
 
+from pendweb.experiments.series.importing import entries_of_timings
 from pendweb.experiments.series.result import how_the_series_was_read
 from pendweb.experiments.series.rows import SWINGS_RULE
 from pendweb.experiments.tables import about_the_sheet
-from pendweb.formats.notebook import Entry, new_id
+from pendweb.formats.notebook import Entry
 from pendweb.formats.tables import Sheet, TableOptions
 from pendweb.formats.tables.series.timings import SeriesReading, series_in
 from pendweb.formats.tables.units import unit_named
@@ -28,8 +29,7 @@ class SeriesImport(CorrectedTable[SeriesReading]):
         return super().is_hopeless or code in ("table-no-numbers", "series-is-a-recording")
 
     def entries(self, series: str, now_s: float) -> list[Entry]:
-        rows = zip(self.found.timings, self.found.left_out, strict=True) if self.found else ()
-        return [Entry(new_id(), now_s, series=series, left_out=left_out, timing=timing) for timing, left_out in rows]
+        return entries_of_timings(self.found, series, now_s) if self.found else []
 
     def view(self) -> View:
         reading, sheet = self.found, self._sheet

@@ -91,4 +91,5 @@ def test_parameters_get_the_units_that_the_formula_demands(model, x_unit, y_unit
 def test_a_computed_value_has_its_unit_and_a_sine_takes_degrees():
     units = {"L": "m", "T": "s", "A": "°"}
     assert [unit_of(parse(text), units) for text in ("4*pi^2*L/T^2", "ln(A)", "L + T")] == ["m/s²", "", ""]
-    assert evaluate(in_radians(parse("sin(A/2)"), units), {"A": 60})[0] == approx(0.5)
+    for text in ("sin(A/2)", "sin(A*pi/360)"):
+        assert evaluate(in_radians(parse(text), units), {"A": 60})[0] == approx(0.5)
