@@ -6,13 +6,15 @@ robust fit gives the shift, turn and zoom that most of them agree on. A gain for
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 
 import cv2
 import numpy as np
+from numpy.lib.stride_tricks import as_strided
 from numpy.typing import NDArray
 
-from pendweb.records import Complexes, Floats, Pixels
-from pendweb.vision.frames import Box, Plane, Pose, StabilisedFrame, blurred, quantile
+from pendweb.records import Complexes, Floats, Mask, Pixels
+from pendweb.vision.frames import Box, Plane, Pose, StabilisedFrame, blurred
 
 LIGHT_METER_POINTS = 13  # each way
 # Keeps the ratio of two nearly black pixels from being noise.
@@ -28,6 +30,8 @@ MOST_GAIN = 2.0
 CELLS_ALONG_SHORT_SIDE = 6
 PATCH_PX = 13
 PYRAMID_LEVELS = 2
+# While the camera moves by less than this a frame, optical flow needs only a small tile around each landmark.
+SMALL_STEP_PX, TILE_PX = 2.0, 21
 # Mean squared slope, in grey levels a pixel, that noise and compression do not reach.
 LEAST_TEXTURE = 4.0
 FEWEST_LANDMARKS, LEAST_AGREEING_SHARE = 7, 1 / 3
@@ -41,6 +45,8 @@ PROBES_PER_LANDMARK = 6
 NOTICED_MOTION_PX = 0.08
 INFORMATIVE_SHARE = 0.3
 AGREEMENT_PX = (6.0, 3.0, 1.5, 0.8, 0.5)
+# Holds at rest whatever the landmarks say nothing about: the shift each way, the zoom and the turn.
+INERTIA = np.diag([0.1, 0.1, 0.2, 0.4])
 
 
 class Stabiliser:
@@ -55,6 +61,7 @@ class Stabiliser:
         self._gain = np.ones(3, np.float32)
         self._key_s, self._key_gain = -math.inf, 1.0
         self._landmarks: Landmarks | None = None
+        self._is_moving = False
         self._path: Sequence[complex] = ()
         self._path_reach_px = 0.0
 
@@ -84,14 +91,15 @@ class Stabiliser:
         if landmarks is None or not landmarks.usable:
             if time_s - self._key_s > BARE_ROOM_RETRY_S:
                 self._take_key(time_s, grey, gain)
-        elif landmarks.camera_has_moved(grey, gain / self._key_gain):
+        elif self._is_moving or landmarks.camera_has_moved(grey, gain / self._key_gain):
             gain_since_key = gain / self._key_gain
-            pose, agreement = landmarks.locate(_brightened(grey, gain_since_key), self._pose)
-            if pose is not None:
+            pose, agreement = landmarks.locate(grey, gain_since_key, self._pose)
+            self._is_moving = pose != self._pose
+            if pose is not None and self._is_moving:
                 self._pose = pose
-                self._meter_at = np.ravel_multi_index(
-                    nearest_pixels(self._meter * pose.turn + pose.shift, grey), grey.shape
-                )
+                rows, columns = nearest_pixels(self._meter * pose.turn + pose.shift, grey)
+                self._meter_at = rows * grey.shape[1] + columns
+            elif pose is not None:
                 landmarks.remember_probes(grey, gain_since_key, pose)
             if (pose is None or agreement < ENOUGH_AGREEMENT) and time_s - self._key_s > SHORTEST_KEY_LIFE_S:
                 self._take_key(time_s, grey, gain)
@@ -126,11 +134,16 @@ class Landmarks:
             excluded.of(merit)[:] = 0
         rows, columns = _best_of_each_cell(merit)
         self._places = columns + 1j * rows
-        self._tensors = _structure_tensors(*(product[rows, columns] for product in (xx, xy, yy)))
+        self._middle, self._reach = complex(*grey.shape[::-1]) / 2, max(grey.shape) / 2
+        self._arms = (self._places - self._middle) / self._reach
+        self._fit = _MotionFit(self._arms, _informative_axes(*(product[rows, columns] for product in (xx, xy, yy))))
+        self._step_px, self._agreed = 0.0, 0
+        self._is_spread_out = lru_cache(maxsize=64)(self._are_spread_out)
         self._weight = np.ones(len(rows))
         self._most_agreed = FEWEST_LANDMARKS
-        self.usable = self._spread_out(self._places)
+        self.usable = self._spread_out(np.ones(len(rows), np.bool_))
         if self.usable:
+            self._tiles, self._tile_shifts = _tiles(grey, self._places)
             self._choose_probes(slope_x + 1j * slope_y, rows, columns)
             self.remember_probes(grey, 1.0, pose)
 
@@ -145,42 +158,48 @@ class Landmarks:
         self._settled_at = nearest_pixels(self._moved(self._probes, pose), grey)
         self._settled = grey[self._settled_at] * gain
 
-    def locate(self, grey: Pixels, guess: Pose) -> tuple[Pose | None, float]:
+    def locate(self, grey: Pixels, gain: float, guess: Pose) -> tuple[Pose | None, float]:
         """The camera's pose, if enough landmarks agree on one, and how many do, as a share of the most yet."""
         expected = self._moved(self._places, guess)
-        points, status, _ = cv2.calcOpticalFlowPyrLK(
-            self._grey,
-            grey,
-            _as_points(self._places),
-            _as_points(expected),
-            winSize=(PATCH_PX, PATCH_PX),
-            maxLevel=PYRAMID_LEVELS,
-            criteria=(cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 10, 0.02),
-            flags=cv2.OPTFLOW_USE_INITIAL_FLOW,
-            minEigThreshold=1e-6,
-        )
-        moves = np.asarray(points, np.float64).reshape(-1, 2) - _as_points(expected)
-        middle, reach = complex(*grey.shape[::-1]) / 2, max(grey.shape) / 2
-        weights = status.ravel() * self._weight
-        arms = (expected - middle) / reach
-        shift, twist, agree = _robust_motion(arms, moves, self._tensors, weights)
-        self._most_agreed = max(self._most_agreed, int(agree.sum()))
-        share = int(agree.sum()) / self._most_agreed
-        if agree.mean() < LEAST_AGREEING_SHARE or not self._spread_out(self._places[agree]):
+        shift, twist, agree = self._motion(grey, gain, expected)
+        self._agreed = int(np.count_nonzero(agree))
+        self._most_agreed = max(self._most_agreed, self._agreed)
+        share, self._step_px = self._agreed / self._most_agreed, abs(shift) + abs(twist) / 2
+        if self._agreed < LEAST_AGREEING_SHARE * len(agree) or not self._spread_out(agree):
             return None, share
         self._weight += WEIGHT_RATE * (agree + 0.01 - self._weight)
-        # Edges agree with any motion along themselves. Only those that it would cross tell of it.
-        crossing = _squared_lengths(_as_points(shift + twist * arms), self._tensors)
-        informative = agree & (crossing > INFORMATIVE_SHARE**2 * crossing.max())
-        if abs(shift) + abs(twist) / 2 < NOTICED_MOTION_PX or not self._spread_out(self._places[informative]):
+        if self._step_px < NOTICED_MOTION_PX:
             return guess, share
-        turn = 1 + twist / reach
-        return Pose(turn * guess.turn, turn * (guess.shift - middle) + middle + shift), share
+        # Edges agree with any motion along themselves. Only those that it would cross tell of it.
+        crossing = self._fit.squared_lengths(shift + twist * self._arms)
+        if not self._spread_out(agree & (crossing > INFORMATIVE_SHARE**2 * crossing.max())):
+            return guess, share
+        key, twist = self._key_pose, twist / self._reach
+        return Pose(guess.turn + twist * key.turn, guess.shift + shift + twist * (key.shift - self._middle)), share
+
+    def _motion(self, grey: Pixels, gain: float, expected: Complexes) -> tuple[complex, complex, Mask]:
+        """From tiles, which is several times quicker, unless the camera has outrun them."""
+        if self._step_px < SMALL_STEP_PX:
+            tiles, shifts = _tiles(grey, expected)
+            flow = _optical_flow(
+                self._tiles, _brightened(tiles, gain), self._places + self._tile_shifts, expected + shifts, 0
+            )
+            shift, twist, agree = self._fit.robust(flow[0], flow[1] * self._weight)
+            if abs(shift) < SMALL_STEP_PX and np.count_nonzero(agree) > (1 + ENOUGH_AGREEMENT) / 2 * max(
+                self._agreed, FEWEST_LANDMARKS
+            ):
+                return shift, twist, agree
+        moves, is_found = _optical_flow(self._grey, _brightened(grey, gain), self._places, expected, PYRAMID_LEVELS)
+        return self._fit.robust(moves, is_found * self._weight)
 
     def _moved(self, places: Complexes, pose: Pose) -> Complexes:
         return (places - self._key_pose.shift) * (pose.turn / self._key_pose.turn) + pose.shift
 
-    def _spread_out(self, places: Complexes) -> bool:
+    def _spread_out(self, chosen: Mask) -> bool:
+        return self._is_spread_out(chosen.tobytes())
+
+    def _are_spread_out(self, chosen: bytes) -> bool:
+        places = self._places[np.frombuffer(chosen, np.bool_)]
         if len(places) < FEWEST_LANDMARKS:
             return False
         across = np.sort((places * DIRECTIONS[:, None]).real, axis=1)
@@ -202,8 +221,8 @@ class Landmarks:
 
 
 def nearest_pixels(places: Complexes, picture: Pixels) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-    rows = np.clip(places.imag + 0.5, 0, picture.shape[0] - 1).astype(np.intp)
-    return rows, np.clip(places.real + 0.5, 0, picture.shape[1] - 1).astype(np.intp)
+    rows = np.minimum(np.maximum(places.imag + 0.5, 0), picture.shape[0] - 1).astype(np.intp)
+    return rows, np.minimum(np.maximum(places.real + 0.5, 0), picture.shape[1] - 1).astype(np.intp)
 
 
 def _best_of_each_cell(merit: Plane) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
@@ -222,36 +241,67 @@ def _best_of_each_cell(merit: Plane) -> tuple[NDArray[np.intp], NDArray[np.intp]
     return rows[~repeats], columns[~repeats]
 
 
-def _structure_tensors(xx: Plane, xy: Plane, yy: Plane) -> Floats:
-    """Structure tensors without their noise: a corner tells of any motion, an edge only of motion across itself."""
+def _informative_axes(xx: Plane, xy: Plane, yy: Plane) -> Complexes:
+    """Two for each structure tensor, less its noise: a corner tells of any motion, an edge only of one across it."""
     strengths, axes = np.linalg.eigh(np.array([[xx, xy], [xy, yy]], np.float64).T)
     strengths = np.maximum(strengths - 0.08 * strengths[:, 1:] - LEAST_TEXTURE / 4, 0) / strengths[:, 1:]
-    return np.asarray(axes * strengths[:, None, :] @ axes.transpose(0, 2, 1))
+    return np.asarray(((axes[:, 0] + 1j * axes[:, 1]) * np.sqrt(strengths)).T)
+
+
+def _tiles(grey: Pixels, places: Complexes) -> tuple[Pixels, Complexes]:
+    """The squares around the places, one below the other, and what to add to each place to find it in them."""
+    shape = grey.shape[0] - TILE_PX + 1, grey.shape[1] - TILE_PX + 1, TILE_PX, TILE_PX
+    squares = as_strided(grey, shape, grey.strides * 2)
+    tops, lefts = nearest_pixels(places - TILE_PX // 2 * (1 + 1j), squares)
+    return squares[tops, lefts].reshape(-1, TILE_PX), 1j * (np.arange(0, TILE_PX * len(places), TILE_PX) - tops) - lefts
+
+
+def _optical_flow(
+    before: Pixels, after: Pixels, places: Complexes, guesses: Complexes, levels: int
+) -> tuple[Complexes, Pixels]:
+    """How far each place has gone from its guess, and 1 where it was found at all."""
+    points, status, _ = cv2.calcOpticalFlowPyrLK(
+        before,
+        after,
+        _as_points(places),
+        _as_points(guesses),
+        winSize=(PATCH_PX, PATCH_PX),
+        maxLevel=levels,
+        criteria=(cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 10, 0.02),
+        flags=cv2.OPTFLOW_USE_INITIAL_FLOW,
+        minEigThreshold=1e-6,
+    )
+    return np.asarray(points, np.float32).view(np.complex64).ravel() - guesses, np.asarray(status, np.uint8).ravel()
 
 
 def _as_points(places: Complexes) -> Plane:
     return places.astype(np.complex64).view(np.float32).reshape(-1, 2)
 
 
-def _squared_lengths(moves: NDArray[np.floating], tensors: Floats) -> Floats:
-    """Of each move, as far as its landmark can tell."""
-    return np.asarray(np.einsum("ni,nij,nj->n", moves, tensors, moves))
+class _MotionFit:
+    """Fits shift + twist · arm to the moves of landmarks, as far as each can tell along its two axes."""
 
+    def __init__(self, arms: Complexes, axes: Complexes) -> None:
+        self._onto_axes = axes.conj()
+        self._design = (self._onto_axes * np.array([arms**0, 1j * arms**0, arms, 1j * arms])[:, None]).real
+        self._normals = np.einsum("ian,jan->ijn", self._design, self._design)
 
-def _robust_motion(
-    arms: Complexes, moves: Floats, tensors: Floats, weights: Floats
-) -> tuple[complex, complex, NDArray[np.bool_]]:
-    """The shift + twist · arm that most moves agree on: least squares with Tukey's biweight, ever more tightly."""
-    one, zero = np.ones(len(arms)), np.zeros(len(arms))
-    design = np.array([[one, zero, arms.real, -arms.imag], [zero, one, arms.imag, arms.real]]).transpose(2, 0, 1)
-    weighted = design.transpose(0, 2, 1) @ tensors
-    normals, pulls = (weighted @ design).reshape(-1, 16), (weighted @ moves[..., None])[..., 0]
-    # Holds at rest whatever the landmarks say nothing about.
-    inertia = np.diag([0.1, 0.1, 0.2, 0.4])
-    motion = np.array([quantile(moves[:, 0], 0.5), quantile(moves[:, 1], 0.5), 0, 0])
-    robust = zero
-    for tolerance in AGREEMENT_PX:
-        squared = _squared_lengths(moves - design @ motion, tensors)
-        robust = weights * np.maximum(1 - squared / tolerance**2, 0) ** 2
-        motion = np.linalg.solve((robust @ normals).reshape(4, 4) + inertia, robust @ pulls)
-    return complex(*motion[:2]), complex(*motion[2:]), robust > 0
+    def squared_lengths(self, moves: Complexes) -> Floats:
+        along = np.square((moves * self._onto_axes).real)
+        return np.asarray(along[0] + along[1])
+
+    def robust(self, moves: Complexes, weights: Floats) -> tuple[complex, complex, Mask]:
+        """What most moves agree on, and which do: least squares with Tukey's biweight, ever more tightly."""
+        seen, design = (moves * self._onto_axes).real, self._design.reshape(4, -1)
+        middle = len(moves) // 2
+        motion = np.array([np.sort(moves.real)[middle], np.sort(moves.imag)[middle], 0, 0])
+        tolerances = list(AGREEMENT_PX)
+        while tolerances:
+            misses = np.square(seen - (motion @ design).reshape(2, -1))
+            squared = misses[0] + misses[1]
+            # A wide tolerance has nothing to add once nearly all agree within the next.
+            while len(tolerances) > 2 and weights @ (squared > tolerances[1] ** 2 / 4) < 0.1 * weights.sum():
+                del tolerances[0]
+            robust = weights * np.square(np.maximum(1 - squared / tolerances.pop(0) ** 2, 0))
+            motion = np.linalg.solve(self._normals @ robust + INERTIA, design @ (seen * robust).ravel())
+        return complex(motion[0], motion[1]), complex(motion[2], motion[3]), robust > 0
