@@ -75,11 +75,10 @@ class Segment:
         """Keep only what was seen to swing. If the film has shown nothing else, a single swing will do."""
         if self.state is not State.FOLLOWING:
             self._review()
-        if not self.swinging_bob:
-            if is_last_hope and not self._has_sure_swing():
-                self._look_again()
-            else:
-                self._erase_unconfirmed()
+        if is_last_hope and not self._has_sure_swing():
+            self._look_again()
+        elif not self.swinging_bob:
+            self._erase_unconfirmed()
         if bob := self.swinging_bob:
             self.string.watch(bob, self._buffer.frames, self.positions.places, is_last=True)
 
@@ -151,8 +150,11 @@ class Segment:
 
     def _look_again(self) -> None:
         for candidate in self._eligible(self._search_in_hindsight().last_resorts())[:2]:
-            least_merit = self.lock.merit / CLEARLY_BETTER if self.lock else 0.0
-            if lock := Lock.attempt(candidate, self._buffer.frames, least_merit, LAST_RESORT_CYCLES):
+            old = self.lock
+            lock = Lock.attempt(
+                candidate, self._buffer.frames, old.merit / CLEARLY_BETTER if old else 0, LAST_RESORT_CYCLES
+            )
+            if lock and (old is None or lock.oscillation.evidence > old.oscillation.evidence):
                 self._switch_to(lock)
                 return
 

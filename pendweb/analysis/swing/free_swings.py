@@ -22,11 +22,14 @@ from pendweb.slices import Slices
 
 # One swing, less a frame or two.
 LEAST_SWINGS = 0.93
-# Something that wanders for long makes a few fair swings by chance. So fewer than these are believed only if they are
-# most of the motion that there is, or keep to one path within this share of the amplitude for each swing.
-FEW_SWINGS, MOST_OF_THE_MOTION, CLEAN_MISFIT = 4.0, 0.75, 0.01
-# Under two swings must be most of the motion, and keep to one path this well too.
-BRIEF_MISFIT = 0.05
+# Something that wanders makes a few fair swings by chance. So fewer than these must keep to one path, within a share of
+# the amplitude for each swing: a loose one if they are most of the motion that there is, and else a strict one.
+FEW_SWINGS, MOST_OF_THE_MOTION = 4.0, 2 / 3
+LOOSE_MISFIT, CLEAN_MISFIT = 0.12, 0.01
+# Of a single swing that is most of the motion. A second one, which repeats it, earns more.
+BRIEF_MISFIT = 0.033
+# A pendulum that nearly stands on its head lingers so long that it can mimic any pause.
+WIDEST_BRIEF_RAD = 2.2
 # Whatever is faster than this, and rides on a slower wave, is hum.
 SLOWEST_HUM_S = 0.1
 LEAST_POINTS = 15
@@ -86,6 +89,7 @@ def find_free_swings(samples: SwingSamples) -> Slices[list[Waveform]]:
     steady = find_crossings(samples)
     candidates = [_Candidate(run) for run in [run for run in steady if run.period_s > SLOWEST_HUM_S] or steady]
     swings: list[Waveform] = []
+    unconvincing: list[Waveform] = []
     for _ in range(MOST_ATTEMPTS):
         least_amplitude = LEAST_SHARE_OF_LARGEST * max((swing.size for swing in swings), default=0)
         candidates = [candidate for candidate in candidates if candidate.crossings.amplitudes.max() > least_amplitude]
@@ -99,30 +103,33 @@ def find_free_swings(samples: SwingSamples) -> Slices[list[Waveform]]:
             swings.append(swing)
             taken = swing.samples.span_s
         else:
+            unconvincing += [swing] if swing else []
             candidates.remove(best)
             continue
         candidates = [part for candidate in candidates for part in candidate.outside(*taken)]
     if swings and not _may_be_chance(swings, samples):
         return sorted(swings, key=lambda swing: swing.samples.span_s)
-    return (yield from _brief_swing(samples))
+    return (yield from _brief_swing(samples, unconvincing))
 
 
 def _may_be_chance(swings: list[Waveform], samples: SwingSamples) -> bool:
+    is_most = _share_of_motion(swings, samples) > MOST_OF_THE_MOTION
     counts = [stretch_of(swing).swings for swing in swings]
-    return _share_of_motion(swings, samples) < MOST_OF_THE_MOTION and all(
-        count < FEW_SWINGS and _whole_misfit_share(swing) > CLEAN_MISFIT * count
+    return all(
+        count < FEW_SWINGS and _whole_misfit_share(swing) > (LOOSE_MISFIT if is_most else CLEAN_MISFIT) * count
         for swing, count in zip(swings, counts, strict=True)
     )
 
 
-def _brief_swing(samples: SwingSamples) -> Slices[list[Waveform]]:
-    """The one swing of a recording that is too short for a steady run of crossings, if it has one."""
+def _brief_swing(samples: SwingSamples, fitted: list[Waveform]) -> Slices[list[Waveform]]:
+    """The one swing of a recording that is too short for more: among those already fitted, or at its widest move."""
     brief = (moves for moves in widest_moves(samples) if len(moves.amplitudes) <= LEAST_CROSSINGS + 1)
-    for moves in sorted(brief, key=lambda moves: -moves.amplitudes.max())[:2]:
+    untried = sorted(brief, key=lambda moves: moves.amplitudes.max())[-2:]
+    while not (believed := [swing for swing in fitted if _is_convincing_though_brief(swing, samples)]) and untried:
+        moves = untried.pop()
         swing = yield from _extended(samples, moves, margin_s=moves.period_s / 4)
-        if swing and _is_convincing_though_brief(swing) and _share_of_motion([swing], samples) > MOST_OF_THE_MOTION:
-            return [swing]
-    return []
+        fitted = [swing] if swing else []
+    return sorted(believed, key=misfit_share)[:1]
 
 
 def why_no_free_swing(samples: SwingSamples) -> Refusal:
@@ -237,10 +244,18 @@ def _is_convincing(swing: Waveform, samples: SwingSamples) -> bool:
     )
 
 
-def _is_convincing_though_brief(swing: Waveform) -> bool:
+def _is_convincing_though_brief(swing: Waveform, samples: SwingSamples) -> bool:
     """A passage each way and another fit some wave whatever they are, so an end of the swing must be seen too."""
     swings = stretch_of(swing).swings
-    return swings >= LEAST_SWINGS and swing.shows_an_end and _whole_misfit_share(swing) < BRIEF_MISFIT * swings
+    return (
+        LEAST_SWINGS <= swings < FEW_SWINGS
+        and swing.shows_an_end
+        and swing.motion.amplitude_rad < WIDEST_BRIEF_RAD
+        and misfit_share(swing) < BRIEF_MISFIT * min(swings, TWO_SWINGS)
+        and _whole_misfit_share(swing) < BRIEF_MISFIT * (2 * min(swings, TWO_SWINGS) - 1) ** 2
+        and _fundamental_share(swing) > LEAST_FUNDAMENTAL_SHARE
+        and _share_of_motion([swing], samples) > MOST_OF_THE_MOTION
+    )
 
 
 def _whole_misfit_share(swing: Waveform) -> float:
