@@ -97,7 +97,7 @@ def test_the_terminal_hints_at_a_spring_and_gives_k_only_for_one_of_known_mass(t
         return json.loads(capsys.readouterr().out)
 
     as_pendulum = printed("--mass", "0.25")
-    assert as_pendulum["spring_constant_n_m"] is None
+    assert (as_pendulum["spring_constant_n_m"], as_pendulum["implied_length_m"]) == (None, None)
     assert "(--kind spring)" in as_pendulum["warnings"][0]["message"]
     assert printed("--kind", "spring")["spring_constant_n_m"] is None
     assert printed("--kind", "spring", "--mass", "0.25")["spring_constant_n_m"]["value"] == approx(K_N_M, rel=1e-4)
@@ -126,6 +126,16 @@ def test_one_tap_makes_a_straight_path_a_springs_run_and_undo_takes_it_back():
     assert rig.saved("download").file_name.endswith("-displacements.csv")
     assert rig.press("undo").press("undo")["length"].text == "30"
     assert rig.warns("straight-path")
+
+
+def test_runs_with_several_masses_make_a_series_that_gives_k_and_no_g():
+    rig = Rig().type("kind", "spring")
+    for grams in (100, 200, 400):
+        period_s = math.tau * math.sqrt((grams + 5) / 1000 / 12)
+        rig.open(track_table(bouncing(period_s=period_s), f"{grams}.csv")).type("mass", str(grams))
+    report = rig.notebook.saved("series-report").data.decode()
+    assert re.search(r"(12\.0|11\.9)\d* ±\s\S+ N/m", report)
+    assert "m/s²" not in report
 
 
 def test_a_pendulum_that_is_measured_as_a_spring_is_offered_back():

@@ -20,7 +20,7 @@ from pendweb.formats.csv_out import CsvTable
 from pendweb.formats.figures import Readout, Shapes, Table
 from pendweb.formats.notebook import Summary, summary_of
 from pendweb.formats.report import Block
-from pendweb.records import Caution, Track
+from pendweb.records import Caution, Quantity, Track
 from pendweb.words import notice
 from pendweb.words.language import measured, number, phrase, say
 
@@ -60,7 +60,7 @@ class SimpleResult(FittedRun, Result):
 
     @property
     def conclusion(self) -> str:
-        return readouts.theory(self.setup, self.best_period_s)
+        return readouts.theory(self.setup, self._pendulums_period_s)
 
     @property
     def choices(self) -> tuple[Sequence[str], int]:
@@ -70,7 +70,7 @@ class SimpleResult(FittedRun, Result):
 
     @property
     def likelier_kind(self) -> str | None:
-        return "spring" if any(caution.code == "straight-path" for caution in self.cautions) else None
+        return "spring" if any(caution.code == "straight-path" for caution in self.swing.cautions) else None
 
     @property
     def summary(self) -> Summary | None:
@@ -93,7 +93,7 @@ class SimpleResult(FittedRun, Result):
             say("The amplitude here is that at the start. The notebook lists its mean."),
             self._health_line(),
         )
-        remark = readouts.remark(self.setup, self.best_period_s)
+        remark = readouts.remark(self.setup, self._pendulums_period_s)
         return Overview(
             (period, gravity), remark, angle_plot(self), tuple(others), notes, cycle_plot(self.swing.cycles)
         )
@@ -152,7 +152,7 @@ class SimpleResult(FittedRun, Result):
             quality_factor=self.quality_factor,
             friction=swing.friction.verdict,
             length_m=self.setup.length,
-            implied_length_m=implied_length(self.best_period_s, self.setup),
+            implied_length_m=self._pendulums_period_s and implied_length(self._pendulums_period_s, self.setup),
             g_m_s2=self.g_m_s2,
             frames=swing.frames,
             tracked=swing.tracked,
@@ -171,6 +171,11 @@ class SimpleResult(FittedRun, Result):
             columns |= {"x_px": track.x_px, "y_px": track.y_px}
         columns |= {"angle_deg": np.degrees(swing.angle_rad)} if self.curves_are_angles else {"signal": swing.angle_rad}
         return tuple(columns), np.column_stack(tuple(columns.values()))[np.isfinite(swing.angle_rad)].tolist()
+
+    @property
+    def _pendulums_period_s(self) -> Quantity | None:
+        """What moves in a straight line may be no pendulum, and then implies no length."""
+        return None if self.likelier_kind else self.best_period_s
 
     def _health_line(self) -> str:
         health = self.swing.health

@@ -73,7 +73,7 @@ class OnASpring(Result):
     @property
     def summary(self) -> Summary | None:
         timed = super().summary
-        return timed and Summary(self.period_s, warning_count=len(self.motion_cautions))
+        return timed and replace(timed, g_m_s2=None, warning_count=len(self.motion_cautions))
 
     def setup_blocks(self) -> tuple[Block, ...]:
         setup = self.run.setup

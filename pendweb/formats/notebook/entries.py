@@ -32,7 +32,7 @@ JPEG_BASE64, LONGEST_PHOTO = re.compile(r"/9j/[A-Za-z0-9+/]*={0,2}"), 2**20
 class Summary:
     """The results that a series needs.
 
-    A run of the kind "spring" gives only its period and its count of warnings. Its mass is its set-up's `bob_mass_kg`,
+    A run of the kind "spring" gives no angle and no g. Its mass is its set-up's `bob_mass_kg`,
     and it has no part in a fit for g, whatever length that set-up holds.
     """
 

@@ -104,7 +104,7 @@ class SensorSource(Source):
         if not self._is_on:
             return {"start": Button(say("Start again"))} if self._acquisition.phase in ("done", "failed") else {}
         if self._recorder is None:
-            words = say("Hang the phone as shown, and press Start. Then pull it a little aside, and let it go.")
+            words = say("Hang the phone as shown, then press Start.")
             view: dict[str, Part] = {"sensor": Shown("ready"), "bench": Shown("aiming"), "start": Button(say("Start"))}
             return view | {"status": Text(words, state="aiming")}
         if self._run_time_s < 0:
