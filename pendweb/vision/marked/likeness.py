@@ -1,7 +1,9 @@
 """What a marked thing looks like, from the one frame that it was marked in, and where another frame has its like."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import NamedTuple
 
 import cv2
@@ -18,8 +20,6 @@ from pendweb.vision.marked.survey import Room, Scene
 MISS_SHARE, LARGEST_SHARE = 0.015, 0.25
 # Of its difference from what is behind it. A colour within the first is the marked one.
 SAME_COLOUR_SHARE, OTHER_COLOUR_SHARE = 0.5, 0.85
-# What has moved is all one bob, whatever its colours, if it fills no more than this many of its inscribed discs.
-COMPACT_DISCS = 2.2
 # In radii: the sides of a square within a disc and of one around it, which make a centre-surround filter.
 CENTRE_SIDE, SURROUND_SIDE = 1.6, 3.6
 SAMPLES_PER_RADIUS = 2.5
@@ -55,23 +55,38 @@ class Likeness:
 
     def sightings(self, scene: Scene) -> list[Sighting]:
         """Places that differ from the background as the marked thing would, over a patch of its size."""
-        box = Box(0, 0, *scene.picture.size, self._stride)
-        strengths, sightings = self._responses(scene, box) / self.response, list[Sighting]()
-        apart = math.ceil(2 * self.radius_px / box.stride) + 1
-        for _ in range(MOST_SIGHTINGS):
-            row, column = divmod(int(strengths.argmax()), strengths.shape[1])
-            if (strength := float(strengths[row, column])) < LEAST_STRENGTH:
+        sightings = list[Sighting]()
+        for peak in islice(self._peaks(scene), MOST_SIGHTINGS):
+            if peak.strength < LEAST_STRENGTH:
                 break
-            strengths[max(row - apart, 0) : row + apart + 1, max(column - apart, 0) : column + apart + 1] = 0
-            place = self._centroid(scene, complex(column, row) * box.stride)
+            place = self._centroid(scene, peak.place)
             if place is not None and all(abs(place - other.place) > self.radius_px for other in sightings):
-                sightings.append(Sighting(place, min(strength, 1)))
+                sightings.append(Sighting(place, min(peak.strength, 1)))
         return sightings
 
     def scaled_to(self, scene: Scene, place: complex) -> "Likeness":
+        return replace(self, response=max(self._response_at(scene, place), LEAST_RESPONSE))
+
+    def distinctness(self, frame: StabilisedFrame, room: Room, place: complex) -> float:
+        """How well it sees the mark, and how far one thing then stands out from all others in other frames."""
+        scenes = (room.scene(sample, self.colour) for sample in room.samples)
+        leads = [
+            first.strength - second.strength for first, second in (islice(self._peaks(scene), 2) for scene in scenes)
+        ]
+        return self._response_at(room.scene(frame, self.colour), place) * (LEAST_STRENGTH + sum(leads) / len(leads))
+
+    def _peaks(self, scene: Scene) -> Iterator[Sighting]:
+        """The strongest first, without end."""
+        strengths = self._responses(scene, Box(0, 0, *scene.picture.size, self._stride)) / self.response
+        apart = math.ceil(2 * self.radius_px / self._stride) + 1
+        while True:
+            row, column = divmod(int(strengths.argmax()), strengths.shape[1])
+            yield Sighting(complex(column, row) * self._stride, float(strengths[row, column]))
+            strengths[max(row - apart, 0) : row + apart + 1, max(column - apart, 0) : column + apart + 1] = 0
+
+    def _response_at(self, scene: Scene, place: complex) -> float:
         box = Box.around([place], 2 * SURROUND_SIDE * self.radius_px, scene.picture.size, self._stride)
-        responses = self._responses(scene, box) * (box.distances_from(place) < self.radius_px + box.stride)
-        return replace(self, response=max(float(responses.max()), LEAST_RESPONSE))
+        return float((self._responses(scene, box) * (box.distances_from(place) < self.radius_px + box.stride)).max())
 
     def _coverage(self, scene: Scene, box: Box) -> Coverage:
         picture, behind = scene.planes(box)
@@ -102,7 +117,7 @@ class Likeness:
 
 
 def learn_likeness(frame: StabilisedFrame, room: Room, mark: complex, is_whole_body: bool) -> Likeness:
-    """The patch of the mark's colour. A bob, unlike a joint on its link, may also be all that has moved there."""
+    """A joint is the patch of the mark's colour. A bob may also be all that has moved there: other frames decide."""
     box = Box.around([mark], 2 * LARGEST_SHARE * min(frame.size), frame.size)
     (picture, behind), distances = room.scene(frame).planes(box), box.distances_from(mark)
     miss_px = MISS_SHARE * min(frame.size) + 1
@@ -121,23 +136,21 @@ def learn_likeness(frame: StabilisedFrame, room: Room, mark: complex, is_whole_b
     is_alike = colour_distance(picture, colour) < SAME_COLOUR_SHARE * np.minimum(
         contrast, colour_distance(behind, colour)
     )
-    centre, radius_px, _ = _inscribed_disc(box, _closed(is_alike, miss_px), spot)
-    if is_whole_body:
-        has_moved = (change > max(2 * LEAST_CONTRAST, 0.3 * contrast)) & (is_alike | ~in_shadow(picture, behind))
-        moved_centre, moved_radius_px, discs = _inscribed_disc(box, has_moved, spot)
-        if moved_radius_px > radius_px and discs < COMPACT_DISCS:
-            centre, radius_px = moved_centre, moved_radius_px
-    radii = box.distances_from(centre) / radius_px
-    palette = Palette(colour.reshape(1, 3, 1), contrast, np.eye(3, dtype=np.float32), max(LEAST_CONTRAST, contrast / 3))
-    if is_whole_body:
-        inside = radii < max(0.85, 0.9 / radius_px)
-        likeness = Likeness(
-            learn_palette([as_bytes(picture)], behind, [inside], rim_colours(behind)) or palette, radius_px
-        )
-    else:
-        around = colour_distance(picture, colour)[(radii > 1.4) & (radii < 2.5)]
-        likeness = Likeness(palette, radius_px, link_contrast=max(quantile(around, 0.25), 3 * LEAST_CONTRAST))
-    return likeness.scaled_to(room.scene(frame, likeness.colour), centre)
+    plain = Palette(colour.reshape(1, 3, 1), contrast, np.eye(3, dtype=np.float32), max(LEAST_CONTRAST, contrast / 3))
+    if not is_whole_body:
+        centre, radius_px = _inscribed_disc(box, _closed(is_alike, miss_px), spot)
+        around = colour_distance(picture, colour)[np.abs(box.distances_from(centre) / radius_px - 2) < 0.6]
+        joint = Likeness(plain, radius_px, link_contrast=max(quantile(around, 0.25), 3 * LEAST_CONTRAST))
+        return joint.scaled_to(room.scene(frame, joint.colour), centre)
+    has_moved = (change > max(2 * LEAST_CONTRAST, 0.3 * contrast)) & (is_alike | ~in_shadow(picture, behind))
+    masks = is_alike, _closed(is_alike, miss_px), has_moved, _closed(has_moved, miss_px)
+    guesses = []
+    for centre, radius_px in dict.fromkeys(_inscribed_disc(box, mask, spot) for mask in masks):
+        inside = box.distances_from(centre) < max(0.85 * radius_px, 0.9)
+        palette = learn_palette([as_bytes(picture)], behind, [inside], rim_colours(behind)) or plain
+        guesses += [(Likeness(each, radius_px), centre) for each in dict.fromkeys((palette, plain))]
+    best, centre = max(guesses, key=lambda guess: guess[0].distinctness(frame, room, guess[1]))
+    return best.scaled_to(room.scene(frame, best.colour), centre)
 
 
 def _typical_pixel(picture: Planes, distances: Plane, miss_px: float) -> int:
@@ -164,14 +177,11 @@ def _closed(mask: Mask, width_px: float) -> Mask:
     return np.asarray(cv2.dilate(outside.view(np.uint8), kernel) == 0)
 
 
-def _inscribed_disc(box: Box, mask: Mask, spot: int) -> tuple[complex, float, float]:
-    """The largest disc in the mask that reaches the spot, and how many such discs fill the mask around it."""
+def _inscribed_disc(box: Box, mask: Mask, spot: int) -> tuple[complex, float]:
+    """The centre and the radius of the largest disc in the mask that reaches the spot."""
     solid = mask.copy()
     solid.flat[spot] = True
     depth = np.asarray(cv2.distanceTransform(np.pad(solid, 1).view(np.uint8), cv2.DIST_L2, 5), np.float32)[1:-1, 1:-1]
     places = box.places
     deepest = int((depth * (box.distances_from(places.flat[spot]) < depth + 1)).argmax())
-    centre, radius_px = complex(places.flat[deepest]), max(float(depth.flat[deepest]), 1)
-    labels = cv2.connectedComponents(solid.view(np.uint8))[1]
-    near = (labels == labels.flat[deepest]) & (box.distances_from(centre) < 3 * radius_px)
-    return centre, radius_px, int(near.sum()) / (math.pi * radius_px**2)
+    return complex(places.flat[deepest]), max(float(depth.flat[deepest]), 1)

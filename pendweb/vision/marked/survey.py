@@ -47,8 +47,9 @@ class Room:
 
     def __init__(self, view: StabilisedFrame, samples: Sequence[StabilisedFrame]) -> None:
         self._view = replace(view, gain=np.ones_like(view.gain))
-        self._samples = [as_bytes(_seen_from(view, sample).stabilised()) for sample in samples]
-        self._median = median_picture(self._samples)
+        self.samples = samples
+        self._pictures = [as_bytes(_seen_from(view, sample).stabilised()) for sample in samples]
+        self._median = median_picture(self._pictures)
         self._backgrounds: dict[bytes, StabilisedFrame] = {}
 
     def scene(self, frame: StabilisedFrame, colour: Plane | None = None) -> Scene:
@@ -61,9 +62,9 @@ class Room:
 
     def _cleared_of(self, colour: Planes) -> Planes:
         """By the sample that is least like it but one, since that one may show a passing hand."""
-        unlikeness = np.array([colour_distance(colour, sample) for sample in self._samples])
+        unlikeness = np.array([colour_distance(colour, each) for each in self._pictures])
         np.put_along_axis(unlikeness, unlikeness.argmax(axis=0)[None], 0, axis=0)
-        clear = np.take_along_axis(np.array(self._samples), unlikeness.argmax(axis=0)[None, None], axis=0)[0]
+        clear = np.take_along_axis(np.array(self._pictures), unlikeness.argmax(axis=0)[None, None], axis=0)[0]
         return np.where(unlikeness.max(axis=0) > CLEARER * colour_distance(colour, self._median), clear, self._median)
 
 
