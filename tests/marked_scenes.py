@@ -8,6 +8,7 @@ from pendweb.synthetic import Film
 from pendweb.synthetic.camera import Camera, FrameTiming
 from pendweb.synthetic.motion import Pendulum, Release
 from pendweb.synthetic.scene import Bob, Scene
+from pendweb.vision.marked import MarkFollower
 
 SIZE_PX, PERIOD_S, RATE_HZ = (200, 150), 1.0, 20
 RED = (200, 50, 40)
@@ -27,3 +28,14 @@ def plain_frames():
 def true_mark(film, frame, miss_px=0):
     track = film.true_track()
     return Mark(float(track.time_s[frame]), (float(track.x_px[frame]) + miss_px, float(track.y_px[frame])))
+
+
+def followed(frames, marks, follower=None):
+    """The trace, and how many frames it asked for."""
+    follower, count = follower or MarkFollower(1), 0
+    for start_s, end_s, feed in follower.passes(marks):
+        for frame in frames:
+            if start_s <= frame.time_s <= end_s:
+                feed(frame)
+                count += 1
+    return follower.trace(marks), count

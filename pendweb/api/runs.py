@@ -155,7 +155,7 @@ def _followed(experiment: Experiment, path: Path, reading: Reading) -> tuple[Rec
 
     marks, cautions = reading.marks, []
     follower = MarkFollower(experiment.marked_parts, reading.start_s or 0, reading.end_s or math.inf)
-    for start_s, end_s, feed in follower.passes(marks.places):
+    for start_s, end_s, feed in follower.passes(marks.places, marks.pivot):
         with open_video(path, start_s, end_s) as video:
             for frame in reading.progress(video, video.frame_count, "frames"):
                 feed(frame)

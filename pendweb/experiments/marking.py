@@ -43,7 +43,9 @@ def marked_recording(trace: Trace, marks: Marks, searched: Recording = ()) -> Re
     if len(trace.seen) == 1:
         (places,), (seen,) = trace.stabilised, trace.seen
         shift = np.where(np.isfinite(places), seen - places, trace.shift)
-        blank = Track(trace.time_s, places.real, places.imag, trace.size_px, trace.radius_px)
+        blank = Track(
+            trace.time_s, places.real, places.imag, trace.size_px, trace.radius_px, string_sightings=trace.strings
+        )
         return replace(
             searched if isinstance(searched, Track) else blank,
             x_px=places.real.copy(),

@@ -52,6 +52,9 @@ WORDS = {
     ),
     "marks-lack-a-joint": phrase("Mark both the elbow and the tip, in the same frame (--mark)."),
     "marks-lack-the-pivot": phrase("The elbow's path does not show where the pivot is. Mark the pivot (--pivot)."),
+    "marks-links-unclear": phrase(
+        "The links could not be told from what is behind them. Mark the pivot too (--pivot), and try another frame."
+    ),
     "marks-need-one-video": phrase("Marks and a pivot belong to one video. Give that video alone."),
     "several-swinging": phrase(
         "More than one thing swings here. If the wrong one was followed, point out the right one (--point)."

@@ -9,19 +9,8 @@ from pendweb.records import Mark, Marks, Refusal
 from pendweb.vision.marked import MarkFollower
 from pendweb.vision.marked.likeness import Sighting
 from pendweb.vision.marked.linking import Linker
-from tests.marked_scenes import RED, plain_frames, small_film, true_mark
+from tests.marked_scenes import RED, followed, plain_frames, small_film, true_mark
 from tests.pair_scenes import double_film, errors_deg
-
-
-def followed(frames, marks, follower=None):
-    """The trace, and how many frames it asked for."""
-    follower, count = follower or MarkFollower(1), 0
-    for start_s, end_s, feed in follower.passes(marks):
-        for frame in frames:
-            if start_s <= frame.time_s <= end_s:
-                feed(frame)
-                count += 1
-    return follower.trace(marks), count
 
 
 def errors_px(trace, film):
@@ -87,8 +76,18 @@ def test_a_mark_beyond_the_film_is_refused(mark, code):
         followed(plain_frames(), [mark])
 
 
-def test_both_angles_of_a_double_pendulum_follow_from_its_marked_joints():
-    film = double_film(timing={"duration_s": 2.5})
+def test_the_string_is_seen_from_a_followed_bob():
+    trace, _ = followed(plain_frames(), [true_mark(small_film(), 0)])
+    to_the_pivot = [
+        complex(100 - seen.x_px, 10 - seen.y_px) / np.exp(1j * seen.direction_rad) for seen in trace.strings
+    ]
+    assert len(to_the_pivot) >= 4
+    assert np.abs(np.imag(to_the_pivot)).max() < 3
+
+
+@pytest.mark.parametrize("look", ["marked-bars", "bars", "balls", "lights"])
+def test_both_angles_of_a_double_pendulum_follow_from_its_marked_joints(look):
+    film = double_film(timing={"duration_s": 2.5}, look=look)
     joints = film.true_joints_px(30)
     marks = [Mark(float(film.time_s[30]), (joint.real, joint.imag), part) for part, joint in enumerate(joints)]
     trace, _ = followed(list(film.frames()), marks, MarkFollower(2))
@@ -97,5 +96,7 @@ def test_both_angles_of_a_double_pendulum_follow_from_its_marked_joints():
     assert angles.is_known.mean() > 0.85
     assert np.nanquantile(errors, 0.95) < 2
     # The same film, stored a quarter turn anticlockwise and turned back by the user.
-    (turned,) = marked_recording(replace(trace, seen=trace.seen * -1j), Marks(quarter_turns=1))
+    (turned,) = marked_recording(
+        replace(trace, seen=trace.seen * -1j, pivot=trace.pivot and trace.pivot * -1j), Marks(quarter_turns=1)
+    )
     assert np.nanmax(errors_deg(turned, angles)) < 0.1

@@ -2,23 +2,30 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from pendweb.records import Complexes, Frame, Mark, Mask, Refusal
+from pendweb.records import Complexes, Frame, Mark, Mask, Refusal, StringSighting
+from pendweb.vision.frames import StabilisedFrame
 from pendweb.vision.marked.likeness import Likeness, Sighting, learn_likeness
 from pendweb.vision.marked.linking import Linker
+from pendweb.vision.marked.plain_links import PlainLinks, is_plain
 from pendweb.vision.marked.survey import Survey
 from pendweb.vision.marked.trace import Trace, nearest_frame
+from pendweb.vision.pairs.learning import FRAMES_TO_LEARN_FROM
 from pendweb.vision.positions import NOWHERE
 from pendweb.vision.size import check_picture
+from pendweb.vision.strings import strings_in
 
 # Less than a frame of any camera, and more than the rounding of its time.
 INSTANT_S = 2e-4
 # A time typed for the first or the last frame may be rounded away from the film.
 MOST_OVERSHOOT_S = 0.25
+# So many pairs of samples are searched for the string. Each is the widest of one sample and its nearest few.
+STRING_LOOKS, STRING_PARTNERS = 5, 8
 # Perspective and a hand's mark make a link's length differ by this share.
 LINK_TOLERANCE = 0.25
 
@@ -43,8 +50,10 @@ class MarkFollower:
         self._time_s = np.empty(0)
         self._likenesses: dict[Mark, Likeness] = {}
         self._sightings: dict[Mark, dict[int, list[Sighting]]] = {}  # of each mark's like, by the frame's number
+        self._marked_frames: dict[Mark, StabilisedFrame] = {}  # of a double pendulum
+        self._links: PlainLinks | None = None
 
-    def passes(self, marks: Sequence[Mark]) -> Iterator[Pass]:
+    def passes(self, marks: Sequence[Mark], pivot: Mark | None = None) -> Iterator[Pass]:
         """Each must be fed before the next is asked for. Giving up half way spoils nothing. May raise a refusal."""
         followed = [mark for mark in marks if mark.is_followed]
         if self._survey is None:
@@ -56,6 +65,9 @@ class MarkFollower:
         for mark in followed:
             if mark not in self._likenesses:
                 yield from self._learn(self._survey, mark)
+        if joints := self._plain_joints(followed):
+            yield from self._follow_links(self._survey, joints, pivot)
+            return
         wanted: dict[int, list[Mark]] = {}
         for part in range(self._parts):
             for number, witnesses in enumerate(self._witnesses(followed, part)):
@@ -69,19 +81,22 @@ class MarkFollower:
         assert self._survey
         survey, scale = self._survey, self._survey.scale
         turn, shift = np.array([frame.pose for frame in survey.frames], np.complex128).T
-        anchor = None if pivot is None else np.full(len(turn), self._stabilised(pivot))
-        paths, is_unsure = [], np.zeros(len(turn), np.bool_)
+        full_shift = scale.enlarged(scale.reduced((0, 0)) * turn + shift)
+        trace = replace(Trace.empty(self._time_s, self._parts, survey.size_px), turn=turn, shift=full_shift)
+        followed = [mark for mark in marks if mark.is_followed]
+        if self._links and self._plain_joints(followed):
+            seen = scale.enlarged(self._links.joints * turn + shift)
+            return replace(trace, seen=seen, pivot=scale.enlarged(self._links.pivot))
+        hinge = np.full(len(turn), self._stabilised(pivot)) if pivot and self._parts > 1 else None
         for part in range(self._parts):
-            path, is_part_unsure = self._path(marks, part, anchor if self._parts > 1 else None)
-            paths.append(anchor := path)
-            is_unsure |= is_part_unsure
-        origin = scale.reduced((0, 0))
-        first = next((mark for mark in marks if mark.is_followed), None)
-        radius_px = self._likenesses[first].radius_px * scale.across if first else None
-        seen = scale.enlarged(np.array(paths) * turn + shift)
-        return Trace(
-            self._time_s, seen, turn, scale.enlarged(origin * turn + shift), is_unsure, survey.size_px, radius_px
-        )
+            hinge, is_unsure = self._path(marks, part, hinge)
+            trace.seen[part] = scale.enlarged(hinge * turn + shift)
+            trace.is_unsure[is_unsure] = True
+        if not followed:
+            return trace
+        radius_px = self._likenesses[followed[0]].radius_px
+        strings = self._strings(survey, hinge, radius_px) if self._parts == 1 and hinge is not None else ()
+        return replace(trace, radius_px=radius_px * scale.across, strings=tuple(strings))
 
     def _pass(self, first: int, last: int, feed: Callable[[Frame], None]) -> Pass:
         return Pass(max(0, float(self._time_s[first]) - INSTANT_S), float(self._time_s[last]) + INSTANT_S, feed)
@@ -101,10 +116,42 @@ class MarkFollower:
         if (frame := survey.marked.pop(mark)) is None:
             raise Refusal("video-damaged")
         seen, place = survey.with_pixels(number, frame), survey.scale.reduced(mark.place_px)
+        if self._parts > 1:
+            self._marked_frames[mark] = seen
         self._likenesses[mark], self._sightings[mark] = (
             learn_likeness(seen, survey.room_at(seen), place, self._parts == 1),
             {},
         )
+
+    def _plain_joints(self, marks: Sequence[Mark]) -> tuple[Mark, Mark] | None:
+        """The latest elbow and tip that were marked together, if their colours cannot be followed."""
+        assert self._survey
+        elbows = {mark.time_s: mark for mark in marks if mark.part == 0}
+        tip = next((mark for mark in reversed(marks) if mark.part == 1 and mark.time_s in elbows), None)
+        if tip is None:
+            return None
+        joints, frame = (elbows[tip.time_s], tip), self._marked_frames[tip]
+        elbow_at, tip_at = (frame.pose.seen(self._stabilised(mark)) for mark in joints)
+        return joints if is_plain(frame, elbow_at, tip_at, [self._likenesses[mark] for mark in joints]) else None
+
+    def _follow_links(self, survey: Survey, joints: tuple[Mark, Mark], pivot: Mark | None) -> Iterator[Pass]:
+        samples = survey.samples_around(joints[0].time_s, FRAMES_TO_LEARN_FROM)
+        elbow, tip = map(self._stabilised, joints)
+        links = PlainLinks(samples, elbow, tip, self._stabilised(pivot) if pivot else None, len(self._time_s))
+        yield self._pass(0, -1, lambda frame: links.look(survey.with_pixels(self._number(frame.time_s), frame)))
+        self._links = links
+
+    def _strings(self, survey: Survey, path: Complexes, radius_px: float) -> Iterator[StringSighting]:
+        """From pairs of samples that are near in time and far apart in the swing."""
+        unused = [sample for sample in survey.samples if np.isfinite(path[sample.number])]
+        for _ in range(min(STRING_LOOKS, len(unused) // 2)):
+            one = unused.pop(0)
+            near = sorted(unused, key=lambda each: abs(each.time_s - one.time_s))[:STRING_PARTNERS]
+            unused.remove(other := max(near, key=lambda each: abs(path[each.number] - path[one.number])))
+            greys = [sample.stabilised().mean(axis=0) for sample in (one, other)]
+            for seen in strings_in(greys, path[[one.number, other.number]].tolist(), radius_px):
+                place = survey.scale.enlarged(complex(seen.x_px, seen.y_px))
+                yield replace(seen, x_px=place.real, y_px=place.imag)
 
     def _witnesses(self, marks: Sequence[Mark], part: int) -> list[list[Mark]]:
         """For each frame, the part's first mark, so that its middle stays the same spot, and then the nearest one."""

@@ -74,7 +74,7 @@ class Survey:
     def __init__(self, marks: Sequence[Mark]) -> None:
         self.frames: list[StabilisedFrame] = []  # without their pixels
         self.marked: dict[Mark, Frame | None] = dict.fromkeys(marks)
-        self._samples: list[StabilisedFrame] = []
+        self.samples: list[StabilisedFrame] = []
         self._stabiliser: Stabiliser | None = None
         self._room: tuple[int, Room] | None = None
         self.size_px, self.scale = (0, 0), Scale()
@@ -90,7 +90,7 @@ class Survey:
         stabilised = self._stabiliser.stabilise(len(self.frames), frame.time_s, pixels)
         stabilised = replace(stabilised, gain=np.clip(stabilised.gain, 1 / MOST_GAIN, MOST_GAIN))
         self.frames.append(replace(stabilised, pixels=NO_PIXELS))
-        self._samples = sorted([*self._samples, stabilised], key=lambda it: it.number * GOLDEN_RATIO % 1)[:MOST_SAMPLES]
+        self.samples = sorted([*self.samples, stabilised], key=lambda it: it.number * GOLDEN_RATIO % 1)[:MOST_SAMPLES]
         self.keep_if_marked(frame)
 
     def keep_if_marked(self, frame: Frame) -> None:
@@ -101,15 +101,17 @@ class Survey:
     def with_pixels(self, number: int, frame: Frame) -> StabilisedFrame:
         return replace(self.frames[number], pixels=working_pixels(frame))
 
+    def samples_around(self, time_s: float, count: int) -> list[StabilisedFrame]:
+        reach_s = max(BACKGROUND_REACH_S, *sorted(abs(sample.time_s - time_s) for sample in self.samples)[:count])
+        near = [sample for sample in self.samples if abs(sample.time_s - time_s) <= reach_s]
+        return sorted(near[:count], key=lambda sample: sample.time_s)
+
     def room_at(self, frame: StabilisedFrame) -> Room:
         life = int(frame.time_s / BACKGROUND_LIFE_S)
         if self._room is None or self._room[0] != life:
             middle_s = (life + 0.5) * BACKGROUND_LIFE_S
-            distances_s = sorted(abs(sample.time_s - middle_s) for sample in self._samples)
-            reach_s = max(BACKGROUND_REACH_S, distances_s[:BACKGROUND_SAMPLES][-1])
-            near = [sample for sample in self._samples if abs(sample.time_s - middle_s) <= reach_s]
             view = min(self.frames, key=lambda each: abs(each.time_s - middle_s))
-            self._room = life, Room(view, near[:BACKGROUND_SAMPLES])
+            self._room = life, Room(view, self.samples_around(middle_s, BACKGROUND_SAMPLES))
         return self._room[1]
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from pendweb.records import Complexes, Floats, Mark, Mask
+from pendweb.records import Complexes, Floats, Mark, Mask, StringSighting
 from pendweb.vision.positions import NOWHERE
 
 # A point is a jump when it lies this many times further from between its neighbours than nine in ten of them do.
@@ -26,7 +26,8 @@ class Trace:
     is_unsure: Mask
     size_px: tuple[int, int]
     radius_px: float | None = None
-    pivot: complex | None = None  # for a still camera, if the search found it
+    pivot: complex | None = None  # for a still camera, if it was found
+    strings: tuple[StringSighting, ...] = ()
 
     @classmethod
     def empty(cls, time_s: Floats, parts: int, size_px: tuple[int, int]) -> "Trace":

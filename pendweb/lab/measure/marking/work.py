@@ -88,7 +88,7 @@ class Work:
             follower = self._follower = MarkFollower(self._parts, start_s, end_s)
         within = [mark for mark in marks.places if follower.span_s[0] <= mark.time_s <= follower.span_s[1]]
         try:
-            yield from follower.passes(within)
+            yield from follower.passes(within, marks.pivot)
         except Refusal as refusal:
             self.refusal = Refusal(refusal.code, **refusal.facts)
             return
