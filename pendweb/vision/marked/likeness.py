@@ -28,8 +28,8 @@ MOST_SIGHTINGS = 6
 LEAST_STRENGTH = 0.15
 # A bob that was marked at rest is part of the background, and says nothing of how strong it is in motion.
 LEAST_RESPONSE = 0.3
-# A streak is longer than the bob that draws it.
-STREAK_FACTOR = 1.3
+# Blur lengthens any bob, and draws a small one out to a streak that reaches this share of the shorter side each way.
+BLUR_FACTOR, LONGEST_STREAK_SHARE = 1.3, 0.05
 
 
 class Sighting(NamedTuple):
@@ -107,13 +107,27 @@ class Likeness:
 
     def _centroid(self, scene: Scene, place: complex) -> complex | None:
         """None for what the picture's edge cuts, since its middle cannot be told."""
-        reach_px, (width, height) = STREAK_FACTOR * window_radius(self.radius_px), scene.picture.size
-        box = Box.around([place], 1.5 * reach_px, (width, height), max(1, self._stride // 4))
-        patch = self._coverage(scene, box).patch_near(place, reach_px, self.radius_px)
+        reach_px, (width, height) = BLUR_FACTOR * window_radius(self.radius_px), scene.picture.size
+        longest_px = max(reach_px, LONGEST_STREAK_SHARE * min(width, height))
+        box = Box.around([place], 1.5 * longest_px, (width, height), max(1, self._stride // 4))
+        coverage = self._coverage(scene, box)
+        if longest_px > reach_px:
+            place, reach_px = _streak(coverage, place, reach_px)
+        patch = coverage.patch_near(place, min(reach_px, longest_px), self.radius_px)
         if patch is None:
             return None
         x, y = patch.place.real, patch.place.imag
         return patch.place if min(x, y, width - 1 - x, height - 1 - y) > self.radius_px else None
+
+
+def _streak(coverage: Coverage, place: complex, reach_px: float) -> tuple[complex, float]:
+    """The middle and the reach of all the cover that is joined to this place. A part of it has no true centroid."""
+    box = coverage.box
+    near = coverage.alpha * (box.distances_from(place) < reach_px)
+    labels = cv2.connectedComponents((coverage.alpha >= SAME_COLOUR_SHARE * min(near.max(), 1)).view(np.uint8))[1]
+    joined = box.places[labels == labels.flat[near.argmax()]]
+    middle = complex(joined.mean())
+    return middle, max(reach_px, window_radius(float(np.abs(joined - middle).max())))
 
 
 def learn_likeness(frame: StabilisedFrame, room: Room, mark: complex, is_whole_body: bool) -> Likeness:

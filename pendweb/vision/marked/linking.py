@@ -1,9 +1,11 @@
 """One path through the sightings of every frame, grown outward from the marks by the nearest-neighbour rule."""
 
+import cmath
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pendweb.records import Complexes, Floats, Mask
 from pendweb.vision.marked.likeness import Sighting
@@ -21,6 +23,7 @@ CLEAR_STRENGTH = 0.5
 OUTSHINES, CAUGHT_S = 2.0, 0.5
 # With nothing in the gate, a clear sighting within this many is taken for a swerve.
 SWERVE_GATES = 3
+CONVINCING_SHARE = 0.75
 # The price of lying at the edge of the gate, in strength.
 DISTANCE_PRICE = 0.5
 
@@ -63,7 +66,7 @@ class Linker:
         """The first frame is the mark's. Whatever is seen beside the path is a rival for as long as it is seen."""
         near = [each for each in self._sightings[frames[0]] if abs(each.place - mark) < 1.5 * self._radius_px + 2]
         place = max(near, key=lambda each: each.strength).place if near else mark
-        places, merits = [place], [1.0]
+        places, merits, strengths, breaks = [place], [1.0], [1.0], [0]
         seen_s, velocity = self._time_s[frames[0]], None
         unrivalled_s = seen_s
         rivals = [each.place for each in self._sightings[frames[0]] if each not in near]
@@ -86,7 +89,10 @@ class Linker:
                 rivals = _moved_on(rivals, sightings, UNKNOWN_SPEED * self._side_px * self._interval_s(frame))
             places.append(best.place if best else NOWHERE)
             merits.append(merit)
-        return np.array(places), np.array(merits)
+            strengths.append(best.strength if best else 0)
+            breaks.append(breaks[-1] + (best is not None and not (is_expected and cmath.isfinite(places[-2]))))
+        is_kept = _is_convincing(np.array(strengths), np.array(breaks))
+        return np.where(is_kept, places, NOWHERE), np.where(is_kept, merits, 0)
 
     def _expectation(self, place: complex, velocity: complex | None, gap_s: float) -> tuple[complex, float]:
         least_px = 1.5 * self._radius_px + 2
@@ -97,6 +103,14 @@ class Linker:
 
     def _interval_s(self, frame: int) -> float:
         return float(self._time_s[max(frame, 1)] - self._time_s[max(frame, 1) - 1])
+
+
+def _is_convincing(strengths: Floats, breaks: NDArray[np.intp]) -> Mask:
+    """After a gap or a swerve the path may be on something else. It is, if it is never as like the mark as usual."""
+    found = np.sort(strengths[strengths > 0])
+    best = np.zeros(breaks[-1] + 1)
+    np.maximum.at(best, breaks, strengths)
+    return np.asarray(best[breaks] >= CONVINCING_SHARE * found[len(found) // 2])
 
 
 def _chosen(
