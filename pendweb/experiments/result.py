@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, ClassVar, Protocol, TypeVar
 
-from pendweb.experiments.mark_list import mark_notes
+from pendweb.experiments.mark_list import mark_notes, mark_tables
 from pendweb.experiments.run import Run
 from pendweb.formats.csv_out import CsvTable
 from pendweb.formats.figures import Plot, Readout, Shapes
@@ -180,7 +180,7 @@ class Result(ABC):
 
         return (
             Topic("results", say("Results"), lambda: (*self.main_blocks(), self.run.notes)),
-            Topic("set-up", say("Set-up"), paired(self.setup_blocks)),
+            Topic("set-up", say("Set-up"), lambda: (*in_pairs(self.setup_blocks()), *mark_tables(self.run))),
             Topic("swing", say("The swing"), swing),
             *(replace(topic, blocks=paired(topic.blocks)) for topic in self.topics()),
             Topic("method", say("Method"), lambda: (*self.method(), say("Measured with pendweb."))),

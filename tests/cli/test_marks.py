@@ -7,6 +7,7 @@ import pendweb
 from pendweb.cli.main import main
 from tests.films import write_film
 from tests.marked_scenes import small_film, true_mark
+from tests.real_files import CLIPS, needs_clips
 
 FILM = small_film()
 MARK = (true_mark(FILM, 40).time_s, *true_mark(FILM, 40).place_px)
@@ -40,3 +41,17 @@ def test_a_double_pendulum_needs_both_joints():
 def test_a_table_takes_no_marks():
     with pytest.raises(pendweb.PendwebError, match="one video"):
         pendweb.measure({"t_s": [0, 1, 2], "angle_deg": [1, 0, 1]}, marks=[MARK])
+
+
+@needs_clips
+@pytest.mark.parametrize(
+    ("name", "mark", "period_s", "tolerance"),
+    [
+        ("one-swing.mp4", (1, 257, 172), 2.04, 0.03),
+        ("two-swings.gif", (1, 143, 95), 1.975, 0.02),
+        ("crane.mp4", (6, 312, 262), 2.32, 0.02),
+    ],
+)
+def test_a_short_real_clip_gives_its_period_from_one_mark(name, mark, period_s, tolerance):
+    """The marks are model-labelled."""
+    assert pendweb.measure(CLIPS / name, marks=[mark]).period_s.value == approx(period_s, rel=tolerance)

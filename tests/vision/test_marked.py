@@ -6,6 +6,7 @@ import pytest
 
 from pendweb.experiments.marking import marked_recording
 from pendweb.records import Mark, Marks, Refusal
+from pendweb.synthetic import Bob
 from pendweb.vision.marked import MarkFollower
 from pendweb.vision.marked.likeness import Sighting
 from pendweb.vision.marked.linking import Linker
@@ -28,6 +29,17 @@ def test_a_rough_mark_in_any_frame_is_followed_both_ways_to_a_fraction_of_a_pixe
 def test_a_swing_narrower_than_its_bob_is_followed():
     film = small_film(degrees=3, duration_s=3)
     assert errors_px(followed(list(film.frames()), [true_mark(film, 25)])[0], film).max() < 1
+
+
+def test_a_bob_that_the_edge_cuts_keeps_its_centre():
+    film = small_film(duration_s=2, pivot_px=44 + 10j, string_opacity=0)
+    assert film.true_track().x_px.min() < 3
+    assert errors_px(followed(list(film.frames()), [true_mark(film, 0)])[0], film).max() < 1
+
+
+def test_a_streak_is_taken_whole():
+    film = small_film(duration_s=2, bob=Bob(1.5, RED), camera={"exposure_s": 0.04}, string_opacity=0, clutter=0)
+    assert np.nanquantile(errors_px(followed(list(film.frames()), [true_mark(film, 3)])[0], film), 0.9) < 0.6
 
 
 def test_the_marked_one_of_two_like_bobs_is_kept_even_while_it_is_hidden():

@@ -92,6 +92,7 @@ class FileSource(Source):
     def go_on(self, now_s: float) -> Sequence[Effect]:
         """Once a file has given a recording or a refusal. Its fit goes on beside the next one."""
         acquisition, effects = self._acquisition, list[Effect]()
+        self._is_marking &= bool(acquisition.run_id)  # another tab may have deleted the run
         while self._file and acquisition.phase in ("fitting", "done", "failed"):
             if self._is_playing:
                 self._is_playing = False
@@ -155,7 +156,8 @@ class FileSource(Source):
 
     @property
     def _can_mark(self) -> bool:
-        return self.can_point_out and not self._file and bool(self._acquisition.experiment.marking_tools)
+        moves = self._video is not None and self._video.duration_s > self._video.frame_interval_s > 0
+        return moves and self.can_point_out and not self._file and bool(self._acquisition.experiment.marking_tools)
 
     def _begin_marking(self, _: Pressed) -> Sequence[Effect]:
         from pendweb.lab.measure.marking.editor import Editor  # most videos never need it
@@ -163,7 +165,7 @@ class FileSource(Source):
         if self._is_marking or not (self._can_mark and self._video):
             return ()
         if self._editor is None or not self._editor.work.is_current:
-            self._editor = Editor(self._acquisition, self._video, self._ending or ())
+            self._editor = Editor(self._acquisition, self._video, self._ending or self._video.slow_motion)
         self._is_marking = True
         return self._editor.begin()
 

@@ -106,7 +106,6 @@ class Likeness:
         return blurred(alpha, centre) - blurred(alpha, max(surround, centre + 4))
 
     def _centroid(self, scene: Scene, place: complex) -> complex | None:
-        """None for what the picture's edge cuts, since its middle cannot be told."""
         reach_px, (width, height) = BLUR_FACTOR * window_radius(self.radius_px), scene.picture.size
         longest_px = max(reach_px, LONGEST_STREAK_SHARE * min(width, height))
         box = Box.around([place], 1.5 * longest_px, (width, height), max(1, self._stride // 4))
@@ -116,8 +115,21 @@ class Likeness:
         patch = coverage.patch_near(place, min(reach_px, longest_px), self.radius_px)
         if patch is None:
             return None
-        x, y = patch.place.real, patch.place.imag
-        return patch.place if min(x, y, width - 1 - x, height - 1 - y) > self.radius_px else None
+        x, y = _uncut(patch.place.real, width, self.radius_px), _uncut(patch.place.imag, height, self.radius_px)
+        return None if math.isnan(x + y) else complex(x, y)
+
+
+def _uncut(centroid_px: float, side_px: int, radius_px: float) -> float:
+    """The centre of a disc of which the picture's edge may hide up to a half, from the centroid of the rest."""
+    inward = 1 if centroid_px < side_px / 2 else -1
+    depth = (min(centroid_px, side_px - 1 - centroid_px) + 0.5) / radius_px
+    if depth >= 1:
+        return centroid_px
+    centre = np.linspace(0, 1, 11)
+    half_chord = np.sqrt(1 - centre**2)
+    area = math.pi - np.arccos(centre) + centre * half_chord
+    hidden = depth - float(np.interp(depth, centre + 2 / 3 * half_chord**3 / area, centre, left=math.nan))
+    return centroid_px - inward * hidden * radius_px
 
 
 def _streak(coverage: Coverage, place: complex, reach_px: float) -> tuple[complex, float]:

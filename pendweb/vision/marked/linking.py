@@ -91,8 +91,17 @@ class Linker:
             merits.append(merit)
             strengths.append(best.strength if best else 0)
             breaks.append(breaks[-1] + (best is not None and not (is_expected and cmath.isfinite(places[-2]))))
-        is_kept = _is_convincing(np.array(strengths), np.array(breaks))
+        is_kept = _is_convincing(np.array(strengths), np.array(breaks)) & ~self._is_furniture(places, breaks)
         return np.where(is_kept, places, NOWHERE), np.where(is_kept, merits, 0)
+
+    def _is_furniture(self, places: Sequence[complex], breaks: Sequence[int]) -> Mask:
+        """What was taken up after a gap and then never moved."""
+        is_furniture = np.zeros(len(places), np.bool_)
+        for rows in np.split(np.arange(len(places)), np.flatnonzero(np.diff(breaks)) + 1)[1:]:
+            found = [places[row] for row in rows if cmath.isfinite(places[row])]
+            is_still = max(abs(place - found[0]) for place in found) < self._radius_px / 2
+            is_furniture[rows] = is_still and len(found) * self._interval_s(1) > CAUGHT_S
+        return is_furniture
 
     def _expectation(self, place: complex, velocity: complex | None, gap_s: float) -> tuple[complex, float]:
         least_px = 1.5 * self._radius_px + 2

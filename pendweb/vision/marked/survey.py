@@ -1,6 +1,7 @@
 """What one pass through a film tells before anything is followed: the camera's motion, the light and the room."""
 
 import math
+from bisect import bisect
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -110,7 +111,7 @@ class Survey:
         life = int(frame.time_s / BACKGROUND_LIFE_S)
         if self._room is None or self._room[0] != life:
             middle_s = (life + 0.5) * BACKGROUND_LIFE_S
-            view = min(self.frames, key=lambda each: abs(each.time_s - middle_s))
+            view = self.frames[bisect(self.frames, middle_s, 1, key=lambda each: each.time_s) - 1]
             self._room = life, Room(view, self.samples_around(middle_s, BACKGROUND_SAMPLES))
         return self._room[1]
 

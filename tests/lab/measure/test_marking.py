@@ -8,7 +8,8 @@ from pytest import approx
 from pendweb.lab.events import Command, Edited, Pressed, Touched
 from pendweb.lab.measure.files import FileFailed, VideoEnded, VideoFrame, VideoOpened, VideoScrubbed, VideoStarted
 from tests.lab.device import Device
-from tests.marked_scenes import RATE_HZ, SIZE_PX, plain_frames, small_film, true_mark
+from tests.marked_scenes import RATE_HZ, plain_frames, small_film, true_mark
+from tests.pair_scenes import double_film, errors_deg
 
 VIDEO = ("swing.mp4", b"\0\0\0\x18ftypmp42....")
 FILM = small_film()
@@ -17,10 +18,11 @@ FILM = small_film()
 class Student:
     """At a Measure panel whose page holds the film. `is_blind` shows the search a still picture, so that it fails."""
 
-    def __init__(self, is_blind=True, files=(VIDEO,)):
+    def __init__(self, is_blind=True, files=(VIDEO,), kind="simple", frames=None):
+        self._frames = frames or plain_frames()
         self.tab = Device().open_tab()
         self.screen, self._answered, self.is_blind = self.tab.measure, 0, is_blind
-        self.screen.offer(*files)
+        self.screen.type("kind", kind).offer(*files)
         self.wait()
         self.is_blind = False
 
@@ -31,9 +33,9 @@ class Student:
         return self
 
     def _answers(self, command):
-        given, frames = command.arguments, plain_frames()
+        given, frames = command.arguments, self._frames
         if command.name == "film.open":
-            return [VideoOpened(SIZE_PX, len(frames) / RATE_HZ, frame_interval_s=1 / RATE_HZ)]
+            return [VideoOpened(frames[0].size_px, len(frames) / RATE_HZ, frame_interval_s=1 / RATE_HZ)]
         if command.name == "film.scrub":
             return [VideoScrubbed(next(frame for frame in frames if frame.time_s >= given["seconds"]))]
         wanted = [frame for frame in frames if given.get("from", 0) <= frame.time_s <= given.get("to", math.inf)]
@@ -53,7 +55,7 @@ class Student:
         return self
 
     def go_to(self, frame):
-        self.screen.send(Edited("mark-time", str(frame / len(plain_frames()))))
+        self.screen.send(Edited("mark-time", str(frame / len(self._frames))))
         return self.wait()
 
     def touch(self, point):
@@ -148,6 +150,17 @@ def test_turning_points_alone_give_the_period(student):
     student.press("mark-done")
     assert student.screen["period"].value == approx(period_s, rel=0.01)
     assert b"Turning points marked by hand: 5." in student.screen.saved("report").data
+
+
+def test_a_double_pendulum_is_followed_from_two_touches_and_its_tip_corrected():
+    film = double_film(timing={"duration_s": 2, "rate_hz": RATE_HZ})
+    student = Student(kind="double", frames=tuple(film.frames())).press("mark-by-hand").go_to(20)
+    elbow, tip = film.true_joints_px(20)
+    assert not student.touch((elbow.real, elbow.imag)).screen["mark-follow"].enabled
+    student.touch((tip.real, tip.imag)).do("follow")
+    assert np.nanmedian(errors_deg(student.run.recording[0], film.true_angles())) < 1
+    student.touch((elbow.real + 30, elbow.imag)).do("put")
+    assert student.run.recording[0].angle2_rad[20] == approx(math.pi / 2, abs=0.05)
 
 
 def test_a_batch_offers_each_refused_video_for_marking():
