@@ -106,11 +106,12 @@ class Outputs:
     csv: FilePath | None = None
     report: FilePath | None = None
     decimal_comma: bool = False
+    cycles: FilePath | None = None
 
     def check(self, *inputs: Source | None) -> "Outputs":
         """Before the long work."""
         taken = [Path(source) for source in inputs if isinstance(source, str | os.PathLike)]
-        for output in map(Path, filter(None, (self.csv, self.report))):
+        for output in map(Path, filter(None, (self.csv, self.report, self.cycles))):
             if any(_is_same_file(output, path) for path in taken):
                 raise PendwebError("bad-output", f"{output} is named twice, and would be overwritten")
             if output.is_dir() or not output.parent.is_dir():
@@ -128,7 +129,16 @@ class Outputs:
 
     def save_table(self, table: CsvTable | None) -> None:
         if self.csv and table:
-            Path(self.csv).write_bytes(csv_bytes(*table, "," if self.decimal_comma else "."))
+            self._write(self.csv, table)
+
+    def save_cycles(self, table: CsvTable | None) -> None:
+        if self.cycles and table is None:
+            raise PendwebError("no-cycles", "These data hold only times, so they have no peaks for a table of cycles.")
+        if self.cycles and table:
+            self._write(self.cycles, table)
+
+    def _write(self, path: FilePath, table: CsvTable) -> None:
+        Path(path).write_bytes(csv_bytes(*table, "," if self.decimal_comma else "."))
 
 
 class Saveable(Protocol):

@@ -86,6 +86,7 @@ def measure(
     csv: FilePath | None = None,
     decimal_comma: bool = False,
     report: FilePath | None = None,
+    cycles: FilePath | None = None,
 ) -> "Measurement":
     """Measure the period, amplitude, damping and g of a simple pendulum, or k of a mass on a spring.
 
@@ -113,9 +114,11 @@ def measure(
         The bob is at this pixel at this time on the file's clock. One mark starts the tracker there; more correct it.
     pivot_px : (float, float), optional
         Where the string hangs from, in the first frame that is read. It may lie outside the picture.
+    cycles : str or Path, optional
+        A CSV file to save the time, peak and period of each cycle to.
     ...
     """
-    outputs = Outputs(csv, report, decimal_comma).check(path, setup)
+    outputs = Outputs(csv, report, decimal_comma, cycles).check(path, setup)
     lengths = {"length_m": length_m, "length_uncertainty_m": length_uncertainty_m}
     plan = simple_plan(setup, latitude_deg, kind, **lengths, bob_mass_kg=mass_kg, slowed=slowed)
     table = table_options(separator, decimal, sheet, time_column, time_unit, rate_hz, column, unit)
@@ -130,6 +133,7 @@ def double(
     path: Source | Sequence[Source],
     *,
     setup: FilePath | None = None,
+    curve: Source | None = None,
     point_px: Sequence[Point] = (),
     marks: Sequence[Sequence[float]] = (),
     pivot_px: Point | None = None,
@@ -159,6 +163,8 @@ def double(
         Several are trials of one pendulum.
     setup : str or Path, optional
         A TOML file with your own model of the two links.
+    curve : str, Path or mapping, optional
+        A table of times and both angles that you have computed. Its times count from the release.
     point_px : two of (float, float), optional
         If it is not found: the elbow and then the tip, in pixels of any one frame.
     marks : sequence of (time_s, x_px, y_px), optional
@@ -168,12 +174,12 @@ def double(
     ...
     """
     sources = list(path) if isinstance(path, list | tuple) else [cast(Source, path)]
-    outputs = Outputs(csv, report, decimal_comma).check(*sources, setup)
+    outputs = Outputs(csv, report, decimal_comma).check(*sources, setup, curve)
     table = table_options(separator, decimal, sheet, time_column, time_unit, rate_hz, column, unit)
     reading = Reading(start_s, end_s, _two_points(point_px), table, marks=given_marks("double", marks, pivot_px))
     if not sources:
         raise Refusal("pair-too-short")
-    result, _ = measure_sources(double_plan(setup, slowed), sources, reading, outputs)
+    result, _ = measure_sources(double_plan(setup, slowed, curve), sources, reading, outputs)
     return cast("DoubleMeasurement", result.measurement())
 
 

@@ -16,6 +16,7 @@ from pendweb.experiments.kinds import as_kind, experiment_of
 from pendweb.experiments.result import Result
 from pendweb.experiments.run import Run
 from pendweb.formats.figures import Point, Span
+from pendweb.formats.notebook import OwnCurve
 from pendweb.formats.setup_file import LARGEST_FILE_BYTES, read_setup
 from pendweb.formats.tables import TableOptions
 from pendweb.formats.tables.sheet import naming
@@ -74,15 +75,25 @@ def simple_plan(
     return with_given(plan, latitude_rad=latitude_in_radians(latitude_deg), **given)
 
 
-def double_plan(setup_path: FilePath | None, slowed: float | None) -> Run:
+def double_plan(setup_path: FilePath | None, slowed: float | None, curve: Source | None = None) -> Run:
     from pendweb.experiments.double.rig import model_of
     from pendweb.formats.rig_file import read_rig
 
+    plan = Run("double", own_curve=None if curve is None else _own_curve(curve))
     if setup_path is None:
-        return with_given(Run("double"), slowed=slowed)
+        return with_given(plan, slowed=slowed)
     rig, slowed_in_file = read_rig(read_limited(setup_path, LARGEST_FILE_BYTES))
-    plan = Run("double", model=model_of(rig.pendulum, rig.uncertainties))
+    plan = replace(plan, model=model_of(rig.pendulum, rig.uncertainties))
     return with_given(plan, slowed=slowed_in_file if slowed is None else slowed)
+
+
+def _own_curve(source: Source) -> OwnCurve:
+    from pendweb.experiments.double.own_curve import own_curve_in
+
+    with naming(name_of(source)):
+        if isinstance(sheet := sheet_or_video(source, TableOptions()), Path):
+            raise Refusal("own-curve-not-angles")
+        return own_curve_in(name_of(source), sheet)
 
 
 def with_given(plan: Run, **given: float | None) -> Run:
@@ -102,6 +113,7 @@ def measure_sources(
         outputs.save_table(experiment.csv_table(run))
         raise
     outputs.save(result)
+    outputs.save_cycles(result.cycles_table())
     return result, how_read
 
 

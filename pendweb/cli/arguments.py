@@ -99,12 +99,12 @@ def add_output_options(
     group.add_argument("--decimal-comma", action="store_true", help="write that CSV with decimal commas")
     if has_report:
         group.add_argument("--report", type=Path, metavar="OUT.html", help="save a report that prints well")
-    parser.set_defaults(report=None, wrong_call=parser.error)
+    parser.set_defaults(report=None, cycles=None, wrong_call=parser.error)
     return group
 
 
 def checked_outputs(arguments: argparse.Namespace, *inputs: Path | None) -> Outputs:
-    outputs = Outputs(arguments.csv, arguments.report, arguments.decimal_comma)
+    outputs = Outputs(arguments.csv, arguments.report, arguments.decimal_comma, arguments.cycles)
     try:
         outputs.check(*inputs)
     except PendwebError as error:

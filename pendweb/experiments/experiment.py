@@ -11,6 +11,7 @@ from pendweb.experiments.run import Run
 from pendweb.experiments.tables import TableReading
 from pendweb.formats.csv_out import CsvTable
 from pendweb.formats.figures import Plot, Point, Shapes
+from pendweb.formats.notebook import OwnCurve
 from pendweb.formats.tables import Sheet, TableOptions
 from pendweb.records import Clock, Floats, Frame, Model, Recording, Refusal
 from pendweb.slices import Progressing, Slices
@@ -53,6 +54,19 @@ def setup_rule(attribute: str, si_per_unit: float = 1) -> NumberRule:
 
 
 SLOW_MOTION = {"slowed": SetupField("slowed", setup_rule("slowed"), describes="recording")}
+
+
+@dataclass(frozen=True)
+class Varied:
+    """What is changed from one run to the next, for a graph."""
+
+    control: str
+    preset: str  # of that graph
+    button: str
+    prompt: str
+    each: str  # over the fields of a batch
+    unit: str
+    si_per_unit: float
 
 
 @dataclass(frozen=True)
@@ -147,6 +161,8 @@ class Experiment(ABC):
     batch_columns: ClassVar[Mapping[str, tuple[str, float]]] = {}
     csv_name: ClassVar[str] = "angles"  # ends the name of a run's CSV file
     joins_trials: ClassVar[bool] = False  # several files are one run
+    varied: ClassVar[Varied | None] = None
+    takes_own_curve: ClassVar[bool] = False  # a motion that the student has computed, to compare
     makes_series: ClassVar[bool] = False
 
     @property
@@ -177,6 +193,10 @@ class Experiment(ABC):
     def csv_table(self, run: Run) -> CsvTable | None:
         """What can be saved of a run that has no result."""
         return None
+
+    def own_curve(self, name: str, sheet: Sheet) -> OwnCurve:
+        """Where `takes_own_curve`. May raise a refusal."""
+        raise Refusal("own-curve-not-angles")
 
     def batch_note(self, run: Run) -> str:
         """About a batch whose runs all have this one's set-up."""

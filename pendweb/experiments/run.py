@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from pendweb.analysis.setup import Setup
 from pendweb.formats.figures import Span
-from pendweb.formats.notebook import Contents, Entry, RunDetails, TableChoices
+from pendweb.formats.notebook import Contents, Entry, OwnCurve, RunDetails, TableChoices
 from pendweb.records import AnglePair, Caution, Marks, Model, Recording, Signal, Track
 from pendweb.words.language import say
 
@@ -32,19 +32,22 @@ class Run:
     table_data: bytes = field(default=b"", repr=False)
     finished: bool = True
     marks: Marks = field(default_factory=Marks)  # the recording already holds what came of them
+    own_curve: OwnCurve | None = None
 
     @classmethod
     def stored(cls, entry: Entry, details: RunDetails, contents: Contents) -> "Run":
         return cls(
             details.kind, contents.recording, entry.name, entry.notes, details.setup, details.model,
             details.span_s, details.choice, details.table, contents.table_data, details.finished, details.marks,
+            details.own_curve,
         )  # fmt: skip
 
     @property
     def details(self) -> RunDetails:
         return RunDetails(
-            self.kind, self.setup, self.model, self.span_s, self.choice, self.table, self.finished, self.marks
-        )
+            self.kind, self.setup, self.model, self.span_s, self.choice, self.table, self.finished, self.marks,
+            self.own_curve,
+        )  # fmt: skip
 
     @property
     def contents(self) -> Contents:

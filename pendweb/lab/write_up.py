@@ -19,7 +19,7 @@ class WriteUpForm:
 
     def view(self, topics: Iterable[Topic]) -> View:
         write_up = self._load()
-        sections = {
+        sections: dict[str, View] = {
             topic.name: {"section-chosen": Checkbox(topic.is_chosen(write_up)), "section-title": Text(topic.title)}
             for topic in topics
         }

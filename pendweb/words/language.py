@@ -15,6 +15,8 @@ Audience = Literal["page", "terminal", "python"]
 
 # A line may break before the sign, but not between it and the uncertainty.
 PLUS_OR_MINUS = " ±\N{NO-BREAK SPACE}"
+# No tape measure gives a length to more.
+SCHOOL_FIGURES = 4
 
 
 @dataclass(frozen=True)
@@ -135,8 +137,35 @@ def readout_text(readout: Readout) -> str:
     return _with_unit(f"> {digits}" if readout.is_lower_bound else digits, readout.unit)
 
 
+def school_text(quantity: Quantity, unit: str = "") -> str:
+    """For a sentence. Where the uncertainty lies beyond a school lab's digits, the value stands alone."""
+    decimals = school_decimals(quantity)
+    return measured(quantity, unit) if decimals is None else _with_unit(number(quantity.value, f".{decimals}f"), unit)
+
+
+def headline_text(readout: Readout, *, all_digits: bool = False) -> str:
+    """The value with its unit, and its uncertainty on a second line. One that is cut short is rounded up."""
+    if readout.value is None or readout.uncertainty is None:
+        return readout_text(readout)
+    quantity = Quantity(readout.value, readout.uncertainty).scaled(math.degrees(1) if readout.unit == "°" else 1)
+    if all_digits or (decimals := school_decimals(quantity)) is None:
+        value, _, uncertainty = measured(quantity).partition(PLUS_OR_MINUS)
+        return _with_unit(value, readout.unit) + (f"\n±\N{NO-BREAK SPACE}{uncertainty}" if uncertainty else "")
+    bound = number(math.ceil(quantity.uncertainty * 10**decimals) / 10**decimals, f".{decimals}f")
+    return school_text(quantity, readout.unit) + "\n" + say("± {uncertainty} or less", uncertainty=bound)
+
+
+def school_decimals(quantity: Quantity) -> int | None:
+    """None unless that is fewer than its uncertainty justifies."""
+    if quantity.decimals is None or not 0 < abs(quantity.value) < math.inf:
+        return None
+    decimals = max(0, SCHOOL_FIGURES - 1 - math.floor(math.log10(abs(quantity.value))))
+    return decimals if decimals < quantity.decimals else None
+
+
 def _with_unit(digits: str, unit: str) -> str:
-    return digits + unit if unit in ("", "°") else f"{digits} {unit}"
+    space = "\N{NO-BREAK SPACE}" if _language.audience == "page" else " "
+    return digits + unit if unit in ("", "°") else digits + space + unit
 
 
 class _LocalFormatter(string.Formatter):

@@ -73,10 +73,10 @@ def measured_briefly(quantity: Quantity, unit: str = "") -> str:
     return f"({measured(quantity.scaled(10.0**-power))})×10{str(power).translate(SUPERSCRIPTS)} {unit}".strip()
 
 
-def significant(value: float, figures: int = 3) -> str:
+def significant(value: float, figures: int = 3, *, keeps_zeros: bool = False) -> str:
     """0.0123 or 1.23×10⁻⁷."""
-    lead, _, exponent = number(value, f".{figures}g").partition("e")
+    lead, _, exponent = number(value, f"{'#' * keeps_zeros}.{figures}g").partition("e")
     if not exponent:
-        return lead
+        return lead.rstrip(".,")
     power = int(exponent.replace("−", "-"))
     return number(float(f"{value:.{figures}g}")) if 0 < power < 5 else f"{lead}×10{str(power).translate(SUPERSCRIPTS)}"

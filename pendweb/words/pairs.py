@@ -80,6 +80,10 @@ WORDS = {
     "double-horizon-not-reached": phrase(
         "The model still holds when the comparison ends, so its horizon is at least {seconds:.2f} s."
     ),
+    "own-curve-not-angles": phrase(
+        "Your own curve must be a table of the time and both angles, such as t_s, angle1_deg and angle2_deg."
+    ),
+    "own-curve-not-from-zero": phrase("Your own curve must begin at the release, with a time of 0."),
     "double-length-differs": phrase(
         "The motion is that of an upper link of {found_cm:.3g} cm, not {typed_cm:.3g} cm. Check that length, "
         "from joint to joint. If it is right, the recording runs {factor:.2g} times as long as life."

@@ -56,7 +56,7 @@ class Figure {
     const axes = JSON.stringify([plot.x_label, plot.y_label, plot.log_x, plot.log_y, plot.subject]);
     if (axes !== this.axes) this.zoomed = {};
     Object.assign(this, { plot, axes });
-    this.element.querySelector(".plot-summary").textContent = plot.summary;
+    this.element.querySelector("figcaption p").textContent = plot.summary;
     this.element.querySelector(".plot-equation").textContent = plot.equation ?? "";
     this.showLegend();
     if (this.inView || !this.chart) this.repaint();
@@ -243,7 +243,6 @@ class Figure {
   putBack() {
     this.element.prepend(this.body);
     this.element.style.minHeight = "";
-    this.tool("enlarge").focus({ preventScroll: true });
   }
 
   /** The engine draws the file, with the code that draws its reports. */

@@ -42,7 +42,7 @@ def test_a_slowed_video_gives_its_fit_its_angles_and_a_report(call, tmp_path):
     assert result["rms_deg"] < 0.5
     assert values(result["mode_periods_s"]) == approx(true_mode_periods_s(), rel=5e-3)
     angles = np.genfromtxt(tmp_path / "out.csv", delimiter=",", names=True)
-    assert angles.dtype.names == ("t_s", "angle1_deg", "angle2_deg")
+    assert angles.dtype.names[:3] == ("t_s", "angle1_deg", "angle2_deg")
     assert angles["angle1_deg"] == approx(np.degrees(film.motion.angles_rad(angles["t_s"])[0]), abs=2)
     assert (tmp_path / "out.html").read_text(encoding="utf-8").count("<figure") == 6
     assert call("double", "out.csv", "--json")[1]["rms_deg"] == approx(result["rms_deg"], rel=0.01)
@@ -54,6 +54,37 @@ def test_the_horizon_is_that_of_the_set_ups_model_if_there_is_one(call, tmp_path
     assert own["horizon_s"] == own["leaves_band_at_s"] < fitted["horizon_s"]
     assert own["rms_deg"] == fitted["rms_deg"] < own["models"]["setup"]["rms_deg"]
     assert "leaves the band of your model" in call("double", "double.csv", "--setup", "rig.toml")[1]
+
+
+def test_the_csv_gains_the_models_the_band_and_the_trials_beside_the_measured_rows(call, tmp_path):
+    (tmp_path / "rig.toml").write_text(SETUP)
+    (tmp_path / "again.csv").write_bytes(angles_table(again := measured(duration_s=5, seed=1)))
+    assert call("double", "double.csv", "again.csv", "--setup", "rig.toml", "--csv", "out.csv")[0] == 0
+    table = np.genfromtxt(tmp_path / "out.csv", delimiter=",", names=True)
+    assert table["angle2_deg"] == approx(np.degrees([*PAIR.angle2_rad, *again.angle2_rad]), abs=0.01)
+    early = table[(table["since_release_s"] > 0.05) & (table["since_release_s"] < 0.5)]
+    first, second = np.split(early, 2)
+    assert early["fitted_lower_deg"] == approx(early["angle2_deg"], abs=1.5)
+    assert first["mean_upper_deg"] == approx((first["angle1_deg"] + second["angle1_deg"]) / 2, abs=0.3)
+    assert np.mean(early["spread_upper_deg"]) == approx(0.08, abs=0.05)
+    assert np.all(early["band_low95_lower_deg"] < early["model_lower_deg"])
+    assert np.all(early["model_lower_deg"] < early["band_high95_lower_deg"])
+    assert call("double", "out.csv", "--json")[1]["trials"] == 2
+
+
+def test_the_students_own_curve_is_judged_by_when_it_strays(call, tmp_path):
+    call("double", "double.csv", "--csv", "out.csv")
+    table = np.genfromtxt(tmp_path / "out.csv", delimiter=",", names=True)
+    table = table[np.isfinite(table["fitted_upper_deg"])]
+    time_s = table["since_release_s"]
+    drifting = table["angle1_deg"] + 10 * (time_s / 2) ** 4
+    columns = [("t_s", time_s), ("angle1_deg", drifting), ("angle2_deg", table["angle2_deg"])]
+    (tmp_path / "mine.csv").write_bytes(table_of(columns))
+    result = call("double", "double.csv", "--curve", "mine.csv", "--json", "--report", "out.html")[1]
+    assert result["own_curve_strays_at_s"] == approx(2, abs=0.2)
+    assert "“mine.csv” strays 10°" in (tmp_path / "out.html").read_text(encoding="utf-8")
+    (tmp_path / "late.csv").write_bytes(table_of([("t_s", time_s + 9), *columns[1:]]))
+    assert "must begin at the release" in call("double", "double.csv", "--curve", "late.csv")[2]
 
 
 def test_coupled_pendulums_give_their_modes_longest_first(call, tmp_path):

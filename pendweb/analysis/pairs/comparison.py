@@ -78,7 +78,10 @@ class Comparison:
     def until_they_part(self, *models: Prediction) -> PairSamples:
         """The measured motion, until a little after the last of these models has strayed."""
         last_s = max(math.inf if model.strays_at_s is None else model.strays_at_s for model in models)
-        return self.repeats.mean.during(0, last_s + SHOWN_PAST_HORIZON_SWINGS * self.fit.motion.swing_s)
+        return self.shown_past(last_s)
+
+    def shown_past(self, horizon_s: float) -> PairSamples:
+        return self.repeats.mean.during(0, horizon_s + SHOWN_PAST_HORIZON_SWINGS * self.fit.motion.swing_s)
 
     def cautions(self) -> Iterator[Caution]:
         yield from self.fit.cautions
@@ -127,8 +130,11 @@ def compare(fit: DoubleFit, rig: Rig | None, chosen: int | None = None) -> Gener
 
 def _predicted(model: FittedModel, repeats: Repeats) -> Prediction:
     states = motion_of(model.balance, repeats.start, repeats.mean.time_s)
-    has_strayed = np.abs(wrapped(states[:2] - repeats.mean.angles_rad)) > STRAY_RAD
-    return Prediction(states, model.rms_rad, _first_failure_s(repeats.mean, has_strayed))
+    return Prediction(states, model.rms_rad, strays_at_s(repeats.mean, states[:2]))
+
+
+def strays_at_s(measured: PairSamples, angles_rad: Floats) -> float | None:
+    return _first_failure_s(measured, np.abs(wrapped(angles_rad - measured.angles_rad)) > STRAY_RAD)
 
 
 def _outside(forecast: Forecast, measured: PairSamples, margin_rad: float) -> Mask:

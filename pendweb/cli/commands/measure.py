@@ -37,9 +37,10 @@ def add_to(commands: Commands) -> None:
     parser = commands.add_parser("double", help="fit a double pendulum and find how long its model holds")
     parser.add_argument("files", type=Path, nargs="+", metavar="FILE", help="a video or a table; several are trials")
     parser.add_argument("--setup", type=Path, metavar="FILE", help="a TOML file with your model of the two links")
+    parser.add_argument("--curve", type=Path, metavar="FILE", help="a table of both angles that you have computed")
     _add_pair_options(parser, "if it is not found: twice, for the elbow and then the tip in any one frame")
     _add_marks(parser, "twice for each time: the elbow, then the tip, to be followed from there")
-    parser.set_defaults(plan=lambda given: double_plan(given.setup, given.slowed))
+    parser.set_defaults(plan=lambda given: double_plan(given.setup, given.slowed, given.curve))
 
     parser = commands.add_parser("coupled", help="measure the modes and the beat of two coupled pendulums")
     parser.add_argument("files", type=Path, nargs=1, metavar="FILE", help="a video or a table")
@@ -71,6 +72,7 @@ def _add_measure(commands: Commands) -> None:
     _add_marks(parser, "the bob is at this pixel at this time; one starts the tracker there, and more correct it")
     add_table_options(parser)
     group = add_output_options(parser, "save the angles, or the table of several files")
+    group.add_argument("--cycles", type=Path, metavar="OUT.csv", help="save the time, peak and period of each cycle")
     group.add_argument("--details", action="store_true", help="also print the spectrum, the models and the friction")
     parser.set_defaults(plan=_simple_plan)
 
@@ -108,7 +110,7 @@ def _add_marks(parser: argparse.ArgumentParser, marks_help: str) -> None:
 def run(arguments: argparse.Namespace) -> int:
     if arguments.end is not None and arguments.end <= (arguments.start or 0):
         arguments.wrong_call("--end must come after --start")
-    outputs = checked_outputs(arguments, *arguments.files, arguments.setup)
+    outputs = checked_outputs(arguments, *arguments.files, arguments.setup, getattr(arguments, "curve", None))
     plan: Run = arguments.plan(arguments)
     experiment = experiment_of(plan.kind)
     points_px = arguments.point[-1:] if experiment.taps_needed == 1 else arguments.point
@@ -141,6 +143,7 @@ def _print(result: Result, how_read: tuple[str, ...], in_detail: bool) -> None:
 
 def _show_batch(batch: Batch, outputs: Outputs, as_json: bool) -> int:
     outputs.save(batch)
+    outputs.save_cycles(batch.cycles_table())
     if as_json:
         print_json([{"file": name, **_as_json(outcome)} for name, outcome in batch.outcomes])
     else:

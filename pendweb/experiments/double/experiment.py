@@ -6,6 +6,7 @@ from functools import partial
 from pendweb.analysis.pairs.comparison import Rig, compare
 from pendweb.analysis.pairs.double_fit import fit_double
 from pendweb.experiments.double import rig
+from pendweb.experiments.double.own_curve import own_curve_in
 from pendweb.experiments.double.parameters import fitted_parameters
 from pendweb.experiments.double.result import HORIZON, LABELS, RESIDUAL, DoubleResult
 from pendweb.experiments.experiment import SLOW_MOTION, TICK_BOX, Recorder, Sample, SetupField, Sight
@@ -14,6 +15,8 @@ from pendweb.experiments.pairs.experiment import PairExperiment
 from pendweb.experiments.result import Result
 from pendweb.experiments.run import Run
 from pendweb.formats.figures import Point
+from pendweb.formats.notebook import OwnCurve
+from pendweb.formats.tables import Sheet
 from pendweb.records import Clock, Model, Refusal
 from pendweb.slices import Progressing
 from pendweb.words.language import measured, number, phrase, say
@@ -44,7 +47,7 @@ class Double(PairExperiment):
     fields = FIELDS | SLOW_MOTION
     headline = HORIZON, RESIDUAL
     labels = LABELS
-    joins_trials = True
+    joins_trials = takes_own_curve = True
     marking_tools = "elbow", "tip", "pivot"
 
     def recorder(self, clock: Clock, taps_px: Sequence[Point] = ()) -> Recorder:
@@ -77,6 +80,9 @@ class Double(PairExperiment):
             values |= {f"{link}-mass": mass_kg, f"{link}-length": length_m}
         model = rig.completed(values)
         return Sample(sample_double_film().frames(), Run(self.kind, model=model), partial(_truth_rows, model))
+
+    def own_curve(self, name: str, sheet: Sheet) -> OwnCurve:
+        return own_curve_in(name, sheet)
 
     def completed(self, model: Model) -> Model:
         return rig.completed(model)

@@ -23,15 +23,15 @@ def comparison_plots(comparison: Comparison) -> list[Plot]:
     shown = comparison.until_they_part(comparison.of_rig or comparison.fitted)
 
     def plot(label: str, *curves: Curve) -> Plot:
-        return _plot(label, comparison.fails_at_s, curves)
+        return plot_from_the_release(label, comparison.fails_at_s, curves)
 
     def angle_plot(label: str, link: int) -> Plot:
         if forecast is None:
             return plot(
-                label, _modelled(comparison, shown, comparison.fitted, link), *_measured(comparison, shown, link)
+                label, _modelled(comparison, shown, comparison.fitted, link), *measured_curves(comparison, shown, link)
             )
         band = (forecast.angle1_rad, forecast.angle2_rad)[link]
-        return plot(label, *band_curves(forecast.time_s, band, 1 / DEGREE), *_measured(comparison, shown, link))
+        return plot(label, *band_curves(forecast.time_s, band, 1 / DEGREE), *measured_curves(comparison, shown, link))
 
     plots = [angle_plot(say("Upper angle (°)"), 0), angle_plot(say("Lower angle (°)"), 1)]
     if rig and forecast:
@@ -50,8 +50,11 @@ def friction_plots(comparison: Comparison) -> list[Plot]:
     """The lower link, which shows a deviation first, on one clock for both models."""
     models = comparison.frictionless, comparison.fitted
     shown = comparison.until_they_part(*models)
-    seen, label = _measured(comparison, shown, link=1), say("Lower angle (°)")
-    return [_plot(label, model.strays_at_s, (_modelled(comparison, shown, model, link=1), *seen)) for model in models]
+    seen, label = measured_curves(comparison, shown, link=1), say("Lower angle (°)")
+    return [
+        plot_from_the_release(label, model.strays_at_s, (_modelled(comparison, shown, model, link=1), *seen))
+        for model in models
+    ]
 
 
 def deviation_plot(comparison: Comparison) -> Plot:
@@ -75,7 +78,7 @@ def named_models(comparison: Comparison) -> dict[Prediction, tuple[str, Colour]]
     return models | {comparison.of_rig: (say("Your model"), "blue")} if comparison.of_rig else models
 
 
-def _plot(label: str, fails_at_s: float | None, curves: tuple[Curve, ...]) -> Plot:
+def plot_from_the_release(label: str, fails_at_s: float | None, curves: tuple[Curve, ...]) -> Plot:
     plot = Plot(say("Time from the release (s)"), label, curves, say("The model holds to the end."))
     if fails_at_s is None:
         return plot
@@ -83,7 +86,7 @@ def _plot(label: str, fails_at_s: float | None, curves: tuple[Curve, ...]) -> Pl
     return replace(plot, summary=summary, selection=(0, fails_at_s))
 
 
-def _measured(comparison: Comparison, shown: PairSamples, link: int) -> tuple[Curve, ...]:
+def measured_curves(comparison: Comparison, shown: PairSamples, link: int) -> tuple[Curve, ...]:
     time_s, angle_deg = with_gaps(shown.time_s, shown.angles_rad[link] / DEGREE)
     if (deviation_rad := comparison.repeats.deviation_rad) is None:
         return (Curve(say("Measured"), time_s, angle_deg, "ink"),)

@@ -3,10 +3,13 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from pendweb.analysis.pairs.comparison import Comparison
+from pendweb.experiments.double.own_curve import own_curve_blocks, own_strays_at_s
 from pendweb.experiments.double.parameters import fitted_parameters, parameters_blocks, rig_table
 from pendweb.experiments.double.plots import comparison_plots, deviation_plot, friction_plots, named_models
+from pendweb.experiments.double.table import comparison_table
 from pendweb.experiments.pairs.angles import Angles, PairMeasured, angles_plot
 from pendweb.experiments.result import Overview, Result, Topic
 from pendweb.experiments.run import Run
@@ -18,7 +21,7 @@ from pendweb.words import Notice, notice
 from pendweb.words.language import phrase, readout_text, say
 
 LABELS = phrase("Upper link"), phrase("Lower link")
-HORIZON = Readout("horizon", phrase("Horizon"), "s")
+HORIZON = Readout("horizon", phrase("The model holds for"), "s")
 RESIDUAL = Readout("residual", phrase("Residual of the fit"), "°")
 # With less of the residual than this gone, friction is not what the model lacks.
 NOTABLE_FRICTION_SHARE = 0.1
@@ -47,6 +50,7 @@ class DoubleMeasurement(PairMeasured):
     frames: int
     tracked: int
     warnings: tuple[Notice, ...]
+    own_curve_strays_at_s: float | None = None  # None without such a curve, or if it is never 10° off
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,16 +100,17 @@ class DoubleResult(Result):
             "Both angles. The shaded free swing from {start:.1f} to {end:.1f} s is compared.", start=start_s, end=end_s
         )
         remark = say(
-            "The horizon is how long a forecast from the release holds. "
-            "The residual is how closely the model fits short pieces."
+            "The time counts from the release. The residual is how closely the model fits short pieces of the motion."
         )
         headline = self._lasting(comparison.fails_at_s), RESIDUAL.of(comparison.fitted.rms_rad)
         plot = angles_plot(trial.recording, LABELS, summary, (start_s, end_s))
         return Overview(headline, remark, plot, notes=self.angles.timing_lines())
 
     def topics(self) -> tuple[Topic, ...]:
+        own_blocks, has_own = partial(own_curve_blocks, self.run.own_curve, self.comparison), bool(self.run.own_curve)
         return (
             Topic("against", say("Model against experiment"), self._comparison_blocks, is_unfolded=True),
+            Topic("own", say("Your own curve"), own_blocks, uses_setup=True, is_unfolded=has_own, is_in_report=has_own),
             Topic("bearings", say("What friction explains"), self._friction_blocks, is_unfolded=True),
             Topic("parameters", say("Fitted parameters"), lambda: parameters_blocks(self.comparison)),
         )
@@ -144,10 +149,11 @@ class DoubleResult(Result):
             frames=self.angles.frames,
             tracked=self.angles.tracked,
             warnings=tuple(map(notice, self.cautions)),
+            own_curve_strays_at_s=own_strays_at_s(own, comparison) if (own := self.run.own_curve) else None,
         ).made_from(self)
 
     def csv_table(self) -> CsvTable:
-        return self.angles.csv_table()
+        return comparison_table(self.angles, self.comparison, self.run.own_curve)
 
     def _lasting(self, fails_at_s: float | None) -> Readout:
         if fails_at_s is None:

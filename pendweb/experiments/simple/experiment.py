@@ -17,6 +17,7 @@ from pendweb.experiments.experiment import (
     SensorRecorder,
     SetupField,
     Sight,
+    Varied,
     setup_rule,
 )
 from pendweb.experiments.result import Overview, Result
@@ -72,6 +73,15 @@ class Simple(Experiment):
     value_columns = phrase("Column that swings"), phrase("Its y column, for a position")
     batch_columns = BATCH_COLUMNS
     makes_series = True
+    varied = Varied(
+        "length",
+        "length",
+        phrase("Next length"),
+        phrase("Type the next length."),
+        phrase("The length in each"),
+        "cm",
+        CENTIMETRE,
+    )
     marking_tools: ClassVar[tuple[MarkingTool, ...]] = "bob", "pivot", "moments"
     is_pendulum: ClassVar[bool] = True
 

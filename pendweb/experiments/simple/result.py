@@ -16,13 +16,14 @@ from pendweb.experiments.simple.fitted import FittedRun
 from pendweb.experiments.simple.measurement import Measurement
 from pendweb.experiments.simple.plots import angle_plot, cycle_plot, moment_shapes, track_drawing, trail_shapes
 from pendweb.experiments.simple.topics import topics_of
+from pendweb.experiments.simple.topics.cycles import cycles_csv
 from pendweb.formats.csv_out import CsvTable
 from pendweb.formats.figures import Readout, Shapes, Table
 from pendweb.formats.notebook import Summary, summary_of
 from pendweb.formats.report import Block
 from pendweb.records import Caution, Quantity, Track
 from pendweb.words import notice
-from pendweb.words.language import measured, number, phrase, say
+from pendweb.words.language import measured, number, phrase, say, school_text
 
 if TYPE_CHECKING:
     from pendweb.experiments.simulation.overlay import MeasuredSwing
@@ -51,7 +52,7 @@ class SimpleResult(FittedRun, Result):
 
     @property
     def verdict(self) -> str:
-        period = measured(self.swing.period_s, "s")
+        period = school_text(self.swing.period_s, "s")
         if self.cautions:
             return say("The period is {period}.", period=period)
         if self.g_m_s2:
@@ -176,6 +177,9 @@ class SimpleResult(FittedRun, Result):
     def _pendulums_period_s(self) -> Quantity | None:
         """What moves in a straight line may be no pendulum, and then implies no length."""
         return None if self.likelier_kind else self.best_period_s
+
+    def cycles_table(self) -> CsvTable:
+        return cycles_csv(self)
 
     def _health_line(self) -> str:
         health = self.swing.health

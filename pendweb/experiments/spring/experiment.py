@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from pendweb.analysis.setup import Setup
 from pendweb.analysis.swing import Swing
-from pendweb.experiments.experiment import SLOW_MOTION, Recorder, Sample, SetupField, Sight, setup_rule
+from pendweb.experiments.experiment import SLOW_MOTION, Recorder, Sample, SetupField, Sight, Varied, setup_rule
 from pendweb.experiments.result import Overview, Result
 from pendweb.experiments.run import Run
 from pendweb.experiments.simple.experiment import Simple
@@ -48,6 +48,9 @@ class Spring(Simple):
     fields = FIELDS | SLOW_MOTION
     batch_columns = BATCH_COLUMNS
     marking_tools = "bob", "moments"
+    varied = Varied(
+        "mass", "spring", phrase("Next mass"), phrase("Type the next mass."), phrase("The mass in each"), "g", GRAM
+    )
     csv_name = "displacements"
     is_pendulum = False
 

@@ -19,7 +19,7 @@ from pendweb.formats.figures import Readout, Table
 from pendweb.formats.notebook import Summary
 from pendweb.formats.report import Block
 from pendweb.records import Caution, Quantity, Track
-from pendweb.words.language import measured, number, phrase, say
+from pendweb.words.language import measured, number, phrase, say, school_text
 from pendweb.words.numbers import GRAM
 
 STIFFNESS = Readout("spring-constant", phrase("Spring constant, k"), "N/m")
@@ -59,7 +59,7 @@ class OnASpring(Result):
 
     @property
     def verdict(self) -> str:
-        period = measured(self.period_s, "s")
+        period = school_text(self.period_s, "s")
         if self.cautions:
             return say("The period is {period}.", period=period)
         if self.k_n_m:

@@ -3,6 +3,7 @@
 from pendweb.formats.notebook.entries import (
     Entry,
     Findings,
+    OwnCurve,
     Rival,
     RunDetails,
     Summary,
@@ -15,6 +16,6 @@ from pendweb.formats.notebook.files import Whole, entry_text, notebook_bytes, re
 from pendweb.formats.notebook.samples import Contents
 
 __all__ = [
-    "Contents", "Entry", "Findings", "Rival", "RunDetails", "Summary", "TableChoices", "Whole", "WriteUp",
+    "Contents", "Entry", "Findings", "OwnCurve", "Rival", "RunDetails", "Summary", "TableChoices", "Whole", "WriteUp",
     "entry_text", "new_id", "notebook_bytes", "read_entry", "read_notebook", "summary_of",
 ]  # fmt: skip

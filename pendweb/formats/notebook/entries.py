@@ -79,6 +79,21 @@ class TableChoices:
 
 
 @dataclass(frozen=True)
+class OwnCurve:
+    """A motion that the student has computed, at even steps from the release."""
+
+    name: str
+    start_s: float
+    step_s: float
+    angle1_rad: tuple[float, ...]
+    angle2_rad: tuple[float, ...]
+
+    def __post_init__(self) -> None:
+        if not (self.step_s > 0 and len(self.angle1_rad) == len(self.angle2_rad) > 1):
+            raise WrongShape
+
+
+@dataclass(frozen=True)
 class RunDetails:
     kind: str = "simple"
     setup: Setup = field(default_factory=Setup)
@@ -88,6 +103,7 @@ class RunDetails:
     table: TableChoices | None = None
     finished: bool = True
     marks: Marks = field(default_factory=Marks)
+    own_curve: OwnCurve | None = None
 
 
 @dataclass(frozen=True)

@@ -228,12 +228,12 @@ class Acquisition:
         self._save(replace(before, name=self.run.name, setup=self.run.setup, model=self.run.model))
         self._fire("fit")
 
-    def edit(self, what: str, change: Callable[[Run], Run], *, whole_batch: bool = False) -> None:
+    def edit(self, what: str, change: Callable[[Run], Run], *, whole_batch: bool = False, only_id: str = "") -> None:
         """Edits of the same thing that follow each other are undone together."""
-        run_ids = [self.run_id, *(self.batch_ids if whole_batch else ())]
+        run_ids = [only_id or self.run_id, *(self.batch_ids if whole_batch else ())]
         before = {run_id: run for run_id in run_ids if (run := self.store.run(run_id))}
         after = {run_id: change(run) for run_id, run in before.items()}
-        self._draft = after.get(self.run_id) or change(self._draft)
+        self._draft = after.get(self.run_id) or (self._draft if only_id else change(self._draft))
         if after == before:
             return
         if not self.is_recording:

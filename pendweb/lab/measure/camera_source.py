@@ -91,6 +91,9 @@ class CameraSource(Source):
         self._acquisition.begin(self._camera.clock)
         return (self._camera.start(self._timers_s["countdown"]),)
 
+    def get_ready(self) -> Sequence[Effect]:
+        return () if self._camera else (Command("camera.on"),)
+
     def stop(self) -> Sequence[Effect]:
         return self._end("")
 

@@ -10,6 +10,7 @@ from pendweb.lab.measure.acquisition import Acquisition
 from pendweb.lab.measure.camera_source import CameraFrame, CameraSource
 from pendweb.lab.measure.file_source import FileSource
 from pendweb.lab.measure.files import VideoFrame, VideoScrubbed
+from pendweb.lab.measure.next_run import NextRun
 from pendweb.lab.measure.result_view import ResultView
 from pendweb.lab.measure.run_report import RunReport
 from pendweb.lab.measure.sample_source import SampleSource
@@ -37,6 +38,7 @@ class MeasurePanel:
         csv_style, shared = CsvStyle(), (self._acquisition, self._setup, self._use)
         self._result_view = ResultView(handlers, self._acquisition, csv_style)
         self._report = RunReport(handlers, self._acquisition)
+        self._next = NextRun(handlers, self._acquisition, self._setup)
         self._camera, self._files = CameraSource(handlers, *shared), FileSource(handlers, *shared, csv_style)
         SampleSource(handlers, *shared)
         self._sensor = SensorSource(handlers, *shared)
@@ -45,7 +47,7 @@ class MeasurePanel:
         self._remembered_id = ""
         self._growing = Throttle(GROW_EVERY_S)
         self._run_view: View | None = None  # kept between refreshes, since the view is asked for at every frame
-        handlers.on(Pressed, self._start_or_stop, "start", "stop")
+        handlers.on(Pressed, self._switch, "start", "stop", "next-run")
         handlers.on(Pressed, lambda _: self._acquisition.undo(), "undo")
         handlers.on(Touched, self._touch, "overlay")
         handlers.on(Pressed, self._follow_taps, "follow-taps")
@@ -84,6 +86,7 @@ class MeasurePanel:
                 self._report.view(),
                 self._files.table.view(),
                 self._own_view(),
+                self._next.view(),
             )
             self._run_view = {
                 name: part for view in (*parts, self._files.batch.view(is_batch_current)) for name, part in view.items()
@@ -140,13 +143,19 @@ class MeasurePanel:
         self._acquisition.put_down()
         return effects
 
-    def _start_or_stop(self, event: Pressed) -> Sequence[Effect]:
+    def _switch(self, event: Pressed) -> Sequence[Effect]:
         if event.now_s < self._switched_s + DOUBLE_TAP_S:
             return ()
         self._switched_s = event.now_s
         if event.control == "stop":
             return self._source.stop()
+        if event.control == "next-run":
+            return self._go_to_the_next() if self._next.is_offered else ()
         return (self._sensor if self._source is self._sensor else self._camera).start(event)
+
+    def _go_to_the_next(self) -> Sequence[Effect]:
+        self._next.ask()
+        return self._source.get_ready()
 
     def _tick(self, event: Tick) -> None:
         self._source.tick(event.now_s)

@@ -7,12 +7,17 @@ from pendweb.analysis.swing import smoothed
 from pendweb.experiments.kinds import KINDS, as_kind
 from pendweb.experiments.result import Hint, Overview, Result, Topic
 from pendweb.formats.figures import Plot, Readout, Span, Table
+from pendweb.formats.notebook import OwnCurve, new_id
 from pendweb.formats.report import Block
+from pendweb.formats.tables import TableOptions, read_sheet
+from pendweb.formats.tables.sheet import naming
 from pendweb.lab.downloads import CsvStyle, file_stem
-from pendweb.lab.events import Edited, Effect, Handlers, Navigate, Pressed, Send, SpanChosen, Toggled
+from pendweb.lab.events import Edited, Effect, FilePicked, Handlers, Navigate, Pressed, Send, SpanChosen, Toggled
 from pendweb.lab.measure.acquisition import Acquisition
-from pendweb.lab.view import Button, Checkbox, Choice, Part, Progress, Rows, Sentences, Shown, Text, View, stacked
-from pendweb.words.language import number, readout_text, say
+from pendweb.lab.view import Button, Checkbox, Choice, Part, Progress, Rows, Sentences, Shown, Text, View
+from pendweb.records import Refusal
+from pendweb.words import explain
+from pendweb.words.language import headline_text, number, say
 
 
 class ResultView:
@@ -20,13 +25,15 @@ class ResultView:
 
     def __init__(self, handlers: Handlers, acquisition: Acquisition, csv_style: CsvStyle) -> None:
         self._acquisition, self._csv_style = acquisition, csv_style
-        self._smooth = False
+        self._smooth = self._all_digits = False
         self._is_unfolded: dict[str, bool] = {}
         self._plots: tuple[object, View] = None, {}
         self._topics: dict[str, tuple[object, Rows]] = {}
         self._is_trying_a_stretch = self._is_stretch_refused = False
         self._run_id = ""
+        self._own_curve_refusal: Refusal | None = None
         handlers.on(Toggled, self._set_smooth, "smooth")
+        handlers.on(Pressed, self._switch_digits, "all-digits")
         handlers.on(Toggled, self._unfold, "topic")
         handlers.on(SpanChosen, self._choose_span, "angle-plot")
         handlers.on(Pressed, lambda _: self._choose_stretch(span_s=None), "whole-run")
@@ -35,6 +42,9 @@ class ResultView:
         handlers.on(Pressed, self._use_likelier_kind, "use-likelier-kind")
         handlers.on(Edited, lambda event: csv_style.choose(event.text), "csv-style")
         handlers.on(Pressed, self._download, "download")
+        handlers.on(Pressed, self._download_cycles, "download-cycles")
+        handlers.on(FilePicked, self._take_own_curve, "own-curve")
+        handlers.on(Pressed, lambda _: self._set_own_curve(None), "own-curve-remove")
         handlers.on(Pressed, self._simulate, "simulate-this")
 
     def reword(self) -> None:
@@ -45,6 +55,7 @@ class ResultView:
         acquisition = self._acquisition
         if self._run_id != acquisition.run_id:
             self._run_id, self._is_trying_a_stretch, self._is_stretch_refused = acquisition.run_id, False, False
+            self._own_curve_refusal = None
             self.reword()
         if self._is_trying_a_stretch and acquisition.phase != "fitting":
             self._is_trying_a_stretch, self._is_stretch_refused = False, acquisition.phase == "failed"
@@ -74,7 +85,10 @@ class ResultView:
         if self._plots[0] != (basis, self._smooth) or basis is None:
             plots = {"angle-plot": overview.plot and self._smoothed(overview.plot), "cycle-plot": overview.cycle_plot}
             self._plots = (basis, self._smooth), {name: plot for name, plot in plots.items() if plot}
-        view: dict[str, Part] = {"headline": _readouts(overview.headline), "readouts": _readouts(overview.readouts)}
+        view: dict[str, Part] = {
+            "headline": self._readouts(overview.headline),
+            "readouts": self._readouts(overview.readouts),
+        }
         view |= {"remark": Text(overview.remark)} if overview.remark else {}
         if overview.plot:
             view["angle-card"] = Shown()
@@ -96,6 +110,7 @@ class ResultView:
 
     def _result_view(self, result: Result) -> View:
         view: dict[str, Part] = {**self._recording_view(), "run-details": Shown(), "csv-style": self._csv_style.view()}
+        view["all-digits"] = Button(pressed=self._all_digits)
         view["topics"] = Rows({topic.name: self._topic_view(topic, result) for topic in result.topics()})
         if result.warnings:
             view["warnings"] = Sentences(result.warnings)
@@ -114,13 +129,23 @@ class ResultView:
             view["free-swing"] = Choice(str(chosen), tuple((str(index), label) for index, label in enumerate(labels)))
         if result.for_the_simulator():
             view["simulate-this"] = Button()
+        return view | dict(self._files_view(result))
+
+    def _files_view(self, result: Result) -> View:
+        view: dict[str, Part] = {"download-cycles": Button()} if result.cycles_table() else {}
+        if self._acquisition.experiment.takes_own_curve:
+            view["own-curve-offer"] = Shown()
+        if result.run.own_curve:
+            view["own-curve-remove"] = Button()
+        if self._own_curve_refusal:
+            view["own-curve-refusal"] = Text(explain(self._own_curve_refusal), state="warning")
         return view
 
     def _topic_view(self, topic: Topic, result: Result) -> View:
         is_unfolded = self._is_unfolded.get(topic.name, topic.is_unfolded)
         view: dict[str, Part] = {"topic": Checkbox(is_unfolded), "topic-title": Text(topic.title)}
         if is_unfolded:
-            basis = result.fit, result.run.setup if topic.uses_setup else None
+            basis = result.fit, (result.run.setup, result.run.own_curve) if topic.uses_setup else None
             if self._topics.get(topic.name, (None,))[0] != basis:
                 blocks = enumerate(filter(None, topic.blocks()))
                 self._topics[topic.name] = basis, Rows({str(index): _block_view(block) for index, block in blocks})
@@ -131,6 +156,13 @@ class ResultView:
         if not self._smooth or len(plot.curves) > 1:
             return plot
         return replace(plot, curves=tuple(replace(curve, y=smoothed(curve.x, curve.y)) for curve in plot.curves))
+
+    def _readouts(self, readouts: Sequence[Readout]) -> Rows:
+        texts = {each: Text(headline_text(each, all_digits=self._all_digits), each.value) for each in readouts}
+        return Rows({it.name: {"readout-label": Text(say(it.label)), "readout": text} for it, text in texts.items()})
+
+    def _switch_digits(self, _: Pressed) -> None:
+        self._all_digits = not self._all_digits
 
     def _set_smooth(self, event: Toggled) -> None:
         self._smooth = event.is_on
@@ -174,20 +206,28 @@ class ResultView:
             else ()
         )
 
+    def _download_cycles(self, _: Pressed) -> Sequence[Effect]:
+        table = self._acquisition.result.cycles_table() if self._acquisition.result else None
+        return (self._csv_style.download(f"{file_stem(self._acquisition.run.name)}-cycles", *table),) if table else ()
+
+    def _take_own_curve(self, event: FilePicked) -> None:
+        try:
+            with naming(event.name):
+                sheet = read_sheet(event.name, event.data, TableOptions())
+                self._set_own_curve(self._acquisition.experiment.own_curve(event.name, sheet))
+        except Refusal as refusal:
+            self._own_curve_refusal = refusal
+
+    def _set_own_curve(self, curve: OwnCurve | None) -> None:
+        self._own_curve_refusal = None
+        self._is_unfolded.pop("own", None)
+        self._acquisition.edit(new_id(), lambda run: replace(run, own_curve=curve))
+
     def _simulate(self, _: Pressed) -> Sequence[Effect]:
         from pendweb.lab.simulate.live import OverlayRequested  # brings every solver, which measuring does not need
 
         swing = self._acquisition.result.for_the_simulator() if self._acquisition.result else None
         return (Send("simulate", OverlayRequested(swing())), Navigate("simulate")) if swing else ()
-
-
-def _readouts(readouts: Sequence[Readout]) -> Rows:
-    return Rows(
-        {
-            each.name: {"readout-label": Text(say(each.label)), "readout": stacked(readout_text(each), each.value)}
-            for each in readouts
-        }
-    )
 
 
 def _block_view(block: Block) -> View:

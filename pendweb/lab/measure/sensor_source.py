@@ -84,6 +84,9 @@ class SensorSource(Source):
         self._acquisition.begin("sensor", recorder=self._recorder)
         return ()
 
+    def get_ready(self) -> Sequence[Effect]:
+        return () if self._is_on else (Command("sensor.on"),)
+
     def stop(self) -> Sequence[Effect]:
         return self._end("")
 

@@ -55,6 +55,15 @@ class SetupForm:
     def turn_to_the_next_run(self) -> None:
         self._next_chosen_at = self._acquisition.run_id
 
+    def ask_anew(self, control: str) -> None:
+        """For the next run. The last run's value is emptied, or it would pass for the new one if that is forgotten."""
+        key, plan = self.experiment.fields[control].key, self._plan
+        if key not in self._typed_for_next:
+            self._typed_for_next.add(key)
+            self._plans[plan.kind] = self._with(plan, {key: None})
+        self.turn_to_the_next_run()
+        self._texts_gave = None
+
     def turn_to_this_run(self) -> None:
         self._next_chosen_at = ""
 
@@ -82,8 +91,10 @@ class SetupForm:
                 view |= {"setup-trouble": Text(error)} if error else {}
             elif field.options:
                 view[control] = Choice(str(value))
+            elif self._differs_in_the_batch(field):
+                view[control] = Field("")
             else:
-                view[control] = Field(self._texts.get(control, _text_of(field, value)), error)
+                view[control] = Field(self._texts.get(control, text_of(field, value)), error)
         count = len({acquisition.run_id, *acquisition.batch_ids} & acquisition.store.entries.keys())
         this = say("These {count} runs", count=count) if count > 1 else say("This run")
         view["edit-this"] = Button(this, enabled=bool(acquisition.run_id), pressed=not self.edits_next)
@@ -107,6 +118,10 @@ class SetupForm:
     @property
     def _target(self) -> Run:
         return self._plan if self.edits_next else self._acquisition.run
+
+    def _differs_in_the_batch(self, field: SetupField) -> bool:
+        runs = map(self._acquisition.store.run, (self._acquisition.run_id, *self._acquisition.batch_ids))
+        return not self.edits_next and len({run.setup_value(field.key) for run in runs if run}) > 1
 
     def _choose_kind(self, event: Edited) -> Sequence[Effect]:
         if event.text == self._acquisition.run.kind or event.text not in KINDS:
@@ -156,7 +171,7 @@ class SetupForm:
                     value = self._texts[control]
                 judged = judged.with_setup_values({field.key: value})
             except Refusal as refusal:
-                self._texts.setdefault(control, _text_of(field, value))
+                self._texts.setdefault(control, text_of(field, value))
                 self._refusals[control] = Refusal(refusal.code, **refusal.facts)
         return {field.key: judged.setup_value(field.key) for field in self.experiment.fields.values()}
 
@@ -176,5 +191,5 @@ def _described(run: Run) -> object:
     return run.kind, run.setup, run.model
 
 
-def _text_of(field: SetupField, value: float | str | None) -> str:
+def text_of(field: SetupField, value: float | str | None) -> str:
     return number(value / field.rule.si_per_unit, ".10g") if field.rule and isinstance(value, int | float) else ""

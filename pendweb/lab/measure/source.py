@@ -33,6 +33,10 @@ class Source:
     def point_out(self, taps_px: Sequence[Point]) -> Sequence[Effect]:
         return ()
 
+    def get_ready(self) -> Sequence[Effect]:
+        """For another run like the last. A file has to be picked."""
+        return ()
+
     def stop(self) -> Sequence[Effect]:
         self._acquisition.stop()
         return ()

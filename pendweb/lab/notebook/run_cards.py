@@ -7,14 +7,14 @@ from pendweb.experiments.kinds import KINDS
 from pendweb.experiments.run import title_of
 from pendweb.formats.notebook import Entry, Findings, Rival, RunDetails
 from pendweb.lab.view import Button, Field, Part, Rows, Sentences, Shown, Text, View
-from pendweb.words.language import number, readout_text, say, translated
+from pendweb.words.language import headline_text, number, readout_text, say, translated
 
 
 def run_card(entry: Entry, details: RunDetails) -> View:
     findings, duration_s = entry.findings, entry.layout.duration_s if entry.layout else 0
     when = time.strftime("%Y-%m-%d %H:%M", time.localtime(entry.created_s))
     readouts = {
-        each.name: {"run-label": Text(translated(each.label)), "run-readout": Text(readout_text(each), each.value)}
+        each.name: {"run-label": Text(translated(each.label)), "run-readout": Text(headline_text(each), each.value)}
         for each in (findings.headline if findings else ())
     }
     view: dict[str, Part] = {

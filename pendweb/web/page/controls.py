@@ -6,6 +6,7 @@ from pendweb.web.page.browser import (
     Js,
     clearTimeout,
     document,
+    find,
     find_all,
     listen,
     scripts,
@@ -81,6 +82,8 @@ def _clicked(event: Js) -> None:
     if button:
         _finish_typing()
         answered = send_from(button, "Pressed", value=button.value)
+        if button.hasAttribute("data-leads-to"):  # now, since a phone opens its keyboard only within the tap
+            find(button.getAttribute("data-leads-to")).focus()
         if button.hasAttribute("data-starts-run"):
             spawn(wait_visibly(answered))
 

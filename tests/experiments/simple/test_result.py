@@ -50,7 +50,7 @@ def test_a_fast_sensors_noise_does_not_drown_the_energy():
 
 
 def test_each_cycle_lies_on_the_exact_curve():
-    cycles, exact = blocks_of(result_of(tracked(film_of(degrees=50))), "period-amplitude")[1].curves
+    cycles, exact, _ = blocks_of(result_of(tracked(film_of(degrees=50))), "period-amplitude")[1].curves
     assert cycles.y == approx(np.interp(cycles.x, exact.x, exact.y), rel=1e-3)
 
 

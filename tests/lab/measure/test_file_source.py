@@ -132,13 +132,13 @@ def test_a_cancelled_batch_counts_what_it_read_and_marks_the_rest():
     rig = Rig().offer(*((f"{name}.mp4", MP4) for name in "abcde")).play(BLANKS)
     rig.begin_video().feed(BLANKS[:90], is_video=True).press("cancel")
     assert (rig["status"].text[:6], [entry.name for entry in rig.entries()]) == ("1 of 5", ["a.mp4"])
-    assert [says("file-not-read", row[-1]) for row in rig["batch"].rows] == [False, True, True, True, True]
+    assert [says("file-not-read", text) for text in rig["batch-remarks"].texts] == [True] * 4
 
 
 @made_up
 def test_a_file_that_was_stopped_short_says_so_in_its_row():
     rig = Rig().offer(VIDEO, CLASS[0]).begin_video().feed(BLANKS[:120], is_video=True).press("stop")
-    assert [says("video-stopped", row[-1]) for row in rig["batch"].rows] == [True, False]
+    assert [says("video-stopped", text) for text in rig["batch-remarks"].texts] == [True]
 
 
 def test_a_batchs_table_outlasts_the_next_file_whose_length_is_its_own():

@@ -6,6 +6,8 @@ import numpy as np
 import pytest
 from pytest import approx
 
+import pendweb
+from pendweb.cli.main import main
 from pendweb.formats.figures import Curve, Plot
 from pendweb.formats.notebook import WriteUp, entry_text, read_entry
 from pendweb.lab.events import Opened, PlotWanted
@@ -13,6 +15,7 @@ from pendweb.lab.measure.run_report import PhotoTaken
 from pendweb.lab.saved_plots import plot_table, saved_plot
 from pendweb.records import Refusal
 from tests.lab.measure.rig import BLANKS, Rig, swing_table, use_known_tracker
+from tests.pair_scenes import angles_table, measured
 
 JPEG = "/9j/4AAQSkZJRg=="
 X = np.array([1.0, 2.0, 3.0])
@@ -96,3 +99,32 @@ def test_a_notebooks_photo_that_is_no_jpeg_is_refused():
     assert read_entry(entry_text(entry)) == entry
     with pytest.raises(Refusal):
         read_entry(entry_text(entry).replace(JPEG, "<svg>"))
+
+
+def test_the_table_of_cycles_is_the_same_in_the_page_the_terminal_and_python(tmp_path):
+    name, data = swing_table(period_s=2.0, duration_s=50)
+    rig = Rig().open((name, data))
+    (path := tmp_path / name).write_bytes(data)
+    pendweb.measure(path, cycles=tmp_path / "python.csv")
+    assert main(["measure", str(path), "--cycles", str(tmp_path / "terminal.csv")]) == 0
+    saved = rig.saved("download-cycles").data
+    assert saved == (tmp_path / "python.csv").read_bytes() == (tmp_path / "terminal.csv").read_bytes()
+    table = np.genfromtxt(tmp_path / "python.csv", delimiter=",", names=True)
+    assert table["peak_deg"] == approx(5 * np.exp(-0.01 * table["t_s"]), rel=2e-3)
+    assert table["period_s"] == approx(2, rel=1e-3)
+    assert len(rig.blocks("cycles")[-1].rows) == len(table) > 20
+    values = {label: float(value.split()[0]) for label, _, value in rig.blocks("quality")[1].rows}
+    assert [values["Q by fitting"], values["Q by counting"]] == approx([np.pi / 0.02] * 2, rel=0.03)
+    assert values["Logarithmic decrement, δ"] == approx(0.02, rel=0.01)
+
+
+def test_a_double_pendulums_own_curve_is_stored_with_its_run_and_a_bad_one_changes_nothing():
+    table = angles_table(measured(duration_s=3))
+    rig = Rig().type("kind", "double").open(("double.csv", table)).pick("own-curve", "mine.csv", table)
+    rig.pick("own-curve", "empty.csv", b"")
+    assert "empty" in rig["own-curve-refusal"].text
+    rig = Rig(rig.tab.device.reload(rig.tab))
+    rig.notebook.press("run-open", rig.entries()[0].id)
+    assert "Your curve" in [curve.label for curve in rig.blocks("own")[-1].curves]
+    assert rig.press("own-curve-remove").entries()[0].run.own_curve is None
+    assert rig.press("undo").entries()[0].run.own_curve.name == "mine.csv"

@@ -5,6 +5,7 @@ from functools import partial
 from pendweb.experiments.result import CLOCKS, Hint, Topic
 from pendweb.experiments.simple.fitted import FittedRun
 from pendweb.experiments.simple.topics.budget import budget_blocks
+from pendweb.experiments.simple.topics.cycles import cycles_blocks, quality_blocks
 from pendweb.experiments.simple.topics.decay import amplitude_blocks, friction_blocks
 from pendweb.experiments.simple.topics.models import models_blocks
 from pendweb.experiments.simple.topics.motion import motion_blocks
@@ -20,6 +21,8 @@ def topics_of(run: FittedRun) -> tuple[Topic, ...]:
         Topic("spectrum", say("Spectrum"), partial(spectrum_blocks, run)),
         Topic("models", say("Models against the data"), partial(models_blocks, run), uses_setup=True),
         Topic("friction", say("Friction"), partial(friction_blocks, run)),
+        Topic("quality", say("Q and the logarithmic decrement"), partial(quality_blocks, run)),
+        Topic("cycles", say("Table of cycles"), partial(cycles_blocks, run), is_in_report=False),
         Topic("period-amplitude", say("Period against amplitude"), partial(amplitude_blocks, run)),
         Topic("motion", say("Phase portrait and energy"), partial(motion_blocks, run)),
         Topic("health", say("Quality of the recording"), partial(_health_blocks, run)),

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from pendweb.analysis.decay import fit_period_rise
 from pendweb.analysis.swing import FrictionLaw
 from pendweb.analysis.textbook import fit_decay
 from pendweb.dynamics.exact import period_ratio
@@ -14,7 +15,7 @@ from pendweb.experiments.simple.plots import Scale, cycle_points
 from pendweb.formats.figures import Colour, Curve, Plot, Table
 from pendweb.formats.report import Block
 from pendweb.records import Floats
-from pendweb.words.language import number, phrase, say
+from pendweb.words.language import measured, number, phrase, say
 
 # Any law passes through two points.
 FEWEST_CYCLES = 3
@@ -23,6 +24,7 @@ LAWS: dict[FrictionLaw, tuple[str, Colour]] = {
     "viscous": (phrase("Viscous friction"), "green"),
     "drag": (phrase("Air drag"), "purple"),
 }
+DECAYS: dict[FrictionLaw, str] = {"dry": "A = A₀ − at", "viscous": "A = A₀ exp(−γt)", "drag": "1/A = 1/A₀ + bt"}
 VERDICTS = {
     "dry": phrase("Dry friction fits this run, as from rubbing at a pivot or on a track."),
     "viscous": phrase("Viscous friction fits this run, as the textbook assumes."),
@@ -67,7 +69,23 @@ def amplitude_blocks(run: FittedRun) -> tuple[Block, ...]:
         percent=100 * (period_ratio(widest_rad) - 1),
     )
     meaning = say("A wider swing takes longer. Where the exact curve meets 0° is the small-angle period.")
-    return Hint(meaning), Plot(say("Amplitude (°)"), say("Period (s)"), curves, summary)
+    plot = Plot(say("Amplitude (°)"), say("Period (s)"), curves, summary)
+    if (rise := fit_period_rise(swing.cycles)) is None:
+        return Hint(meaning), plot, say("To fit a curve to these points, record until the swing has shrunk further.")
+    points, period_s, coefficient = curves[0], rise.small_angle_period_s, rise.coefficient_s_rad2
+    fitted = Curve(say("Fit"), np.degrees(amplitude_rad), rise.at(amplitude_rad), "green", "dashed")
+    equation = f"T = T₀ + Cθ²\nT₀ = {measured(period_s, 's')}; C = {measured(coefficient, 's/rad²')}"
+    residuals = cycle_points(replace(swing.cycles, period_s=points.y - rise.at(np.radians(points.x))), points.x)
+    theory = say(
+        "The fit gives C/T₀ = {ratio}. For small swings, theory gives 1/16 = 0.0625; wide ones add a little.",
+        ratio=measured(coefficient.scaled(1 / period_s.value)),
+    )
+    return (
+        Hint(meaning),
+        replace(plot, curves=(*curves, fitted), equation=equation),
+        Plot(plot.x_label, say("Residual (s)"), (residuals,), say("Each cycle's period, less the fit's.")),
+        theory,
+    )
 
 
 def _decay_plots(time_s: Floats, amplitude: Floats, scale: Scale) -> tuple[Plot, Plot]:
@@ -79,6 +97,7 @@ def _decay_plots(time_s: Floats, amplitude: Floats, scale: Scale) -> tuple[Plot,
             scale.amplitude_label,
             (Curve(say("Each cycle"), time_s, amplitude, style="points"), *laws),
             say("The amplitude of each cycle, with the best curve of each law by itself."),
+            equation="; ".join(f"{say(name)}: {DECAYS[law]}" for law, (name, _) in LAWS.items()),
         ),
         Plot(
             say("Time (s)"),

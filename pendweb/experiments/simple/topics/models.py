@@ -41,10 +41,11 @@ def models_blocks(run: FittedRun) -> tuple[Block, ...]:
     shown_s = min(SHOWN_SWINGS * swing.period_s.value, float(elapsed_s[-1]))
     first, last = elapsed_s <= shown_s, elapsed_s >= elapsed_s[-1] - shown_s
     *textbook, full = models
+    equation = _equation(fitted, float(time_s[0]), scale)
     return (
         Hint(meaning),
-        _close_up(data, models, first, scale, say("The models over the first swings.")),
-        _close_up(data, models, last, scale, say("The models over the last swings.")),
+        replace(_close_up(data, models, first, scale, say("The models over the first swings.")), equation=equation),
+        replace(_close_up(data, models, last, scale, say("The models over the last swings.")), equation=equation),
         _drift(run, float(elapsed_s[-1])) if run.is_pendulum else "",
         _residual_plot(data, textbook, scale, say("The textbook's residuals: what was measured, less the model.")),
         _residual_plot(data, [full], scale, say("The full fit's residuals. A good model leaves only noise.")),
@@ -59,10 +60,17 @@ def _quality(quality: Quantity | None) -> str:
         return say("The damping does not stand clear of zero, so there is no quality factor Q.")
     return say(
         "The full fit gives the quality factor Q = ω₀/2γ = {q}. "
-        "At that rate the amplitude halves in {swings:.1f} swings.",
+        "By that Q, not by counting, the amplitude would halve in about {swings:.0f} swings.",
         q=measured(quality),
         swings=quality.value * math.log(2) / math.pi,
     )
+
+
+def _equation(fitted: DampedCosine, start_s: float, scale: Scale) -> str:
+    size, damping = number(fitted.amplitude.value, ".4g"), number(-fitted.damping_per_s.value, ".3g")
+    omega, phase = number(fitted.omega_rad_s.value, ".6g"), number(-fitted.phase_rad.value, "+.3f")
+    curve = f"{size}{scale.unit} exp({damping} t) cos({omega} t {phase[0]} {phase[1:]})"
+    return say("Textbook, ω fitted: {curve}, with t from {start:.2f} s", curve=curve, start=start_s)
 
 
 def _parameters(fitted: DampedCosine, scale: Scale, amplitude_symbol: str) -> Table:

@@ -8,7 +8,7 @@ from pendweb.experiments.simple.fitted import FittedRun
 from pendweb.experiments.simple.plots import Scale
 from pendweb.formats.figures import Curve, Plot
 from pendweb.formats.report import Block
-from pendweb.words.language import measured, say
+from pendweb.words.language import measured, number, say
 
 SHOWN_PEAK_WIDTHS = 5
 
@@ -30,6 +30,7 @@ def spectrum_blocks(run: FittedRun) -> tuple[Block, ...]:
         frequency=measured(spectrum.peak_hz, "Hz"),
         period=measured(spectrum.period_s, "s"),
     )
+    gaussian = f"A exp(−(f − f₀)²/2σ²); f₀ = {number(peak.centre_hz, '.4f')} Hz; σ = {number(peak.width_hz, '.2g')} Hz"
     whole = say("The whole spectrum, on a logarithmic scale that shows harmonics and noise.")
     meaning = say(
         "The spectrum shows how much of each frequency the motion holds. "
@@ -38,6 +39,6 @@ def spectrum_blocks(run: FittedRun) -> tuple[Block, ...]:
     return (
         Hint(meaning),
         result,
-        Plot(*axes, around_peak, say("One peak, at {hz:.4f} Hz.", hz=peak.centre_hz)),
+        Plot(*axes, around_peak, say("One peak, at {hz:.4f} Hz.", hz=peak.centre_hz), equation=gaussian),
         Plot(*axes, (Curve(say("Spectrum"), frequency_hz, amplitude),), whole, log_y=True),
     )
