@@ -113,6 +113,8 @@ def title_of(entry: Entry) -> str:
         return entry.name
     if entry.run:
         return say("Unnamed run")
+    if entry.defines_series:
+        return say("Columns, graph and report of “{name}”", name=entry.series or say("My series"))
     if group := entry.cells.get("group"):
         return group.text
     return say("Simulated") if entry.simulated else say("Stopwatch") if entry.timing else say("Typed row")

@@ -69,6 +69,9 @@ WORDS = {
         "The times {times} s of one row disagree by more than a hand on a stopwatch does. "
         "Correct the row, or leave it out."
     ),
+    "series-name": phrase("Type a name that no other series has."),
+    "column-name": phrase("Type a name that no other column has."),
+    "column-too-many": phrase("A series can have up to {most} columns of your own."),
     "series-simulated": phrase("These rows are simulated, not measured."),
     "series-partly-simulated": phrase("Simulated rows are fitted together with measured ones. Leave one kind out."),
     "series-too-many-rows": phrase("{name} has more than {most} rows, which is the most that a series takes."),

@@ -68,7 +68,7 @@ def test_two_tabs_share_a_notebook_whose_names_stay_text_and_whose_deletions_can
 def test_a_series_is_typed_on_a_phone_with_no_storage_and_can_still_be_taken_away(open_page):
     page = open_page("notebook", script=NO_STORAGE, **{**PHONE, "viewport": {"width": 360, "height": 740}})
     expect(page.locator("[data-view=store-banner]")).to_contain_text("does not let the page save")
-    page.get_by_text("Add a row from a stopwatch", exact=True).click()
+    page.get_by_text("Add a row", exact=True).click()
     for count, length_cm in enumerate((30, 60, 90, 120), start=1):
         slip_s = 2 if length_cm == 120 else 0
         control(page, "timing-length").fill(str(length_cm))
@@ -78,7 +78,7 @@ def test_a_series_is_typed_on_a_phone_with_no_storage_and_can_still_be_taken_awa
     control(page, "row-used").last.uncheck()
     expect(part(page, "series-g")).to_contain_text("9.80")
     assert value_of(page, "series-exponent") == approx(0.5, abs=1e-3)
-    expect(page.locator("[data-panel=notebook] .plot canvas:visible")).to_have_count(5)
+    expect(page.locator("[data-panel=notebook] .plot canvas:visible")).to_have_count(2)
     assert page.evaluate("document.documentElement.scrollWidth") == 360
     assert "Left out" in downloaded(page, control(page, "series-report")).read_text(encoding="utf-8")
     rescued = downloaded(page, page.locator("[data-view=store-banner]").get_by_role("button"))

@@ -123,7 +123,7 @@ class FittedGraph:
         return f"{_short_name(trace.y)} = {right}"
 
     def parameters(self, trace: Trace) -> dict[str, str]:
-        units = self.units(trace)
+        units = self.units(trace) if trace.fit else {}
         return {
             name: measured_briefly(value, units[name])
             for name, value in (trace.fit.parameters if trace.fit else {}).items()
@@ -300,7 +300,8 @@ def _goodness(fit: CurveFit) -> str:
         return say("The points have no error bars, so the uncertainties come from their scatter.")
     chi = significant(fit.reduced_chi_squared, 2)
     if fit.surprise > UNLIKELY_DEVIATIONS:
-        return say("Reduced χ² is {chi}: the points lie further from the curve than their error bars allow.", chi=chi)
+        far = say("Reduced χ² is {chi}: the points lie further from the curve than their error bars allow.", chi=chi)
+        return f"{far} {say('The uncertainties were widened to match.')}" if fit.follows_scatter else far
     if fit.surprise < -UNLIKELY_DEVIATIONS:
         return say("Reduced χ² is {chi}: the points lie so close that their error bars seem too large.", chi=chi)
     return say("Reduced χ² is {chi}: the curve agrees with the points, within their error bars.", chi=chi)

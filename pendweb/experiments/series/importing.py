@@ -5,18 +5,20 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from pendweb.analysis.fitting.formula import FUNCTIONS, OTHER_NAMES
-from pendweb.analysis.stopwatch import Timing
+from pendweb.analysis.series import fit_length_law
+from pendweb.analysis.stopwatch import REACTION_TIME_S, Timing, points_of_timings
 from pendweb.experiments.series.table import AMPLITUDE, GROUP, MOST_OWN_COLUMNS, new_definition, new_row
 from pendweb.formats.notebook import Entry
 from pendweb.formats.notebook.series import LARGEST_VALUE, Cell, OwnColumn
-from pendweb.formats.tables import Sheet
+from pendweb.formats.tables import Sheet, TableOptions
 from pendweb.formats.tables.series.columns import LEFT_OUT, uncertain_column
-from pendweb.formats.tables.series.timings import OtherColumn, SeriesReading
+from pendweb.formats.tables.series.timings import MOST_SERIES_ROWS, OtherColumn, SeriesReading, series_in
 from pendweb.formats.tables.units import simplified, unit_named
 from pendweb.records import Refusal
 
-MOST_ROWS = 5000
 LONGEST_TEXT = 200
 # Each row is stamped this much later than the one before, which keeps the file's order.
 ROW_STEP_S = 1e-4
@@ -24,6 +26,34 @@ UNIT_IN_BRACKETS = re.compile(r"(.*?\S)\s*[(\[]([^()\[\]]+)[)\]]")
 GROUP_HEADING = re.compile(r"group|team|grupo|equipe|equipo|gruppe|groupe")
 # Columns of our own CSV files that are no column of the student's.
 ROW_NAME, SIMULATED, WORKED_OUT = "name", "simulated", ("small_angle_period_s",)
+# Unnamed columns pass for a pendulum's lengths and times if the one grows about as the root of the other.
+EXPONENTS = (0.3, 0.7)
+
+
+def timings_if_any(sheet: Sheet) -> SeriesReading | None:
+    """None for a table of anything else. One whose headings say that it holds timings may raise a question."""
+    roles = {column.role for column in sheet.columns}
+    has_times = bool(roles & {"time", "period"})
+    is_headed = has_times and bool(roles & {"length", "amplitude", "angle", "mass"})
+    try:
+        reading = series_in(sheet)
+    except Refusal as refusal:
+        if (has_times and refusal.code == "series-is-a-recording") or (is_headed and refusal.code != "series-columns"):
+            raise
+        if refusal.code == "series-swings":
+            likely = TableOptions(swings=float(refusal.facts["swings"]))
+            if _grows_as_a_root(series_in(sheet, likely)):
+                raise
+        return None
+    return reading if is_headed or _grows_as_a_root(reading) else None
+
+
+def _grows_as_a_root(reading: SeriesReading) -> bool:
+    """As far as there are lengths to tell. Lengths never have both signs."""
+    law = fit_length_law(points_of_timings(reading.timings, REACTION_TIME_S))
+    lengths = reading.length_column.values if reading.length_column else np.empty(0)
+    is_signed = np.any(lengths < 0) and np.any(lengths > 0)
+    return not is_signed and not (law and law.exponent and not EXPONENTS[0] < law.exponent.value < EXPONENTS[1])
 
 
 def entries_of_timings(reading: SeriesReading, series: str, now_s: float) -> list[Entry]:
@@ -33,8 +63,8 @@ def entries_of_timings(reading: SeriesReading, series: str, now_s: float) -> lis
 
 def entries_of_sheet(sheet: Sheet, series: str, now_s: float) -> list[Entry]:
     """Every column as it stands, with its sign and its stated uncertainty."""
-    if sheet.row_count > MOST_ROWS:
-        raise Refusal("series-too-many-rows", most=MOST_ROWS)
+    if sheet.row_count > MOST_SERIES_ROWS:
+        raise Refusal("series-too-many-rows", most=MOST_SERIES_ROWS)
     columns = {
         column.number: OtherColumn(column.label, column.label, "", tuple(cell or None for cell in column.cells))
         for column in sheet.text_columns

@@ -13,6 +13,7 @@ from pendweb.experiments.series.graph import FittedGraph
 from pendweb.experiments.series.table import (
     AMPLITUDE,
     BUILT_IN,
+    CLEAR_DEVIATIONS,
     LENGTH,
     LOG_LENGTH,
     LOG_PERIOD,
@@ -201,8 +202,9 @@ def about_the_mass(table: SeriesTable) -> str:
     line = fitted(table, Graph(MASS, SMALL_ANGLE, widens=True)) if table.series.varies("mass") else None
     if not (line and line.fit):
         return say("Add another mass.")
-    change = measured(line.fit.parameters["a"].scaled(0.1), "s")
-    if not line.fit.differs_from_zero("a"):
+    gradient = line.fit.parameters["a"]
+    change = measured(gradient.scaled(0.1), "s")
+    if abs(gradient.value) <= CLEAR_DEVIATIONS * gradient.uncertainty:
         return say("The period does not depend on the mass: it changes by {change} per 100 g.", change=change)
     return say(
         "The period changes by {change} per 100 g. Did the heavier bobs move the centre or stretch the string?",

@@ -117,7 +117,7 @@ def series_of(name: str, entries: Sequence[Entry]) -> Series:
             point,
             entry.left_out,
             entry.timing,
-            entry.findings and entry.findings.summary,
+            _summary(entry),
         )
         for entry, point in points
     ]

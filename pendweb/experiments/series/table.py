@@ -26,7 +26,7 @@ SQUARE, LOG_LENGTH, LOG_PERIOD, QUALITY = "@square", "@log-length", "@log-period
 SWINGS, TIMES, MEAN_TIME = "@swings", "@times", "@time"
 GROUP = "group"
 MOST_OWN_COLUMNS = 40
-# Nearer to zero than this many standard deviations, damping gives no decay time.
+# Nearer to zero than this many standard deviations, a value may be zero.
 CLEAR_DEVIATIONS = 2
 ANGLE_UNITS = {DEGREES: math.pi / 180, "deg": math.pi / 180, "rad": 1}
 

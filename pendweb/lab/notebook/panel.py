@@ -25,7 +25,7 @@ from pendweb.lab.events import (
     Pressed,
     Send,
 )
-from pendweb.lab.notebook.run_cards import run_card
+from pendweb.lab.notebook.run_cards import RIVAL_PARTS, run_card
 from pendweb.lab.notebook.series import SeriesView
 from pendweb.lab.notebook.series_import import SeriesImport
 from pendweb.lab.notebook.transfer import take_in, with_known_cautions
@@ -33,7 +33,10 @@ from pendweb.lab.store import ExportRequested, RunOpened, Store, known_kind
 from pendweb.lab.view import Button, Part, Rows, Shown, Text, View
 from pendweb.records import Refusal
 from pendweb.words import explain
-from pendweb.words.language import say
+from pendweb.words.language import current_language, say
+
+# Painting thousands would stall the page. Restoring one brings the next into the list.
+MOST_LISTED_DELETIONS = 100
 
 
 @dataclass(frozen=True)
@@ -49,7 +52,8 @@ class NotebookPanel:
     def __init__(self, store: Store) -> None:
         store.watchers.append("notebook")
         self._store, self.handlers = store, Handlers()
-        self._series = SeriesView(self.handlers, store)
+        self._series = SeriesView(self.handlers, store, self._offer_undo)
+        self._lists: tuple[object, View] = None, {}
         self._imports: list[SeriesImport] = []  # tables that wait for a look, the first of them on show
         self._is_open = self._asks_to_empty = False
         self._status: Text | None = None
@@ -60,7 +64,7 @@ class NotebookPanel:
         on(LanguageChanged, lambda _: self._tell(None))
         on(Pressed, lambda _: self._tell(None), "news-close")
         on(Edited, lambda event: store.when_listed(partial(self._edit, event)), "run-name", "run-notes", "run-series")
-        on(Pressed, self._delete, "run-delete", "row-delete", "series-clear")
+        on(Pressed, self._delete, "run-delete")
         on(Pressed, lambda event: self._restore([event.row]), "restore")
         on(Pressed, lambda _: self._undo() if self._undo else None, "undo")
         on(Pressed, self._empty_bin, "empty-bin", "empty-bin-yes", "empty-bin-no")
@@ -74,21 +78,17 @@ class NotebookPanel:
         on(Pressed, self._end_import, "import-accept", "import-cancel")
 
     def handle(self, event: Event) -> Sequence[Effect]:
+        self._series.note(event)
         return [*self.handlers.handle(event), *self._store.news()]
 
     def view(self) -> View:
         """Nothing is drawn for the saves that arrive while another panel is on the screen."""
         if not self._is_open:
             return {}
-        newest_first = sorted(self._store.entries.values(), key=lambda entry: -entry.created_s)
-        runs = {entry.id: run_card(entry, entry.run) for entry in newest_first if entry.run and not entry.deleted}
-        deleted = {entry.id: {"deleted-title": Text(title_of(entry))} for entry in newest_first if entry.deleted}
+        if self._lists[0] != (now := (self._store.edition, self._store.is_listed, current_language().code)):
+            self._lists = now, self._lists_view()
         parts: dict[str, Part | None] = {
-            "runs": Rows(runs),
-            "no-runs": Shown() if self._store.is_listed and not runs else None,
-            "export": Button(enabled=len(newest_first) > len(deleted)),
-            "bin": Shown() if deleted else None,
-            "deleted": Rows(deleted),
+            **self._lists[1],
             "empty-bin": None if self._asks_to_empty else Button(),
             "empty-bin-question": Shown() if self._asks_to_empty else None,
             "notebook-news": Shown(self._status.state) if self._status else None,
@@ -98,6 +98,19 @@ class NotebookPanel:
         }
         shown = {name: part for name, part in parts.items() if part is not None}
         return {**shown, **self._series.view(), **(self._imports[0].view() if self._imports else {})}
+
+    def _lists_view(self) -> View:
+        newest_first = sorted(self._store.entries.values(), key=lambda entry: -entry.created_s)
+        runs = {entry.id: run_card(entry, entry.run) for entry in newest_first if entry.run and not entry.deleted}
+        deleted = sorted((entry for entry in newest_first if entry.deleted), key=lambda entry: entry.is_typed_row)
+        parts: dict[str, Part | None] = {
+            "runs": Rows(runs),
+            "no-runs": Shown() if self._store.is_listed and not runs else None,
+            "export": Button(enabled=len(newest_first) > len(deleted)),
+            "bin": Shown() if deleted else None,
+            "deleted": Rows({it.id: {"deleted-title": Text(title_of(it))} for it in deleted[:MOST_LISTED_DELETIONS]}),
+        }
+        return {name: part for name, part in parts.items() if part is not None}
 
     def _show(self, event: Opened | Closed) -> None:
         self._is_open, self._asks_to_empty = isinstance(event, Opened), False
@@ -110,17 +123,17 @@ class NotebookPanel:
             self._store.put(replace(entry, **{event.control.removeprefix("run-"): text}))  # type: ignore[arg-type]
 
     def _delete(self, event: Pressed) -> None:
-        if event.control == "series-clear":
-            entries = [entry for entry in self._series.entries() if entry.timing]
-            news = say("Stopwatch rows deleted: {count}.", count=len(entries))
-        elif entry := self._store.entries.get(event.row):
-            entries, news = [entry], say("Deleted “{name}”.", name=title_of(entry))
-        else:
-            return
-        for entry in entries:
+        if entry := self._store.entries.get(event.row):
             self._store.put(replace(entry, deleted=True))
+            self._offer_undo(say("Deleted “{name}”.", name=title_of(entry)), partial(self._restore, [entry.id]))
+
+    def _offer_undo(self, news: str, undo: Callable[[], None]) -> None:
+        def undo_once() -> None:
+            undo()
+            self._tell(None)
+
         self._tell(news)
-        self._undo, self._asks_to_empty = partial(self._restore, [entry.id for entry in entries]), False
+        self._undo, self._asks_to_empty = undo_once, False
 
     def _restore(self, entry_ids: Sequence[str]) -> None:
         for entry in filter(None, map(self._store.entries.get, entry_ids)):
@@ -139,7 +152,7 @@ class NotebookPanel:
             return
         rival, entry = before.rivals[0], replace(before, rivals=before.rivals[1:])
         if event.control == "rival-take":
-            taken = {part: getattr(rival, part) for part in ("name", "series", "run", "timing")}
+            taken = {part: getattr(rival, part) for part in RIVAL_PARTS}
             entry = replace(entry, **{part: value for part, value in taken.items() if value is not None})
             entry = replace(entry, findings=rival.findings) if rival.run else entry
         self._store.put(entry)
@@ -189,7 +202,8 @@ class NotebookPanel:
         for entry in entries:
             self._store.put(entry)
         self._series.show(name)
-        self._tell(say("Rows added to the series “{name}”: {count}.", name=name, count=len(entries)))
+        row_count = sum(entry.is_typed_row for entry in entries)
+        self._tell(say("Rows added to the series “{name}”: {count}.", name=name, count=row_count))
 
     def _open(self, run_id: str, *effects: Effect) -> Sequence[Effect]:
         def hand_over(whole: list[Whole]) -> Sequence[Effect]:

@@ -9,6 +9,8 @@ from pendweb.formats.notebook import Entry, Findings, Rival, RunDetails
 from pendweb.lab.view import Button, Field, Part, Rows, Sentences, Shown, Text, View
 from pendweb.words.language import headline_text, number, readout_text, say, translated
 
+RIVAL_PARTS = ("name", "series", "run", "timing", "cells", "columns", "graph")
+
 
 def run_card(entry: Entry, details: RunDetails) -> View:
     findings, duration_s = entry.findings, entry.layout.duration_s if entry.layout else 0
@@ -31,9 +33,14 @@ def run_card(entry: Entry, details: RunDetails) -> View:
     if findings and findings.summary:
         view["run-series"] = Field(entry.series)
     if entry.rivals:
-        view |= {"run-conflict": Shown(), "run-rival": Sentences(_about(entry.rivals[0]))}
-        view |= {"rival-take": Button()} if _offers_a_choice(entry.rivals[0]) else {}
+        view |= {"run-conflict": Shown(), **rival_view(entry)}
     return view
+
+
+def rival_view(entry: Entry) -> View:
+    rival = entry.rivals[0]
+    about = _about(rival) if entry.run else (title_of(entry), *_about(rival))
+    return {"run-rival": Sentences(about), **({"rival-take": Button()} if _offers_a_choice(rival) else {})}
 
 
 def _warning(details: RunDetails, findings: Findings | None) -> str:
@@ -61,7 +68,16 @@ def _facts(details: RunDetails, findings: Findings | None) -> list[str]:
 
 
 def _offers_a_choice(rival: Rival) -> bool:
-    return any(part is not None for part in (rival.name, rival.series, rival.run, rival.timing))
+    return any(getattr(rival, part) is not None for part in RIVAL_PARTS)
+
+
+def _typed_values(rival: Rival) -> str:
+    values = [f"{column.name} {column.unit} {column.formula}".strip() for column in rival.columns or ()]
+    if timing := rival.timing:
+        values += [f"{number(100 * timing.length_m)} cm"] if timing.length_m else []
+        values += [f"{number(time_s)} s" for time_s in timing.times_s]
+    values += [cell.text or " ".join(map(number, cell.values)) for cell in (rival.cells or {}).values()]
+    return " · ".join(filter(None, values))
 
 
 def _about(rival: Rival) -> tuple[str, ...]:
@@ -76,6 +92,10 @@ def _about(rival: Rival) -> tuple[str, ...]:
         readouts = [readout_text(each) for each in rival.findings.headline] if rival.findings else []
         facts = " · ".join([*_facts(rival.run, rival.findings), *readouts])
         sentences.append(say("The other copy has another set-up or stretch: {facts}", facts=facts or "—"))
+    if values := _typed_values(rival):
+        sentences.append(say("The other copy has: {values}", values=values))
+    if rival.graph:
+        sentences.append(say("The other copy has another graph."))
     if rival.notes_were_joined:
         sentences.append(say("The notes of both are kept."))
     return tuple(sentences)

@@ -1,139 +1,218 @@
-"""The series half of the notebook: which series is shown, against what, and the rows typed into it."""
+"""The series half of the notebook: the graph with its fit, the table under it, and the report."""
 
 import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pendweb.experiments.series.presets import PRESETS
+from pendweb.experiments.run import title_of
+from pendweb.experiments.series import presets
 from pendweb.experiments.series.result import SeriesResult, results_table
-from pendweb.experiments.series.rows import FIRST_SERIES, VARIABLES, Row, Series, Variable, series_name
-from pendweb.experiments.series.table import table_of
-from pendweb.formats.notebook import Entry, new_id
+from pendweb.experiments.series.rows import FIRST_SERIES, series_name
+from pendweb.experiments.series.table import TIMES, Column, new_definition
+from pendweb.formats.notebook import Entry, WriteUp
 from pendweb.lab.downloads import CsvStyle, report_download
-from pendweb.lab.events import Edited, Effect, Handlers, Pressed, Toggled
-from pendweb.lab.notebook.stopwatch_form import StopwatchForm
-from pendweb.lab.store import Store
+from pendweb.lab.events import Edited, Effect, Event, Handlers, Pressed, Toggled
+from pendweb.lab.notebook.column_form import ColumnForm
+from pendweb.lab.notebook.graph_form import GraphForm
+from pendweb.lab.notebook.open_series import OpenSeries, Tell
+from pendweb.lab.notebook.row_form import RowForm
+from pendweb.lab.notebook.run_cards import rival_view
+from pendweb.lab.store import EntriesChanged, Store
 from pendweb.lab.view import Button, Checkbox, Choice, Field, Part, Rows, Sentences, Shown, Text, View, stacked
-from pendweb.records import Quantity
+from pendweb.lab.write_up import WriteUpForm
+from pendweb.records import Quantity, Refusal
 from pendweb.words import explain
-from pendweb.words.language import current_language, measured, number, say
+from pendweb.words.language import measured, say
+
+# The page paints this many rows at a time, however long the series.
+PAGE_ROWS = 20
 
 
 class SeriesView:
-    def __init__(self, handlers: Handlers, store: Store) -> None:
-        self._store = store
-        self._name = ""
-        self._typed_name: str | None = None  # of the series that the next stopwatch row joins
-        self._against: Variable | None = None
-        self._stopwatch = StopwatchForm(handlers)
-        self._csv = CsvStyle()
-        self._drawn: tuple[object, View] = None, {}
+    def __init__(self, handlers: Handlers, store: Store, tell: Tell) -> None:
+        self._series = series = OpenSeries(store, tell)
+        self._row_form, self._column_form = RowForm(handlers, series), ColumnForm(handlers, series)
+        self._graph_form = GraphForm(handlers, series)
+        self._write_up = WriteUpForm(handlers, lambda: series.definition.write_up or WriteUp(), self._write)
+        self._csv, self._page, self._new_name = CsvStyle(), 0, Field("")
+        self._drawn: tuple[SeriesResult | None, View] = None, {}
+        self._view: View = {}
+        self._is_stale = True
         handlers.on(Edited, lambda event: self.show(event.text), "series-choice")
-        handlers.on(Edited, self._choose_variable, "series-against")
         handlers.on(Toggled, self._use_row, "row-used")
-        handlers.on(Edited, self._type_name, "timing-series")
-        handlers.on(Pressed, self._add, "timing-add")
+        handlers.on(Pressed, self._turn_page, "rows-earlier", "rows-later")
+        handlers.on(Edited, self._type_name, "series-name")
+        handlers.on(Pressed, self._name_series, "series-new", "series-rename")
+        handlers.on(Pressed, self._clear, "series-clear")
         handlers.on(Edited, lambda event: self._csv.choose(event.text), "series-csv-style")
-        handlers.on(Pressed, self._download, "series-csv", "series-report")
+        handlers.on(Pressed, self._download, "series-csv", "series-report", "written-report")
 
     @property
     def names(self) -> list[str]:
-        """The series that have an entry. New runs join the one whose name is empty."""
-        return sorted({series_name(entry.series) for entry in self._store.entries.values() if not entry.deleted})
+        return self._series.names
 
     def show(self, name: str) -> None:
-        self._name, self._typed_name, self._against = name, None, None
-
-    def entries(self) -> list[Entry]:
-        name = self._shown_name()
-        return [
-            entry for entry in self._store.entries.values() if series_name(entry.series) == name and not entry.deleted
-        ]
+        self._series.wanted_name, self._page = name, 0
+        self._row_form.close()
+        self._column_form.clear()
 
     def view(self) -> View:
-        shown = self.entries(), self._against, current_language().code
-        if shown != self._drawn[0]:
-            self._drawn = shown, self._series_view(self._result())
-        view: dict[str, Part] = {**self._stopwatch.view(), **self._drawn[1], "series-csv-style": self._csv.view()}
-        view["timing-series"] = Field(self._shown_name() if self._typed_name is None else self._typed_name)
-        if any(self.names):
-            view["series-choice"] = Choice(self._shown_name(), tuple((name, _title(name)) for name in self.names))
+        if not self._is_stale and self._series.result is self._drawn[0]:
+            return self._view
+        self._view, self._is_stale = self._new_view(), False
+        return self._view
+
+    def note(self, event: Event) -> None:
+        """The device confirms each row of an import by itself, and none of those events may cost a new view."""
+        self._is_stale |= not isinstance(event, EntriesChanged)
+
+    def _new_view(self) -> View:
+        series, result = self._series, self._series.result
+        if result is not self._drawn[0]:
+            self._drawn = result, self._stored_view(result)
+        view: dict[str, Part] = {
+            **self._drawn[1],
+            **self._row_form.view(),
+            **self._column_form.view(),
+            "series-name": self._new_name,
+        }
+        if any(series.names):
+            options = tuple((name, name or say(FIRST_SERIES)) for name in series.names)
+            view["series-choice"] = Choice(series.name, options)
+        if result.table.entries:
+            view |= {
+                **self._graph_form.view(),
+                **self._table_view(result),
+                **self._write_up.view(result.report_topics()),
+            }
+            view["series-csv-style"] = self._csv.view()
         return view
 
-    def _choose_variable(self, event: Edited) -> None:
-        self._against = next((variable for variable in VARIABLES if variable == event.text), None)
+    def _stored_view(self, result: SeriesResult) -> View:
+        series = self._series
+        view: dict[str, Part] = {**result_view(result)} if result.table.entries else {"series-empty": Shown()}
+        if any(entry.is_typed_row for entry in result.table.entries):
+            view["series-clear"] = Button(say("Delete all typed rows"))
+        elif series.name and not result.table.entries:
+            view["series-clear"] = Button(say("Delete this series"))
+        conflicts = (entry for entry in (*result.table.entries, series.definition) if entry.rivals and not entry.run)
+        view["series-conflicts"] = Rows({it.id: rival_view(it) for it in list(conflicts)[:PAGE_ROWS]})
+        return view
+
+    def _table_view(self, result: SeriesResult) -> View:
+        entries, columns = result.table.entries, result.shown_columns()
+        self._page = min(self._page, (len(entries) - 1) // PAGE_ROWS)
+        rows = range(len(entries))[self._page * PAGE_ROWS :][:PAGE_ROWS]
+        view: dict[str, Part] = {
+            "series-headings": Rows({it.key: {"series-heading": Text(it.short_heading)} for it in columns}),
+            "series-rows": Rows({entries[at].id: _row_view(entries[at], at, columns) for at in rows}),
+        }
+        if len(entries) > PAGE_ROWS:
+            counts = {"first": rows[0] + 1, "last": rows[-1] + 1, "count": len(entries)}
+            view["rows-pager"], view["rows-shown"] = Shown(), Text(say("Rows {first} to {last} of {count}", **counts))
+            view["rows-earlier"], view["rows-later"] = Button(), Button()
+        return view
+
+    def _turn_page(self, event: Pressed) -> None:
+        """Round and round, so that the last page is one tap from the first."""
+        page_count = math.ceil(len(self._series.table.entries) / PAGE_ROWS) or 1
+        self._page = (self._page + (1 if event.control == "rows-later" else -1)) % page_count
 
     def _use_row(self, event: Toggled) -> None:
-        if entry := self._store.entries.get(event.row):
-            self._store.put(replace(entry, left_out=not event.is_on))
+        if entry := self._series.store.entries.get(event.row):
+            self._series.store.put(replace(entry, left_out=not event.is_on))
+
+    def _write(self, write_up: WriteUp) -> None:
+        self._series.store.put(replace(self._series.definition, write_up=write_up))
 
     def _type_name(self, event: Edited) -> None:
-        self._typed_name = event.text
+        self._new_name = Field(event.text)
 
-    def _add(self, event: Pressed) -> None:
-        if timing := self._stopwatch.take():
-            name = self._shown_name() if self._typed_name is None else series_name(self._typed_name)
-            self._store.put(Entry(new_id(), event.now_s, series=name, timing=timing))
-            if name != self._name:
-                self.show(name)
+    def _name_series(self, event: Pressed) -> None:
+        series, name = self._series, series_name(self._new_name.text)
+        if not name or name in series.names:
+            self._new_name = Field(self._new_name.text, explain(Refusal("series-name")))
+            return
+        if event.control == "series-new":
+            series.store.put(new_definition(name))
+        else:
+            moved = [replace(entry, series=name) for entry in series.entries() if not entry.defines_series]
+            definition = replace(series.definition, id=new_definition(name).id, series=name)
+            series.change(say("The series is now “{name}”.", name=name), [*moved, definition], [series.definition])
+        self._new_name = Field("")
+        self.show(name)
 
-    def _shown_name(self) -> str:
-        return self._name if self._name in self.names else next(iter(self.names), "")
-
-    def _result(self) -> SeriesResult:
-        table = table_of(self._shown_name(), self.entries())
-        return SeriesResult(table, PRESETS[self._against].graph) if self._against else SeriesResult.of(table)
+    def _clear(self, _: Pressed) -> None:
+        series = self._series
+        rows = [replace(entry, deleted=True) for entry in series.table.entries if entry.is_typed_row]
+        news = say("Rows deleted: {count}.", count=len(rows)) if rows else say("Deleted “{name}”.", name=series.name)
+        series.change(news, rows or [replace(series.definition, deleted=True)])
 
     def _download(self, event: Pressed) -> Sequence[Effect]:
-        result = self._result()
+        result = self._series.result
         if event.control == "series-csv":
             return (self._csv.download(result.series.name, *result.csv_table()),)
         return (report_download(result.series.name, result.report()),)
 
-    def _series_view(self, result: SeriesResult) -> View:
-        series, against = result.series, result.against or "length"
-        if not series.rows:
-            return {"series-empty": Shown()}
-        drawn = {"series-plot": result.figure(), "series-residuals": result.fitted and result.fitted.residuals}
-        plots = {name: plot for name, plot in drawn.items() if plot}
-        view: dict[str, Part] = {
-            "series-filled": Shown(),
-            "series-against": Choice(against),
-            "series-rows": Rows({row.id: _row_view(row, series) for row in series.rows}),
-            "series-warnings": Sentences(tuple(map(explain, result.cautions))),
-            "series-method": Text(" ".join(result.method())),
-            **{f"series-has-{variable}": Shown() for variable in _known_variables(series)},
-            **plots,
+
+def result_view(result: SeriesResult) -> View:
+    """The graph, and what its fit says."""
+    fitted, law = result.fitted, result.law
+    constant_n_m = presets.spring_constant_n_m(fitted) if fitted else None
+    has_fit = fitted and any(trace.fit for trace in fitted.traces)
+    worst = fitted.worst_lines_blocks() if fitted else ()
+    parts: dict[str, Part | None] = {
+        "series-filled": Shown(),
+        "series-warnings": Sentences(result.warnings),
+        "series-plot": result.figure(),
+        "series-residuals": fitted.residuals if fitted else None,
+        "series-nothing-to-plot": None if result.figure() else Shown(),
+        "series-verdict": Text(result.verdict) if result.verdict else None,
+        "series-k": _readout(constant_n_m, "N/m") if constant_n_m else None,
+        "series-fits": Shown() if has_fit or law else None,
+        "series-parameters": fitted.parameter_table() if fitted and has_fit else None,
+        "series-findings": Sentences(fitted.findings() if fitted else ()),
+        "series-worst-lines": worst[0] if worst else None,
+        "series-worst-note": Text(worst[1]) if worst else None,
+        "series-steps": result.steps,
+        "series-steps-title": Text(say("From the gradient to g") if law else say("From the gradient to k"))
+        if result.steps
+        else None,
+        "series-method": Text(" ".join(result.method())),
+    }
+    if law:
+        is_offset = presets.has_clear_offset(law)
+        parts |= {
+            "series-g": replace(_readout(law.g_m_s2, "m/s²"), state="second" if is_offset else None),
+            "series-g-label": Text(say("g, through the origin") if is_offset else say("Gravity, g")),
+            "series-quoted-g": _readout(presets.g_to_quote(law), "m/s²") if is_offset else None,
+            "series-exponent": _readout(law.exponent, ""),
+            "series-law": Shown(),
+            "series-results": results_table(law),
         }
-        if not plots:
-            view["series-nothing-to-plot"] = Shown()
-        if any(row.is_timed_by_hand for row in series.rows):
-            view["series-clear"] = Button()
-        if law := result.law:
-            view |= {"series-fits": Shown(), "series-results": results_table(law)}
-            view |= {"series-g": _readout(law.g_m_s2, "m/s²"), "series-exponent": _readout(law.exponent, "")}
-        return view
+    return {name: part for name, part in parts.items() if part is not None}
 
 
 def _readout(quantity: Quantity | None, unit: str) -> Text:
-    return stacked(measured(quantity, unit), quantity.value) if quantity else Text("—")
+    return Text(measured(quantity, unit), quantity.value) if quantity else Text("—")
 
 
-def _title(name: str) -> str:
-    return name or say(FIRST_SERIES)
-
-
-def _known_variables(series: Series) -> list[Variable]:
-    return [variable for variable in VARIABLES if any(row.value_of(variable) is not None for row in series.rows)]
-
-
-def _row_view(row: Row, series: Series) -> View:
-    factors = {"length": 100, "amplitude": 180 / math.pi, "mass": 1000}
-    cells: dict[str, str] = {name: number(factors[name] * (row.value_of(name) or 0)) for name in VARIABLES}
-    cells["period"] = measured(row.point.period_s)
+def _row_view(entry: Entry, at: int, columns: Sequence[Column]) -> View:
+    is_doubted = entry.timing and entry.timing.trials_disagree
+    cells: dict[str, View] = {}
+    for column in columns:
+        text = stacked(column.text(at), None if column.texts is not None else _known(float(column.values[at])))
+        state = "warning" if is_doubted and column.key == TIMES else "words" if column.texts is not None else None
+        cells[column.key] = {"row-cell": replace(text, state=state)}
+    is_named = entry.run or entry.name or entry.simulated
+    marks = (title_of(entry) if entry.run or entry.name else "", say("Simulated") * entry.simulated)
     return {
-        "row-used": Checkbox(not row.left_out),
-        "row-name": Text(row.name),
-        **{f"row-{name}": Text(cells[name]) for name in (*_known_variables(series), "period")},
-        **({"row-delete": Button()} if row.is_timed_by_hand else {}),
+        "row-used": Checkbox(not entry.left_out),
+        "row-name": Text(" · ".join(filter(None, marks)) or title_of(entry), state="named" if is_named else None),
+        "row-cells": Rows(cells),
     }
+
+
+def _known(value: float) -> float | None:
+    """NaN equals nothing, so a cell that held it would be painted again at every event."""
+    return None if math.isnan(value) else value

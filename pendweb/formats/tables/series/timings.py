@@ -15,7 +15,9 @@ from pendweb.formats.tables.sheet import Column, Sheet, TableOptions, about_unre
 from pendweb.formats.tables.units import CENTIMETRE, DEGREE, GRAM, KILOGRAM, METRE, MILLIMETRE, RADIAN, Unit
 from pendweb.records import Caution, Floats, Refusal
 
-MOST_SERIES_ROWS = 500
+MOST_SERIES_ROWS = 5000
+# A longer table is a recording, unless it has a column of lengths.
+MOST_UNHEADED_ROWS = 500
 LENGTH_UNITS = (METRE, CENTIMETRE, MILLIMETRE)
 USUAL_SWINGS = (1, 10, 5, 20, 0.5, 2, 3, 4, 15, 25, 30, 50)
 # A rod taken for a string makes g 1.5 times too large. A wrong unit or count does far more.
@@ -64,8 +66,9 @@ class _Trials:
 
 
 def series_in(sheet: Sheet, options: TableOptions = AUTOMATIC) -> SeriesReading:
-    if sheet.row_count > MOST_SERIES_ROWS or {"time", "x", "y"} <= {column.role for column in sheet.columns}:
-        raise Refusal("series-is-a-recording", most=MOST_SERIES_ROWS)
+    most_rows = MOST_SERIES_ROWS if sheet.with_role("length") else MOST_UNHEADED_ROWS
+    if sheet.row_count > most_rows or {"time", "x", "y"} <= {column.role for column in sheet.columns}:
+        raise Refusal("series-is-a-recording", most=most_rows)
     sheet = first_table(sheet)
     columns, length_unit = series_columns(sheet, options), options.length_unit
     candidates = [_trials(trials, sheet, columns, options.swings) for trials in columns.time_sets]
@@ -97,7 +100,9 @@ def _other_columns(sheet: Sheet, columns: SeriesColumns, trials: _Trials, rows: 
     """A timing holds only sizes, so a column with negative values is kept as well."""
     varied = columns.length, columns.amplitude, columns.mass
     held = [*varied, columns.swings, columns.length_uncertainty, *trials.columns]
-    held += columns.time_uncertainties if _time_uncertainty(columns, trials) is not None else ()
+    if _time_uncertainty(columns, trials) is not None:
+        owners = ((error, uncertain_column(error, sheet)) for error in columns.time_uncertainties)
+        held += [error for error, owner in owners if not (owner and owner.role == "unknown" and owner not in held)]
     taken = {column.number for column in held if column and not np.any(column.values < 0)}
     others = {
         column.number: OtherColumn(column.label, column.label, "", tuple(column.cells[row] or None for row in rows))
