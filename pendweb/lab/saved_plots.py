@@ -41,6 +41,8 @@ def plot_table(plot: Plot) -> CsvTable:
         owner = f"{curve.label}: " if curve.label and len(plot.curves) > 1 else ""
         if x is None or not np.array_equal(x, curve.x, equal_nan=True):
             columns.append((plot.x_label if x is None else owner + plot.x_label, x := curve.x))
+        if curve.x_uncertainty is not None:
+            columns += _ends(owner + plot.x_label, curve.x - curve.x_uncertainty, curve.x + curve.x_uncertainty)
         columns.append((owner + plot.y_label, curve.y))
         columns += _ends(owner + plot.y_label, curve.low, curve.high)
     table = np.full((max((len(values) for _, values in columns), default=0), len(columns)), np.nan)
@@ -57,4 +59,6 @@ def _ends(heading: str, low: Floats | None, high: Floats | None) -> list[tuple[s
 
 
 def _title_from_axes(plot: Plot) -> str:
-    return say("{y} against {x}", y=UNIT.sub("", plot.y_label), x=UNIT.sub("", plot.x_label))
+    """A word loses its capital within the title, and a symbol such as L keeps it."""
+    y, x = (UNIT.sub("", label) for label in (plot.y_label, plot.x_label))
+    return say("{y} against {x}", y=y, x=re.sub(r"^\w(?=[a-zà-ÿ]{3})", lambda capital: capital[0].lower(), x))

@@ -56,6 +56,7 @@ def phrase(english: str) -> str:
 
 # A sentence points to a setting by its flag, as in " (--rate)". Python and the page have names of their own for it.
 HINT = re.compile(r" \((--[^)]*)\)")
+SPACE_BEFORE_UNIT = re.compile(r"(?<=[}\d]) (?=(s|ms|mm|cm|m|Hz|rad|%)(?!\w))")
 ARGUMENTS = {"--rate": "rate_hz", "--start": "start_s", "--end": "end_s", "--point": "point_px"}
 ARGUMENTS |= {"--mark": "marks", "--pivot": "pivot_px", "--mass": "mass_kg"}
 ARGUMENTS |= {
@@ -88,7 +89,10 @@ def translated(english: str) -> str:
 
 def say(english: str, /, **facts: object) -> str:
     """Translate a sentence and fill its {fields}, which take format specifications."""
-    return _LocalFormatter().vformat(HINT.sub(_hint, translated(english)), (), facts)
+    sentence = HINT.sub(_hint, translated(english))
+    if _language.audience == "page":
+        sentence = SPACE_BEFORE_UNIT.sub("\N{NO-BREAK SPACE}", sentence)
+    return _LocalFormatter().vformat(sentence, (), facts)
 
 
 def _hint(found: re.Match[str]) -> str:

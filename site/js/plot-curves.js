@@ -39,12 +39,13 @@ export function reach(plot, axis, xRange = null) {
   return isLog ? [Math.log10(least), Math.log10(most)] : [least, most];
 }
 
-export function strokeCurve(pen, curve, across, down) {
+/** `pixel` is the width of the thinnest stroke. */
+export function strokeCurve(pen, curve, across, down, pixel) {
   pen.strokeStyle = pen.fillStyle = colour(curve.colour);
-  pen.lineWidth = 1.75 * devicePixelRatio;
+  pen.lineWidth = 1.75 * pixel;
   pen.lineJoin = "round";
-  pen.setLineDash(curve.style === "dashed" ? [6 * devicePixelRatio, 4 * devicePixelRatio] : []);
-  if (curve.style === "points") return strokePoints(pen, curve, across, down);
+  pen.setLineDash(curve.style === "dashed" ? [6 * pixel, 4 * pixel] : []);
+  if (curve.style === "points") return strokePoints(pen, curve, across, down, pixel);
   if (curve.low) fillBand(pen, curve, across, down);
   if (curve.style === "band") return;
   pen.beginPath();
@@ -80,10 +81,10 @@ function columnOf(xs, ys, index, across, down, width) {
   return Number.isFinite(x + pixelOf(down, ys[index])) ? Math.floor(Math.min(Math.max(x, -1), width)) | 0 : GAP;
 }
 
-function strokePoints(pen, curve, across, down) {
+function strokePoints(pen, curve, across, down, pixel) {
   const isCrowd = curve.x.length > 150;
-  const radius = (isCrowd ? 1.25 : 3) * devicePixelRatio;
-  pen.lineWidth = devicePixelRatio;
+  const radius = (isCrowd ? 1.25 : 3) * pixel;
+  pen.lineWidth = pixel;
   const covered = new Set();
   curve.x.forEach((value, index) => {
     const [x, y] = [pixelOf(across, value), pixelOf(down, curve.y[index])];

@@ -166,7 +166,7 @@ class Figure {
     const span = this.dragged?.map((at) => left + width * at) ?? this.plot.selection?.map((value) => pixelOf(across, value));
     pen.fillStyle = colour("selection");
     if (span) pen.fillRect(span[0], top, span[1] - span[0], height);
-    for (const curve of this.plot.curves) strokeCurve(pen, curve, across, down);
+    for (const curve of this.plot.curves) strokeCurve(pen, curve, across, down, (devicePixelRatio * this.letterPx) / LETTER_PX);
     pen.fillStyle = colour("ink");
     if (this.cursor !== undefined) pen.fillRect(pixelOf(across, this.cursor) - devicePixelRatio, top, 2 * devicePixelRatio, height);
     pen.restore();
@@ -282,8 +282,10 @@ function tickLabels(measures, isLog) {
   const values = isLog ? measures.map((measure) => 10 ** measure) : measures;
   const size = Math.max(...values.map(Math.abs));
   const isExtreme = size >= 1e6 || (isLog ? values[0] : size) < 1e-3 * 0.999;
+  const decimals = Math.min(Math.max(Math.ceil(-Math.log10(values[1] - values[0]) - 1e-3), 0), 15);
+  const digits = isLog || isExtreme || values.length < 2 ? { maximumSignificantDigits: 13 } : { minimumFractionDigits: decimals, maximumFractionDigits: decimals };
   return values.map((value) => {
-    if (!isExtreme || value === 0) return localNumber(value + 0, { maximumSignificantDigits: 13 });
+    if (!isExtreme || value === 0) return localNumber(value + 0, digits);
     const [lead, exponent] = value.toExponential(9).split("e").map(Number);
     const power = `10${String(exponent).replace("-", "⁻").replace(/\d/g, (digit) => SUPERSCRIPTS[digit])}`;
     return lead === 1 ? power : `${localNumber(lead, { maximumSignificantDigits: 10 })}×${power}`;

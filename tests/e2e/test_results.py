@@ -41,7 +41,7 @@ def test_a_student_goes_from_a_run_to_a_report_that_stands_alone(open_page, tmp_
     assert value_of(page, "g") == approx(G_M_S2 * (1 + 2e-6 * (320 + 860 + 683)), rel=2e-4)
     expect(topics.locator("[data-key=spectrum]")).to_contain_text(f"a period of {FILM.truth().period_s}"[:16])
     expect(topics.locator("[data-key=friction]")).to_contain_text("Viscous friction fits")
-    expect(topics.locator("figure:visible")).to_have_count(12)
+    expect(topics.locator("figure:visible")).to_have_count(13)
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
     for readout in ("period", "g"):
@@ -65,7 +65,7 @@ def test_a_student_goes_from_a_run_to_a_report_that_stands_alone(open_page, tmp_
     page.goto(saved.as_uri())
     expect(page.locator("header p")).to_have_text("<i>Ana & Rui.csv")
     expect(page.locator("dd", has_text=g)).to_be_visible()
-    expect(page.get_by_role("img")).to_have_count(15)
+    expect(page.get_by_role("img")).to_have_count(16)
     assert requests == [saved.as_uri()]
 
 

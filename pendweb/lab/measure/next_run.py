@@ -41,10 +41,17 @@ class NextRun:
         view, key = dict(self._graph_view(varied)), acquisition.experiment.fields[varied.control].key
         if self.is_offered:  # a run without its length would be missing from the graph
             view["next-run"] = Button(say(varied.button), enabled=acquisition.run.setup_value(key) is not None)
-        if self._setup.edits_next and self._asked_at == acquisition.run_id:
-            words = say("{prompt} Then open its file, or turn on the camera.", prompt=say(varied.prompt))
-            view["status"] = Text(words, state="idle")
         return view
+
+    def status(self, usual: Part) -> Part:
+        """Once the next run is asked for, its length comes before whatever the source would say."""
+        varied, is_asked = self._acquisition.experiment.varied, self._asked_at == self._acquisition.run_id != ""
+        if not (varied and is_asked and self._setup.edits_next and isinstance(usual, Text)):
+            return usual
+        if usual.state == "aiming":
+            return Text(say("{prompt} Then set it going, and press Start.", prompt=say(varied.prompt)), state="aiming")
+        words = say("{prompt} Then open its file, or turn on the camera.", prompt=say(varied.prompt))
+        return Text(words, state="idle") if usual.state == "done" else usual
 
     def _entries(self) -> list[Entry]:
         """Of the run's series, without other experiments' runs and those that have no result yet."""

@@ -91,7 +91,8 @@ class MeasurePanel:
             self._run_view = {
                 name: part for view in (*parts, self._files.batch.view(is_batch_current)) for name, part in view.items()
             }
-        return {**self._run_view, **self._acquisition.picture.view(), **self._source.view()}
+        view = {**self._run_view, **self._acquisition.picture.view(), **self._source.view()}
+        return view | {"status": self._next.status(view["status"])}
 
     def _follow_the_store(self) -> Sequence[Effect]:
         acquisition, self._run_view = self._acquisition, None

@@ -22,7 +22,9 @@ def run_card(entry: Entry, details: RunDetails) -> View:
     view: dict[str, Part] = {
         "run-title": Text(title_of(entry)),
         "run-readouts": Rows(readouts),
-        "run-facts": Text(" · ".join([when, f"{number(duration_s, '.0f')} s", *_facts(details, findings)])),
+        "run-facts": Text(
+            " · ".join([when, f"{number(duration_s, '.0f')} s", *_facts(details, findings), *_kept(entry)])
+        ),
         "run-name": Field(entry.name),
         "run-notes": Field(entry.notes),
     }
@@ -65,6 +67,11 @@ def _facts(details: RunDetails, findings: Findings | None) -> list[str]:
         say("{start:.1f} to {end:.1f} s", start=details.span_s[0], end=details.span_s[1]) if details.span_s else "",
     ]
     return list(filter(None, facts))
+
+
+def _kept(entry: Entry) -> list[str]:
+    """So that nobody exports a picture of the room without knowing."""
+    return [say("With a picture")] if entry.write_up and entry.write_up.photo else []
 
 
 def _offers_a_choice(rival: Rival) -> bool:

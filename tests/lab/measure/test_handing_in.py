@@ -29,7 +29,7 @@ def words_in(svg):
 
 def test_a_saved_plot_has_its_title_units_legend_and_equation_and_the_png_is_the_same_drawing():
     svg = saved_plot(PLOT, PlotWanted(("plot",), "svg")).data.decode()
-    assert {"T² against Length", "Length (m)", "T² (s²)", "Timed", "Fit", "T² = 4.0 L", "A line."} <= set(words_in(svg))
+    assert {"T² against length", "Length (m)", "T² (s²)", "Timed", "Fit", "T² = 4.0 L", "A line."} <= set(words_in(svg))
     png = saved_plot(PLOT, PlotWanted(("plot",), "png")).arguments
     assert png["svg"] == svg
     assert png["width"] >= 1600

@@ -74,6 +74,7 @@ def quality_blocks(run: FittedRun) -> tuple[Block, ...]:
 def _about_counting(run: FittedRun, is_counted: bool) -> str:
     if not is_counted:
         return say("The amplitude falls too little, or too fast, to count Q. Record many swings, until it has halved.")
-    if run.swing.friction.verdict in ("viscous", "unknown"):
-        return ""
-    return say("This decay is not exponential, so Q changes with the amplitude and these values need not agree.")
+    if run.swing.friction.verdict not in ("viscous", "unknown"):
+        return say("This decay is not exponential, so Q changes with the amplitude and these values need not agree.")
+    advice = say("Quote Q by fitting, which uses every point. In a wide swing the others come out a little lower.")
+    return advice if run.quality_factor else ""
