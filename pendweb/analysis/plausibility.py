@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from pendweb.analysis.gravity import ROD_FACTOR, body_factors, compare, implied_length, local_gravity
 from pendweb.analysis.setup import LIMITS, Setup
+from pendweb.analysis.swing import Swing
 from pendweb.records import Caution, Quantity
 
 # A careful school measurement lands within 1 %, so more than that is a mistake if the uncertainty cannot explain it.
@@ -19,6 +20,8 @@ REMAINING_SHARE, MOST_REMAINING_SHARE = 0.02, 0.08
 LEAST_ODDS = 0.05
 # From a bead on a thread to a stairwell.
 USUAL_LENGTHS_M = (0.02, 12)
+# A school pendulum's quality factor is some hundreds, and a heavy ball's on a fine wire a few thousand.
+HIGHEST_QUALITY_FACTOR = 5000
 # A paper clip weighs this much.
 LIGHTEST_BOB_KG = 0.0005
 
@@ -51,12 +54,20 @@ def cautions_about_period(period_s: Quantity, setup: Setup) -> tuple[Caution, ..
     return Caution("period-implausible", {"period_s": period_s.value, "length": float(f"{length_m:.2g}")}), cause
 
 
-def cautions_about(g_m_s2: Quantity, setup: Setup) -> tuple[Caution, ...]:
+def cautions_about_decay(swing: Swing) -> tuple[Caution, ...]:
+    """A swing that surely loses less than any free one does is driven, or was made by a formula."""
+    damping, least_per_s = swing.damping_per_s, math.pi / swing.period_s.value / HIGHEST_QUALITY_FACTOR
+    is_explained = any(caution.code == "swing-grows" for caution in swing.cautions)
+    keeps_its_size = damping and damping.value + 2 * damping.uncertainty < least_per_s
+    return (Caution("no-decay"),) if keeps_its_size and not is_explained else ()
+
+
+def cautions_about(g_m_s2: Quantity, setup: Setup, swing: Swing | None = None) -> tuple[Caution, ...]:
     """For a run: nothing for a plausible g; else the mistakes that would explain it, the likeliest first."""
     if (ratio := _ratio_if_far_off(g_m_s2, setup)) is None:
         return _about_the_mass(setup)
     length_cm = 100 * (setup.length_m or 0)
-    suspects = [*_of_any_clock(), *_of_a_film(setup), *_of_the_apparatus(setup)]
+    suspects = [*_of_any_clock(), *_of_a_film(setup), *_of_the_frames(swing), *_of_the_apparatus(setup)]
     suspects += [
         Suspect(factor, Caution("g-wrong-unit", {"length_cm": length_cm / factor})) for factor in WRONG_UNIT_FACTORS
     ]
@@ -119,9 +130,18 @@ def _of_a_film(setup: Setup) -> Iterator[Suspect]:
     if applied != 1:
         yield Suspect(applied**2, Caution("g-not-slowed"), prior=2)
     yield Suspect(1 / 4, Caution("g-double-period"), prior=0.5)
+
+
+def _of_the_frames(swing: Swing | None) -> Iterator[Suspect]:
+    """What the recording's own clock bears out outweighs the apparatus, which is not blamed for the same error."""
+    is_labelled = swing and swing.health.clock in ("file", "table")
     for filmed, played in FRAME_RATE_MIX_UPS:
         facts = {"filmed": float(filmed), "played": float(played), "factor": filmed / played}
-        yield Suspect((played / filmed) ** 2, Caution("g-frame-rate", facts), prior=0.1)
+        is_borne_out = swing and is_labelled and abs(swing.health.frame_rate_hz / played - 1) < FAR_OFF_SHARE
+        yield Suspect((played / filmed) ** 2, Caution("g-frame-rate", facts), prior=4 if is_borne_out else 0.1)
+    for caution in swing.cautions if swing else ():
+        if caution.code in ("frames-skipped", "frames-repeated"):
+            yield Suspect(float(caution.facts["factor"]) ** 2, Caution("g-frames-lost"), prior=100)
 
 
 def _of_the_apparatus(setup: Setup) -> Iterator[Suspect]:

@@ -44,6 +44,7 @@ WORDS = {
     "g-slow-motion": phrase(
         "Is this slow motion? If it plays {factor} times slower than life, set the slow-motion factor (--slowed)."
     ),
+    "g-frames-lost": phrase("g would fit if the frames that the swing skips or repeats are the camera's fault."),
     "g-not-slowed": phrase("The period fits a film at normal speed. Clear the slow-motion factor (--slowed)."),
     "g-rod": phrase("Is it a rod? A rod swings like a shorter string: choose that shape and give its whole length."),
     "g-not-a-rod": phrase("The period fits a ball on a string, or a rod that is longer. Check the shape."),

@@ -36,6 +36,33 @@ WORDS = {
         "Check that nothing drives it, and keep the camera still."
     ),
     "period-jumps": phrase("The period jumps by {percent:.1f} % during the run. Check that nothing slips or catches."),
+    "no-decay": phrase(
+        "The swing does not die down, as a free pendulum's does. If something drives it, this is the driver's period."
+    ),
+    "period-drifts": phrase(
+        "Beyond what its amplitude explains, the period changes by {percent:.1f} % from the first half to the second, "
+        "so its uncertainty is wider. An edited video can do that, and so can a string that slips or sticks."
+    ),
+    "frames-skipped": phrase(
+        "The swing skips a frame now and then, {frames} in all. That does no harm in a video exported at another "
+        "frame rate. If the camera lost them, the period is {period_s:.4f} s. Use the original file if you can."
+    ),
+    "frames-repeated": phrase(
+        "The swing waits a frame now and then, {frames} in all. That does no harm in a video exported at another "
+        "frame rate. If the picture stalled, the period is {period_s:.4f} s. Use the original file if you can."
+    ),
+    "timing-disagrees": phrase(
+        "The picture shows a swing of {picture_deg:.0f}°, but the period shortens as that of {timing_deg:.0f}° would. "
+        "The picture was believed, with a wider uncertainty. Film at the bob's height, and use the original file."
+    ),
+    "string-disagrees": phrase(
+        "What looks like the string gives a swing of {pivot_deg:.0f}°, but the bend of the path gives {arc_deg:.0f}°. "
+        "The path was believed. If you can see the pivot, mark it."
+    ),
+    "pivot-disagrees": phrase(
+        "The marked pivot gives a swing of {pivot_deg:.0f}°, but the bend of the path gives {arc_deg:.0f}°. "
+        "The mark was used. Check that it is where the string hangs from."
+    ),
     "period-unsteady": phrase(
         "The period is not steady, so its uncertainty is wider. Use a firm support and keep out of draughts."
     ),
@@ -53,8 +80,8 @@ WORDS = {
         "It swings freely only from {start_s:.1f} to {end_s:.1f} s. Check that nothing touches or drives it."
     ),
     "off-square": phrase(
-        "The camera seems to be at least {degrees}° off square to the swing, which makes the amplitude less sure. "
-        "Face the swing straight on."
+        "The camera seems to be at least {degrees}° off square to the swing, or the picture is stretched one way. "
+        "That was allowed for, but makes the amplitude less sure. Face the swing straight on."
     ),
     "amplitude-unsure": phrase(
         "The amplitude is too uncertain to correct the period well. Film square on, and keep the swing under 20°."

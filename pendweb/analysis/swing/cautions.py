@@ -6,7 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from pendweb.analysis.least_squares import fit_linear
-from pendweb.analysis.swing.amplitude import ModelAverage
+from pendweb.analysis.swing.amplitude import Correction, ModelAverage
+from pendweb.analysis.swing.clock import ClockSteps
 from pendweb.analysis.swing.crossings import find_crossings
 from pendweb.analysis.swing.cycles import CycleResiduals
 from pendweb.analysis.swing.free_swings import FEW_SWINGS, misfit_share, stretch_of
@@ -14,12 +15,13 @@ from pendweb.analysis.swing.period import PeriodFit
 from pendweb.analysis.swing.results import Health
 from pendweb.analysis.swing.samples import SwingSamples, median
 from pendweb.analysis.swing.waveform import TWO_SWINGS, Waveform
-from pendweb.records import Caution, Quantity, Signal, Track
+from pendweb.records import Caution, Signal, Track
 
 # Shares of the amplitude.
 LARGE_RESIDUAL = 0.1
 LARGE_MISFIT = 0.03
 WIDE_ELLIPSE = 0.04
+WIDE_OPENING = 0.15
 NOTABLE_GROWTH = 0.06
 # Shares of the period. A thousandth is 0.2 % of g, where a good tape measure stops being the limit.
 NOTABLE_UNCERTAINTY = 1e-3
@@ -69,15 +71,25 @@ def cautions_about_period(
         yield Caution("period-unsteady")
 
 
-def cautions_about_amplitude(average: ModelAverage, period_ratio: Quantity, ellipse_share: float) -> Iterator[Caution]:
+def cautions_about_clock(steps: ClockSteps | None, period: PeriodFit) -> Iterator[Caution]:
+    if steps and abs(steps.lost_share) > NOTABLE_UNCERTAINTY:
+        factor = 1 + steps.lost_share
+        facts = {"frames": abs(steps.count), "factor": factor, "period_s": factor * period.period_s.value}
+        yield Caution("frames-skipped" if steps.count > 0 else "frames-repeated", facts)
+
+
+def cautions_about_amplitude(average: ModelAverage, correction: Correction, ellipse_share: float) -> Iterator[Caution]:
+    yield from average.disagreements
     off_square_rad = average.least_off_square_rad
-    if ellipse_share > WIDE_ELLIPSE:
+    if ellipse_share > WIDE_ELLIPSE or average.least_opening > WIDE_OPENING:
         yield Caution("elliptical")
     if average.misfit_share > LARGE_MISFIT or average.creep > LARGE_CREEP:
         yield Caution("not-free")
     elif off_square_rad > OFF_SQUARE_RAD:
         yield Caution("off-square", {"degrees": 5 * round(math.degrees(off_square_rad) / 5)})
-    if period_ratio.relative_uncertainty > NOTABLE_CORRECTION_UNCERTAINTY:
+    if correction.drift > NOTABLE_STEP:
+        yield Caution("period-drifts", {"percent": 100 * correction.drift})
+    if correction.period_ratio.relative_uncertainty > NOTABLE_CORRECTION_UNCERTAINTY:
         yield Caution("amplitude-unsure")
 
 

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from pendweb.analysis.swing.amplitude import Hypothesis
 from pendweb.analysis.swing.cycles import CycleResiduals
+from pendweb.analysis.swing.film_model import Hypothesis
 from pendweb.analysis.swing.motion import Motion
 from pendweb.analysis.swing.results import Cycles
 from pendweb.analysis.swing.samples import direction_of, median, values_of

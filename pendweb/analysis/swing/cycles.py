@@ -9,7 +9,7 @@ from pendweb.analysis.least_squares import fit_linear
 from pendweb.analysis.swing.motion import AmplitudeAndPhase
 from pendweb.analysis.swing.samples import median, robust_deviation
 from pendweb.analysis.swing.waveform import Waveform
-from pendweb.records import Floats
+from pendweb.records import Floats, Quantity
 
 # A swing with under this share of the usual number of points, or with them bunched together, is not read.
 LEAST_SHARE_OF_POINTS = 0.3
@@ -18,8 +18,9 @@ LEAST_INDEPENDENCE = 0.2
 JOLT_DEVIATIONS = 6.0
 LEAST_PHASE_JOLT_RAD = 0.03
 LEAST_AMPLITUDE_JOLT = 0.06
+ONE_FRAME_WITHIN = 0.4
 LASTING_CYCLES = np.array([[1], [2], [3]], dtype=np.intp)
-LEAST_CYCLES_TO_COMPARE = 7
+LEAST_CYCLES_TO_COMPARE, LEAST_CYCLES_TO_HALVE = 7, 4
 # A change of period must account for this much of the phase's misfit, at one of so many trial moments.
 KINK_SHARE = 0.8
 KINK_DEVIATIONS = 8.0
@@ -38,24 +39,35 @@ class CycleResiduals:
     lead_uncertainty_rad: Floats
     excess: Floats  # as a share of the amplitude
     sizes: Floats  # the fitted amplitude, as a share of the largest
+    frame_rad: float  # the phase from one frame to the next
 
     def jolt_s(self) -> float | None:
         """When the phase or the amplitude jumps most clearly, if ever: at a push, a collision or a cut."""
         if len(self.time_s) < LEAST_CYCLES_TO_COMPARE:
             return None
-        scores = np.maximum(
-            self._jumps(self.lead_rad, LEAST_PHASE_JOLT_RAD), self._jumps(self.excess, LEAST_AMPLITUDE_JOLT)
-        )
+        slips = self._jumps(self.lead_rad, LEAST_PHASE_JOLT_RAD)
+        # A step of one frame is the clock's doing, and the swing goes on through it.
+        slips[np.abs(np.abs(self.lead_rad[2:] - self.lead_rad[:-2]) / self.frame_rad - 1) < ONE_FRAME_WITHIN] = 0
+        scores = np.maximum(slips, self._jumps(self.excess, LEAST_AMPLITUDE_JOLT))
         worst = int(np.argmax(scores))
         return float(self.time_s[worst] + self.time_s[worst + 2]) / 2 if scores[worst] > 1 else None
 
     def wander_rad(self) -> float:
-        """How far the phase outliers in a way that lasts from swing to swing, as noise does not."""
+        """How far the phase strays in a way that lasts from swing to swing, as noise does not."""
         if len(self.count) < 2:
             return 0.0
         weighted = self.lead_rad * self.sizes
         lasting = weighted[1:] @ weighted[:-1] - weighted @ weighted / math.sqrt(len(weighted))
         return math.sqrt(max(float(lasting), 0) / (self.sizes @ self.sizes))
+
+    def change_between_halves(self, ahead_rad: Floats) -> Quantity:
+        """The share by which the period grows, against a motion that the fitted one is so far ahead of."""
+        if len(self.count) < LEAST_CYCLES_TO_HALVE:
+            return Quantity(0, 0)
+        phase_rad = math.tau * (self.count - self.count.mean())
+        design = np.column_stack([np.ones_like(phase_rad), phase_rad, np.maximum(phase_rad, 0)])
+        bend = fit_linear(design, ahead_rad + self.lead_rad, self.lead_uncertainty_rad)
+        return bend.quantities(bend.unit_covariance())[2].scaled(-1)
 
     def growth(self) -> float:
         """By what share the swing surely widens from the first cycle to the last; else zero."""
@@ -135,4 +147,5 @@ def cycle_residuals(waveform: Waveform) -> CycleResiduals:
         lead_uncertainty_rad=float(np.std(waveform.residuals[0])) * np.sqrt(ss / determinant),
         excess=(ps * pe - pp * se) / determinant,
         sizes=np.interp(count, marked, amplitude_rad / waveform.motion.amplitude_rad),
+        frame_rad=float(median(np.diff(phase_rad))) or math.inf,
     )

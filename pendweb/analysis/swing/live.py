@@ -9,7 +9,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pendweb.analysis.swing.crossings import Crossings, find_crossings
-from pendweb.analysis.swing.pinhole import fit_circle
+from pendweb.analysis.swing.pinhole import circle_about, fit_circle
+from pendweb.analysis.swing.pivot import pivot_of
 from pendweb.analysis.swing.results import Arc, Cycles, Estimate
 from pendweb.analysis.swing.samples import (
     Indices,
@@ -122,15 +123,17 @@ def estimate(track: Track) -> Estimate | None:
     on_arc = (samples.between(*_arc_span_s(crossings)) if crossings else samples).thinned(MOST_ARC_POINTS)
     if len(on_arc) < LEAST_ARC_POINTS or np.ptp(on_arc.values, axis=1).max() < 2 * LEAST_AMPLITUDE_PX:
         return None
-    camera = fit_circle(on_arc.values)
+    pivot = pivot_of(track, samples)
+    camera = circle_about(pivot.place_px, on_arc.values) if pivot else fit_circle(on_arc.values)
+    source = pivot.source if pivot else "arc"
     angle_rad = camera.angle_rad(np.stack([track.x_px, track.y_px]))
     is_on_arc = _is_on_arc(samples, camera.pivot_px, camera.length_px)
     time_s, angles_rad = samples.time_s[is_on_arc], angle_rad[samples.rows[is_on_arc]]
     phases = _phases(time_s, angles_rad, crossings.period_s) if crossings and len(time_s) > LEAST_ARC_POINTS else None
     if phases is None:
-        arc = camera.arc(float(np.abs(angles_rad).max(initial=0)))
+        arc = camera.arc(float(np.abs(angles_rad).max(initial=0)), 0, source)
         return Estimate(track.time_s, angle_rad, arc, NO_CYCLES, None, None, None, None)
-    arc = camera.arc(float(phases.amplitude.max()), float(median(phases.rest)))
+    arc = camera.arc(float(phases.amplitude.max()), float(median(phases.rest)), source)
     return _estimate_from(phases, track.time_s, angle_rad, arc)
 
 

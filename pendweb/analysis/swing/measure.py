@@ -8,10 +8,12 @@ import numpy as np
 from pendweb.analysis.swing.amplitude import correct_for_amplitude, fit_true_angles
 from pendweb.analysis.swing.cautions import (
     cautions_about_amplitude,
+    cautions_about_clock,
     cautions_about_interruptions,
     cautions_about_period,
     health_of,
 )
+from pendweb.analysis.swing.clock import retimed, without_steps
 from pendweb.analysis.swing.curves import curves_of, cycles_of
 from pendweb.analysis.swing.cycles import cycle_residuals
 from pendweb.analysis.swing.free_swings import (
@@ -25,10 +27,10 @@ from pendweb.analysis.swing.free_swings import (
 )
 from pendweb.analysis.swing.friction import equivalent_damping_per_s, judge_friction
 from pendweb.analysis.swing.period import measure_period
-from pendweb.analysis.swing.results import Swing
+from pendweb.analysis.swing.results import Stretch, Swing
 from pendweb.analysis.swing.samples import SwingSamples, found_in, tracker_bias_px, without_repeats
 from pendweb.analysis.swing.waveform import CLOSELY, Waveform, ellipse_share
-from pendweb.records import Refusal, Signal, Track
+from pendweb.records import Caution, Refusal, Signal, Track
 from pendweb.slices import Slices, finish
 
 # A quarter of an hour at 30 frames a second. More would cost memory, and add nothing that a real pendulum keeps to.
@@ -63,26 +65,31 @@ def measure_in_slices(
 
     points = _trusted_points(recording, swings[choice], samples)
     swing, fit = yield from Waveform(points.thinned(MOST_POINTS), swings[choice].motion).refitted(CLOSELY)
-    swings[choice] = swing
-    cycles, health = cycle_residuals(swing), health_of(recording, found, swing)
-    period = measure_period(swing, fit, cycles, tracker_bias_px(recording))
+    start_s, end_s = swing.samples.span_s
+    health = health_of(recording, found, swing)
+    swing, fit, steps = yield from without_steps(swing, fit)
+    cycles = cycle_residuals(swing)
+    period = measure_period(swing, fit, cycles, tracker_bias_px(recording), steps)
+    stretches = [*map(stretch_of, swings)]
     cautions += cautions_about_period(swing, period, cycles, health)
     yield
 
     angles, why_not = (yield from fit_true_angles(recording, swing, period)) if is_pendulum else (None, [])
-    cautions += why_not
+    if not is_pendulum or Caution("straight-path") in why_not:
+        period = period.between_turns(swing)
+    stretches[choice] = Stretch(start_s, end_s, period.period_s.value)
+    cautions += [*cautions_about_clock(steps, period), *why_not]
     yield
 
-    start_s, end_s = swing.samples.span_s
     damping = partial(equivalent_damping_per_s, end_s=end_s)
-    correction = correct_for_amplitude(swing, period, angles) if angles else None
+    correction = correct_for_amplitude(swing, period, cycles, angles) if angles else None
     if angles and correction:
-        cautions += cautions_about_amplitude(angles, correction.period_ratio, ellipse_share(swing))
+        cautions += cautions_about_amplitude(angles, correction, ellipse_share(swing))
     likeliest = angles.likeliest if angles else None
     motion = likeliest.motion if likeliest else swing.motion
     # The curves come from one hypothesis and the amplitude from all. The user is to see one amplitude.
     scale = correction.amplitude_rad.value / motion.amplitude_rad if correction else 1.0
-    angle, fitted, speed = scale * curves_of(recording, swing, likeliest)
+    angle, fitted, speed = scale * curves_of(retimed(recording, swing.samples), swing, likeliest)
     return Swing(
         period_s=period.period_s,
         small_angle_period_s=correction.small_angle_period_s if correction else None,
@@ -99,9 +106,9 @@ def measure_in_slices(
         fitted_rad=fitted,
         fitted_rad_s=speed,
         used=np.bincount(points.rows.astype(np.intp), minlength=len(angle)) > 0,
-        arc=likeliest.camera.arc(motion.amplitude_rad) if likeliest and likeliest.camera else None,
+        arc=angles.arc if angles else None,
         cycles=cycles_of(cycles, swing.motion, correction.amplitude_rad.value if correction else swing.size),
-        stretches=tuple(map(stretch_of, swings)),
+        stretches=tuple(stretches),
         choice=choice,
         health=health,
         cautions=tuple(cautions),

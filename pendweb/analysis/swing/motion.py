@@ -120,6 +120,14 @@ class Motion:
         first, last = self.amplitude_and_phase(np.array([start_s, end_s])).phase_rad
         return float(math.tau * (end_s - start_s) / (last - first))
 
+    def mean_period_between_turns_s(self, start_s: float, end_s: float) -> float:
+        """Dry friction delays each passage of the middle more than the last, but leaves the turning points on time."""
+        time_s = np.linspace(start_s, end_s, AMPLITUDE_NODES, dtype=np.float64)
+        amplitude_rad = self.amplitude_and_phase(time_s).amplitude_rad
+        dry, viscous, drag = (self.decay_shapes(amplitude_rad) * self.decays_per_s).T / self.natural_frequency_rad_s
+        pace = _pace_against_friction(0 * dry, viscous, drag) / period_ratio(amplitude_rad)
+        return float(math.tau * (end_s - start_s) / running_integral(pace, time_s)[-1] / self.natural_frequency_rad_s)
+
     def decay_shapes(self, amplitude_rad: Floats) -> Floats:
         """For each law, a column: how fast ln A falls at each amplitude, for a unit of that friction."""
         amplitude = amplitude_rad[:, None]

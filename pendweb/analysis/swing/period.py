@@ -1,12 +1,15 @@
 """The mean period of a swing, and how well it is known."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from pendweb.analysis.least_squares import Fit, fit_linear
+from pendweb.analysis.swing.clock import ClockSteps
 from pendweb.analysis.swing.cycles import CycleResiduals
+from pendweb.analysis.swing.motion import Motion
 from pendweb.analysis.swing.waveform import MOTION_PRIORS, Waveform
 from pendweb.records import Floats, Quantity
 
@@ -28,8 +31,28 @@ class PeriodFit:
     wander_rad: float
     step: float  # the share by which the period changes at one moment
 
+    def since(self, start_s: float, swing: Waveform, cycles: CycleResiduals) -> "PeriodFit":
+        """Of the later swings alone."""
+        (first_s, end_s), whole = swing.samples.span_s, self.period_s
+        fitted, fitted_whole = (
+            swing.motion.quantity(partial(Motion.mean_period_s, start_s=since_s, end_s=end_s), self.covariance)
+            for since_s in (start_s, first_s)
+        )
+        late = cycles.time_s >= start_s
+        gain = fit_linear(np.vander(math.tau * cycles.count[late], 2), cycles.lead_rad[late], 1 / cycles.sizes[late])
+        widening = max(fitted.uncertainty / fitted_whole.uncertainty, (end_s - first_s) / (end_s - start_s))
+        period_s = Quantity(fitted.value * (1 - float(gain.parameters[0])), widening * whole.uncertainty)
+        return replace(self, period_s=period_s, jitter_s=widening * self.jitter_s)
 
-def measure_period(swing: Waveform, fit: Fit, cycles: CycleResiduals, bias_px: float) -> PeriodFit:
+    def between_turns(self, swing: Waveform) -> "PeriodFit":
+        """For what slides: a spring keeps the same time between its turning points at every amplitude."""
+        period_s = swing.motion.mean_period_between_turns_s(*swing.samples.span_s)
+        return replace(self, period_s=Quantity(period_s, self.period_s.uncertainty))
+
+
+def measure_period(
+    swing: Waveform, fit: Fit, cycles: CycleResiduals, bias_px: float, steps: ClockSteps | None
+) -> PeriodFit:
     start_s, end_s = swing.samples.span_s
     covariance = fit.correlated_covariance(len(swing.residuals), MOTION_PRIORS) * swing.noise_allowance**2
     fitted = swing.motion.quantity(lambda motion: motion.mean_period_s(start_s, end_s), covariance)
@@ -38,8 +61,9 @@ def measure_period(swing: Waveform, fit: Fit, cycles: CycleResiduals, bias_px: f
     unsteady = end_error_rad / (math.tau * (end_s - start_s) / fitted.value)
     jitter_share = _jitter_share(swing)
     noise_s = fitted.uncertainty / math.sqrt(1 - jitter_share * (1 - 1 / JITTER_WEIGHT))
-    uncertainty_s = math.hypot(noise_s, fitted.value * math.hypot(unsteady, MODEL_ACCURACY))
-    jitter_s = noise_s * math.sqrt(jitter_share)
+    pace_s = fitted.value * steps.pace_uncertainty if steps else 0.0
+    uncertainty_s = math.hypot(noise_s, pace_s, fitted.value * math.hypot(unsteady, MODEL_ACCURACY))
+    jitter_s = math.hypot(noise_s * math.sqrt(jitter_share), pace_s)
     return PeriodFit(Quantity(fitted.value, uncertainty_s), covariance, jitter_s, wander_rad, step)
 
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from pendweb.analysis.least_squares import fit_linear
 from pendweb.analysis.swing.motion import on_circle
-from pendweb.analysis.swing.results import Arc
+from pendweb.analysis.swing.results import Arc, PivotSource
 from pendweb.analysis.swing.samples import Indices, median, robust_deviation
 from pendweb.records import Floats
 
@@ -88,11 +88,11 @@ class Pinhole:
         right, down, scale = np.linalg.pinv(self._projection[:, [0, 1, 3]]) @ np.vstack([place, np.ones_like(place[0])])
         return np.asarray(np.arctan2(right * np.sign(scale), (down + scale) * np.sign(scale)))
 
-    def arc(self, amplitude_rad: float, middle_rad: float = 0.0) -> Arc:
+    def arc(self, amplitude_rad: float, middle_rad: float, pivot_from: PivotSource) -> Arc:
         angles = middle_rad + np.linspace(-amplitude_rad, amplitude_rad, ARC_POINTS, dtype=np.float64)
         x_px, y_px = self.project(np.stack(on_circle(angles))) + self.bias_px(angles)
         pivot_px = self.pivot_px
-        return Arc((pivot_px.real, pivot_px.imag), abs(pivot_px - self.rest_px), x_px, y_px)
+        return Arc((pivot_px.real, pivot_px.imag), abs(pivot_px - self.rest_px), x_px, y_px, pivot_from)
 
     @property
     def _centre(self) -> Floats:
@@ -125,9 +125,20 @@ def fit_circle(places: Floats, rest: complex | None = None) -> Pinhole:
     pivot = complex(-b, 1) / (2 * c)
     length_px = math.sqrt(abs(abs(pivot) ** 2 - a / c))
     lowest = complex(np.mean(x + 1j * y)) if rest is None else (rest - middle) / heading
-    down = cmath.exp(1j * cmath.phase(lowest - pivot))
-    rest_px = middle + heading * (pivot + length_px * down)
-    return Pinhole(rest_px, length_px, rest_px, 0.0, length_px, cmath.phase(heading * down / 1j))
+    pivot_px = middle + heading * pivot
+    return hanging_from(pivot_px, pivot_px + heading * cmath.rect(length_px, cmath.phase(lowest - pivot)))
+
+
+def circle_about(pivot_px: complex, places: Floats) -> Pinhole:
+    """The square-on camera that sees these rows of x and y swing from a known pivot."""
+    strings = places[0] + 1j * places[1] - pivot_px
+    return hanging_from(pivot_px, pivot_px + cmath.rect(float(median(np.abs(strings))), cmath.phase(strings.sum())))
+
+
+def hanging_from(pivot_px: complex, rest_px: complex) -> Pinhole:
+    """The square-on camera that sees a string between these places."""
+    length_px, roll_rad = cmath.polar((rest_px - pivot_px) / 1j)
+    return Pinhole(rest_px, length_px, rest_px, 0.0, length_px, roll_rad)
 
 
 def _typical_points(x: Floats, y: Floats) -> Indices:

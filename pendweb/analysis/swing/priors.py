@@ -7,7 +7,7 @@ from pendweb.records import Floats
 
 
 class Imperfections(NamedTuple):
-    """How a recording departs from the ideal. The first four are as in `Camera`."""
+    """How a recording departs from the ideal. The first four are as in `Pinhole`."""
 
     yaw_rad: float = 0.0
     pitch_rad: float = 0.0
@@ -17,7 +17,13 @@ class Imperfections(NamedTuple):
     exposure_squared: float = 0.0  # in frames: a blurred bob is seen at its mean place, inside the arc
     creep: float = 0.0  # the share by which the period changes from start to end, as a string stretches
     opening: float = 0.0  # the width of an elliptical path, as a share of its length
-    precession_rad: float = 0.0  # how far the plane of the swing turns in each swing
+    # A support that is stiffer one way opens or closes the ellipse from start to end, and turns it in its own way:
+    reopening: float = 0.0
+    precession_rad: float = 0.0  # in each swing
+    turning_opening: float = 0.0  # as a path this much more open would turn
+    # In string lengths: how far the true pivot is from where the string points, or from the user's mark.
+    pivot_error_x: float = 0.0
+    pivot_error_y: float = 0.0
     # Shadows and light shift where the tracker sees the bob, by the square and the cube of its angle. The unit is
     # the track's scatter: a tracker that is unsteady is likely to be biased too.
     even_bias_along: float = 0.0
@@ -37,6 +43,16 @@ class Prior(NamedTuple):
     share: float  # of all recordings
     spreads: Imperfections  # zero for what this kind of recording does not have
 
+    @property
+    def doubts_pivot(self) -> bool:
+        return self.spreads.pivot_error_y >= STRAY_PIVOT
+
+    def doubting_timing(self) -> "Prior":
+        return Prior(WILD_CREEP_SHARE * self.share, self.spreads._replace(creep=WILD_CREEP))
+
+    def having(self, **spreads: float) -> "Prior":
+        return Prior(self.share, self.spreads._replace(**spreads))
+
     def imperfections(self, values: Floats) -> Imperfections:
         """From the values of those that it has."""
         given = iter(values.tolist())
@@ -46,36 +62,49 @@ class Prior(NamedTuple):
 USUAL = Imperfections(exposure_squared=0.1)
 
 CREEP = 2e-3
-
+# A bad clock, a slipping knot or a draught can change the period by any share up to about this, in so many recordings.
+WILD_CREEP, WILD_CREEP_SHARE = 0.03, 0.03
+# One of two strings, or the edge of something else, points this far from the pivot.
+STRAY_PIVOT = 0.3
 
 _SQUARE = (0.0, 0.0, 0.0, 0.0, 0.0, 0.3)
-
 _TIPPED = (0.0, math.radians(8), 0.02, 0.005, 0.3, 0.3)
+_TURNED = (math.radians(20), math.radians(14), 0.02, 0.005, 0.4, 0.3)
+_STRETCHED = (*_TURNED[:3], 0.3, *_TURNED[4:])
+_STEEP = (math.radians(20), math.radians(35), *_TURNED[2:])
+_ANY_LENS = (*_TURNED[:4], 1.0, _TURNED[5])
 
-_TURNED = (math.radians(20), *_TIPPED[1:])
-
-_STRETCHED = (math.radians(20), math.radians(20), 0.04, 0.25, 0.3, 0.3)
-
-_STEEP = (math.radians(20), math.radians(35), *_TIPPED[2:])
-
-_IDEAL_STRING, _REAL_STRING = (0.0, 0.0, 0.0), (CREEP, 0.05, 0.005)
+_IDEAL_STRING = (0.0, 0.0, 0.0, 0.0, 0.0, 0.002, 0.002)
+_REAL_STRING = (CREEP, 0.05, 0.05, 0.005, 0.02, 0.01, 0.01)
+_CIRCLING = (CREEP, 0.2, *_REAL_STRING[2:])
 
 _SLIGHT_BIAS, _STRONG_BIAS, _GROSS_BIAS = (0.2,) * 4, (1.5,) * 4, (5.0,) * 4
 
-
-# The first has every imperfection: its fit is where the others start.
+# In each group the plainest comes first.
 PRIORS = (
-    Prior(0.05, Imperfections(*_TURNED, *_REAL_STRING, *_GROSS_BIAS)),
-    Prior(0.2, Imperfections(*_TURNED, *_REAL_STRING, *_STRONG_BIAS)),
-    Prior(0.25, Imperfections(*_TURNED, *_IDEAL_STRING, *_SLIGHT_BIAS)),
-    Prior(0.1, Imperfections(*_TIPPED, *_IDEAL_STRING, *_SLIGHT_BIAS)),
-    Prior(0.28, Imperfections(*_SQUARE, *_IDEAL_STRING, *_SLIGHT_BIAS)),
+    Prior(0.25, Imperfections(*_SQUARE, *_IDEAL_STRING, *_SLIGHT_BIAS)),
+    Prior(0.03, Imperfections(*_SQUARE, *_IDEAL_STRING, *_SLIGHT_BIAS)).having(creep=CREEP),
     Prior(0.11, Imperfections(*_SQUARE, *_REAL_STRING, *_STRONG_BIAS)),
-    Prior(0.01, Imperfections(*_STRETCHED, *_IDEAL_STRING, *_SLIGHT_BIAS)),
+    Prior(0.1, Imperfections(*_TIPPED, *_IDEAL_STRING, *_SLIGHT_BIAS)),
+    Prior(0.25, Imperfections(*_TURNED, *_IDEAL_STRING, *_SLIGHT_BIAS)),
+    Prior(0.2, Imperfections(*_TURNED, *_REAL_STRING, *_STRONG_BIAS)),
+    Prior(0.05, Imperfections(*_TURNED, *_REAL_STRING, *_GROSS_BIAS)),
+)
+WITH_STRAY_PIVOT = tuple(
+    Prior(0.03 * share, spreads).having(pivot_error_x=STRAY_PIVOT, pivot_error_y=STRAY_PIVOT)
+    for share, spreads in PRIORS[-3:]
 )
 
-# From well above, a wide swing looks like a narrow one whose string creeps. These are the rivals to that hypothesis.
+# These lie too far from the usual for a fit to find its way there, so each is started from a guess of its own.
 FROM_ABOVE = (
     Prior(0.02, Imperfections(*_STEEP, *_IDEAL_STRING, *_SLIGHT_BIAS)),
-    Prior(0.02, Imperfections(*_STEEP, *_REAL_STRING, *_STRONG_BIAS)._replace(creep=0.0)),
+    Prior(0.02, Imperfections(*_STEEP, *_REAL_STRING, *_STRONG_BIAS)),
+)
+STRETCHED = (
+    Prior(0.005, Imperfections(*_STRETCHED, *_IDEAL_STRING, *_SLIGHT_BIAS)),
+    Prior(0.005, Imperfections(*_STRETCHED, *_REAL_STRING, *_STRONG_BIAS)),
+)
+CONICAL = (
+    Prior(0.03, Imperfections(*_ANY_LENS, *_CIRCLING, *_SLIGHT_BIAS)),
+    Prior(0.03, Imperfections(*_ANY_LENS, *_CIRCLING, *_STRONG_BIAS)),
 )

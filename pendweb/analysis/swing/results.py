@@ -11,6 +11,7 @@ from pendweb.records import Caution, Clock, Floats, Mask, Quantity
 
 FrictionLaw = Literal["dry", "viscous", "drag"]
 Verdict = Literal[FrictionLaw, "mix", "unknown"]
+PivotSource = Literal["arc", "string", "mark"]
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,7 @@ class Arc:
     radius_px: float
     x_px: Floats
     y_px: Floats
+    pivot_from: PivotSource = "arc"
 
 
 @dataclass(frozen=True, eq=False)

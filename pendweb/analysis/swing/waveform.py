@@ -152,8 +152,8 @@ class Waveform:
         return bool(np.ptp(self.samples.time_s) < TWO_SWINGS * self.motion.period_s) or not self.shows_an_end
 
     @property
-    def asymmetric_part(self) -> Floats:
-        return self.coefficients[:, self._degree :] @ self.terms[self._degree :]
+    def asymmetric_terms(self) -> Floats:
+        return self.terms[self._degree :]
 
     @property
     def degrees_of_freedom(self) -> int:

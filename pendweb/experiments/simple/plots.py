@@ -16,6 +16,7 @@ from pendweb.words.language import say
 
 # The ring stands clear of the bob, so that the student can see what is inside it.
 RING_RADII = 1.35
+PIVOT_SHARE = 0.015
 DRAWN_POSITIONS = 400
 # A pivot further away than this many widths of the swing would shrink the track to a speck.
 FURTHEST_DRAWN_PIVOT = 8
@@ -113,6 +114,14 @@ def arc_shapes(arc: Arc | None, shift_px: Point) -> Shapes:
     return (Line(tuple(points), "sky", dashed=True),)
 
 
+def string_shapes(arc: Arc | None, shift_px: Point, bob_px: Point) -> Shapes:
+    """Only a string that was seen, or whose pivot was marked: the bend of the arc alone places it too roughly."""
+    if arc is None or arc.pivot_from == "arc":
+        return ()
+    pivot_px = arc.pivot_px[0] + shift_px[0], arc.pivot_px[1] + shift_px[1]
+    return Line((pivot_px, bob_px), "sky", 1.5, opacity=0.8), Disc(pivot_px, PIVOT_SHARE * arc.radius_px, "sky", False)
+
+
 def bob_shapes(trail_px: Sequence[Point], radius_px: float) -> Shapes:
     """The trail ends at the bob."""
     if not trail_px:
@@ -129,7 +138,11 @@ def moment_shapes(track: Track, arc: Arc | None, time_s: float) -> Shapes:
     recent = slice(int(np.searchsorted(track.time_s, time_s - TRAIL_S)), now + 1)
     places = zip(track.x_px[recent].tolist(), track.y_px[recent].tolist(), strict=True)
     trail = [(x + dx, y + dy) for x, y in places if not math.isnan(x)]
-    return arc_shapes(arc, (dx, dy)) + bob_shapes(trail, track.bob_radius_px or 0)
+    return (
+        arc_shapes(arc, (dx, dy))
+        + string_shapes(arc, (dx, dy), trail[-1])
+        + bob_shapes(trail, track.bob_radius_px or 0)
+    )
 
 
 def trail_shapes(track: Track, used: Mask, time_s: float) -> Shapes:

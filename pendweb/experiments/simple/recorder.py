@@ -12,7 +12,7 @@ from pendweb.analysis.swing import Estimate, estimate
 from pendweb.experiments.experiment import LONG_SEARCH_S, LOST_AFTER_S, TRAIL_S, Recorder, Sight
 from pendweb.experiments.result import Overview
 from pendweb.experiments.run import Run
-from pendweb.experiments.simple.plots import Scale, arc_shapes, bob_shapes, camera_shift, live_plot
+from pendweb.experiments.simple.plots import Scale, arc_shapes, bob_shapes, camera_shift, live_plot, string_shapes
 from pendweb.experiments.simple.readouts import live_overview
 from pendweb.formats.figures import Disc, Plot, Point, Shapes
 from pendweb.records import Clock, Frame, Recording, Track
@@ -72,8 +72,10 @@ class BobRecorder(Recorder):
 
     def shapes(self, time_s: float) -> Shapes:
         sighting = self._tracker.sighting()
-        shapes = arc_shapes(self._estimate.arc if self._estimate else None, camera_shift(self._track, -1))
+        arc, shift_px = self._estimate.arc if self._estimate else None, camera_shift(self._track, -1)
+        shapes = arc_shapes(arc, shift_px)
         if sighting.bob:
+            shapes += string_shapes(arc, shift_px, (sighting.bob.x_px, sighting.bob.y_px))
             shapes += bob_shapes([place for _, place in self._trail], sighting.bob.radius_px)
         return shapes + tuple(Disc((spot.x_px, spot.y_px), spot.radius_px, "grey", False) for spot in sighting.others)
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from pendweb.analysis.gravity import USUAL_PHONE_M, implied_length
-from pendweb.analysis.plausibility import cautions_about, cautions_about_period
+from pendweb.analysis.plausibility import cautions_about, cautions_about_decay, cautions_about_period
 from pendweb.analysis.setup import Setup
 from pendweb.experiments.result import UNCERTAINTIES, Overview, Result, Topic, timing_line
 from pendweb.experiments.simple import readouts
@@ -45,10 +45,11 @@ class SimpleResult(FittedRun, Result):
 
     @cached_property
     def cautions(self) -> tuple[Caution, ...]:
+        own = *self.swing.cautions, *cautions_about_decay(self.swing)
         if self.gravity is None:
-            return *self.swing.cautions, *cautions_about_period(self.best_period_s, self.setup)
+            return *own, *cautions_about_period(self.best_period_s, self.setup)
         no_amplitude = () if "amplitude" in self.gravity.factors else (Caution("g-without-amplitude"),)
-        return (*self.swing.cautions, *no_amplitude, *cautions_about(self.gravity.g_m_s2, self.setup))
+        return (*own, *no_amplitude, *cautions_about(self.gravity.g_m_s2, self.setup, self.swing))
 
     @property
     def verdict(self) -> str:

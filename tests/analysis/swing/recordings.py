@@ -9,7 +9,7 @@ from scipy import integrate, signal, special
 from scipy.interpolate import CubicHermiteSpline
 from scipy.spatial.transform import Rotation
 
-from pendweb.records import Signal, Track
+from pendweb.records import Signal, StringSighting, Track
 
 FRAME_PX = (640, 480)
 
@@ -116,7 +116,7 @@ def stepped(new_speed):
     return filmed(np.arange(0, 25_000, 40) / 1000, np.array(angles_rad[::40]))
 
 
-def elliptical(opening):
+def elliptical(opening, **view):
     """The usual swing, released with a sideways push: a point on a sphere, in right, down and away."""
     stiffness, amplitude = (math.tau / 1.4) ** 2, math.radians(15)
 
@@ -127,7 +127,7 @@ def elliptical(opening):
 
     time_s = TrueSwing().times_s()
     start = math.sin(amplitude), math.cos(amplitude), 0, 0, 0, opening * amplitude * math.sqrt(stiffness)
-    return _seen(time_s, integrate.odeint(rate, start, time_s, tfirst=True, rtol=1e-10, atol=1e-12)[:, :3])
+    return _seen(time_s, integrate.odeint(rate, start, time_s, tfirst=True, rtol=1e-10, atol=1e-12)[:, :3], **view)
 
 
 def hidden(track, where):
@@ -136,3 +136,22 @@ def hidden(track, where):
 
 def codes(swing):
     return {caution.code for caution in swing.cautions}
+
+
+def exported(truth, rate_hz, filmed_hz=30, **view):
+    """Each tick of an even clock shows the nearest of the frames that were filmed."""
+    track = truth.track(filmed_hz, **view)
+    time_s = np.arange(0, track.time_s[-1], 1 / rate_hz)
+    shown = np.round(time_s * filmed_hz).astype(int)
+    return replace(track, time_s=time_s, x_px=track.x_px[shown], y_px=track.y_px[shown])
+
+
+def with_string(track, pivot_px, uncertainty_rad=1e-3):
+    """As if the string had been seen at the first dozen turning points."""
+    turns = np.flatnonzero(np.diff(np.sign(np.diff(track.x_px))))[:12] + 1
+    errors_rad = np.random.default_rng(0).normal(0, uncertainty_rad, len(turns))
+    sightings = (
+        StringSighting(x, y, math.atan2(pivot_px[1] - y, pivot_px[0] - x) + error_rad, uncertainty_rad)
+        for x, y, error_rad in zip(track.x_px[turns], track.y_px[turns], errors_rad, strict=True)
+    )
+    return replace(track, bob_radius_px=10, string_sightings=tuple(sightings))
