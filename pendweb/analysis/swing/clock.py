@@ -27,7 +27,7 @@ STEP_DEVIATIONS = 5.0
 LEAST_STEP_FRAMES = 0.3
 # Steps are believed when taking them out leaves no more than this share of the residuals' variance.
 MOST_VARIANCE_LEFT = 0.7
-COUNTS = 2
+COUNTS = 3
 # An export holds its frames within about two of their true times, and steps at an even pace.
 MOST_EXPORT_LAG_STEPS = 2.5
 

@@ -116,7 +116,7 @@ def test_a_wide_ellipse_is_warned_of():
 def test_a_weight_on_a_spring_is_not_taken_for_a_pendulum():
     swing = warned_swing(moving(0, 50 * np.cos(5 * TIME_S)))
     assert codes(swing) == {"straight-path"}
-    assert swing.angle_rad == approx(50 * np.cos(5 * TIME_S), abs=0.5)
+    assert swing.angle_rad == approx(-50 * np.cos(5 * TIME_S), abs=0.5)  # upward
 
 
 def test_a_wide_swing_seen_from_straight_above_gives_a_period_and_no_amplitude():
