@@ -28,7 +28,7 @@ from pendweb.experiments.result import Hint, Result
 from pendweb.experiments.run import Run
 from pendweb.formats.figures import Plot
 from pendweb.records import Refusal
-from pendweb.words import explain
+from pendweb.words import PendwebError, explain
 from pendweb.words.numbers import DEGREE
 
 
@@ -124,7 +124,12 @@ def run(arguments: argparse.Namespace) -> int:
     if len(arguments.files) > 1 and not experiment.joins_trials:
         outcomes = tuple((str(path), _outcome(plan, path, reading)) for path in arguments.files)
         return _show_batch(Batch(experiment, outcomes), outputs, arguments.json)
-    result, how_read = measure_sources(plan, arguments.files, reading, outputs)
+    try:
+        result, how_read = measure_sources(plan, arguments.files, reading, outputs)
+    except Refusal as refusal:
+        if refusal.code not in ("nothing-swings", "nothing-swings-there", "double-not-found"):
+            raise
+        raise PendwebError(refusal.code, f"{explain(refusal)} Or mark it by hand with --mark T,X,Y.") from None
     if arguments.json:
         print_json(_as_json(result))
     else:

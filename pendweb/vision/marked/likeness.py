@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from pendweb.records import Mask
-from pendweb.vision.appearance import in_shadow, learn_palette, rim_colours, window_radius
+from pendweb.vision.appearance import AMPLE_CONTRAST, in_shadow, learn_palette, rim_colours, window_radius
 from pendweb.vision.background import LEAST_CONTRAST
 from pendweb.vision.coverage import Coverage, Palette
 from pendweb.vision.frames import Box, Plane, Planes, StabilisedFrame, as_bytes, blurred, colour_distance, quantile
@@ -189,6 +189,7 @@ def _meant_pixel(picture: Planes, behind: Planes, distances: Plane, miss_px: flo
     """A finger may just miss a small bob, so what has arrived beside the mark is preferred to the mark itself."""
     wall = _commonest(picture[:, distances < 5 * miss_px])
     arrival = np.maximum(colour_distance(picture, wall) - colour_distance(behind, wall) - LEAST_CONTRAST, 0)
+    arrival = np.minimum(arrival, AMPLE_CONTRAST)  # or a stronger neighbour would win over a mark that hit
     return int((arrival * np.maximum(1 - (distances / miss_px) ** 2, 0) - distances).argmax())
 
 
