@@ -1,4 +1,4 @@
-"""Following from one rough mark in a random frame, on a rendered film of each condition.
+"""Following from one rough mark in a random frame, on a rendered film of each named condition, or of all.
 
 python -m tests.benchmarks.marks [FIRST_SEED [CONDITION ...]]
 """

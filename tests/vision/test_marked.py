@@ -37,6 +37,14 @@ def test_a_bob_that_the_edge_cuts_keeps_its_centre():
     assert errors_px(followed(list(film.frames()), [true_mark(film, 0)])[0], film).max() < 1
 
 
+def test_a_rod_is_followed_by_one_point_near_its_middle():
+    """Its top never uncovers the wall, so that point lies a little low."""
+    film = small_film(duration_s=2, bob=Bob(3, RED, shape="rod"))
+    errors = errors_px(followed(list(film.frames()), [true_mark(film, 12)])[0], film)
+    assert errors.max() < 5
+    assert errors.std() < 0.5
+
+
 def test_a_streak_is_taken_whole():
     film = small_film(duration_s=2, bob=Bob(1.5, RED), camera={"exposure_s": 0.04}, string_opacity=0, clutter=0)
     assert np.nanquantile(errors_px(followed(list(film.frames()), [true_mark(film, 3)])[0], film), 0.9) < 0.6

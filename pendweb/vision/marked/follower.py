@@ -10,7 +10,7 @@ import numpy as np
 
 from pendweb.records import Complexes, Frame, Mark, Mask, Refusal, StringSighting
 from pendweb.vision.frames import StabilisedFrame
-from pendweb.vision.marked.likeness import Likeness, Sighting, learn_likeness
+from pendweb.vision.marked.likeness import Likeness, Sighting, learn_bob, learn_joint
 from pendweb.vision.marked.linking import Linker
 from pendweb.vision.marked.plain_links import PlainLinks, is_plain
 from pendweb.vision.marked.survey import Survey
@@ -118,10 +118,8 @@ class MarkFollower:
         seen, place = survey.with_pixels(number, frame), survey.scale.reduced(mark.place_px)
         if self._parts > 1:
             self._marked_frames[mark] = seen
-        self._likenesses[mark], self._sightings[mark] = (
-            learn_likeness(seen, survey.room_at(seen), place, self._parts == 1),
-            {},
-        )
+        learn = learn_bob if self._parts == 1 else learn_joint
+        self._likenesses[mark], self._sightings[mark] = learn(seen, survey.room_at(seen), place), {}
 
     def _plain_joints(self, marks: Sequence[Mark]) -> tuple[Mark, Mark] | None:
         """The latest elbow and tip that were marked together, if their colours cannot be followed."""
@@ -185,7 +183,8 @@ class MarkFollower:
         witnesses = self._witnesses(marks, part)
         if not witnesses[0]:
             return np.full(len(witnesses), NOWHERE), np.zeros(len(witnesses), np.bool_)
-        radius_px = self._likenesses[witnesses[0][0]].radius_px
+        first = self._likenesses[witnesses[0][0]]
+        radius_px = max(first.radius_px, first.rod_px / 3)
         sightings = [self._joined(number, each, radius_px) for number, each in enumerate(witnesses)]
         own = {
             self._number(mark.time_s): self._stabilised(mark) for mark in marks if mark.part == part and mark.place_px

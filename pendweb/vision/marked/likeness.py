@@ -9,7 +9,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from pendweb.records import Mask
+from pendweb.records import Complexes, Mask
 from pendweb.vision.appearance import AMPLE_CONTRAST, in_shadow, learn_palette, rim_colours, window_radius
 from pendweb.vision.background import LEAST_CONTRAST
 from pendweb.vision.coverage import Coverage, Palette
@@ -20,6 +20,8 @@ from pendweb.vision.marked.survey import Room, Scene
 MISS_SHARE, LARGEST_SHARE = 0.015, 0.25
 # Of its difference from what is behind it. A colour within the first is the marked one.
 SAME_COLOUR_SHARE, OTHER_COLOUR_SHARE = 0.5, 0.85
+# A rod is at least this many times as long as it is wide.
+ROD_WIDTHS = 5
 # In radii: the sides of a square within a disc and of one around it, which make a centre-surround filter.
 CENTRE_SIDE, SURROUND_SIDE = 1.6, 3.6
 SAMPLES_PER_RADIUS = 2.5
@@ -44,6 +46,7 @@ class Likeness:
     response: float = 1  # of the filter, to the mark itself
     # Of a joint: how far its colour is from its link's. The link moves too, and may pass for more of the joint.
     link_contrast: float | None = None
+    rod_px: float = 0  # the length of a rod, which is followed by its middle
 
     @property
     def colour(self) -> Plane:
@@ -107,7 +110,7 @@ class Likeness:
 
     def _centroid(self, scene: Scene, place: complex) -> complex | None:
         reach_px, (width, height) = BLUR_FACTOR * window_radius(self.radius_px), scene.picture.size
-        longest_px = max(reach_px, LONGEST_STREAK_SHARE * min(width, height))
+        longest_px = max(reach_px, LONGEST_STREAK_SHARE * min(width, height), self.rod_px)
         box = Box.around([place], 1.5 * longest_px, (width, height), max(1, self._stride // 4))
         coverage = self._coverage(scene, box)
         if longest_px > reach_px:
@@ -136,61 +139,103 @@ def _streak(coverage: Coverage, place: complex, reach_px: float) -> tuple[comple
     """The middle and the reach of all the cover that is joined to this place. A part of it has no true centroid."""
     box = coverage.box
     near = coverage.alpha * (box.distances_from(place) < reach_px)
-    labels = cv2.connectedComponents((coverage.alpha >= SAME_COLOUR_SHARE * min(near.max(), 1)).view(np.uint8))[1]
-    joined = box.places[labels == labels.flat[near.argmax()]]
+    joined = _joined(box, coverage.alpha >= SAME_COLOUR_SHARE * min(near.max(), 1), int(near.argmax()))
     middle = complex(joined.mean())
     return middle, max(reach_px, window_radius(float(np.abs(joined - middle).max())))
 
 
-def learn_likeness(frame: StabilisedFrame, room: Room, mark: complex, is_whole_body: bool) -> Likeness:
-    """A joint is the patch of the mark's colour. A bob may also be all that has moved there: other frames decide."""
-    box = Box.around([mark], 2 * LARGEST_SHARE * min(frame.size), frame.size)
-    (picture, behind), distances = room.scene(frame).planes(box), box.distances_from(mark)
-    miss_px = MISS_SHARE * min(frame.size) + 1
-    spot = (
-        _meant_pixel(picture, behind, distances, miss_px)
-        if is_whole_body
-        else _typical_pixel(picture, distances, miss_px)
-    )
-    colour = picture.reshape(3, -1)[:, spot, None, None]
-    picture, behind = room.scene(frame, colour[..., 0]).planes(box)
-    # Where the background still shows the marked thing itself, the commonest colour around stands in for it.
-    wall = _commonest(behind.reshape(3, -1))
-    behind = np.where(colour_distance(behind, colour) < SAME_COLOUR_SHARE * colour_distance(wall, colour), wall, behind)
-    change = colour_distance(picture, behind)
-    contrast = max(float(change.flat[spot]), 1)
-    is_alike = colour_distance(picture, colour) < SAME_COLOUR_SHARE * np.minimum(
-        contrast, colour_distance(behind, colour)
-    )
-    plain = Palette(colour.reshape(1, 3, 1), contrast, np.eye(3, dtype=np.float32), max(LEAST_CONTRAST, contrast / 3))
-    if not is_whole_body:
-        centre, radius_px = _inscribed_disc(box, _closed(is_alike, miss_px), spot)
-        around = colour_distance(picture, colour)[np.abs(box.distances_from(centre) / radius_px - 2) < 0.6]
-        joint = Likeness(plain, radius_px, link_contrast=max(quantile(around, 0.25), 3 * LEAST_CONTRAST))
-        return joint.scaled_to(room.scene(frame, joint.colour), centre)
-    has_moved = (change > max(2 * LEAST_CONTRAST, 0.3 * contrast)) & (is_alike | ~in_shadow(picture, behind))
-    masks = is_alike, _closed(is_alike, miss_px), has_moved, _closed(has_moved, miss_px)
-    guesses = []
-    for centre, radius_px in dict.fromkeys(_inscribed_disc(box, mask, spot) for mask in masks):
-        inside = box.distances_from(centre) < max(0.85 * radius_px, 0.9)
-        palette = learn_palette([as_bytes(picture)], behind, [inside], rim_colours(behind)) or plain
-        guesses += [(Likeness(each, radius_px), centre) for each in dict.fromkeys((palette, plain))]
+def learn_joint(frame: StabilisedFrame, room: Room, mark: complex) -> Likeness:
+    """The patch of the mark's colour. Its very middle is often a screw, so the colour is a typical one near it."""
+    box, miss_px = _surroundings(frame, mark)
+    picture, is_near = room.scene(frame).picture.stabilised(box), box.distances_from(mark) < miss_px / 2 + 1
+    typical = np.where(is_near, colour_distance(picture, _commonest(picture[:, is_near])), np.inf).argmin()
+    spot = _Spot(frame, room, box, int(typical))
+    centre, radius_px = spot.disc_in(_closed(spot.is_alike, miss_px))
+    around = colour_distance(picture, spot.colour)[np.abs(box.distances_from(centre) / radius_px - 2) < 0.6]
+    joint = Likeness(spot.palette, radius_px, link_contrast=max(quantile(around, 0.25), 3 * LEAST_CONTRAST))
+    return joint.scaled_to(room.scene(frame, joint.colour), centre)
+
+
+def learn_bob(frame: StabilisedFrame, room: Room, mark: complex) -> Likeness:
+    """It may be the patch of the mark's colour, or all that has moved there. Other frames decide."""
+    box, miss_px = _surroundings(frame, mark)
+    pixels = _meant_pixels(*room.scene(frame).planes(box), box.distances_from(mark), miss_px)
+    guesses = [guess for pixel in pixels for guess in _Spot(frame, room, box, pixel).bobs(miss_px)]
     best, centre = max(guesses, key=lambda guess: guess[0].distinctness(frame, room, guess[1]))
     return best.scaled_to(room.scene(frame, best.colour), centre)
 
 
-def _typical_pixel(picture: Planes, distances: Plane, miss_px: float) -> int:
-    """The very middle of a joint is often a screw."""
-    is_near = distances < miss_px / 2 + 1
-    return int(np.where(is_near, colour_distance(picture, _commonest(picture[:, is_near])), np.inf).argmin())
+def _surroundings(frame: StabilisedFrame, mark: complex) -> tuple[Box, float]:
+    """What to learn from, and by how much a finger may have missed."""
+    return Box.around([mark], 2 * LARGEST_SHARE * min(frame.size), frame.size), MISS_SHARE * min(frame.size) + 1
 
 
-def _meant_pixel(picture: Planes, behind: Planes, distances: Plane, miss_px: float) -> int:
-    """A finger may just miss a small bob, so what has arrived beside the mark is preferred to the mark itself."""
+def _meant_pixels(picture: Planes, behind: Planes, distances: Plane, miss_px: float) -> list[int]:
+    """The marked one. If nothing has moved there, also what has arrived beside it, as a finger may miss a small bob."""
+    marked = int(distances.argmin())
+    if colour_distance(picture, behind).flat[marked] > AMPLE_CONTRAST:
+        return [marked]
     wall = _commonest(picture[:, distances < 5 * miss_px])
     arrival = np.maximum(colour_distance(picture, wall) - colour_distance(behind, wall) - LEAST_CONTRAST, 0)
-    arrival = np.minimum(arrival, AMPLE_CONTRAST)  # or a stronger neighbour would win over a mark that hit
-    return int((arrival * np.maximum(1 - (distances / miss_px) ** 2, 0) - distances).argmax())
+    return sorted({marked, int((arrival * np.maximum(1 - (distances / miss_px) ** 2, 0) - distances).argmax())})
+
+
+class _Spot:
+    """One pixel of a box, taken to be on the marked thing."""
+
+    def __init__(self, frame: StabilisedFrame, room: Room, box: Box, pixel: int) -> None:
+        self._box, self._pixel = box, pixel
+        self.colour = colour = room.scene(frame).picture.stabilised(box).reshape(3, -1)[:, pixel, None, None]
+        self._picture, behind = room.scene(frame, colour[..., 0]).planes(box)
+        # Where the background still shows the marked thing itself, the commonest colour around stands in for it.
+        wall = _commonest(behind.reshape(3, -1))
+        is_itself = colour_distance(behind, colour) < SAME_COLOUR_SHARE * colour_distance(wall, colour)
+        self._behind = np.where(is_itself, wall, behind)
+        change = colour_distance(self._picture, self._behind)
+        contrast = max(float(change.flat[pixel]), 1)
+        reach = SAME_COLOUR_SHARE * np.minimum(contrast, colour_distance(self._behind, colour))
+        self.is_alike: Mask = colour_distance(self._picture, colour) < reach
+        is_lit = self.is_alike | ~in_shadow(self._picture, self._behind)
+        self._has_moved = (change > max(2 * LEAST_CONTRAST, 0.3 * contrast)) & is_lit
+        self._is_swinging = self.is_alike & ~is_itself
+        self.palette = Palette(
+            colour.reshape(1, 3, 1), contrast, np.eye(3, dtype=np.float32), max(LEAST_CONTRAST, contrast / 3)
+        )
+
+    def bobs(self, hole_px: float) -> Iterator[tuple[Likeness, complex]]:
+        """Each guess with its centre. All of them see this pixel as the bob's."""
+        box, picture, behind = self._box, self._picture, self._behind
+        masks = self.is_alike, _closed(self.is_alike, hole_px), self._has_moved, _closed(self._has_moved, hole_px)
+        for centre, radius_px in dict.fromkeys(map(self.disc_in, masks)):
+            guess = Likeness(self.palette, radius_px, rod_px=self._rod_px(radius_px))
+            yield guess, centre
+            inside = box.distances_from(centre) < max(0.85 * radius_px, 0.9)
+            learnt = learn_palette([as_bytes(picture)], behind, [inside], rim_colours(behind))
+            if learnt and Coverage(box, picture, behind, learnt).alpha.flat[self._pixel] > LEAST_RESPONSE:
+                yield replace(guess, palette=learnt), centre
+
+    def disc_in(self, mask: Mask) -> tuple[complex, float]:
+        """The centre and the radius of the largest one that reaches the pixel."""
+        solid, places = mask.copy(), self._box.places
+        solid.flat[self._pixel] = True
+        depth = np.asarray(cv2.distanceTransform(np.pad(solid, 1).view(np.uint8), cv2.DIST_L2, 5), np.float32)[
+            1:-1, 1:-1
+        ]
+        deepest = int((depth * (self._box.distances_from(places.flat[self._pixel]) < depth + 1)).argmax())
+        return complex(places.flat[deepest]), max(float(depth.flat[deepest]), 1)
+
+    def _rod_px(self, radius_px: float) -> float:
+        """The length of what moves in the pixel's colour, if that is a rod of about this half-width."""
+        if not self._is_swinging.flat[self._pixel]:
+            return 0
+        body = _joined(self._box, self._is_swinging, self._pixel)
+        length_px = 2 * float(np.abs(body - body.mean()).max())
+        return length_px if length_px > ROD_WIDTHS * 2 * radius_px and len(body) > length_px * radius_px else 0
+
+
+def _joined(box: Box, mask: Mask, pixel: int) -> Complexes:
+    labels = cv2.connectedComponents(mask.view(np.uint8))[1]
+    return np.asarray(box.places[labels == labels.flat[pixel]])
 
 
 def _commonest(colours: Plane) -> Planes:
@@ -202,13 +247,3 @@ def _closed(mask: Mask, width_px: float) -> Mask:
     kernel = np.ones((2 * round(width_px / 2) + 1,) * 2, np.uint8)
     outside = cv2.dilate(mask.view(np.uint8), kernel) == 0
     return np.asarray(cv2.dilate(outside.view(np.uint8), kernel) == 0)
-
-
-def _inscribed_disc(box: Box, mask: Mask, spot: int) -> tuple[complex, float]:
-    """The centre and the radius of the largest disc in the mask that reaches the spot."""
-    solid = mask.copy()
-    solid.flat[spot] = True
-    depth = np.asarray(cv2.distanceTransform(np.pad(solid, 1).view(np.uint8), cv2.DIST_L2, 5), np.float32)[1:-1, 1:-1]
-    places = box.places
-    deepest = int((depth * (box.distances_from(places.flat[spot]) < depth + 1)).argmax())
-    return complex(places.flat[deepest]), max(float(depth.flat[deepest]), 1)
