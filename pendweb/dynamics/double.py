@@ -18,9 +18,10 @@ The force balances give P and E (`joint_forces_n`). Put into the moment balances
 for the two angular accelerations (`MomentBalance`).
 """
 
+import cmath
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
 
@@ -215,6 +216,40 @@ class DoublePendulum:
         )
         at_pivot = at_elbow + self._force_needed(upper, upper.centre_m * moving1, upper.centre_m * gaining1)
         return Vector(at_pivot.real, at_pivot.imag), Vector(at_elbow.real, at_elbow.imag)
+
+    def drags_n(self, state: State) -> tuple[complex, complex]:
+        """The air's force on each link, as x + iy."""
+        turning1, turning2 = (cmath.rect(state[2 + link], state[link]) for link in (0, 1))
+        upper, lower = self.upper.centre_m * turning1, self.upper.length_m * turning1 + self.lower.centre_m * turning2
+        return -self.drag_kg_m * abs(upper) * upper, -self.drag_kg_m * abs(lower) * lower
+
+    def balance_system(self, state: State) -> tuple[list[list[float]], list[float]]:
+        """The six equations as a matrix and its right side, for (α₁, α₂, Px, Py, Ex, Ey).
+
+        The rows are the x forces, the y forces and the moments of the upper link, and then those of the lower.
+        """
+        angle1, angle2, velocity1, velocity2 = state
+        sin1, cos1, sin2, cos2 = math.sin(angle1), math.cos(angle1), math.sin(angle2), math.cos(angle2)
+        m1, l1, a1, i1 = astuple(self.upper)
+        m2, _, a2, i2 = astuple(self.lower)
+        drag1, drag2 = self.drags_n(state)
+        at_pivot, at_elbow = self.pivot.moment_n_m(velocity1), self.elbow.moment_n_m(velocity2 - velocity1)
+        matrix = [
+            [m1 * a1 * cos1, 0, -1, 0, 1, 0],
+            [m1 * a1 * sin1, 0, 0, -1, 0, 1],
+            [i1, 0, a1 * cos1, a1 * sin1, (l1 - a1) * cos1, (l1 - a1) * sin1],
+            [m2 * l1 * cos1, m2 * a2 * cos2, 0, 0, -1, 0],
+            [m2 * l1 * sin1, m2 * a2 * sin2, 0, 0, 0, -1],
+            [0, i2, 0, 0, a2 * cos2, a2 * sin2],
+        ]
+        return matrix, [
+            m1 * a1 * velocity1**2 * sin1 + drag1.real,
+            -m1 * (a1 * velocity1**2 * cos1 + self.gravity_m_s2) + drag1.imag,
+            at_pivot - at_elbow,
+            m2 * (l1 * velocity1**2 * sin1 + a2 * velocity2**2 * sin2) + drag2.real,
+            -m2 * (l1 * velocity1**2 * cos1 + a2 * velocity2**2 * cos2 + self.gravity_m_s2) + drag2.imag,
+            at_elbow,
+        ]
 
     def _force_needed(self, link: Link, velocity: Number, acceleration: Number) -> Number:
         """What the joints must supply to move a link's centre so, against its weight and the air."""

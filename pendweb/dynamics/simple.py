@@ -41,6 +41,9 @@ class Drive:
     acceleration_rad_s2: float
     frequency_hz: float
 
+    def at(self, time_s: float) -> float:
+        return self.acceleration_rad_s2 * math.cos(math.tau * self.frequency_hz * time_s)
+
 
 @dataclass(frozen=True)
 class Pendulum:
@@ -86,7 +89,7 @@ class Pendulum:
         angle, velocity = state
         pull = -self.gravity_m_s2 / self.length_m * (angle if self.linear else math.sin(angle))
         if self.drive is not None:
-            pull += self.drive.acceleration_rad_s2 * math.cos(math.tau * self.drive.frequency_hz * time_s)
+            pull += self.drive.at(time_s)
         if self.friction is None:
             return velocity, pull
         return velocity, pull - self._braking(self.friction, pull, velocity)

@@ -7,6 +7,7 @@ from pendweb.records import Floats, Quantity
 
 # Roles, not hues: each theme gives them values that colour-blind people can tell apart.
 Colour = Literal["ink", "blue", "orange", "green", "purple", "sky", "grey"]
+Ink = Colour | Literal["muted"]  # the page's own drawings may also use the colour of its quiet text
 Span = tuple[float, float]
 Point = tuple[float, float]
 
@@ -101,7 +102,7 @@ class Label:
 
     at: Point
     text: str
-    colour: Colour = "ink"
+    colour: Ink = "ink"
 
 
 Shapes = tuple[Line | Disc, ...]

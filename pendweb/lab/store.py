@@ -61,6 +61,13 @@ class EntriesChanged(Event):
 
 
 @dataclass(frozen=True)
+class EntryMade(Event):
+    """From a panel that does not hold the store."""
+
+    entry: Entry
+
+
+@dataclass(frozen=True)
 class RunOpened(Event):
     """From the notebook to Measure."""
 
@@ -102,6 +109,7 @@ class Store:
         self._until_read: dict[str, tuple[Sequence[str], Then]] = {}
         self._commands = [Command("store.watch")]
         self.handlers = Handlers()
+        self.handlers.on(EntryMade, lambda event: self.put(event.entry))
         self.handlers.on(StoreRead, self._note_read)
         self.handlers.on(StoreWritten, self._note_written)
         self.handlers.on(StoreConflict, self._note_conflict)

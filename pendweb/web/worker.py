@@ -29,6 +29,7 @@ PANELS = {
     "check": ("pendweb.lab.check", "CheckPanel"),
     "measure": ("pendweb.lab.measure.panel", "MeasurePanel"),
     "simulate": ("pendweb.lab.simulate.live", "LivePanel"),
+    "play": ("pendweb.lab.simulate.play.panel", "PlayPanel"),
     "compare": ("pendweb.lab.simulate.compare", "ComparePanel"),
     "double": ("pendweb.lab.simulate.double", "DoublePanel"),
     "coupled": ("pendweb.lab.simulate.coupled", "CoupledPanel"),

@@ -12,12 +12,15 @@ ROUTES = (
     "simulate",
     "simulate?friction=on&angle=90",
     "simulate?method=rk4&min-dt=1e-7",
+    "simulate?friction=on&damping=0.783&driven=on&drive=11.28&drive-frequency=0.33233",
+    "simulate/play",
+    "simulate/play?second=on&force-arrows=on&friction=5&push=400",
     "simulate/double",
     "simulate/coupled",
 )
 # The times of the screen's refreshes, and of the moments when the pendulum was drawn anew.
 WATCH = """async seconds => {
-  const pen = document.querySelector("[data-panel]:not([hidden]) canvas.drawing").getContext("2d");
+  const pen = document.querySelector("[data-panel]:not([hidden]) canvas[name=stage]").getContext("2d");
   const refreshes = [], paints = [];
   pen.clearRect = (...box) => (paints.push(performance.now()), Object.getPrototypeOf(pen).clearRect.apply(pen, box));
   for (const end = performance.now() + 1000 * seconds; performance.now() < end; )

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from pytest import approx
 
 import pendweb
-from tests.e2e.driver import control, downloaded, part, value_of, wait_for_engine
+from tests.e2e.driver import PHONE, control, downloaded, part, value_of, wait_for_engine
 from tests.solvers.problems import scipy_swing
 
 
@@ -45,7 +45,9 @@ def test_a_student_walks_through_all_four_simulations_without_opencv(open_page):
 
     part(page, "stage").scroll_into_view_if_needed()
     box = part(page, "stage").bounding_box()
-    page.mouse.move(box["x"] + box["width"] / 2, box["y"] + 0.88 * box["height"])
+    scale, angle_rad = min(box["width"] / 730, box["height"] / 400), value_of(page, "position")
+    bob = 330 * math.sin(angle_rad), 35 + 330 * math.cos(angle_rad) - 200
+    page.mouse.move(box["x"] + box["width"] / 2 + scale * bob[0], box["y"] + box["height"] / 2 + scale * bob[1])
     page.mouse.down()
     page.mouse.move(box["x"] + 0.2 * box["width"], box["y"] + 0.6 * box["height"])
     page.mouse.up()
@@ -96,3 +98,31 @@ def test_simulate_this_lays_the_simulation_over_a_measurement(open_page, tmp_pat
     caption = part(page, "overlay-plot").locator("figcaption").inner_text()
     assert float(re.search(r"by ([\d.]+)°", caption)[1]) == approx(0.05, rel=0.2)
     assert float(control(page, "length").input_value()) == approx(0.6, rel=1e-3)
+
+
+def test_a_pupil_with_a_phone_scrolls_past_the_bob_drags_it_times_it_and_finds_the_row(open_page):
+    page = open_page("simulate/play?angle=0&timer=gate&swings=1&series=Home", reduced_motion="reduce", **PHONE)
+    touch, box = page.context.new_cdp_session(page), part(page, "stage").bounding_box()
+    scale = min(box["width"] / 640, box["height"] / 560)
+
+    def swipe(start, end):
+        """Between two points of the drawing, measured from its middle."""
+        for step, (x, y) in enumerate(np.linspace(start, end, 8) * scale):
+            finger = {"x": box["x"] + box["width"] / 2 + x, "y": box["y"] + box["height"] / 2 + y}
+            kind = "touchMove" if step else "touchStart"
+            touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [finger]})
+        touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+    swipe((0, 144), (150, -86))
+    expect(control(page, "angle")).to_have_value("45")
+    assert page.evaluate("scrollY") == 0
+    swipe((-150, 150), (-150, -150))
+    page.wait_for_function("() => scrollY > 0")
+    expect(control(page, "angle")).to_have_value("45")
+
+    control(page, "time").press("Enter")
+    assert value_of(page, "status") == approx(2.0861, abs=2e-4)  # 1.039973 times 2π√(L/g)
+    control(page, "save").press("Enter")
+    part(page, "notebook-link").click()
+    expect(page.locator("[data-panel=notebook]")).to_contain_text("Home")
+    assert page.errors == []

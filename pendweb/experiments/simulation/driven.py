@@ -16,8 +16,8 @@ from pendweb.solvers.run import Solver, sample_in_slices
 from pendweb.words.language import say
 
 # These runs share each frame with the animation.
-WORK_PER_SLICE = 300
-ERROR_PER_SWING = 1e-7
+WORK_PER_SLICE = 400
+ERROR_PER_SWING = 1e-6
 # After this many decay times, a ten-thousandth of the start is left.
 SETTLING_DECAYS = 9
 MOST_SETTLING_PERIODS = 300

@@ -12,8 +12,9 @@ from pendweb.dynamics.release import RUNAWAY
 from pendweb.experiments.simulation.history import History
 from pendweb.experiments.simulation.settings import DT, EPSILON
 from pendweb.formats.figures import Colour, Curve, Disc, Drawing, Line, Plot, Point
-from pendweb.lab.events import Effect, Pressed, Tick
+from pendweb.lab.events import Effect, Pressed, Tick, Toggled
 from pendweb.lab.simulate.animation import AnimatedPanel
+from pendweb.lab.simulate.derivation import free_bodies, system_view
 from pendweb.lab.simulate.double_form import DoubleForm
 from pendweb.lab.simulate.forecast import FORECAST_RULES, ForecastSection
 from pendweb.lab.simulate.forms import TICKED, Controls, SolverForm, TableauField, has_errors, without
@@ -195,9 +196,10 @@ class DoubleScene(Scene):
 
 class DoublePanel(AnimatedPanel[DoubleScene]):
     def __init__(self, own_tableau: TableauField | None = None) -> None:
-        self._forecast = ForecastSection()
+        self._forecast, self._shows_derivation = ForecastSection(), False
         super().__init__("simulate/double", DoubleScene, own_tableau)
         self._forecast_subject = self._subject
+        self._on_change(Toggled, self._unfold_derivation, "derivation-section")
         self._forecast.register(self.handlers)
         self.handlers.on(Pressed, self._start_forecast, "forecast")
 
@@ -207,7 +209,15 @@ class DoublePanel(AnimatedPanel[DoubleScene]):
 
     def view(self) -> View:
         forecast = Button(enabled=self._can_forecast and not self._forecast.is_running)
-        return {**super().view(), **self._forecast.view(), "forecast": forecast}
+        bodies = free_bodies(self.scene.body_form.pendulum, self.scene.run.state) if self._shows_derivation else {}
+        return {**super().view(), **self._forecast.view(), **bodies, "forecast": forecast}
+
+    def _unfold_derivation(self, event: Toggled) -> None:
+        self._shows_derivation = event.is_on
+
+    def _read_out(self) -> View:
+        system = system_view(self.scene.body_form.pendulum, self.scene.run.state) if self._shows_derivation else {}
+        return {**super()._read_out(), **system}
 
     def _start_forecast(self, _: Pressed) -> None:
         if self._can_forecast:

@@ -48,7 +48,7 @@ FOOTPRINTS = 8
 VISIBLE_STEP_PERIODS = 0.008
 LEAST_DRAGGED_RAD = 0.1 * DEGREE
 UNITS = {"pixels": "px", "metres": "m", "degrees": "°"}
-ARC_PARTS = 16
+ARC_PARTS = 24
 ORBIT_POINTS = 200
 LONGEST_DRIVE_ARROW_PX = 120
 
@@ -172,7 +172,7 @@ class LiveScene(Scene):
 
     def _drive_arrow(self, bob: Point) -> Iterator[Line]:
         if drive := self.release.pendulum.drive:
-            push = math.copysign(1, drive.acceleration_rad_s2) * math.cos(math.tau * drive.frequency_hz * self.run.time)
+            push = drive.at(self.run.time) / abs(drive.acceleration_rad_s2)
             tip = hanging(bob, LONGEST_DRIVE_ARROW_PX * push, self.run.state[0] + math.pi / 2)
             yield Line((bob, tip), "purple", 3, is_arrow=True)
 

@@ -104,6 +104,24 @@ DOUBLE: Presets = {
         phrase("The bearings drain the energy. Once too little is left to turn a link over, the chaos ends."),
     ),
 }
+PLAY: Presets = {
+    "usual": Preset(
+        "",
+        "",
+    ),
+    "turns": Preset(
+        "angle=0&push=370",
+        phrase("Pushed hard enough, the bob goes over the top. How slow a start will still do?"),
+    ),
+    "resonance": Preset(
+        "angle=0&friction=15&drive=0.5",
+        phrase("Small pushes at the right pace build a wide swing. Change their frequency, or the length."),
+    ),
+    "chaos": Preset(
+        "second=on&length2=1&angle2=31&friction=78.3&drive=11.28&drive-frequency=0.33233",
+        phrase("These twins start one degree apart. Watch how long they agree."),
+    ),
+}
 
 
 def show_presets(presets: Presets, query: str) -> dict[str, Part]:

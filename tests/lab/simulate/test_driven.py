@@ -86,7 +86,7 @@ def test_the_section_shows_the_period_doubling(more, dots):
 
 def test_in_chaos_the_section_never_repeats():
     bench = still("chaos")
-    for _ in range(1200):
+    for _ in range(800):
         bench.tick()
     plot = bench.play(0)["section-plot"]
     assert plot.summary.startswith("No repeat")

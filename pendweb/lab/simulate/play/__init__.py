@@ -1,0 +1,1 @@
+"""The play view: pendulums to drag, tune and time, on any planet."""
