@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from pendweb.api.fit import fit
     from pendweb.api.measure import coupled, double, measure
     from pendweb.api.series import series
+    from pendweb.api.sheet import load_runs, plot
     from pendweb.api.simulate import simulate
     from pendweb.dynamics.simple import Friction
     from pendweb.experiments.coupled.result import CoupledMeasurement
@@ -35,7 +36,9 @@ __all__ = [
     "coupled",
     "double",
     "fit",
+    "load_runs",
     "measure",
+    "plot",
     "series",
     "simulate",
 ]
@@ -55,7 +58,9 @@ _HOMES = {
     "coupled": "api.measure",
     "double": "api.measure",
     "fit": "api.fit",
+    "load_runs": "api.sheet",
     "measure": "api.measure",
+    "plot": "api.sheet",
     "series": "api.series",
     "simulate": "api.simulate",
 }

@@ -33,10 +33,11 @@ PANELS = {
     "compare": ("pendweb.lab.simulate.compare", "ComparePanel"),
     "double": ("pendweb.lab.simulate.double", "DoublePanel"),
     "coupled": ("pendweb.lab.simulate.coupled", "CoupledPanel"),
+    "code": ("pendweb.lab.simulate.code", "CodePanel"),
     "notebook": ("pendweb.lab.notebook.panel", "NotebookPanel"),
     "store": ("pendweb.lab.store", "Store"),
 }
-SHARING_THE_STORE = ("measure", "notebook")
+SHARING_THE_STORE = ("measure", "notebook", "code")
 SHARING_A_TABLEAU = ("simulate", "compare", "double", "coupled")
 
 
@@ -81,7 +82,7 @@ def _needs_opencv(panel: str) -> bool:
 
 
 def _needs_odeint(message: Message) -> bool:
-    return (message["panel"], message["type"]) == ("compare", "Opened")
+    return message["panel"] in ("compare", "code") and message["type"] == "Opened"
 
 
 async def _load_and_reply(message: Message, data: Any) -> None:

@@ -15,6 +15,14 @@ export { paintPlot } from "./plot.js";
 // MicroPython cannot touch a window of another origin.
 export const isFramed = window.top !== window;
 
+/** The code panel's commands. Its editor is loaded with the first of them. */
+const withEditor = (action) => (given, emit) =>
+  within(60, import("./code.js")).then(
+    (editor) => editor[action](given, emit),
+    () => emit(...(action === "open" ? ["CodeRecalled"] : ["CodeEnded", { trouble: "download" }])),
+  );
+export const code = Object.fromEntries(["open", "keep", "run", "stop", "close", "share"].map((name) => [name, withEditor(name)]));
+
 /** The trials of "Check this device", and the source of these Python modules of the page. */
 export async function fetchCheck(...modules) {
   const source = (name) => fetch(`page/${name}`).then((response) => (response.ok ? response.text() : Promise.reject()));

@@ -1,9 +1,8 @@
 // PyScript loads this module as its interpreter. It starts Pyodide from our packs and gives Python a line to the page.
 import { Packs } from "./packs.js";
 import "./pyscript-storage.js";
-import { withoutWasmGc } from "./wasm-gc.js";
+import { importBytes, install, startPython } from "./python.js";
 
-const SITE_PACKAGES = "/lib/python3.14/site-packages";
 // The engine calls none of PyScript's Python, which would be compiled at every visit.
 const PREPARATION = `
 import sys, types
@@ -29,7 +28,7 @@ if (searchParams.has("opencv")) loadOpenCv();
 export async function loadPyodide(options) {
   const libraries = reportingFailure(Promise.all([packs.open("numpy"), packs.open("pendweb")]));
   const runtime = await reportingFailure(packs.open("python"));
-  const python = await withoutWasmGc(() => startPython(runtime, options));
+  const python = await startPython(packs, runtime, searchParams.has("stored"), options);
   for (const files of await libraries) install(python, files);
   python.runPython(PREPARATION);
   globalThis.pyodide = python; // For the console, tests and benchmarks.
@@ -53,38 +52,10 @@ export async function loadPyodide(options) {
   return python;
 }
 
-async function startPython(files, options) {
-  const [runtime, core] = await Promise.all(["pyodide.mjs", "pyodide.asm.mjs"].map((name) => importBytes(files.get(name))));
-  const wasm = await packs.wasm("python", files.get("pyodide.asm.wasm"), searchParams.has("stored"));
-  // Pyodide fetches its two large files itself, so they are answered here from the pack.
-  const realFetch = fetch;
-  globalThis.fetch = async (url) => (String(url).endsWith(".wasm") ? wasm : new Response(files.get("python_stdlib.zip")));
-  try {
-    const lockFileContents = { info: { abi_version: "2026_0" }, packages: {} };
-    return await runtime.loadPyodide({ ...options, createPyodideModule: core.default, lockFileContents });
-  } finally {
-    globalThis.fetch = realFetch;
-    files.clear();
-  }
-}
-
 async function startOpenCv(files) {
   const { default: start } = await importBytes(files.get("opencv.mjs"));
   const wasm = files.get("opencv.wasm");
   const cv = await start({ takeWasm: () => wasm });
   structuredClone(null, { transfer: [wasm.buffer] }); // Frees 12 MB that OpenCV would hold on to.
   return cv;
-}
-
-async function importBytes(bytes) {
-  const url = URL.createObjectURL(new Blob([bytes], { type: "text/javascript" }));
-  return import(url).finally(() => URL.revokeObjectURL(url));
-}
-
-function install({ FS }, files) {
-  for (const [name, bytes] of files) {
-    const path = `${SITE_PACKAGES}/${name}`;
-    FS.mkdirTree(path.slice(0, path.lastIndexOf("/")));
-    FS.writeFile(path, bytes, { canOwn: true });
-  }
 }

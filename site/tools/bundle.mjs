@@ -9,7 +9,7 @@ const site = fileURLToPath(new URL("..", import.meta.url));
 const shared = { absWorkingDir: site, nodePaths: [nodeModules], outdir, bundle: true, minify: true };
 const target = ["chrome105", "firefox121", "safari16.4"];
 
-const modules = ["js/page.js", "js/worker.js"];
+const modules = ["js/page.js", "js/worker.js", "js/sandbox.js"];
 buildSync({ ...shared, target, entryPoints: modules, format: "esm", splitting: true, external: ["./vendor/*"] });
 // The boot script must run in a browser that is too old for the rest, to tell its user so.
 buildSync({ ...shared, target: "es2015", entryPoints: ["js/boot.js", "js/service-worker.js"] });

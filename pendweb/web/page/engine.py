@@ -18,6 +18,7 @@ class Engine:
     def __init__(self, router: Router, camera: DeviceCamera) -> None:
         self._router = router
         self._devices = {"camera": camera, "film": scripts.film, "images": scripts.images, "store": scripts.store}
+        self._devices["code"] = scripts.code
         self._camera = camera
         self._sensor = self._devices["sensor"] = DeviceSensor(camera.wake_lock)
         self._ticking: list[str] = []
