@@ -93,6 +93,7 @@ class Store:
 
     def __init__(self) -> None:
         self.entries: dict[str, Entry] = {}
+        self.runs: dict[str, Entry] = {}  # those of them that are runs: few, where typed rows may be thousands
         self.edition = 0  # grows whenever the entries change, so that a panel need not look through them
         self.is_listed = False
         self.unreadable: set[str] = set()
@@ -124,6 +125,8 @@ class Store:
         """An entry whose edits are already counted."""
         self.edition += self.entries.get(entry.id) != entry
         self.entries[entry.id], self._changed[entry.id] = entry, None
+        if entry.run:
+            self.runs[entry.id] = entry
         if contents is not None:
             self._unsaved[entry.id] = contents
 
@@ -135,6 +138,7 @@ class Store:
         self.put(replace(entry, id=new_id(), left_out=True, rivals=(Rival(is_another_recording=True),)), contents)
 
     def remove(self, entry_id: str) -> None:
+        self.runs.pop(entry_id, None)
         self.edition += self.entries.pop(entry_id, None) is not None
         self._changed[entry_id] = None
 

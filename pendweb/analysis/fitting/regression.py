@@ -7,6 +7,7 @@ that is York's solution, and without errors in x it is ordinary weighted least s
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import combinations
 
 import numpy as np
 
@@ -149,9 +150,9 @@ def _best_solution(formula: Formula, names: list[str], points: Points, guesses: 
     rough = np.where(rough > 0, rough, rough.max() or size)
     upright = _Distances(formula, names, replace(points, x_uncertainty=np.zeros_like(rough), y_uncertainty=rough))
     search = Projection(formula, names, points.x, points.y, rough)
-    best = _best_of([upright.solved(start) for start in search.starts(guesses)])
+    best = _best_of([upright.solved(start) for start in search.starts(guesses)], names, guesses)
     if best.trouble and guesses:
-        best = _best_of([best, *map(upright.solved, search.starts({}))])
+        best = _best_of([best, *map(upright.solved, search.starts({}))], names, guesses)
     if points.x_uncertainty.any() and math.isfinite(best.cost):
         exact = replace(points, y_uncertainty=np.maximum(points.y_uncertainty, 1e-5 * rough))
         best = _Distances(formula, names, exact).solved(best.values)
@@ -160,11 +161,19 @@ def _best_solution(formula: Formula, names: list[str], points: Points, guesses: 
     return best
 
 
-def _best_of(solutions: Sequence[_Solution]) -> _Solution:
-    """Of equally good ones, the first that converged. One that ran off to a better fit shows the rest to be wrong."""
+def _best_of(solutions: Sequence[_Solution], names: list[str], guesses: Mapping[str, float]) -> _Solution:
+    """Of equally good ones that converged, the nearest to the guesses, since like terms can swap their parameters.
+
+    One that ran off to a better fit shows the rest to be wrong.
+    """
+
+    def distance(solution: _Solution) -> float:
+        pairs = ((solution.values[names.index(name)], guess) for name, guess in guesses.items() if guess)
+        return round(sum(abs(math.asinh(100 * value / guess) - math.asinh(100)) for value, guess in pairs), 2)
+
     least = min(solution.cost for solution in solutions)
     good = [it for it in solutions if it.cost <= least * (1 + 1e-4) + 100 * it.rounding**2]
-    return next((solution for solution in good if not solution.trouble), good[0])
+    return min((solution for solution in good if not solution.trouble), key=distance, default=good[0])
 
 
 class _Distances:
@@ -255,9 +264,11 @@ class _Distances:
 def _with_plain_signs(
     formula: Formula, values: dict[str, float], x: Floats, guesses: Mapping[str, float]
 ) -> dict[str, float]:
-    """A parameter whose sign makes no difference, such as a width that is squared, is positive or as guessed."""
+    """Signs that make no difference, as of a width that is squared or of two factors, are positive or as guessed."""
     curve = evaluate(formula, {**values, "x": x})[0]
-    for name in [name for name, value in values.items() if value * guesses.get(name, 1) < 0]:
-        if np.array_equal(curve, evaluate(formula, {**values, name: -values[name], "x": x})[0]):
-            values = {**values, name: -values[name]}
+    odd = [name for name, value in values.items() if value * guesses.get(name, 1) < 0]
+    for names in (*combinations(odd, 1), *combinations(odd, 2)):
+        flipped = values | {name: math.copysign(values[name], guesses.get(name, 1)) for name in names}
+        if np.array_equal(curve, evaluate(formula, {**flipped, "x": x})[0]):
+            values = flipped
     return values

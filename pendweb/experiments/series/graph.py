@@ -261,7 +261,8 @@ class FittedGraph:
     def _equations(self) -> Iterator[str]:
         for trace in self.traces if len(self.traces) <= MOST_CROSSING_CURVES else ():
             if values := [f"{name} = {text}" for name, text in self.parameters(trace).items()]:
-                yield _labelled(trace, "; ".join([self.equation(trace), *values]))
+                unbroken = (value.replace(" ", "\N{NO-BREAK SPACE}") for value in values)
+                yield _labelled(trace, "; ".join([self.equation(trace), *unbroken]))
 
     def _crossings(self) -> Iterator[str]:
         fitted = [(trace, trace.fit) for trace in self.traces if trace.fit]

@@ -1,5 +1,6 @@
 """A series in numbers: its results, its rows, its CSV file and its report."""
 
+import copy
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -24,6 +25,7 @@ from pendweb.experiments.series.table import (
 from pendweb.experiments.tables import unit_name
 from pendweb.formats.csv_out import Cell, CsvTable
 from pendweb.formats.figures import Plot, Table
+from pendweb.formats.notebook import Entry
 from pendweb.formats.notebook.series import Graph
 from pendweb.formats.report import Block, Report, Warnings, in_pairs
 from pendweb.formats.tables.series.timings import SeriesReading
@@ -35,6 +37,9 @@ CSV_HEADER = (
     "name", "length_m", "length_uncertainty_m", "period_s", "period_uncertainty_s",
     "amplitude_deg", "mass_kg", "small_angle_period_s", "left_out",
 )  # fmt: skip
+# The g to quote, with its uncertainty, already allows for what these warn of.
+ALLOWED_FOR = {"series-too-short", "series-too-long", "series-scatter", "g-without-amplitude"}
+NEAR_SHARE = 0.05
 VARIED: dict[str, Variable] = {AMPLITUDE: "amplitude", MASS: "mass"}
 
 
@@ -81,6 +86,12 @@ class SeriesResult:
     def of(cls, table: SeriesTable) -> "SeriesResult":
         """With the graph that the Notebook shows."""
         return cls(table, presets.graph_of(table))
+
+    def reworded(self, definition: Entry) -> "SeriesResult":
+        """For a definition with the same columns and graph. Nothing is worked out again."""
+        result, table = copy.copy(self), copy.copy(self.table)
+        vars(table)["definition"], vars(result)["table"] = definition, table
+        return result
 
     @property
     def series(self) -> Series:
@@ -129,7 +140,11 @@ class SeriesResult:
     @property
     def verdict(self) -> str:
         if self.law:
-            return presets.which_g(self.law)
+            codes = {caution.code for caution in (*self.series.slips, *self.series.cautions("length"))}
+            is_near = abs(presets.g_to_quote(self.law).value / presets.TEXTBOOK_G_M_S2 - 1) < NEAR_SHARE
+            if is_near and presets.has_clear_offset(self.law):  # the offset explains what the other g is warned of
+                codes -= {caution.code for caution in self.law.cautions}
+            return presets.which_g(self.law) if codes <= ALLOWED_FOR else say("Settle the warnings before you quote g.")
         return presets.about_the_mass(self.table) if self.preset == "mass" and self.figure() else ""
 
     def result_blocks(self) -> tuple[Block, ...]:

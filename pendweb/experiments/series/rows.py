@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from typing import Literal
 
 from pendweb.analysis.series import LengthLaw, Point, fit_length_law, point_of_run
@@ -39,8 +40,9 @@ class Row:
 
     def value_of(self, variable: Variable) -> float | None:
         point = self.point
-        length_m = point.length_m.value if point.length_m else None
-        return {"length": length_m, "amplitude": point.amplitude_rad, "mass": point.mass_kg}[variable]
+        if variable == "length":
+            return point.length_m.value if point.length_m else None
+        return point.amplitude_rad if variable == "amplitude" else point.mass_kg
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,7 +67,7 @@ class Series:
     def likeliest_variable(self) -> Variable:
         """No two releases have quite the same amplitude, so it is the last to count as varied on purpose."""
         order: tuple[Variable, ...] = ("length", "mass", "amplitude")
-        return next(iter([*filter(self.varies, order), *filter(self.having, order), "length"]))
+        return next(chain(filter(self.varies, order), filter(self.having, order), order))
 
     @property
     def slips(self) -> tuple[Caution, ...]:

@@ -229,7 +229,7 @@ class SeriesTable:
         columns = [column for column in self.columns.values() if column.key in wanted]
         return sorted(columns, key=lambda column: column.texts is None or column.key == TIMES)
 
-    @property
+    @cached_property
     def _is_corrected(self) -> bool:
         return any(row.point.is_corrected for row in self.series.rows)
 
@@ -244,20 +244,19 @@ class SeriesTable:
             name = say(measurand.name) if measurand.name else symbol
             columns[key] = replace(column, name=name, symbol=symbol, unit=measurand.unit).in_unit(self.angles or "deg")
             if key == SWINGS:
-                times = (entry.timing.times_s if entry.timing else () for entry in self.entries)
-                texts = tuple("  ".join(number(time_s) for time_s in each) for each in times)
+                texts = _with_like_decimals([entry.timing.times_s if entry.timing else () for entry in self.entries])
                 columns[TIMES] = Column(TIMES, say("Times"), "", "s", column.values * np.nan, texts=texts)
         return {key: column for key, column in columns.items() if not column.is_empty}
 
     def _measured(self, key: str, read: Callable[[Row], Quantity | float | None]) -> Column:
         """A cell under the same key gives the value or the uncertainty that the student knows better."""
-        values, errors = [], []
-        for entry, row in zip(self.entries, self.rows, strict=True):
-            found, cell = read(row) if row else None, entry.cells.get(key)
-            found = _of_repeats(cell.values) if cell and cell.values else found
-            values.append(math.nan if found is None else float(found))
-            stated = cell.uncertainty if cell else None
-            errors.append(stated or (found.uncertainty if isinstance(found, Quantity) else 0))
+        values, errors = [math.nan] * len(self.rows), [0.0] * len(self.rows)
+        for at, row in enumerate(self.rows):
+            if row and (found := read(row)) is not None:
+                values[at], errors[at] = (found.value, found.uncertainty) if isinstance(found, Quantity) else (found, 0)
+        for at, cell in ((at, entry.cells[key]) for at, entry in enumerate(self.entries) if key in entry.cells):
+            values[at] = statistics.fmean(cell.values) if cell.values else values[at]
+            errors[at] = cell.uncertainty or errors[at]
         return Column(
             key, "", "", "", np.array(values), {SHARED_SOURCES.get(key, key): np.array(errors, dtype=np.float64)}
         )
@@ -309,6 +308,13 @@ def computed(own: OwnColumn, others: Iterable[Column], row_count: int) -> Column
     values = np.where(np.abs(values) < 1e150, values, np.nan) + np.zeros(row_count)
     name = own.name or written(formula, {name: other.symbol for name, other in known.items()})
     return replace(column, name=name, unit=own.unit or unit_of(formula, units), values=values, errors=errors)
+
+
+def _with_like_decimals(rows: Sequence[Sequence[float]]) -> tuple[str, ...]:
+    """A stopwatch that showed 12.75 also showed 12.60, and markers look for that."""
+    times = np.array([time_s for row in rows for time_s in row])
+    decimals = next((count for count in range(5) if np.allclose(times.round(count), times, rtol=1e-12)), 5)
+    return tuple("\N{EN SPACE}".join([number(time_s, f".{decimals}f") for time_s in row]) for row in rows)
 
 
 def _of_repeats(values: Sequence[float]) -> Quantity:

@@ -110,7 +110,7 @@ class SetupForm:
         kind = self._acquisition.run.kind
         if kind in self._plans:
             return self._plans[kind]
-        entries = sorted(self._acquisition.store.entries.values(), key=lambda entry: entry.created_s)
+        entries = sorted(self._acquisition.store.runs.values(), key=lambda entry: entry.created_s)
         models = [it.run.model for it in entries if it.run and it.run.kind == kind and not (it.deleted or it.left_out)]
         ticks = {field.key: "off" for field in self.experiment.fields.values() if field.options == TICK_BOX}
         return Run(kind, model={**models[-1], **ticks} if models else {})

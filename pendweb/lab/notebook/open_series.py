@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from pendweb.experiments.series.result import SeriesResult
 from pendweb.experiments.series.rows import series_name
-from pendweb.experiments.series.table import SeriesTable, table_of
+from pendweb.experiments.series.table import SeriesTable, new_definition, table_of
 from pendweb.formats.notebook import Entry
 from pendweb.lab.store import Store
 from pendweb.words.language import current_language
@@ -20,6 +20,7 @@ class OpenSeries:
         self.wanted_name = ""
         self._names: tuple[int, list[str]] = -1, []
         self._read_at: object = None
+        self._basis: object = None
         self._result = SeriesResult.of(table_of("", ()))
 
     @property
@@ -37,9 +38,16 @@ class OpenSeries:
 
     @property
     def result(self) -> SeriesResult:
-        """Worked out again only after a change."""
+        """Worked out again only after a change, and not for one to the report's words."""
         if self._read_at != (now := (self.store.edition, self.name, current_language().code)):
-            self._read_at, self._result = now, SeriesResult.of(table_of(self.name, self.store.entries.values()))
+            entries = self.entries()
+            definition = next((it for it in entries if it.defines_series), None) or new_definition(self.name)
+            basis = now[1:], [it for it in entries if not it.defines_series], definition.columns, definition.graph
+            is_same = basis == self._basis
+            self._result = (
+                self._result.reworded(definition) if is_same else SeriesResult.of(table_of(self.name, entries))
+            )
+            self._read_at, self._basis = now, basis
         return self._result
 
     @property

@@ -47,8 +47,6 @@ class RunLost(Event):
 
 
 class NotebookPanel:
-    wants_ticks = False
-
     def __init__(self, store: Store) -> None:
         store.watchers.append("notebook")
         self._store, self.handlers = store, Handlers()
@@ -77,6 +75,10 @@ class NotebookPanel:
         on(Edited, self._correct_import, *SeriesImport.controls())
         on(Pressed, self._end_import, "import-accept", "import-cancel")
 
+    @property
+    def wants_ticks(self) -> bool:
+        return self._is_open and self._series.is_behind
+
     def handle(self, event: Event) -> Sequence[Effect]:
         self._series.note(event)
         return [*self.handlers.handle(event), *self._store.news()]
@@ -85,7 +87,9 @@ class NotebookPanel:
         """Nothing is drawn for the saves that arrive while another panel is on the screen."""
         if not self._is_open:
             return {}
-        if self._lists[0] != (now := (self._store.edition, self._store.is_listed, current_language().code)):
+        series = self._series.view()
+        now = self._store.edition, self._store.is_listed, current_language().code
+        if self._lists[0] != now and not self._series.is_behind:
             self._lists = now, self._lists_view()
         parts: dict[str, Part | None] = {
             **self._lists[1],
@@ -97,7 +101,7 @@ class NotebookPanel:
             "notebook-unreadable": Shown() if self._store.unreadable else None,
         }
         shown = {name: part for name, part in parts.items() if part is not None}
-        return {**shown, **self._series.view(), **(self._imports[0].view() if self._imports else {})}
+        return {**shown, **series, **(self._imports[0].view() if self._imports else {})}
 
     def _lists_view(self) -> View:
         newest_first = sorted(self._store.entries.values(), key=lambda entry: -entry.created_s)

@@ -26,6 +26,8 @@ from pendweb.words.language import measured, say
 
 # The page paints this many rows at a time, however long the series.
 PAGE_ROWS = 20
+# In a larger notebook, the rows that another tab imports one by one are taken in together, at a tick.
+MOST_ENTRIES_AT_ONCE = 20
 
 
 class SeriesView:
@@ -37,7 +39,7 @@ class SeriesView:
         self._csv, self._page, self._new_name = CsvStyle(), 0, Field("")
         self._drawn: tuple[SeriesResult | None, View] = None, {}
         self._view: View = {}
-        self._is_stale = True
+        self._is_stale, self._edition = True, store.edition
         handlers.on(Edited, lambda event: self.show(event.text), "series-choice")
         handlers.on(Toggled, self._use_row, "row-used")
         handlers.on(Pressed, self._turn_page, "rows-earlier", "rows-later")
@@ -57,10 +59,15 @@ class SeriesView:
         self._column_form.clear()
 
     def view(self) -> View:
-        if not self._is_stale and self._series.result is self._drawn[0]:
-            return self._view
-        self._view, self._is_stale = self._new_view(), False
+        store = self._series.store
+        if self._is_stale or (self.is_behind and len(store.entries) <= MOST_ENTRIES_AT_ONCE):
+            self._view, self._is_stale, self._edition = self._new_view(), False, store.edition
         return self._view
+
+    @property
+    def is_behind(self) -> bool:
+        """Then the next tick brings a new view."""
+        return self._edition != self._series.store.edition
 
     def note(self, event: Event) -> None:
         """The device confirms each row of an import by itself, and none of those events may cost a new view."""
@@ -184,7 +191,9 @@ def result_view(result: SeriesResult) -> View:
         is_offset = presets.has_clear_offset(law)
         parts |= {
             "series-g": replace(_readout(law.g_m_s2, "m/s²"), state="second" if is_offset else None),
-            "series-g-label": Text(say("g, through the origin") if is_offset else say("Gravity, g")),
+            "series-g-label": Text(
+                say("g, through the origin") if is_offset or result.preset == "intercept" else say("Gravity, g")
+            ),
             "series-quoted-g": _readout(presets.g_to_quote(law), "m/s²") if is_offset else None,
             "series-exponent": _readout(law.exponent, ""),
             "series-law": Shown(),

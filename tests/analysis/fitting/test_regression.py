@@ -5,6 +5,7 @@ import pytest
 from pytest import approx
 from scipy import optimize, stats
 
+from pendweb.analysis.fitting.formula import evaluate, names_in
 from pendweb.analysis.fitting.readings import crossings, worst_lines
 from pendweb.analysis.fitting.regression import Points, fit_curve, model_of
 from pendweb.records import Refusal
@@ -120,6 +121,21 @@ def test_nists_reference_problems_give_their_certified_values(name, is_guessed):
 def test_a_fit_that_has_no_answer_says_so(model, x, y, code):
     with pytest.raises(Refusal, match=code):
         fit_curve(model_of(model), points_of(x, y))
+
+
+@pytest.mark.parametrize(
+    ("model", "x", "truth", "start"),
+    [
+        ("(a/b)*exp(-0.5*((x-c)/b)^2)", np.linspace(400, 500, 35), [1.55, 4.09, 451.5], [1, 10, 500]),
+        ("a + b*exp(-x*c) + d*exp(-x*f)", np.linspace(0, 320, 33), [0.4, 1.9, 0.013, -1.5, 0.022], [50, 150, 1, -100, 2]),
+    ],
+)
+def test_of_two_equal_answers_the_one_nearer_to_the_guess_is_given(model, x, truth, start):
+    formula = model_of(model)
+    names = [name for name in names_in(formula) if name != "x"]
+    y = evaluate(formula, {"x": x, **dict(zip(names, truth, strict=True))})[0].round(7)
+    fit = fit_curve(formula, points_of(x, y), dict(zip(names, start, strict=True)))
+    assert list(fit.values.values()) == approx(truth, rel=1e-3)
 
 
 @pytest.mark.parametrize("size", [1e-9, 1, 1e9])

@@ -1,9 +1,10 @@
 """A series in the page: typed, imported, corrected, stored and saved."""
 
+import cProfile
 import csv
 import io
 import math
-import sys
+import pstats
 from dataclasses import replace
 
 import pytest
@@ -77,13 +78,13 @@ def test_a_wrong_row_is_pointed_out_and_can_be_left_out(filled):
 
 def test_trials_that_disagree_are_named_seen_corrected_and_put_back(filled):
     add_row(filled, length=51, times="14.2 142")
-    assert "14.2; 142 s" in warnings(filled)
-    assert (texts_of(filled, "@times")[2], texts_of(filled, "@period")[2]) == ("14.2 142", "8 ± 6")
+    assert ("14.2; 142 s" in warnings(filled), filled["series-verdict"].text[:6]) == (True, "Settle")
+    assert (texts_of(filled, "@times")[2], texts_of(filled, "@period")[2]) == ("14.2000 142.0000", "8 ± 6")
     filled.type("timing-length", "77").press("row-edit", row_ids(filled)[2])
     assert (filled["timing-times"].text, filled["timing-length"].text) == ("14.2 142", "51")
     add_row(filled, times="14.3 14.38")
     assert (warnings(filled), len(row_ids(filled)), filled["timing-length"].text) == ("", 5, "77")
-    assert texts_of(filled.press("undo"), "@times")[2] == "14.2 142"
+    assert texts_of(filled.press("undo"), "@times")[2] == "14.2000 142.0000"
 
 
 def test_lengths_that_are_all_too_short_make_the_g_with_an_intercept_the_one_to_quote(notebook):
@@ -229,7 +230,8 @@ def test_names_and_notes_stay_text_in_the_report_and_the_csv_file(notebook):
 
 
 def test_the_report_has_the_students_words_and_sections_and_never_loses_a_warning(filled):
-    add_row(filled, length=110, times=19).type("own-conclusion", "It is <about> 9.8")
+    plot = add_row(filled, length=110, times=19)["series-plot"]
+    assert filled.type("own-conclusion", "It is <about> 9.8")["series-plot"] is plot
     report = filled.tick("section-chosen", False, row="graph").saved("written-report").data.decode()
     assert ("It is &lt;about&gt; 9.8" in report, "<h2>Graph" in report, "scatter" in report) == (True, False, True)
 
@@ -266,14 +268,12 @@ def test_the_work_of_importing_and_editing_grows_no_faster_than_the_rows():
 
     def calls_for(count):
         rows = (f"G{at % 10},{20 + at % 80},{10 * period_s(20 + at % 80) + at % 7 / 50:.2f}\n" for at in range(count))
-        notebook, table, calls = new_notebook(), "group,length (cm),time for 10 swings (s)\n" + "".join(rows), [0]
-        sys.setprofile(lambda *_: calls.__setitem__(0, calls[0] + 1))
-        try:
+        notebook, table = new_notebook(), "group,length (cm),time for 10 swings (s)\n" + "".join(rows)
+        other_tab = notebook.tab.device.open_tab().notebook
+        with cProfile.Profile() as profile:
             imported(notebook, table).tick("row-used", False, row=row_ids(notebook)[0])
-        finally:
-            sys.setprofile(None)
-        assert notebook.press("rows-earlier")["rows-shown"].text.endswith(f"{count} of {count}")
+        assert other_tab.press("rows-earlier")["rows-shown"].text.endswith(f"{count} of {count}")
         assert len(cells_of(notebook, GROUP)) == PAGE_ROWS
-        return calls[0]
+        return pstats.Stats(profile).total_calls
 
-    assert calls_for(600) < 6 * calls_for(100)
+    assert calls_for(300) < 5 * calls_for(60)
