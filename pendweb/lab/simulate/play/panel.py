@@ -27,7 +27,7 @@ from pendweb.lab.simulate.animation import TURN_S, Clock
 from pendweb.lab.simulate.forms import OFF, ON, address, read_query, write_query
 from pendweb.lab.simulate.play import picture
 from pendweb.lab.simulate.play.bob import Bob
-from pendweb.lab.simulate.play.settings import BUTTONS, DESTINATION, OWN, SELECTS, SLIDERS, SWITCHES, PlaySettings
+from pendweb.lab.simulate.play.settings import BUTTONS, OWN, SELECTS, SLIDERS, SWITCHES, PlaySettings
 from pendweb.lab.simulate.play.timer import Timer
 from pendweb.lab.simulate.presets import PLAY
 from pendweb.lab.simulate.scene import RECENT_S, Hand, angle_towards
@@ -51,7 +51,6 @@ class PlayPanel:
         self._hand, self._turns, self._addresses = Hand(), Throttle(TURN_S), Throttle(ADDRESS_GAP_S)
         self._is_open = self._paused = self._is_slow = self._has_opened = False
         self._timer: Timer | None = None
-        self._destination = "", ""  # the series and the group, as they were for that timer
         self._starts, self._written_query = 0, ""
         self._restart()
         self._refresh()
@@ -129,8 +128,6 @@ class PlayPanel:
         self._settings.type(name, text)
         if name in ("planet", "gravity", "mystery"):
             self._has_guessed = False
-        if name in DESTINATION and self._timer and not self._timer.is_saved:
-            self._destination = self._settings.series, self._destination[1]
         if name in ("timer", "timed", "swings") and self._timer and self._timer.is_running:
             self._timer = None
         if self._problem() != before:
@@ -176,15 +173,18 @@ class PlayPanel:
         if not (self._timer and self._timer.is_running):
             chosen = self._settings.chosen
             bob = self._bobs[min(int(chosen["timed"]), len(self._bobs) - 1)]
-            self._timer, self._paused = Timer(bob, int(chosen["swings"]), chosen["timer"] == "gate"), False
-            self._destination = self._settings.series, self._settings.destination["group"]
+            self._timer = Timer(bob, int(chosen["swings"]), chosen["timer"] == "gate", self._settings.planets_series)
+            self._paused = False
         elif self._timer.is_gate:
             self._timer = None
         else:
             self._timer.stop()
 
     def _save(self, event: Pressed) -> Sequence[Effect]:
-        return (self._timer.save(*self._destination, event.now_s),) if self._timer and self._can_save else ()
+        named = self._settings.destination
+        return (
+            (self._timer.save(named["series"], named["group"], event.now_s),) if self._timer and self._can_save else ()
+        )
 
     @property
     def _can_save(self) -> bool:
@@ -262,7 +262,7 @@ class PlayPanel:
         if timer.is_running:
             return Text(timer.progress(), state="running")
         if timer.is_saved:
-            saved = say("Saved in “{series}”. Now try another length.", series=self._destination[0])
+            saved = say("Saved in “{series}”. Now try another length.", series=timer.series)
             return Text(saved, timer.period_s, "done")
         period = number(timer.period_s, ".3f")
         if not timer.is_free_swing:

@@ -119,7 +119,7 @@ def stage(bobs: Sequence[Bob], framing: Framing, shows_velocity: bool, shows_for
             if abs(size) > radius + SHORTEST_NAMED_ARROW and place == 0:
                 x, y = hanging(centre, size, direction_rad)
                 labels.append(
-                    Label((x + 2 * NAME_GAP, y) if name == "tension" else (x, y + NAME_GAP), translated(words), tint)
+                    Label((x + 2.6 * NAME_GAP, y) if name == "tension" else (x, y + NAME_GAP), translated(words), tint)
                 )
     return Drawing(WIDTH, HEIGHT, tuple(shapes), summary, tuple(labels), grips(centres))
 

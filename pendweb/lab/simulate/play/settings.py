@@ -86,10 +86,8 @@ class PlaySettings(Controls):
         return self.numbers["gravity"] if self.chosen["planet"] == OWN else PLANETS[self.chosen["planet"]][1]
 
     @property
-    def series(self) -> str:
-        """Unless one is named, each gravity has its own, so that no fit mixes two planets."""
-        if named := self.destination["series"].strip():
-            return named
+    def planets_series(self) -> str:
+        """Each gravity has its own, so that no fit mixes two planets."""
         if self.chosen["planet"] in PLANETS:
             place = say(PLANETS[self.chosen["planet"]][0])
         elif self.is_unknown:

@@ -19,7 +19,8 @@ SHORTEST_TIMING_S = 0.25
 class Timer:
     """One timing of one bob. It keeps that bob, so a later change of the settings cannot alter its row."""
 
-    def __init__(self, bob: Bob, swings: int, is_gate: bool) -> None:
+    def __init__(self, bob: Bob, swings: int, is_gate: bool, series: str) -> None:
+        self.series = series
         self.bob, self.swings, self.is_gate = bob, swings, is_gate
         self.is_running, self.is_saved = True, False
         self.elapsed_s = 0.0
@@ -65,6 +66,7 @@ class Timer:
         return say("Swing {swing} of {swings}…", swing=self._counted + 1, swings=self.swings)
 
     def save(self, series: str, group: str, now_s: float) -> Send:
+        """An empty name leaves it the series that it was made with."""
         # Most visits save nothing, and need none of this code.
         from pendweb.analysis.stopwatch import Timing
         from pendweb.experiments.series.table import new_row
@@ -79,8 +81,8 @@ class Timer:
             min(self.amplitude_rad, self.bob.reach_rad),
             self.bob.mass_kg,
         )
-        self.is_saved = True
-        return Send("store", EntryMade(new_row(series, now_s, timing, group=group, simulated=True)))
+        self.is_saved, self.series = True, series.strip() or self.series
+        return Send("store", EntryMade(new_row(self.series, now_s, timing, group=group, simulated=True)))
 
     def _run_to(self, time_s: float) -> None:
         if self._start:
