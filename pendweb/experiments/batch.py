@@ -39,11 +39,8 @@ class Batch:
         header = (say("File"), *(say(heading) for heading, _ in self.experiment.batch_columns.values()))
         table = Table(header, tuple((name, *self._rounded(outcome)) for name, outcome in self.outcomes))
         if self._differ and (varied := self.experiment.varied):
-            texts = (
-                "" if value is None else f"{number(value / varied.si_per_unit)} {varied.unit}"
-                for value in self._given()
-            )
-            table = _with_column(table, say("Given"), texts)
+            texts = ("" if value is None else number(value / varied.si_per_unit) for value in self._given())
+            table = _with_column(table, f"{say(varied.label)} ({varied.unit})", texts)
         return table.without_empty_columns()
 
     def table(self) -> Table:

@@ -64,7 +64,7 @@ class Varied:
     preset: str  # of that graph
     button: str
     prompt: str
-    each: str  # over the fields of a batch
+    label: str
     unit: str
     si_per_unit: float
 

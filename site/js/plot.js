@@ -6,8 +6,8 @@ import { send } from "./engine.js";
 import { pixelOf, reach, scaleOf, strokeCurve, turnsBack } from "./plot-curves.js";
 import { followGestures } from "./plot-gestures.js";
 
-// Letters grow with a plot that fills the screen, so that a class can read them from a projector.
-const LETTER_PX = 12, MOST_LETTER_PX = 22, WIDTH_IN_LETTERS = 75;
+// Letters grow with the page's own, and with a plot that fills the screen, so that a class can read them.
+const LETTER_PX = 12, MOST_LETTER_PX = 22, WIDTH_IN_LETTERS = 75, LEAST_WIDTH_IN_LETTERS = 20;
 const SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 // Plots that are off the screen are repainted seldom, and not all in the same frame.
 const OFF_SCREEN_REPAINT_MS = 1000;
@@ -82,7 +82,8 @@ class Figure {
     const size = { width: this.frame.clientWidth, height: this.frame.clientHeight };
     if (!size.width) this.dialog.close(); // A hidden dialog would still lock the page.
     if (!this.plot || !size.width) return;
-    const letterPx = this.dialog.open ? Math.round(Math.min(Math.max(size.width / WIDTH_IN_LETTERS, LETTER_PX), MOST_LETTER_PX)) : LETTER_PX;
+    const wantedPx = Math.max(0.75 * parseFloat(getComputedStyle(document.body).fontSize), this.dialog.open * (size.width / WIDTH_IN_LETTERS));
+    const letterPx = Math.round(Math.max(LETTER_PX, Math.min(wantedPx, MOST_LETTER_PX, size.width / LEAST_WIDTH_IN_LETTERS)));
     if (letterPx !== this.letterPx) {
       this.chart?.destroy();
       Object.assign(this, { letterPx, chart: this.newChart(size, letterPx) });

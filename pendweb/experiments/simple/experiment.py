@@ -78,7 +78,7 @@ class Simple(Experiment):
         "length",
         phrase("Next length"),
         phrase("Type the next length."),
-        phrase("The length in each"),
+        phrase("Length"),
         "cm",
         CENTIMETRE,
     )

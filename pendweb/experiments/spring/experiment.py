@@ -48,9 +48,7 @@ class Spring(Simple):
     fields = FIELDS | SLOW_MOTION
     batch_columns = BATCH_COLUMNS
     marking_tools = "bob", "moments"
-    varied = Varied(
-        "mass", "spring", phrase("Next mass"), phrase("Type the next mass."), phrase("The mass in each"), "g", GRAM
-    )
+    varied = Varied("mass", "spring", phrase("Next mass"), phrase("Type the next mass."), phrase("Mass"), "g", GRAM)
     csv_name = "displacements"
     is_pendulum = False
 

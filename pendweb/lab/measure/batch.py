@@ -57,7 +57,11 @@ class BatchTable:
             return {}
         batch = self._batch()
         view: dict[str, Part] = {"batch-card": Checkbox(is_current), "batch": batch.numbers()}
-        view |= {"batch-remarks": Sentences(tuple(f"{name}: {text}" for name, text in batch.remarks))}
+        view |= {
+            "batch-remarks": Sentences(
+                tuple(text if name in text else f"{name}: {text}" for name, text in batch.remarks)
+            )
+        }
         view |= self._values_view()
         if self._experiment.batch_columns:
             button = Button(enabled=not self._acquisition.results.is_busy)
@@ -74,7 +78,7 @@ class BatchTable:
                 value = run.setup_value(field.key)
                 shown = self._refused.get(run_id, Field("")) if value is None else Field(text_of(field, value))
                 rows[run_id] = {"batch-name": Text(run.name), "batch-value": shown, "batch-unit": Text(varied.unit)}
-        return {"batch-values": Rows(rows), "batch-values-title": Text(say(varied.each))} if rows else {}
+        return {"batch-values": Rows(rows), "batch-values-title": Text(say(varied.label))} if rows else {}
 
     def _type(self, event: Edited) -> None:
         """A refused number counts as empty, as in the set-up."""
