@@ -187,18 +187,23 @@ class Result(ABC):
         )
 
     def report(self, write_up: WriteUp | None = None) -> Report:
-        return written_report(say(self.title), self.run.name, self.report_topics(), write_up)
+        return written_report(say(self.title), self.run.name, self.report_topics(), write_up, self.warnings)
 
 
-def written_report(title: str, subtitle: str, topics: Iterable[Topic], write_up: WriteUp | None) -> Report:
-    """The chosen topics, between the student's own opening and ending. Their title and names replace ours."""
+def written_report(
+    title: str, subtitle: str, topics: Iterable[Topic], write_up: WriteUp | None, warnings: tuple[str, ...]
+) -> Report:
+    """The chosen topics, between the student's own opening and ending. No choice of them drops the warnings."""
     write_up = write_up or WriteUp()
     own = {name: write_up.texts.get(name, "").strip() for name in OWN_TEXTS}
     photo = write_up.photo and Photo(write_up.photo, say("The set-up, with the path that was followed."))
+    chosen = [Section(topic.title, topic.blocks()) for topic in topics if topic.is_chosen(write_up)]
+    if warnings and not any(isinstance(block, Warnings) for section in chosen for block in section.blocks):
+        chosen.append(Section(say("Warnings"), (Warnings(warnings),)))
     sections = (
         Section(say("Aim"), (own["aim"],)),
         Section(say("What we did"), (own["procedure"], photo)),
-        *(Section(topic.title, topic.blocks()) for topic in topics if topic.is_chosen(write_up)),
+        *chosen,
         Section(say("Conclusion"), (own["conclusion"],)),
     )
     return Report(own["title"] or title, own["names"] or subtitle, tuple(it for it in sections if any(it.blocks)))

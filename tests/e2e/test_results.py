@@ -6,7 +6,7 @@ import numpy as np
 from playwright.sync_api import expect
 from pytest import approx
 
-from tests.e2e import driver
+from tests.e2e import driver, phones
 from tests.e2e.driver import control, downloaded, part, value_of
 from tests.tracks import G_M_S2, film_of, tracked
 
@@ -67,6 +67,37 @@ def test_a_student_goes_from_a_run_to_a_report_that_stands_alone(open_page, tmp_
     expect(page.locator("dd", has_text=g)).to_be_visible()
     expect(page.get_by_role("img")).to_have_count(16)
     assert requests == [saved.as_uri()]
+
+
+def test_next_length_is_in_view_on_a_phone_and_leads_to_the_field_the_camera_and_the_graph(open_page):
+    page = open_page(script=phones.script(phones.ANDROID, turn=0), viewport={"width": 360, "height": 640})
+    page.get_by_test_id("camera-on").click()
+    control(page, "length").fill("35.5")
+    phones.run_for(page, seconds=5)
+    assert driver.outcome(page) == "done"
+    page.evaluate("scrollTo(0, 0)")
+    for name in ("period", "g", "next-run", "report", "length"):
+        expect(part(page, name)).to_be_in_viewport(ratio=1)
+
+    part(page, "write-up").locator("summary").click()
+    control(page, "photo-take").click()
+    expect(part(page, "photo-kept")).to_be_visible()
+    assert "data:image/jpeg;base64,/9j/" in downloaded(page, control(page, "report")).read_text(encoding="utf-8")
+
+    control(page, "next-run").click()
+    page.wait_for_selector("#status[data-state=aiming]")
+    expect(control(page, "length")).to_be_focused()
+    expect(control(page, "length")).to_be_empty()
+    for name in ("length", "start"):
+        expect(part(page, name)).to_be_in_viewport()
+    expect(part(page, "series-graph")).to_be_visible()
+    page.locator("#camera-off").click()
+    page.set_viewport_size({"width": 320, "height": 640})
+    page.evaluate("document.documentElement.style.fontSize = '200%'")
+    for route in ("measure", "notebook"):
+        page.evaluate("(route) => { location.hash = route; }", route)
+        driver.settled(page)
+        assert page.evaluate("document.documentElement.scrollWidth") <= 320
 
 
 def test_dragging_on_the_plot_chooses_the_stretch_and_the_simulator_takes_it_over(open_page):

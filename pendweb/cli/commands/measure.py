@@ -67,6 +67,8 @@ def _add_measure(commands: Commands) -> None:
         ("--latitude", "DEGREES", degrees, "to compare g with local gravity"),
     ):
         group.add_argument(option, type=number_argument(rule), metavar=metavar, help=words)
+    each = number_argument(setup_rule("length_m"))
+    group.add_argument("--lengths", type=each, nargs="+", metavar="METRES", help="one for each file, in their order")
     group.add_argument("--setup", type=Path, metavar="FILE", help="a TOML file that describes it; options win over it")
     _add_what_to_measure(parser, "a pixel on the path of the right bob")
     _add_marks(parser, "the bob is at this pixel at this time; one starts the tracker there, and more correct it")
@@ -86,7 +88,7 @@ def _add_pair_options(parser: argparse.ArgumentParser, points_help: str) -> None
     _add_what_to_measure(parser, points_help)
     add_table_options(parser, columns_help="twice for the angles, or for the x and y of each marker in turn")
     add_output_options(parser, "save both angles, even if they give no result")
-    parser.set_defaults(details=True)
+    parser.set_defaults(details=True, lengths=None)
 
 
 def _add_what_to_measure(parser: argparse.ArgumentParser, points_help: str) -> None:
@@ -121,11 +123,17 @@ def run(arguments: argparse.Namespace) -> int:
         if len(arguments.files) > 1:
             arguments.wrong_call("--mark and --pivot belong to one video")
         reading = replace(reading, marks=given_marks(plan.kind, arguments.mark, arguments.pivot))
+    lengths_m = arguments.lengths or [None] * len(arguments.files)
+    if len(lengths_m) != len(arguments.files):
+        arguments.wrong_call(f"give --lengths one length for each of the {len(arguments.files)} files")
+    plans = [with_given(plan, length_m=length_m) for length_m in lengths_m]
     if len(arguments.files) > 1 and not experiment.joins_trials:
-        outcomes = tuple((str(path), _outcome(plan, path, reading)) for path in arguments.files)
+        outcomes = tuple(
+            (str(path), _outcome(it, path, reading)) for it, path in zip(plans, arguments.files, strict=True)
+        )
         return _show_batch(Batch(experiment, outcomes), outputs, arguments.json)
     try:
-        result, how_read = measure_sources(plan, arguments.files, reading, outputs)
+        result, how_read = measure_sources(plans[0], arguments.files, reading, outputs)
     except Refusal as refusal:
         if refusal.code not in ("nothing-swings", "nothing-swings-there", "double-not-found"):
             raise

@@ -110,9 +110,9 @@ class DoubleResult(Result):
         own_blocks, has_own = partial(own_curve_blocks, self.run.own_curve, self.comparison), bool(self.run.own_curve)
         return (
             Topic("against", say("Model against experiment"), self._comparison_blocks, is_unfolded=True),
-            Topic("own", say("Your own curve"), own_blocks, uses_setup=True, is_unfolded=has_own, is_in_report=has_own),
             Topic("bearings", say("What friction explains"), self._friction_blocks, is_unfolded=True),
             Topic("parameters", say("Fitted parameters"), lambda: parameters_blocks(self.comparison)),
+            Topic("own", say("Your own curve"), own_blocks, uses_setup=True, is_unfolded=has_own, is_in_report=has_own),
         )
 
     def setup_blocks(self) -> tuple[Block, ...]:

@@ -243,9 +243,7 @@ class SeriesResult:
 
     def report(self) -> Report:
         write_up, topics = self.table.definition.write_up, self.report_topics()
-        if write_up and self.warnings and not write_up.sections.get("graph", True):
-            topics += (Topic("warnings", say("Warnings"), lambda: (Warnings(self.warnings),)),)
-        return written_report(say("Pendulum series"), self.series.name, topics, write_up)
+        return written_report(say("Pendulum series"), self.series.name, topics, write_up, self.warnings)
 
     def _more_graphs(self) -> Iterator[Block | None]:
         """Those that the student kept. With none, the length law's other forms."""

@@ -72,7 +72,12 @@ class ResultView:
     def view(self) -> View:
         acquisition, run, result = self._acquisition, self._acquisition.run, self._acquisition.result
         if result:
-            return {**self._overview_view(result.overview(), result.fit), **self._result_view(result)}
+            shown = result.overview()
+            has_more = any(
+                headline_text(it) != headline_text(it, all_digits=True) for it in shown.headline + shown.readouts
+            )
+            digits = {"all-digits": Button(pressed=self._all_digits)} if has_more else {}
+            return {**self._overview_view(shown, result.fit), **self._result_view(result), **digits}
         if acquisition.is_recording:
             overview = acquisition.recorder.overview(run) if acquisition.recorder else None
             return self._overview_view(
@@ -110,7 +115,6 @@ class ResultView:
 
     def _result_view(self, result: Result) -> View:
         view: dict[str, Part] = {**self._recording_view(), "run-details": Shown(), "csv-style": self._csv_style.view()}
-        view["all-digits"] = Button(pressed=self._all_digits)
         view["topics"] = Rows({topic.name: self._topic_view(topic, result) for topic in result.topics()})
         if result.warnings:
             view["warnings"] = Sentences(result.warnings)

@@ -112,8 +112,8 @@ class DeviceCamera:
         self._torch.hidden = find("#camera-waiting").hidden = True
         self._torch.setAttribute("aria-pressed", False)
         document.body.dataset.camera = "on"
-        if document.activeElement.matches("input"):  # the picture has pushed it down
-            document.activeElement.scrollIntoView(to_js({"block": "nearest"}))
+        if document.activeElement.matches("input"):  # so that the picture and Start show above it
+            document.activeElement.scrollIntoView(to_js({"block": "end"}))
         if not can_measure():
             say_status(phrase("Aim the camera while the laboratory loads."), "aiming")
 

@@ -90,7 +90,12 @@ def _field(element: Js, part: Js) -> None:
 
 
 def _checkbox(element: Js, part: Js) -> None:
-    setattr(element, "open" if element.tagName == "DETAILS" else "checked", part.checked)
+    """A section follows only the engine's changes. One that it has not yet heard is open must not be folded again."""
+    if element.tagName != "DETAILS":
+        element.checked = part.checked
+    elif element.getAttribute("data-painted") != str(part.checked):
+        element.setAttribute("data-painted", str(part.checked))
+        element.open = part.checked
     element.disabled = not part.enabled
 
 

@@ -72,6 +72,11 @@ def test_a_report_has_the_students_text_and_sections_also_after_a_reload():
     assert "<h2>Friction" in report
 
 
+def test_no_choice_of_sections_drops_a_reports_warnings():
+    rig = Rig().open(swing_table(period_s=2.0)).type("length", "50").tick("section-chosen", False, row="results")
+    assert "<h2>Warnings</h2><ul><li>g came out as" in rig.saved("report").data.decode()
+
+
 def test_text_written_in_two_tabs_at_once_is_joined():
     rig = Rig().open(swing_table())
     other = Rig(rig.tab.device.open_tab())

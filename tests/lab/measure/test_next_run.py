@@ -1,11 +1,14 @@
 import csv
+import json
 import math
 import re
 from dataclasses import replace
 
 import numpy as np
+import pytest
 from pytest import approx
 
+from pendweb.cli.main import main
 from pendweb.lab.measure.camera_source import CameraOn
 from tests.lab.measure import rig as rigs
 from tests.lab.measure.rig import BLANKS, FILM, SIZE_PX, Rig, swing_table
@@ -86,3 +89,13 @@ def test_the_headline_has_a_school_labs_digits_and_the_rest_are_a_tap_away():
     assert rig["period"].text == "1.419 s\n± 0.001 or less"
     assert rig["period"].value == approx(1.41923, abs=2e-5)
     assert rig.press("all-digits")["period"].text.startswith("1.4192")
+
+
+def test_the_terminal_takes_a_length_for_each_file(tmp_path, capsys):
+    paths = [tmp_path / f"{length_cm}.csv" for length_cm in (25, 85)]
+    for path in paths:
+        path.write_bytes(swing_table(period_s(int(path.stem)))[1])
+    assert main(["measure", *map(str, paths), "--json", "--lengths", "0.25", "0.85"]) == 0
+    assert [row["g_m_s2"]["value"] for row in json.loads(capsys.readouterr().out)] == approx([G_M_S2] * 2, rel=2e-3)
+    with pytest.raises(SystemExit):
+        main(["measure", *map(str, paths), "--lengths", "0.25"])

@@ -22,10 +22,10 @@ def topics_of(run: FittedRun) -> tuple[Topic, ...]:
         Topic("models", say("Models against the data"), partial(models_blocks, run), uses_setup=True),
         Topic("friction", say("Friction"), partial(friction_blocks, run)),
         Topic("quality", say("Q and the logarithmic decrement"), partial(quality_blocks, run)),
-        Topic("cycles", say("Table of cycles"), partial(cycles_blocks, run), is_in_report=False),
         Topic("period-amplitude", say("Period against amplitude"), partial(amplitude_blocks, run)),
         Topic("motion", say("Phase portrait and energy"), partial(motion_blocks, run)),
         Topic("health", say("Quality of the recording"), partial(_health_blocks, run)),
+        Topic("cycles", say("Table of cycles"), partial(cycles_blocks, run), is_in_report=False),
     )
 
 
