@@ -1,6 +1,7 @@
 import ast
 import string
 
+from pendweb.experiments.programming.texts import REMARKS
 from pendweb.words import WORDS
 from tests.sentences import calls, literals
 
@@ -18,9 +19,10 @@ def facts_of(call):
 def test_every_refusal_and_caution_has_a_sentence_and_the_facts_to_fill_it():
     raised = [(code, facts_of(call)) for _, call in calls("Refusal", "Caution") for code in literals(call.args[0])]
     assert len(raised) > 50
-    assert {code for code, _ in raised} - WORDS.keys() == set()
+    sentences = WORDS | REMARKS
+    assert {code for code, _ in raised} - sentences.keys() == set()
     for code, facts in raised:
-        wanted = {name for _, name, _, _ in string.Formatter().parse(WORDS[code]) if name}
+        wanted = {name for _, name, _, _ in string.Formatter().parse(sentences[code]) if name}
         # A file's name is added where the file is read.
         assert facts is None or None in facts or wanted <= facts | {"name"}, code
 
