@@ -8,6 +8,7 @@ gc.disable()
 
 import asyncio
 import importlib
+import importlib.util
 import json
 import sys
 import traceback
@@ -73,8 +74,26 @@ def answer(message_json: str, data: Any) -> Awaitable[None] | None:
     message = json.loads(message_json)
     if _needs_opencv(message["panel"]) or _needs_odeint(message):
         return asyncio.ensure_future(_load_and_reply(message, data))
+    if _needs_later_modules(message):
+        return asyncio.ensure_future(_complete_and_reply(message, data))
     _reply(message, data)
     return None
+
+
+def _needs_later_modules(message: Message) -> bool:
+    """For the sensor, a file, a stored run and another kind of experiment."""
+    is_wanted = (
+        message["type"] in ("SensorOn", "FileOffered")
+        or message["panel"] in ("notebook", "code")
+        or message.get("control") in ("kind", "use-likelier-kind")
+    )
+    return is_wanted and importlib.util.find_spec("pendweb.analysis.gyroscope") is None
+
+
+async def _complete_and_reply(message: Message, data: Any) -> None:
+    await host.requirePack("later")
+    sys.path_importer_cache.clear()
+    _reply(message, data)
 
 
 def _needs_opencv(panel: str) -> bool:

@@ -36,6 +36,7 @@ export async function loadPyodide(options) {
     loadOpenCv,
     hasPack: (name) => packs.has(name),
     installPack: async (name) => install(python, await packs.open(name)),
+    requirePack: async (name) => install(python, await reportingFailure(packs.open(name))),
     reply: (json, arrays) => page.postMessage({ json, arrays }, arrays.map((array) => array.buffer)),
     serve(handle) {
       // Events are handled strictly in order, also when one has to wait for a download.

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 from pytest import approx
 
-from tests.e2e.driver import PHONE, outcome, part
+from tests.e2e.driver import PHONE, control, in_engine, outcome, part
 from tests.gyroscopes import swinging_phone
 
 # The readings carry their own times, so the test does not depend on how fast it runs.
@@ -45,3 +45,13 @@ def test_the_sensor_is_refused_then_missing_then_measures_until_the_screen_goes_
     expect(part(page, "warnings")).to_contain_text("The run ended when")
     assert value(page, "small-angle-period") == approx(phone.period_s, rel=200e-6)
     assert value(page, "amplitude") == approx(phone.amplitude_rad(3), rel=0.02)
+
+
+def test_the_spring_is_fetched_when_it_is_chosen(open_page):
+    page = open_page()
+    is_there = "import importlib.util, json; json.dumps(bool(importlib.util.find_spec('pendweb.analysis.spring')))"
+    assert not in_engine(page, is_there)
+    control(page, "kind").select_option("spring")
+    page.get_by_test_id("sample").click()
+    page.wait_for_selector("[data-testid=spring-constant][data-value]")
+    assert value(page, "spring-constant") == approx(8, rel=0.03)

@@ -68,6 +68,13 @@ def test_a_mass_that_sways_is_warned_of():
     assert "spring-sways" in [caution.code for caution in result_of(bouncing(sway=0.25)).cautions]
 
 
+@pytest.mark.parametrize(("heading", "at_rest"), [("y (m)", 0.3), ("Force (N)", 2.5), ("Acceleration y (m/s^2)", 9.8)])
+def test_a_height_a_force_or_an_acceleration_keeps_a_springs_own_pace(heading, at_rest):
+    columns = {"t": TIME_S, heading: at_rest + (bouncing().y_px - 240) / 1000}
+    found = pendweb.measure(columns, kind="spring")
+    assert (found.period_s.value, found.warnings) == (approx(PERIOD_S, rel=1e-4), ())
+
+
 def test_the_times_of_turning_points_give_k_too():
     swings = np.arange(20) / 2
     found = result_of(Signal(PERIOD_S * swings, swings, "passages", least_timing_s=0.01), bob_mass_kg=MASS_KG)

@@ -33,6 +33,7 @@ def build_site(out: Path, with_scipy: bool = False) -> None:
 
 def site_files(with_scipy: bool) -> Files:
     all_packs = packs.runtime_packs() | {"pendweb": packs.package_pack()} | odeint_packs(with_scipy)
+    all_packs["later"] = packs.later_pack()
     pack_paths = {name: f"packs/{name}-{vendor.sha256(data)[:12]}.pack" for name, data in all_packs.items()}
     index = {name: _entry(pack_paths[name], data) for name, data in all_packs.items()}
     files = {

@@ -41,6 +41,16 @@ NOT_IN_THE_WORKER = (
     "formats/setup_file.py",
     "formats/rig_file.py",
 )
+# What a simple pendulum before the camera never needs. The worker fetches it with the first event that may.
+LATER = (
+    "analysis/gyroscope.py",
+    "analysis/spring.py",
+    "experiments/simple/sensor_recorder.py",
+    "experiments/spring/*",
+    "synthetic/pairs.py",
+    "synthetic/spring.py",
+    "vision/pairs/*",
+)
 
 
 def runtime_packs() -> dict[str, bytes]:
@@ -59,8 +69,15 @@ def runtime_packs() -> dict[str, bytes]:
 
 def package_pack() -> bytes:
     sources = {path.relative_to(vendor.PACKAGE).as_posix(): path for path in vendor.PACKAGE.rglob("*.py")}
-    wanted = {name: path for name, path in sources.items() if not _matches(name, NOT_IN_THE_WORKER)}
+    wanted = {name: path for name, path in sources.items() if not _matches(name, NOT_IN_THE_WORKER + LATER)}
     return pack(compiled({f"pendweb/{name}": path.read_bytes() for name, path in wanted.items()}))
+
+
+def later_pack() -> bytes:
+    paths = (path for pattern in LATER for path in vendor.PACKAGE.glob(pattern) if path.suffix == ".py")
+    return pack(
+        compiled({path.relative_to(vendor.PACKAGE.parent).as_posix(): path.read_bytes() for path in sorted(paths)})
+    )
 
 
 def split_standard_library() -> tuple[Files, Files]:

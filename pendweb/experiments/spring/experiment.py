@@ -1,6 +1,7 @@
 """A mass on a spring as an experiment."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -12,8 +13,10 @@ from pendweb.experiments.run import Run
 from pendweb.experiments.simple.experiment import Simple
 from pendweb.experiments.simple.readouts import PERIOD
 from pendweb.experiments.spring.result import STIFFNESS, SpringPassageResult, SpringResult, remark
+from pendweb.experiments.tables import TableReading
 from pendweb.formats.figures import Point
-from pendweb.records import Clock
+from pendweb.formats.tables import Sheet, TableOptions
+from pendweb.records import Clock, Refusal
 from pendweb.words.language import measured, number, phrase, readout_text, say
 from pendweb.words.numbers import GRAM
 
@@ -56,6 +59,18 @@ class Spring(Simple):
         from pendweb.experiments.spring.recorder import MassRecorder  # a table needs no OpenCV
 
         return MassRecorder(clock, taps_px[0] if taps_px else None)
+
+    def read_table(self, sheet: Sheet, options: TableOptions) -> TableReading:
+        """A pendulum's height and pull beat twice a period, but a spring's keep its own pace."""
+        try:
+            reading = super().read_table(sheet, options)
+        except Refusal as refusal:
+            if refusal.code != "table-only-string-axis":
+                raise
+            reading = super().read_table(sheet, replace(options, value_columns=(str(refusal.facts["column"]),)))
+        assert not isinstance(reading.recording, tuple)
+        cautions = tuple(caution for caution in reading.recording.cautions if caution.code != "table-may-beat-twice")
+        return replace(reading, recording=replace(reading.recording, cautions=cautions))
 
     def sample(self) -> Sample:
         from pendweb.synthetic import spring
