@@ -144,8 +144,8 @@ class FittedGraph:
         ).without_empty_columns()
 
     def findings(self) -> tuple[str, ...]:
-        """How good each fit is, and where the curves cross."""
-        return *(_labelled(trace, _goodness(trace.fit)) for trace in self.traces if trace.fit), *self._crossings()
+        """How good each fit is."""
+        return tuple(_labelled(trace, _goodness(trace.fit)) for trace in self.traces if trace.fit)
 
     def worst_lines_blocks(self) -> tuple[Table, str] | tuple[()]:
         if not (lines := self.worst_lines):
@@ -262,9 +262,10 @@ class FittedGraph:
         for trace in self.traces if len(self.traces) <= MOST_CROSSING_CURVES else ():
             if values := [f"{name} = {text}" for name, text in self.parameters(trace).items()]:
                 unbroken = (value.replace(" ", "\N{NO-BREAK SPACE}") for value in values)
-                yield _labelled(trace, "; ".join([self.equation(trace), *unbroken]))
+                line = "; ".join([self.equation(trace), *unbroken])
+                yield _labelled(trace, line) if self.split else line
 
-    def _crossings(self) -> Iterator[str]:
+    def about_crossings(self) -> Iterator[str]:
         fitted = [(trace, trace.fit) for trace in self.traces if trace.fit]
         for (one, own), (other, theirs) in itertools.combinations(fitted * (len(fitted) <= MOST_CROSSING_CURVES), 2):
             x, names = np.concatenate([one.points.x, other.points.x]), {"one": one.label, "other": other.label}

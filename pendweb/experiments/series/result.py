@@ -145,7 +145,8 @@ class SeriesResult:
             if is_near and presets.has_clear_offset(self.law):  # the offset explains what the other g is warned of
                 codes -= {caution.code for caution in self.law.cautions}
             return presets.which_g(self.law) if codes <= ALLOWED_FOR else say("Settle the warnings before you quote g.")
-        return presets.about_the_mass(self.table) if self.preset == "mass" and self.figure() else ""
+        crossings = " ".join(self.fitted.about_crossings()) if self.fitted else ""
+        return presets.about_the_mass(self.table) if self.preset == "mass" and self.figure() else crossings
 
     def result_blocks(self) -> tuple[Block, ...]:
         fit = self.fitted.blocks() if self.fitted else ()

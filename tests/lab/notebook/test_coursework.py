@@ -111,7 +111,7 @@ def test_the_two_curves_of_a_reversible_pendulum_cross_whether_typed_or_imported
         add_row(typed, dict(zip(("position", "T1", "T2"), map("{:g}".format, row), strict=True)))
     table = "position (cm),T1 (s),T2 (s)" + "".join("\n{},{:.4f},{:.4f}".format(*row) for row in rows)
     for notebook in (typed, imported(new_notebook(), table)):
-        crossing = set_graph(notebook, second_y="T2", model="quadratic")["series-findings"].texts[-1]
+        crossing = set_graph(notebook, second_y="T2", model="quadratic")["series-verdict"].text
         assert crossing.startswith("“T1” and “T2” cross at position = 30")
         assert "where both are 2" in crossing
 
