@@ -23,7 +23,9 @@ def step(notebook, chance):
         case 3:
             add_column(notebook, kind="formula", name="", formula=pick(FORMULAS))
         case 4 if "series-rows" in notebook:
-            notebook.press("row-edit", pick(row_ids(notebook))).tick("row-used", pick((True, False)), row_ids(notebook)[0])
+            notebook.press("row-edit", pick(row_ids(notebook))).tick(
+                "row-used", pick((True, False)), row_ids(notebook)[0]
+            )
         case 5 | 6 if "series-rows" in notebook and (options := notebook[name := pick(SELECTS)].options):
             notebook.type(name, pick(options)[0])
         case 7:
