@@ -20,7 +20,7 @@ COSTLY_CALLS = {
     "pendweb.synthetic.camera.Recorder.record": "films",
     "av.open": "films",
     "pendweb.cli.site.vendor.node_modules": "installs",
-    "pendweb.cli.site.vendor.numpy_wheel": "installs",
+    "pendweb.cli.site.vendor.wheel": "installs",
     "venv.create": "installs",
     "playwright.sync_api.PlaywrightContextManager.__enter__": "browsers",
 }

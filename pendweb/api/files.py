@@ -1,5 +1,6 @@
 """What the public functions read and save: a file or columns in, a table and a report out."""
 
+import codecs
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -9,7 +10,7 @@ from typing import Any, Protocol, TypeVar
 from pendweb.analysis.setup import check_range
 from pendweb.experiments.result import report_bytes
 from pendweb.formats.csv_out import CsvTable, csv_bytes
-from pendweb.formats.file_kinds import is_video
+from pendweb.formats.file_kinds import is_named_like_a_video
 from pendweb.formats.report import Report
 from pendweb.formats.tables import Sheet, TableOptions, read_sheet
 from pendweb.formats.tables.layout import sheet_from_columns
@@ -34,6 +35,11 @@ DECIMAL_MARKS = {"point": ".", "comma": ","}
 TIME_UNITS = ("s", "ms", "us", "ns", "min")
 ANGLE_UNITS = ("deg", "rad")
 LENGTH_UNITS = ("m", "cm", "mm")
+# How the tables of a run, a pair, a simulation, a batch and a series begin. Any of them may replace another.
+OUR_HEADERS = (
+    b"t_s,angle_deg,x_px,y_px", b"t_s,angle1_deg,angle2_deg\r\n", b"t_s,angle_deg,velocity_deg_s,kinetic_j",
+    b"file,period_s,period_s_uncertainty", b"name,length_m,length_uncertainty_m,period_s",
+)  # fmt: skip
 
 
 def name_of(source: Source) -> str:
@@ -50,11 +56,20 @@ def sheet_or_video(source: Source, options: TableOptions) -> Sheet | Path:
     """A file is opened only once, since a pipe gives its bytes only once."""
     if not isinstance(source, str | os.PathLike):
         return sheet_of_columns(source)
-    with Path(source).open("rb") as file:
-        first_bytes = file.read(16)
-        if is_video(name_of(source), first_bytes):
-            return Path(source)
-        return read_sheet(name_of(source), first_bytes + file.read(MOST_BYTES), options)
+    path = Path(source)
+    if is_named_like_a_video(path.name):
+        path.open("rb").close()  # a missing or locked file raises as any other does
+        return path
+    try:
+        return read_sheet(path.name, read_limited(path), options)
+    except Refusal as refusal:
+        if refusal.code not in ("file-not-a-table", "file-too-large", "table-no-numbers"):
+            raise
+        from pendweb.api.video import is_video  # a table needs no PyAV
+
+        if not is_video(path):
+            raise
+        return path
 
 
 def sheet_of_columns(columns: Columns) -> Sheet:
@@ -125,6 +140,7 @@ class Outputs:
         if self.csv:
             self.save_table(saveable.csv_table())
         if self.report:
+            keep_recording(self.report)
             Path(self.report).write_bytes(report_bytes(saveable.report()))
 
     def save_table(self, table: CsvTable | None) -> None:
@@ -138,6 +154,7 @@ class Outputs:
             self._write(self.cycles, table)
 
     def _write(self, path: FilePath, table: CsvTable) -> None:
+        keep_recording(path, table[0])
         Path(path).write_bytes(csv_bytes(*table, "," if self.decimal_comma else "."))
 
 
@@ -145,6 +162,25 @@ class Saveable(Protocol):
     def csv_table(self) -> CsvTable: ...
 
     def report(self) -> Report: ...
+
+
+def keep_recording(output: FilePath, header: Sequence[str] = ()) -> None:
+    """Refuse to save over a video, or a table that we did not write. `--csv *.csv` would name one."""
+    path = Path(output)
+    if not path.is_file() or not path.stat().st_size:
+        return
+    first_line = read_limited(path, 1000).removeprefix(codecs.BOM_UTF8).replace(b";", b",")
+    if first_line.startswith(
+        (*OUR_HEADERS, *([csv_bytes(header, ()).removeprefix(codecs.BOM_UTF8)] if header else ()))
+    ):
+        return
+    try:
+        sheet_or_video(path, TableOptions())
+    except Refusal as refusal:
+        if refusal.code in ("file-empty", "file-not-a-table", "table-no-numbers"):
+            return
+    message = f"{path} holds data that pendweb did not write, and was kept. Name another file, or delete it first."
+    raise PendwebError("bad-output", message)
 
 
 def _is_same_file(one: Path, other: Path) -> bool:

@@ -41,8 +41,8 @@ class Reading:
     marks: Marks = field(default_factory=Marks)
 
     def __post_init__(self) -> None:
-        check_range("start_s", self.start_s, 0, math.inf)
-        check_range("end_s", self.end_s, self.start_s or 0, math.inf)
+        check_range("start_s", self.start_s, -math.inf, math.inf)
+        check_range("end_s", self.end_s, -math.inf if self.start_s is None else self.start_s, math.inf)
         for coordinate in itertools.chain(*self.points_px):
             check_range("point_px", coordinate, 0, math.inf)
 

@@ -9,6 +9,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, BinaryIO
 
+from pendweb.api.files import keep_recording
 from pendweb.dynamics.release import Release, SimulatedSamples
 from pendweb.dynamics.simple import Drive, Friction, Pendulum
 from pendweb.experiments.simulation.methods import CUSTOM, tableau_cautions
@@ -37,7 +38,7 @@ from pendweb.experiments.simulation.single_run import (
     run_method,
 )
 from pendweb.formats.csv_out import csv_bytes
-from pendweb.formats.text import decoded, is_binary
+from pendweb.formats.text import decoded
 from pendweb.records import Caution, Refusal
 from pendweb.solvers.integration import StepControl
 from pendweb.solvers.methods import METHODS
@@ -170,8 +171,8 @@ def simulate(
 
 def tableau_text(path: Path) -> str:
     with path.open("rb") as file:
-        text, _ = decoded(file.read(4 * MOST_CHARACTERS + 5))  # enough to be too long, in any encoding
-    if is_binary(text):
+        text = decoded(file.read(4 * MOST_CHARACTERS + 8))  # enough to be too long, in any encoding
+    if text is None or "\0" in text:
         raise Refusal("tableau-not-text", name=path.name)
     return text
 
@@ -201,6 +202,7 @@ class _StepsFile:
         if self._path:
             header, line_end, rows = csv_bytes(CSV_HEADER, csv_rows(samples), self._decimal_mark).partition(b"\n")
             if self._file is None:  # not sooner, since a refused run must leave an older file alone
+                keep_recording(self._path, CSV_HEADER)
                 self._file = Path(self._path).open("wb")  # noqa: SIM115  (`close` closes it)
                 self._file.write(header + line_end)
             self._file.write(rows)

@@ -1,8 +1,9 @@
 """A video file as a stream of upright frames with square pixels, at their true times."""
 
 import math
+import re
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import cache
 from pathlib import Path
 from typing import cast
@@ -20,6 +21,7 @@ from pendweb.vision.slow_motion import CAPTURE_RATE_TAG, tagged_slow_motion
 Sizing = Callable[[int, int], tuple[int, int]]
 
 FRAMES_FOR_RATE = 100  # as in the page, which must not read a whole file to open it
+NO_FILM = re.compile(r"^(tty|bin|xbin|adf|idf|image2)$|_pipe$")
 PLAIN_YUV = ("yuv420p", "yuvj420p")
 # The shares of red and blue in brightness, by FFmpeg's number for a colour space: BT.709, and BT.601 for all others.
 LUMA_SHARES, USUAL_LUMA_SHARES = {1: (0.2126, 0.0722)}, (0.299, 0.114)
@@ -130,6 +132,20 @@ class Video:
         return Frame(time_s, pixels, (full_width, full_height))
 
 
+def is_video(path: Path) -> bool:
+    """The demuxer's verdict. It would also play a photograph, and text as a terminal shows it."""
+    try:
+        with _opened(path) if path.is_file() else nullcontext() as container:
+            return bool(container and container.streams.video and not NO_FILM.search(container.format.name))
+    except av.FFmpegError:
+        return False
+
+
+def _opened(path: Path) -> InputContainer:
+    """A playlist posing as a video must not make us fetch anything."""
+    return av.open(str(path.resolve()), options={"protocol_whitelist": "file"}, metadata_errors="ignore")
+
+
 @contextmanager
 def open_video(
     path: str | Path, start_s: float | None = None, end_s: float | None = None, sizing: Sizing = working_size
@@ -141,14 +157,13 @@ def open_video(
     if not path.stat().st_size:
         raise Refusal("video-empty")
     try:
-        # A playlist posing as a video must not make us fetch anything.
-        container = av.open(str(path.resolve()), options={"protocol_whitelist": "file"}, metadata_errors="ignore")
+        container = _opened(path)
     except PermissionError:
         raise
     except av.FFmpegError:
         raise Refusal("video-damaged") from None
     with container:
-        yield Video(container, start_s or 0.0, math.inf if end_s is None else end_s, sizing)
+        yield Video(container, max(start_s or 0.0, 0.0), math.inf if end_s is None else end_s, sizing)
 
 
 def _reduced_then_coloured(picture: av.VideoFrame, size: tuple[int, int]) -> Pixels:

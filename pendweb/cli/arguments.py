@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
 from pendweb.api.files import ANGLE_UNITS, DECIMAL_MARKS, TIME_UNITS, Outputs, table_options
+from pendweb.cli.terminal import printable
 from pendweb.experiments.tables import RATE_RULE
 from pendweb.formats.figures import Point
 from pendweb.formats.tables import TableOptions
@@ -108,5 +109,5 @@ def checked_outputs(arguments: argparse.Namespace, *inputs: Path | None) -> Outp
     try:
         outputs.check(*inputs)
     except PendwebError as error:
-        arguments.wrong_call(error.message)
+        arguments.wrong_call(printable(error.message))
     return outputs

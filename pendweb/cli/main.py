@@ -10,6 +10,7 @@ import sys
 from collections.abc import Sequence
 
 from pendweb.cli import commands as command_modules
+from pendweb.cli.terminal import printable
 from pendweb.records import Refusal
 from pendweb.words import PendwebError, explain
 from pendweb.words.language import speaking_to
@@ -46,7 +47,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         if sys.flags.dev_mode:  # `python -X dev -m pendweb` shows the traceback
             raise
         message = f"{explain(Refusal('fault'))} ({error!r})"
-    print(f"pendweb: {message}", file=sys.stderr)
+    print(f"pendweb: {printable(message)}", file=sys.stderr)
     return 1
 
 

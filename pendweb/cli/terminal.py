@@ -1,6 +1,7 @@
 """What the commands print: tables, JSON, warnings and progress."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import TypeVar
 
@@ -9,6 +10,14 @@ from pendweb.formats.report import Block, Readouts, Warnings
 from pendweb.words import Notice
 
 Item = TypeVar("Item")
+
+# All but the line break, and the marks that reverse the direction of text.
+CONTROL_CHARACTER = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def printable(text: str) -> str:
+    """A file's name or heading must not steer the terminal. Plain spaces are what a search of the output looks for."""
+    return CONTROL_CHARACTER.sub(lambda found: ascii(found[0])[1:-1], text).replace("\N{NO-BREAK SPACE}", " ")
 
 
 def with_progress(items: Iterable[Item], total: int | None, unit: str) -> Iterator[Item]:
@@ -23,7 +32,8 @@ def print_json(result: Mapping[str, object] | list[Mapping[str, object]]) -> Non
 
 
 def print_table(table: Table) -> None:
-    lines = [table.header, *table.rows] if any(table.header) else table.rows
+    rows = [table.header, *table.rows] if any(table.header) else table.rows
+    lines = [list(map(printable, row)) for row in rows]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     for line in lines:
         _print("  ".join(cell.ljust(width) for cell, width in zip(line, widths, strict=True)).rstrip())
@@ -54,5 +64,4 @@ def print_blocks(*blocks: Block) -> None:
 
 
 def _print(text: str) -> None:
-    """With plain spaces, which are what a search of the output looks for."""
-    print(text.replace("\N{NO-BREAK SPACE}", " "))
+    print(printable(text))

@@ -1,5 +1,6 @@
 """How a table was read, in sentences."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from pendweb.formats.tables import Reading, Sheet, Unit
@@ -39,17 +40,24 @@ def about_the_sheet(sheet: Sheet) -> tuple[str, ...]:
         source = say("Read {rows} marked frames from a Tracker project.", rows=sheet.row_count)
     elif sheet.source == "workbook":
         source = say("Read {rows} rows from a workbook.", rows=sheet.row_count)
+    elif not sheet.separator:
+        source = say("Read {rows} rows of named values.", rows=sheet.row_count)
     else:
         source = say(
-            "Read {rows} rows of {encoding} text, with {separators} between cells and {marks}.",
+            "Read {rows} rows of text, with {separators} between cells and {marks}.",
             rows=sheet.row_count,
-            encoding=sheet.encoding,
             separators=say(SEPARATORS[sheet.separator]),
             marks=say(DECIMAL_MARKS[sheet.decimal_mark]),
         )
     part = (say("They come from “{part}”.", part=sheet.part),) if sheet.part else ()
+    others = quoted(name for name in sheet.parts if name != sheet.part) if sheet.part else ""
+    left = (say("Other tables, which were not used: {names}.", names=others),) if others else ()
     titles = (say("Title lines skipped: {count}.", count=len(sheet.titles)),) if sheet.titles else ()
-    return (source, *part, *titles)
+    return (source, *part, *left, *titles)
+
+
+def quoted(names: Iterable[str]) -> str:
+    return ", ".join(f"“{name}”" for name in names)
 
 
 def unit_name(unit: Unit) -> str:

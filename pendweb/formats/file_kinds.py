@@ -3,27 +3,26 @@
 from typing import Literal
 
 from pendweb.formats.tables import Sheet, read_sheet
-from pendweb.formats.text import opening
+from pendweb.formats.tables.files import is_packed
+from pendweb.formats.text import decoded
 from pendweb.records import Refusal
 
-VIDEO_ENDINGS = (".mp4", ".m4v", ".mov", ".webm", ".mkv", ".avi", ".mpg", ".mpeg", ".ogv", ".3gp", ".wmv", ".y4m")
-# MP4 and QuickTime name their first box after four bytes of length; the others start with their signature.
-VIDEO_BOXES = (b"ftyp", b"moov", b"mdat", b"wide", b"free")
-VIDEO_STARTS = (b"\x1aE\xdf\xa3", b"RIFF", b"OggS", b"YUV4MPEG", b"FLV", b"GIF8", b"\0\0\1", b"G@", b"0&\xb2u")
+BROWSER_VIDEO_ENDINGS = (".mp4", ".m4v", ".mov", ".webm", ".mkv", ".3gp")
+OTHER_VIDEO_ENDINGS = (".avi", ".mpg", ".mpeg", ".ogv", ".wmv", ".y4m", ".mts", ".m2ts", ".h264", ".flv", ".gif")
 # A table of up to this size is cheap to read twice. No series comes near it.
 LARGEST_SERIES_BYTES = 200_000
 
 
-def is_video(name: str, first_bytes: bytes) -> bool:
-    """Sixteen bytes are enough. A file named like a video counts as one, so that its failure is told as a video's."""
-    return (
-        name.lower().endswith(VIDEO_ENDINGS) or first_bytes[4:8] in VIDEO_BOXES or first_bytes.startswith(VIDEO_STARTS)
-    )
+def is_named_like_a_video(name: str) -> bool:
+    """Such a file goes straight to the demuxer, so that its failure is told as a video's. Others do if no table."""
+    return name.lower().endswith(BROWSER_VIDEO_ENDINGS + OTHER_VIDEO_ENDINGS)
 
 
-def kind_of_data(name: str, data: bytes) -> Literal["notebook", "series", "recording"]:
-    """What a file that is no video holds. An unreadable one counts as a recording, whose reader says why."""
-    if opening(data, 200).startswith(b"{") or name.lower().endswith(".json"):
+def kind_of_data(name: str, data: bytes) -> Literal["notebook", "series", "recording", "binary"]:
+    """An unreadable table counts as a recording, whose reader says why."""
+    if (text := "" if is_packed(data) else decoded(data)) is None:
+        return "binary"
+    if text[:200].lstrip().startswith("{") or name.lower().endswith(".json"):
         return "notebook"
     try:
         return "series" if len(data) <= LARGEST_SERIES_BYTES and _is_series(read_sheet(name, data)) else "recording"

@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from pendweb.analysis.setup import LIMITS, Setup, latitude_in_radians
-from pendweb.formats.text import decoded, is_binary
+from pendweb.formats.text import decoded
 from pendweb.records import Refusal
 
 VERSION = 1
@@ -23,8 +23,8 @@ def read_setup(data: bytes) -> Setup:
 
 def read_toml(data: bytes) -> dict[str, Any]:
     """Every key and table of a set-up file but its version."""
-    text, _ = decoded(data)
-    if len(data) > LARGEST_FILE_BYTES or "\0" in text or is_binary(text):
+    text = decoded(data)
+    if len(data) > LARGEST_FILE_BYTES or text is None or "\0" in text:
         raise Refusal("setup-not-text")
     try:
         table = tomllib.loads("\n".join(text.translate(STRAIGHT).splitlines()))

@@ -72,7 +72,7 @@ def serve() -> None:
 def answer(message_json: str, data: Any) -> Awaitable[None] | None:
     """At once, unless something must be downloaded first. A task for every frame would cost time and memory."""
     message = json.loads(message_json)
-    if _needs_opencv(message["panel"]) or _needs_odeint(message):
+    if _needs_opencv(message["panel"]) or _needs_odeint(message) or _needs_table_readers(message):
         return asyncio.ensure_future(_load_and_reply(message, data))
     if _needs_later_modules(message):
         return asyncio.ensure_future(_complete_and_reply(message, data))
@@ -104,15 +104,29 @@ def _needs_odeint(message: Message) -> bool:
     return message["panel"] in ("compare", "code") and message["type"] == "Opened"
 
 
+def _needs_table_readers(message: Message) -> bool:
+    """For a file, and for a stored run that may bring its table back."""
+    if message["type"] == "StoreRead" and message.get("key"):
+        store: Any = laboratory.panel("store")
+        is_wanted = any(entry.run and entry.run.table for entry in store.entries.values())
+    else:
+        is_wanted = message["type"] in ("FileRead", "FilePicked")
+    return is_wanted and importlib.util.find_spec("python_calamine") is None
+
+
 async def _load_and_reply(message: Message, data: Any) -> None:
+    if _needs_table_readers(message):
+        await host.requirePack("tables")
+        sys.path_importer_cache.clear()  # `invalidate_caches` needs a module that the packs leave out
+    if _needs_opencv(message["panel"]):
+        from pendweb.web import opencv
+
+        opencv.install(await host.loadOpenCv())
     if _needs_odeint(message):
         from pendweb.web.odeint import offer_odeint
 
         _reply(message, data, await offer_odeint())
     else:
-        from pendweb.web import opencv
-
-        opencv.install(await host.loadOpenCv())
         _reply(message, data)
 
 

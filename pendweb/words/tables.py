@@ -6,8 +6,9 @@ WORDS = {
     "table-uneven-columns": phrase("Each column must be one list of numbers, and all must have the same length."),
     "file-empty": phrase("{name} is empty. Export or save it again."),
     "file-damaged": phrase("{name} is cut off, damaged or locked with a password. Save or download it again."),
-    "file-not-a-table": phrase("{name} is not a table that can be read. Export the data as CSV, text or xlsx."),
-    "file-other-workbook": phrase("{name} is a kind of workbook that cannot be read. Save it as xlsx or CSV."),
+    "file-not-a-table": phrase(
+        "{name} is not a table or a video that can be read. Export the data as CSV or a workbook, or a video as MP4."
+    ),
     "file-xml-entities": phrase("{name} declares XML entities, which are not read. Export the data as CSV."),
     "file-too-large": phrase("{name} holds more than {most_mb} MB. Export a shorter run or fewer columns."),
     "table-too-long": phrase("{name} has more than {most_millions} million rows. Export a shorter run."),
@@ -77,7 +78,9 @@ WORDS = {
     "table-several-swings": phrase(
         "The table holds several objects or runs. This one was used: {columns}. You can choose another (--column)."
     ),
-    "table-several-tables": phrase("Only the first of several tables was read. Save any other as a file of its own."),
+    "table-several-tables": phrase(
+        "The file holds several tables, and only one was read. You can choose another (--sheet), or other columns."
+    ),
     "table-time-restarts": phrase(
         "The time starts again, so the table holds {pieces} pieces. The longest was used: rows {first} to {last}."
     ),

@@ -2,8 +2,6 @@
 import { frameReader } from "./frames.js";
 import { within } from "./patience.js";
 
-// Enough to tell a video from a table.
-const HEAD_BYTES = 16;
 // Decoding runs this far ahead of tracking, so that the two overlap.
 const FRAMES_AHEAD = 3;
 // A file may lie in a cloud drive, and the video reader is fetched when first needed.
@@ -16,9 +14,7 @@ let film = null;
 /** Keep the user's files, and describe them to the engine. */
 export async function offer(chosen, emit) {
   files = [...chosen];
-  const head = (file) => within(LONGEST_WAIT_S, file.slice(0, HEAD_BYTES).arrayBuffer()).catch(() => new ArrayBuffer(0));
-  const heads = await Promise.all(files.map(head));
-  const describe = ({ name, size }, index) => ({ index, count: files.length, name, size_bytes: size, data: heads[index] });
+  const describe = ({ name, size }, index) => ({ index, count: files.length, name, size_bytes: size });
   await Promise.all(files.map((file, index) => emit("FileOffered", describe(file, index))));
 }
 

@@ -67,7 +67,7 @@ def assemble_peer(folder):
     folder.chmod(0o755)
     for name, package in PEER_RUNTIMES.items():
         shutil.copytree(vendor.node_modules() / package, folder / "vendor" / name)
-    shutil.copy(vendor.numpy_wheel(), folder / "vendor" / "numpy.zip")
+    shutil.copy(vendor.wheel("numpy"), folder / "vendor" / "numpy.zip")
 
 
 def visit_seconds(playwright, profile, name, url):

@@ -13,6 +13,7 @@ from pytest import approx
 import pendweb
 from pendweb.api import files, runs
 from pendweb.cli.main import main
+from pendweb.cli.site.vendor import SITE
 from pendweb.synthetic import Release
 from tests.tracks import G_M_S2, film_of, tracked
 
@@ -60,7 +61,7 @@ def test_json_holds_the_truth_and_is_what_python_returns(call, table):
 def test_a_video_is_known_by_its_content_and_gives_its_angles_and_report(call, tmp_path, monkeypatch):
     film = film_of(duration_s=8)
     monkeypatch.setattr(runs, "_tracked", lambda *_: (tracked(film), ()))
-    (video := tmp_path / "film.txt").write_bytes(b"\0\0\0\x20ftypisom" + bytes(20))
+    (video := tmp_path / "film.txt").write_bytes((SITE / "trial-films" / "vp9.mp4").read_bytes())
     status, out, _ = call(video, "--json", "--csv", tmp_path / "out.csv", "--report", tmp_path / "out.html")
     assert status == 0
     assert json.loads(out)["g_m_s2"] is None

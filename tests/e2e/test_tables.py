@@ -42,7 +42,7 @@ def test_tables_are_picked_dropped_pasted_asked_about_and_refused(open_page):
 
     pick("tracker.txt", text("masa A\nt\tx\ty", TIME_S, *swing(1.105), separator="\t", mark=",").encode("utf-16"))
     expect_period(1.105)
-    expect(part(page, "table-summary")).to_contain_text("UTF-16 text, with tabs between cells and decimal commas")
+    expect(part(page, "table-summary")).to_contain_text("of text, with tabs between cells and decimal commas")
     control(page, "table-correct").click()
     control(page, "table-value").select_option(label="x")
     expect(part(page, "table-summary")).to_contain_text("no amplitude")

@@ -138,7 +138,7 @@ class Screen:
         """To the Measure panel. A table is then read by itself, and a video waits for its events."""
         self.tab.files = files
         self.tab.pending = deque(it for it in self.tab.pending if getattr(it, "name", "") != "film.read")
-        offers = (FileOffered(at, len(files), name, len(data), data[:16]) for at, (name, data) in enumerate(files))
+        offers = (FileOffered(at, len(files), name, len(data)) for at, (name, data) in enumerate(files))
         return self.send(*offers)
 
     def open(self, *files):

@@ -9,7 +9,6 @@ from typing import Any
 from pendweb.api.files import Outputs
 from pendweb.api.runs import MEASURED_KINDS, Reading, double_plan, given_marks, measure_sources, simple_plan, with_given
 from pendweb.cli.arguments import (
-    NOT_NEGATIVE,
     Commands,
     add_output_options,
     add_table_options,
@@ -29,7 +28,7 @@ from pendweb.experiments.run import Run
 from pendweb.formats.figures import Plot
 from pendweb.records import Refusal
 from pendweb.words import PendwebError, explain
-from pendweb.words.numbers import DEGREE
+from pendweb.words.numbers import DEGREE, NumberRule
 
 
 def add_to(commands: Commands) -> None:
@@ -93,12 +92,13 @@ def _add_pair_options(parser: argparse.ArgumentParser, points_help: str) -> None
 
 def _add_what_to_measure(parser: argparse.ArgumentParser, points_help: str) -> None:
     group = parser.add_argument_group("what to measure")
+    any_time = number_argument(NumberRule())  # a table's clock may run before zero
     slowed = number_argument(setup_rule("slowed"))
     group.add_argument(
         "--slowed", type=slowed, metavar="FACTOR", help="the file plays this many times slower than life"
     )
-    group.add_argument("--start", type=NOT_NEGATIVE, metavar="S", help="from this time in the file")
-    group.add_argument("--end", type=NOT_NEGATIVE, metavar="S", help="up to this time in the file")
+    group.add_argument("--start", type=any_time, metavar="S", help="from this time in the file")
+    group.add_argument("--end", type=any_time, metavar="S", help="up to this time in the file")
     group.add_argument("--point", type=point_argument, action="append", default=[], metavar="X,Y", help=points_help)
     parser.set_defaults(run=run, mark=[], pivot=None)
 
@@ -110,7 +110,7 @@ def _add_marks(parser: argparse.ArgumentParser, marks_help: str) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    if arguments.end is not None and arguments.end <= (arguments.start or 0):
+    if None not in (arguments.start, arguments.end) and arguments.end <= arguments.start:
         arguments.wrong_call("--end must come after --start")
     outputs = checked_outputs(arguments, *arguments.files, arguments.setup, getattr(arguments, "curve", None))
     plan: Run = arguments.plan(arguments)

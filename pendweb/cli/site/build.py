@@ -33,13 +33,15 @@ def build_site(out: Path, with_scipy: bool = False) -> None:
 
 def site_files(with_scipy: bool) -> Files:
     all_packs = packs.runtime_packs() | {"pendweb": packs.package_pack()} | odeint_packs(with_scipy)
-    all_packs["later"] = packs.later_pack()
+    all_packs |= {"later": packs.later_pack(), "tables": packs.tables_pack()}
     pack_paths = {name: f"packs/{name}-{vendor.sha256(data)[:12]}.pack" for name, data in all_packs.items()}
     index = {name: _entry(pack_paths[name], data) for name, data in all_packs.items()}
     files = {
         "index.html": with_includes(vendor.SITE / "index.html").encode(),
         "engine.py": b"from pendweb.web.worker import serve\nserve()\n",
-        "licences.txt": licences([vendor.numpy_wheel(), *([scipy_wheel()] if with_scipy else [])]).encode(),
+        "licences.txt": licences(
+            [*map(vendor.wheel, vendor.WHEELS), *([scipy_wheel()] if with_scipy else [])]
+        ).encode(),
         "packs.json": _json(index),
         **{pack_paths[name]: data for name, data in all_packs.items()},
         **_copied(vendor.SITE, "manifest.webmanifest", "icons/*", "trial-films/*"),

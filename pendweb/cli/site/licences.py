@@ -28,7 +28,17 @@ def licences(wheels: Iterable[Path]) -> str:
     for wheel in wheels:
         files = packs.unzipped(wheel)
         texts |= {name: data.decode(errors="replace") for name, data in files.items() if IN_A_WHEEL.search(name)}
+        texts |= {name: _compiled_in(data) for name, data in files.items() if name.endswith(".cyclonedx.json")}
     return "\n\n".join([PREFACE, *(f"{'=' * 100}\n{name}\n\n{text.strip()}" for name, text in texts.items())]) + "\n"
+
+
+def _compiled_in(bill_of_materials: bytes) -> str:
+    """The Rust crates inside a wheel, each with its authors and its licence."""
+    return "\n".join(
+        f"{crate['name']} {crate['version']}, {crate.get('author', 'see crates.io')}: "
+        + ", ".join(licence.get("expression", "") for licence in crate.get("licenses", ()))
+        for crate in json.loads(bill_of_materials)["components"]
+    )
 
 
 def _npm_licences() -> dict[str, str]:

@@ -32,6 +32,7 @@ UNUSED_NUMPY = """
 NEVER_RUN = ("*/tests/*", "*_tests.cpython*", "*/_examples/*", "*/lapack_lite.cpython*")
 # NumPy imports these only to attach its documentation.
 ONLY_DOCSTRINGS = ("numpy/_core/_add_newdocs.py", "numpy/_core/_add_newdocs_scalars.py")
+TABLE_READERS = ("charset-normalizer", "python-calamine")
 NOT_IN_THE_WORKER = (
     "api/*",
     "cli/*",
@@ -63,8 +64,16 @@ def runtime_packs() -> dict[str, bytes]:
 
     tools = [vendor.SITE / "tools" / name for name in ("compile-python.mjs", "split-opencv.mjs")]
     recipe = [Path(__file__), vendor.SITE / "package-lock.json", *tools]
-    folder = vendor.cached("packs", b"".join(map(Path.read_bytes, recipe)) + vendor.NUMPY_SHA256.encode(), make)
+    folder = vendor.cached("packs", b"".join(map(Path.read_bytes, recipe)) + vendor.WHEELS["numpy"][1].encode(), make)
     return {path.name: path.read_bytes() for path in sorted(folder.iterdir())}
+
+
+def tables_pack() -> bytes:
+    """The readers of text and workbooks, which the page installs with the first table."""
+    files = {name: data for project in TABLE_READERS for name, data in unzipped(vendor.wheel(project)).items()}
+    return pack(
+        compiled({name: files[name] for name in files if name.endswith((".py", ".so")) and "/cli/" not in name})
+    )
 
 
 def package_pack() -> bytes:
@@ -90,7 +99,7 @@ def split_numpy() -> tuple[Files, Files]:
     """The modules that are shipped, and the rest."""
     files = {
         name: b"" if name in ONLY_DOCSTRINGS else data
-        for name, data in unzipped(vendor.numpy_wheel()).items()
+        for name, data in unzipped(vendor.wheel("numpy")).items()
         if name.endswith((".py", ".so")) and not _matches(name, NEVER_RUN)
     }
     return _split(files, "numpy/", UNUSED_NUMPY)

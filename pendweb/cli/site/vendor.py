@@ -17,8 +17,12 @@ PACKAGE = Path(__file__).resolve().parents[2]
 SITE = PACKAGE / "site" if (PACKAGE / "site").is_dir() else PACKAGE.parent / "site"
 
 OLDEST_NODE = 18
-NUMPY_VERSION = "2.6.0rc1"
-NUMPY_SHA256 = "e716de8a724cf127b8a0accf200d13cc1f985021dfa99894085ea60c16755da8"
+# The version of each project's own WebAssembly wheel, and its hash.
+WHEELS = {
+    "numpy": ("2.6.0rc1", "e716de8a724cf127b8a0accf200d13cc1f985021dfa99894085ea60c16755da8"),
+    "charset-normalizer": ("3.5.3", "2e7fbd98443f28a5ed8004f0b058edcc4720a3d344adf007c0b7f1adbff2f59f"),
+    "python-calamine": ("0.11.0", "8cb9411f6507e603e0591ee763bd2fc7450e3ebd4f679bec089d89cdefad7e59"),
+}
 PYODIDE_WHEELS = ("--platform=pyemscripten_2026_0_wasm32", "--python-version=3.14", "--only-binary=:all:")
 # Each edit of the package leaves its bytecode in the cache, which must not grow without end.
 MOST_CACHED_OF_A_KIND = 20
@@ -76,16 +80,16 @@ def node_modules() -> Path:
     return cached("npm", (SITE / "package-lock.json").read_bytes(), install) / "node_modules"
 
 
-def numpy_wheel() -> Path:
-    """NumPy's own WebAssembly wheel."""
+def wheel(name: str) -> Path:
+    version, pinned_sha256 = WHEELS[name]
 
     def download(folder: Path) -> None:
         pin = folder / "requirements.txt"
-        pin.write_text(f"numpy=={NUMPY_VERSION} --hash=sha256:{NUMPY_SHA256}\n", encoding="utf-8")
+        pin.write_text(f"{name}=={version} --hash=sha256:{pinned_sha256}\n", encoding="utf-8")
         pip_download = ("-m", "pip", "download", "--no-deps", *PYODIDE_WHEELS)
-        run_tool("fetch NumPy for the browser", sys.executable, *pip_download, "-r", pin, "-d", folder)
+        run_tool(f"fetch {name} for the browser", sys.executable, *pip_download, "-r", pin, "-d", folder)
 
-    return next(cached("numpy", NUMPY_SHA256.encode(), download).glob("*.whl"))
+    return next(cached(name, pinned_sha256.encode(), download).glob("*.whl"))
 
 
 def run_node_tool(purpose: str, script: str, *arguments: str | Path) -> None:

@@ -42,7 +42,7 @@ def read_notebook(name: str, data: bytes) -> list[Whole]:
         check_size(len(data))
         if not data.strip():
             raise Refusal("file-empty")
-        notebook = _versioned(decoded(data)[0], wanted_format=FORMAT)
+        notebook = _versioned(decoded(data) or "", wanted_format=FORMAT)
         if not isinstance(notebook.get("entries"), list):
             raise Refusal("file-damaged")
         return [_with_pieces(plain, notebook["version"]) for plain in notebook["entries"]]

@@ -3,6 +3,7 @@
 import io
 import zipfile
 import zlib
+from collections.abc import Callable
 
 from pendweb.formats.tables.sheet import check_size
 from pendweb.records import Refusal
@@ -29,3 +30,12 @@ class Archive:
                 return packed.read(self.sizes[member])
         except DAMAGE:
             raise Refusal("file-damaged") from None
+
+    def repacked(self, check: Callable[[bytes], None]) -> bytes:
+        """Uncompressed, for a library that would unpack a member past the size that it declares."""
+        stored = io.BytesIO()
+        with zipfile.ZipFile(stored, "w") as archive:
+            for member in filter(None, self.sizes):
+                check(data := self.read(member))
+                archive.writestr(member, data)
+        return stored.getvalue()

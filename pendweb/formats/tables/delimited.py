@@ -1,35 +1,45 @@
-"""Bytes to text, and text to rows of cells."""
+"""Text to rows of cells."""
 
 import csv
 import io
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 from statistics import median_high
 
 from pendweb.formats.tables.cells import is_number, is_words
-from pendweb.formats.tables.layout import SAMPLE_ROWS, Row, sheet_from_rows
+from pendweb.formats.tables.layout import SAMPLE_ROWS, Row, sheets_from_rows
 from pendweb.formats.tables.sheet import MOST_ROWS, Sheet, TableOptions, check_shape
-from pendweb.formats.text import SAMPLE_CHARACTERS, decoded, is_binary
 from pendweb.records import Caution, Refusal
 
-INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00\x1a\u200b\u200e\u200f\ufeff]")
+SAMPLE_CHARACTERS = 100_000
+INVISIBLE = re.compile(r"\x1b\[[\d;]*[A-Za-z]|[\x00\x1a\u200b\u200e\u200f\ufeff]")
 LINE_OF_NUMBERS = re.compile(r'\n(?=[ \t"+-]{0,20}\d)')
 COMMA_NUMBER = re.compile(r"(-?\d+),(\d+(?:[eE][+-]?\d+)?)")
 # From the surest sign of a new heading to the weakest: wide gaps, the end of a unit, any space.
 HEADING_GAPS = (r"\s{2,}", r"(?<=[)\]])\s+", r"\s+(?![\s(\[])")
+# What a serial port prints: "t:1.2 angle:3.4", or "time = 12 ms, angle (deg) = 3".
+NAMED_VALUE = re.compile(
+    r"(?<![\w:])([^\W\d]\w{0,30}(?: ?[(\[][^)\]]{1,12}[)\]])?) ?[:=][ \t]*"
+    r"([-+]?\d*[.,]?\d+(?:[eE][-+]?\d+)?(?: ?[^\s\d:=,;|]{1,5}(?=[\s,;|]|$)(?! ?[:=(\[]))?)"
+)
+# The Arduino monitor's clock, before each line.
+MONITOR_STAMP = re.compile(r"^(\d\d:\d\d:\d\d\.\d+) -> ", re.MULTILINE)
 
 
-def read_text(data: bytes, options: TableOptions) -> Sheet:
-    text, encoding = decoded(data)
-    if is_binary(text):
-        raise Refusal("file-not-a-table")
+def read_text(text: str, options: TableOptions) -> Iterator[Sheet]:
     text = INVISIBLE.sub("", text).replace("\r\n", "\n").replace("\r", "\n")
     if not text.strip():
         raise Refusal("file-empty")
     _check_length(text)
-    text = _unwrapped(text)
+    body = _sample_lines(text)
+    if 2 * sum(bool(NAMED_VALUE.search(line)) for line in body) > len(body) > SAMPLE_ROWS / 30:
+        return sheets_from_rows(_named_values(text), options.decimal_mark, {"."})
+    is_stamped = all(map(MONITOR_STAMP.match, body))
+    text = MONITOR_STAMP.sub("", text) if is_stamped and len(re.findall(r"[\d.]+", body[0])) > 4 else text
+    text = _unwrapped(text.replace(" -> ", " ") if is_stamped else text)
     body = _sample_lines(text)
     separator = options.separator or _likeliest_separator(body)
     uses_commas_twice = separator == "," and options.decimal_mark != "." and _uses_commas_twice(body)
@@ -37,8 +47,22 @@ def read_text(data: bytes, options: TableOptions) -> Sheet:
         text = COMMA_NUMBER.sub(r'"\1,\2"', text)
     text, cautions = _without_cut_cell(text, separator)
     rows = _split_at_spaces(text, body) if separator == " " else _split(text, separator)
-    sheet = sheet_from_rows(rows, options.decimal_mark, likely_marks={","} if separator == ";" else set())
-    return replace(sheet, encoding=encoding, separator=separator, cautions=sheet.cautions + cautions)
+    sheets = sheets_from_rows(rows, options.decimal_mark, likely_marks={","} if separator == ";" else set())
+    return (replace(sheet, separator=separator, cautions=cautions) for sheet in sheets)
+
+
+def _named_values(text: str) -> Iterator[Row]:
+    """A row ends where a name comes again, since some programs print one value a line."""
+    counts = Counter(name for name, _ in NAMED_VALUE.findall(text[:SAMPLE_CHARACTERS]))
+    names = [name for name, count in counts.items() if 3 * count > max(counts.values())]
+    yield names
+    row: dict[str, str] = {}
+    for pair in NAMED_VALUE.finditer(text):
+        if pair[1] in row:
+            yield [row.get(name, "") for name in names]
+            row = {}
+        row[pair[1]] = pair[2]
+    yield [row.get(name, "") for name in names]
 
 
 def _check_length(text: str) -> None:
@@ -67,6 +91,9 @@ def _unwrapped(text: str) -> str:
 
 def _likeliest_separator(lines: list[str]) -> str:
     """Tabs, semicolons and bars are never part of a number. Commas and spaces are, so they must earn it."""
+    gapped = [cell.split() for line in lines if "\t" in line for cell in line.split("\t") if is_words(cell.strip())]
+    if len(gapped) >= len(lines) and all(is_number(piece) for pieces in gapped for piece in pieces):
+        return " "  # tabs and spaces mixed
     for separator in "\t;|":
         if 2 * sum(separator in line.strip() for line in lines) > len(lines):
             return separator

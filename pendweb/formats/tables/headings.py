@@ -72,13 +72,13 @@ class Heading:
     role: Role = "unknown"
 
 
-def read_heading(text: str, unit_text: str = "") -> Heading:
-    """Understand a heading, and the cell below it if the table has a row of units."""
+def read_heading(text: str, unit_below: Unit | None = None) -> Heading:
+    """Understand a heading. A row of units, or the cells themselves, may give its unit."""
     text = unicodedata.normalize("NFKC", _unscrambled(text[:LONGEST_HEADING]).replace("²", "^2"))
     text = " ".join(COMMENT_SIGNS.sub("", text).split())
     owner, named = _split_owner(text)
     name, unit = _split_unit(named)
-    unit = unit_named(unit_text) or unit or (PIXEL if name.lower().startswith("pixel") else None)
+    unit = unit_below or unit or (PIXEL if name.lower().startswith("pixel") else None)
     return Heading(text, name, owner, unit, _role(name, unit))
 
 

@@ -11,8 +11,8 @@ from numpy.typing import ArrayLike
 from pendweb.formats.tables.cells import decimal_marks, grouping_mark, is_number, is_words, read_numbers, tidied
 from pendweb.formats.tables.headings import Heading, read_heading
 from pendweb.formats.tables.sheet import Column, Sheet, TextColumn, check_shape
-from pendweb.formats.tables.units import unit_named
-from pendweb.records import Caution, Refusal
+from pendweb.formats.tables.units import SECOND, unit_named
+from pendweb.records import Refusal
 
 Row = list[str]
 
@@ -21,7 +21,7 @@ SAMPLE_ROWS = 300
 ROWS_THAT_START_A_TABLE = 3
 # Vernier's text files have the most: long names, short names and units.
 MOST_HEADING_ROWS = 3
-MOST_SIDEWAYS_ROWS = 20
+MOST_SIDEWAYS_ROWS = 30
 # Cells cost ten times their text while they are separate strings, so they are joined in batches.
 BATCH_ROWS = 20_000
 
@@ -33,7 +33,7 @@ class _Body:
     headings: list[Heading]
     heading_lines: set[str]
     subtitles: dict[int, str] = field(default_factory=dict)
-    cautions: tuple[Caution, ...] = ()
+    next_table: list[Row] = field(default_factory=list)  # its title and its headings
 
     def rows_of_numbers(self, rows: Iterator[Row], first_place: int) -> Iterator[Row]:
         count, width = 0, len(self.headings)
@@ -43,7 +43,7 @@ class _Body:
                 count += 1
                 yield row if len(row) == width else (row + [""] * width)[:width]
             elif line - count < SAMPLE_ROWS and self._heads_another_table(row):
-                self.cautions = (Caution("table-several-tables"),)
+                self.next_table = [[self.subtitles.pop(count)], row] if count in self.subtitles else [row]
                 return
             else:
                 self.subtitles.setdefault(count, _joined(row))
@@ -59,27 +59,37 @@ class _Body:
         return len(changes) > 1 and any(changes) and _joined(row) not in self.heading_lines
 
 
-def sheet_from_rows(all_rows: Iterable[Row], decimal_mark: str | None, likely_marks: set[str]) -> Sheet:
-    """`likely_marks` stands in when no cell shows which decimal mark the table uses."""
-    rows = (cells for row in all_rows if any(cells := [cell.strip() for cell in row]))
+def sheets_from_rows(all_rows: Iterable[Row], decimal_mark: str | None, likely_marks: set[str]) -> Iterator[Sheet]:
+    """The tables one below the other. `likely_marks` stands in when no cell shows which decimal mark is used."""
+    rows: Iterator[Row] | None = (cells for row in all_rows if any(cells := [cell.strip() for cell in row]))
+    while rows:
+        sheet, rows = _first_sheet(rows, decimal_mark, likely_marks)
+        yield sheet
+
+
+def _first_sheet(
+    rows: Iterator[Row], decimal_mark: str | None, likely_marks: set[str]
+) -> tuple[Sheet, Iterator[Row] | None]:
+    """With the rows of the tables below it, if there are any."""
     sample = list(islice(rows, SAMPLE_ROWS))
     width = max((len(row) for row in sample), default=0)
     check_shape(rows=1, columns=width)
     sample = [row + [""] * (width - len(row)) for row in sample]
-    if _runs_sideways(sample):
-        sample, width = [list(column) for column in zip(*sample, strict=True)], len(sample)
+    if turned := _turned_upright(sample):
+        sample, width = turned, len(turned[0])
     numeric = _numeric_places(sample)
     start = _first_row_of_numbers(sample, numeric)
     headings, titles = _headings(sample[:start], numeric, width)
     body = _Body(headings, heading_lines=set(map(_joined, sample[:start])))
-    texts = _column_texts(body.rows_of_numbers(chain(sample[start:], rows), numeric[0]), width)
+    rows = chain(sample[start:], rows)
+    texts = _column_texts(body.rows_of_numbers(rows, numeric[0]), width)
     marks = set().union(*map(decimal_marks, texts)) or likely_marks
     columns, words = [], []
     for place, (heading, text) in enumerate(zip(headings, texts, strict=True)):
         numbers = read_numbers(text, grouping_mark(text, marks, decimal_mark))
         if np.isfinite(numbers.values).sum() > numbers.unreadable_cells:
             if numbers.unit and numbers.unit != heading.unit:
-                heading = replace(read_heading(heading.text, numbers.unit.symbol), owner=heading.owner)
+                heading = replace(read_heading(heading.text, numbers.unit), owner=heading.owner)
             columns.append(Column(place + 1, heading, numbers.values, numbers.unreadable_cells))
         elif numbers.unreadable_cells:
             words.append(TextColumn(place + 1, heading.text or f"#{place + 1}", tuple(text.split("\n"))))
@@ -88,9 +98,8 @@ def sheet_from_rows(all_rows: Iterable[Row], decimal_mark: str | None, likely_ma
     first_subtitle = _joined(sample[start - 1]) if start else ""
     columns = _blocks_side_by_side(columns, {0: first_subtitle, **body.subtitles})
     decimal_mark = decimal_mark or "".join(sorted(marks)) or "."
-    return Sheet(
-        tuple(columns), titles=titles, decimal_mark=decimal_mark, cautions=body.cautions, text_columns=tuple(words)
-    )
+    sheet = Sheet(tuple(columns), titles=titles, decimal_mark=decimal_mark, text_columns=tuple(words))
+    return sheet, chain(body.next_table, rows) if body.next_table else None
 
 
 def sheet_from_columns(named: Sequence[tuple[str, ArrayLike]]) -> Sheet:
@@ -103,12 +112,12 @@ def sheet_from_columns(named: Sequence[tuple[str, ArrayLike]]) -> Sheet:
     words = []
     for place, (heading, array) in enumerate(zip(headings, arrays, strict=True), start=1):
         if array.dtype.kind in "mM":  # durations and dates
-            heading, array = read_heading(heading.name, "s"), (array - array[:1]) / np.timedelta64(1, "s")
+            heading, array = read_heading(heading.name, SECOND), (array - array[:1]) / np.timedelta64(1, "s")
         if array.dtype.kind in "fiu":
             column = Column(place, heading, np.where(np.isfinite(array), array, np.nan).astype(np.float64))
         else:
             numbers = read_numbers("\n".join(" ".join(str(cell).split()) for cell in array.tolist()))
-            heading = read_heading(heading.text, numbers.unit.symbol) if numbers.unit else heading
+            heading = read_heading(heading.text, numbers.unit) if numbers.unit else heading
             column = Column(place, heading, numbers.values, numbers.unreadable_cells)
         if np.isfinite(column.values).sum() > column.unreadable_cells:
             columns.append(column)
@@ -119,12 +128,32 @@ def sheet_from_columns(named: Sequence[tuple[str, ArrayLike]]) -> Sheet:
     return Sheet(tuple(columns), source="columns", text_columns=tuple(words))
 
 
-def _runs_sideways(sample: list[Row]) -> bool:
-    """Whether each quantity has a row, as in "length, 20, 40, 60" above "period, 0.9, 1.3, 1.6"."""
-    if not 2 <= len(sample) <= MOST_SIDEWAYS_ROWS:
-        return False
-    all_are_named = all(is_words(row[0]) and sum(map(is_number, row[1:])) >= 3 for row in sample)
-    return all_are_named and any(read_heading(row[0]).role == "length" for row in sample)
+def _turned_upright(sample: list[Row]) -> list[Row] | None:
+    """A series may give each length a column: under a row that is named "length", or under headings like "20 cm"."""
+    for top, (name, *cells) in enumerate(sample[: MOST_HEADING_ROWS + 1] if len(sample) <= MOST_SIDEWAYS_ROWS else ()):
+        below = sample[top + 1 :]
+        if not below or any(sum(map(is_number, row)) < 3 for row in below):
+            continue
+        stated = [tidied(cell).rpartition("=")[2].strip(" ()") for cell in (name, *cells)]
+        varied = [_varied(cell) for cell in stated]
+        if sum(map(bool, varied)) >= 3 and not any(_varied(cell) for row in below for cell in row):
+            names = [row[0] if is_words(row[0]) and not varied[0] else number for number, row in enumerate(below, 1)]
+            rows = [[max(varied), *(f"time {name}" for name in names)]]
+            rows += [[cell, *(row[place] for row in below)] for place, cell in enumerate(stated) if varied[place]]
+        elif all(is_words(row[0]) and sum(map(is_number, row)) >= 3 for row in sample[top:]) and any(
+            read_heading(row[0]).role == "length" for row in sample[top:]
+        ):
+            rows = [list(column) for column in zip(*sample[top:], strict=True)]
+        else:
+            continue
+        return [[_joined(title), *[""] * len(below)] for title in sample[:top]] + rows
+    return None
+
+
+def _varied(cell: str) -> str:
+    """Which quantity a cell such as "20 cm" gives, of those that a series varies."""
+    unit = read_numbers(cell).unit if is_number(cell) else None
+    return unit.dimension if unit and unit.dimension in ("length", "angle", "mass") else ""
 
 
 def _numeric_places(sample: list[Row]) -> list[int]:
@@ -165,7 +194,7 @@ def _after_headings(sample: list[Row], numeric: list[int], start: int) -> int:
 def _could_be_headings(row: Row, numeric: list[int]) -> bool:
     cells = [row[place] for place in numeric if row[place]]
     is_filled = len(cells) >= max(min(2, len(numeric)), len(numeric) / 2)
-    return is_filled and not _holds_numbers(row, numeric) and not all(map(is_number, cells))
+    return is_filled and not _holds_numbers(row, numeric) and any(map(is_words, cells))
 
 
 def _is_units(row: Row) -> bool:
@@ -188,7 +217,10 @@ def _headings(above: list[Row], numeric: list[int], width: int) -> tuple[list[He
     owners = above[chosen - 1] if chosen else []
     # A heading merged over two rows stands in the upper one.
     upper = owners if chosen - 1 in near else [""] * width
-    headings = [read_heading(name or over, unit) for name, over, unit in zip(above[chosen], upper, units, strict=True)]
+    headings = [
+        read_heading(name or over, unit_named(unit))
+        for name, over, unit in zip(above[chosen], upper, units, strict=True)
+    ]
     return _with_owners(headings, owners), tuple(map(_joined, above[:chosen]))
 
 

@@ -23,7 +23,7 @@ SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "space": " ", "bar": 
 class TableOptions:
     """What the user knows better than the reader. Columns are given by heading, or by number from 1."""
 
-    part: str | None = None  # a workbook's sheet, or a file in a zip
+    part: str | None = None  # a workbook's sheet, a file in a zip, or "#2" for the table below the first
     separator: str | None = None
     decimal_mark: str | None = None
     time_column: str | None = None
@@ -82,7 +82,6 @@ class Sheet:
     columns: tuple[Column, ...]
     source: Literal["text", "workbook", "tracker-project", "columns"] = "text"
     titles: tuple[str, ...] = ()
-    encoding: str = ""
     separator: str = ""
     decimal_mark: str = "."
     part: str = ""

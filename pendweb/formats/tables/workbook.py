@@ -1,88 +1,76 @@
-"""The cells of an xlsx workbook, as the rows of text that a CSV file would give."""
+"""The cells of a workbook (xlsx, xls or ods), as the rows of text that a CSV file would give."""
 
+import datetime
+import io
 import re
 from collections.abc import Iterator
-from xml.etree.ElementTree import Element
+from contextlib import contextmanager
 
 from pendweb.formats.tables.archive import Archive
 from pendweb.formats.tables.layout import Row
-from pendweb.formats.tables.markup import elements
 from pendweb.formats.tables.sheet import check_shape
 from pendweb.records import Refusal
 
-INDEX = "xl/workbook.xml"
-SECONDS_PER_DAY = 86_400
-# Excel's numbered formats for dates and clock times, reduced to the letter that tells them apart.
-BUILT_IN_FORMATS = {str(number): "d" for number in range(14, 18)} | {
-    str(number): "s" for number in (18, 19, 20, 21, 22, 45, 46, 47)
-}
+FILLED_XLSX_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]{1,3})(\d{1,9})"[^>]*(?<!/)>')
+ODS_CELL = re.compile(rb'<table:(?:covered-)?table-cell(?:[^>]*?columns-repeated="(\d{1,9})")?')
+ODS_ROW_COUNT = re.compile(rb'[^>]*?rows-repeated="(\d{1,9})"')
 
 
 class Workbook:
-    def __init__(self, archive: Archive) -> None:
-        self._archive = archive
-        links = {
-            link.get("Id"): link.get("Target", "") for link in self._all("xl/_rels/workbook.xml.rels", "Relationship")
-        }
-        self.sheets = {
-            sheet.get("name", ""): "xl/" + links[link].removeprefix("/").removeprefix("xl/")
-            for sheet in self._all(INDEX, "sheet")
-            for attribute, link in sheet.items()
-            if attribute.endswith(":id") and link in links
-        }
-        self._strings = [_text(string) for string in self._all("xl/sharedStrings.xml", "si")]
-        formats = BUILT_IN_FORMATS | {
-            entry.get("numFmtId", ""): re.sub(
-                r'"[^"]*"|\[[^\]]{3,}\]|\\.|general', "", entry.get("formatCode", "").lower()
-            )
-            for entry in self._all("xl/styles.xml", "numFmt")
-        }
-        styles = (style for listed in self._all("xl/styles.xml", "cellXfs") for style in listed)
-        self._formats = {str(index): formats.get(style.get("numFmtId", ""), "") for index, style in enumerate(styles)}
+    def __init__(self, source: bytes | Archive) -> None:
+        from python_calamine import load_workbook  # the page fetches it with the first table
 
-    def rows(self, sheet: str) -> Iterator[Row]:
-        xml = self._archive.read(self.sheets[sheet])
-        check_shape(rows=xml.count(b"</row>"))
-        for row in elements(xml, "row"):
-            cells: Row = []
-            for cell in row:
-                try:
-                    text = self._cell_text(cell)
-                except (ValueError, IndexError):
-                    raise Refusal("file-damaged") from None
-                place = _place(cell.get("r", "")) or len(cells) + 1
-                if text or "r" not in cell.attrib:
-                    check_shape(rows=1, columns=place)
-                    cells += [""] * (place - 1 - len(cells)) + [text]
-            row.clear()
-            yield cells
+        data = source if isinstance(source, bytes) else source.repacked(_check_extent)
+        with _damage_refused():
+            self._book = load_workbook(io.BytesIO(data))
+        self.sheet_names = self._book.sheet_names
 
-    def _all(self, member: str, tag: str) -> Iterator[Element]:
-        return elements(self._archive.read(member), tag) if member in self._archive.sizes else iter(())
-
-    def _cell_text(self, cell: Element) -> str:
-        kind, value = cell.get("t", "n"), cell.findtext("v", "")
-        if kind == "inlineStr":
-            return _text(cell)
-        if kind == "s":
-            return self._strings[int(value)]
-        if kind != "n" or not value:
-            return value
-        shown_as = self._formats.get(cell.get("s", ""), "")
-        if "s" in shown_as or "h" in shown_as:
-            return f"{float(value) * SECONDS_PER_DAY:.6f} s"
-        if "d" in shown_as or "y" in shown_as:
-            return "date"  # what a spreadsheet makes of 1.05 where the decimal mark is a comma
-        return value + "0" if re.fullmatch(r".*\.\d{3}", value) else value  # 1.2340 cannot mean a thousand
+    def rows(self, name: str) -> Iterator[Row]:
+        with _damage_refused():
+            sheet = self._book.get_sheet_by_name(name)
+        check_shape(sheet.height, sheet.width)
+        margin = [""] * (sheet.start[1] if sheet.start else 0)  # so that columns keep their numbers
+        return (margin + list(map(_as_text, row)) for row in (sheet.iter_rows() if sheet.start else ()))
 
 
-def _text(string: Element) -> str:
-    return "".join(piece.text or "" for piece in string.iter("t"))
+@contextmanager
+def _damage_refused() -> Iterator[None]:
+    try:
+        yield
+    except (KeyboardInterrupt, MemoryError):
+        raise
+    except BaseException:  # a panic in Rust is no Exception
+        raise Refusal("file-damaged") from None
 
 
-def _place(reference: str) -> int:
-    """The column number of a reference such as AB12."""
-    place = 0
-    for letter in reference[:8].rstrip("0123456789"):
-        place = 26 * place + ord(letter) - ord("A") + 1
-    return place
+def _check_extent(xml: bytes) -> None:
+    """The library lays out every cell up to the furthest filled one, which a tiny file can put gigabytes away."""
+    if b"<!ENTITY" in xml:
+        raise Refusal("file-xml-entities")
+    rows, letters = 0, (0, b"")
+    for cell in FILLED_XLSX_CELL.finditer(xml):
+        rows, letters = max(rows, int(cell[2])), max(letters, (len(cell[1]), cell[1]))
+    check_shape(rows, sum(26**place * (letter - ord("@")) for place, letter in enumerate(reversed(letters[1]))))
+    for table in xml.split(b"<table:table ")[1:]:
+        rows = width = 0
+        for row in table.split(b"<table:table-row")[1:]:
+            rows += int(repeated[1]) if (repeated := ODS_ROW_COUNT.match(row)) else 1
+            if (last := row.rfind(b"office:value-type")) >= 0:
+                cells = ODS_CELL.findall(row, 0, row.find(b">", last))
+                width = max(width, sum(int(count or 1) for count in cells))
+                check_shape(rows, width)
+
+
+def _as_text(cell: object) -> str:
+    if isinstance(cell, datetime.time):
+        cell = datetime.datetime.combine(datetime.date(1970, 1, 1), cell)
+    if isinstance(cell, datetime.datetime):
+        cell -= datetime.datetime(1970, 1, 1)
+    if isinstance(cell, datetime.timedelta):
+        return f"{cell.total_seconds():.6f} s"
+    if isinstance(cell, datetime.date):
+        return "date"  # what a spreadsheet makes of 1.05 where the decimal mark is a comma
+    if not isinstance(cell, float):
+        return str(int(cell) if isinstance(cell, bool) else cell)
+    digits = repr(cell).removesuffix(".0")
+    return digits + "0" if digits[-4:-3] == "." and "e" not in digits else digits  # 1.2340 cannot mean a thousand

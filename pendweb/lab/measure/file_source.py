@@ -55,7 +55,7 @@ class FileSource(Source):
         self._batch_videos: list[FileOffered] = []  # those that could be opened
         handlers.on(FileOffered, self._offered)
         handlers.on(FileRead, self._read)
-        handlers.on(FileFailed, lambda event: self._fail(event.refusal) if self._file else ())
+        handlers.on(FileFailed, lambda event: self._fail(self._file.refusal(event)) if self._file else ())
         handlers.on(VideoOpened, self._opened)
         handlers.on(VideoStarted, lambda event: self._mark(event) if self._is_marking else self._started(event))
         handlers.on(VideoFrame, lambda event: self._mark(event) if self._is_marking else self._take(event))
@@ -224,6 +224,8 @@ class FileSource(Source):
         if self._file is None or self._file.name != event.name or self._acquisition.phase != "idle":
             return ()
         kind = kind_of_data(event.name, event.data)
+        if kind == "binary":
+            return (self._file.as_video(),)
         if kind == "recording" or (kind == "series" and not self._setup.experiment.makes_series):
             self.table.read(event.name, event.data)
             return ()

@@ -2,44 +2,50 @@
 
 from dataclasses import dataclass
 
-from pendweb.formats.file_kinds import VIDEO_BOXES, VIDEO_STARTS, is_video
-from pendweb.formats.tables.sheet import check_size, naming
+from pendweb.formats.file_kinds import BROWSER_VIDEO_ENDINGS, is_named_like_a_video
+from pendweb.formats.tables.sheet import MOST_BYTES
 from pendweb.lab.events import Command, Event
 from pendweb.records import Caution, Frame, Refusal
 from pendweb.vision import TOLERATED_SHORTFALL_S, check_limits, working_size
 from pendweb.vision.slow_motion import tagged_slow_motion
 
-MATROSKA = b"\x1aE\xdf\xa3"
 # Sharp enough on any screen, and quick enough to follow a finger on the slider.
 LONGEST_SHOWN_SIDE_PX = 960
 
 
 @dataclass(frozen=True)
 class FileOffered(Event):
-    """One of `count` files that were picked together, with its first bytes."""
+    """One of `count` files that were picked together."""
 
     index: int
     count: int
     name: str
     size_bytes: int
-    data: bytes = b""
 
     @property
     def is_video(self) -> bool:
-        return is_video(self.name, self.data)
+        return is_named_like_a_video(self.name)
 
     def request(self) -> Command:
-        """How the page should open it. What cannot be read at all is refused before it is fetched."""
-        if not self.is_video:
-            with naming(self.name):
-                check_size(self.size_bytes)
+        """How the page should open it. What is too large for a table is never fetched whole."""
+        if not self.is_video and self.size_bytes <= MOST_BYTES:
             return Command("film.read", {"index": self.index})
         if self.size_bytes == 0:
             raise Refusal("video-empty")
-        is_for_browsers = self.data[4:8] in VIDEO_BOXES or self.data.startswith(MATROSKA)
-        if not is_for_browsers and self.data.startswith(VIDEO_STARTS):
-            raise Refusal("video-container-not-in-browser")
+        return self.as_video()
+
+    def as_video(self) -> Command:
         return Command("film.open", {"index": self.index})
+
+    def refusal(self, failure: "FileFailed") -> Refusal:
+        """Where the demuxer does not know the format, the name says what the user took the file for."""
+        if failure.cause != "unreadable" or self.name.lower().endswith(BROWSER_VIDEO_ENDINGS):
+            return failure.refusal
+        if self.is_video:
+            return Refusal("video-container-not-in-browser")
+        if self.size_bytes > MOST_BYTES:
+            return Refusal("file-too-large", name=self.name, most_mb=MOST_BYTES // 1_000_000)
+        return Refusal("file-not-a-table", name=self.name)
 
 
 @dataclass(frozen=True)

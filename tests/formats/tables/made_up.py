@@ -42,6 +42,19 @@ def workbook(**sheets):
     return saved.getvalue()
 
 
+def open_document(rows, repeated=1):
+    def cell(value):
+        if isinstance(value, str):
+            return f'<table:table-cell office:value-type="string"><text:p>{value}</text:p></table:table-cell>'
+        return f'<table:table-cell office:value-type="float" office:value="{value}"/>'
+
+    start = f'<table:table-row table:number-rows-repeated="{repeated}">'
+    body = "".join(f"{start}{''.join(map(cell, row))}</table:table-row>" for row in rows)
+    content = f'<office:document-content><table:table table:name="Data">{body}</table:table></office:document-content>'
+    kind = "application/vnd.oasis.opendocument.spreadsheet"
+    return zipped({"mimetype": kind, "META-INF/manifest.xml": "<manifest:manifest/>", "content.xml": content})
+
+
 def tracker_project(frames, x_px, y_px, *, frame_ms, axes_deg=0.0, prolog=""):
     """A project whose origin is at (300, 100) and whose scale is 500 pixels a metre."""
 

@@ -9,13 +9,13 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
-from pendweb.formats.file_kinds import is_video, kind_of_data
+from pendweb.formats.file_kinds import kind_of_data
 from pendweb.formats.tables import TableOptions, read_recording, read_sheet
 from pendweb.formats.tables.headings import read_heading
 from pendweb.formats.tables.series.timings import series_in
 from pendweb.records import Refusal
 from pendweb.words import explain
-from tests.formats.tables.made_up import TIME_S, X_M, Y_UP_M, text, tracker_project, workbook, zipped
+from tests.formats.tables.made_up import TIME_S, X_M, Y_UP_M, open_document, text, tracker_project, workbook, zipped
 
 CLEAN = text("t,x,y", TIME_S, X_M, Y_UP_M)
 PROJECT = tracker_project(range(120), 300 + 500 * X_M, 100 - 500 * Y_UP_M, frame_ms=40)
@@ -113,10 +113,20 @@ def test_a_heading_tells_owner_quantity_and_unit(written, owner, role, unit):
             Notes=[["nothing here"]], Data=[["Lab 3"], [], ["t", "x", "y"], *zip(TIME_S, X_M, Y_UP_M, strict=True)]
         ),
         workbook(Data=[[line] for line in CLEAN.splitlines()]),
+        open_document([["t", "x", "y"], *zip(TIME_S, X_M, Y_UP_M, strict=True)]),
+        workbook(
+            Data=[["Name", "Time (s)"], *[["key", 0.5]] * 3, ["t", "x", "y"], *zip(TIME_S, X_M, Y_UP_M, strict=True)]
+        ),
+        "".join(f"t:{t} x: {x:.6f}, y={y:.6f}\n" for t, x, y in zip(TIME_S, X_M, Y_UP_M, strict=True)).encode(),
+        "".join(f">t: {t} s\n>x:{x:.6f}\n>y:{y:.6f}\n" for t, x, y in zip(TIME_S, X_M, Y_UP_M, strict=True)).encode(),
+        ("t x y\n" + "".join(f"{t}\t{x:.6f} {y:.6f}\n" for t, x, y in zip(TIME_S, X_M, Y_UP_M, strict=True))).encode(),
         PROJECT,
         zipped({"videos/swing.mp4": b"\0" * 99, "swing.trk": PROJECT}),
     ],
-    ids=["commas twice", "in one cell", "notes", "markdown", "aligned", "zip", "xlsx", "csv in xlsx", "trk", "trz"],
+    ids=[
+        *("commas twice", "in one cell", "notes", "markdown", "aligned", "zip", "xlsx", "csv in xlsx", "ods"),
+        *("below notes", "serial", "one a line", "tabs and spaces", "trk", "trz"),
+    ],
 )
 def test_every_container_gives_the_same_columns(data):
     assert [column.role for column in read_sheet("data", data).columns] == ["time", "x", "y"]
@@ -158,13 +168,15 @@ def test_a_number_that_was_cut_in_two_is_left_out_with_a_warning():
         (lambda: b"t,x,y\n", "table-no-numbers"),
         (lambda: zipped({"Raw Data.csv": CLEAN})[:-40], "file-damaged"),
         (lambda: PROJECT[:-500], "file-damaged"),
-        (lambda: b"\xd0\xcf\x11\xe0" + bytes(500), "file-other-workbook"),
+        (lambda: b"\xd0\xcf\x11\xe0" + bytes(500), "file-damaged"),
         (
             lambda: tracker_project([0, 1], [0, 1], [0, 1], frame_ms=1, prolog='<!DOCTYPE a [<!ENTITY b "c">]>'),
             "file-xml-entities",
         ),
         (lambda: zipped({"xl/workbook.xml": '<!DOCTYPE a [<!ENTITY b "c">]><a>&b;</a>'}), "file-xml-entities"),
         (lambda: zipped({"Raw Data.csv": bytes(100_000_001)}), "file-too-large"),
+        (lambda: workbook(Data=[[1], [None] * 16_000 + [2]]), "table-too-wide"),
+        (lambda: open_document([[1.0] * 90], repeated=1_000_000), "table-too-wide"),
         (lambda: b"t,x\n" + b"1,2\n" * 2_000_001, "table-too-long"),
         (lambda: b"1," * 600, "table-too-wide"),
         (lambda: b"t,x\n0,000,12\n0,033,12,5\n0,067,13\n0,100,14\n", "table-commas-twice"),
@@ -190,7 +202,7 @@ def damaged_files(draw):
 @given(st.binary() | damaged_files() | st.lists(st.sampled_from(PIECES), max_size=150).map("".join).map(str.encode))
 @example(b"t,x\n" + b"1,1\n" * 20)
 def test_any_bytes_give_a_result_or_a_refusal_in_words(data):
-    assert kind_of_data("data", data) in ("notebook", "series", "recording")
+    assert kind_of_data("data", data) in ("notebook", "series", "recording", "binary")
     with contextlib.suppress(Refusal):
         assert all(timing.period_s > 0 for timing in series_in(read_sheet("data", data)).timings)
     try:
@@ -209,8 +221,8 @@ def test_a_column_is_chosen_by_its_number_or_its_exact_name_first(wanted, number
 
 
 def test_a_file_is_known_by_its_content():
-    assert is_video("download", b"\0\0\0\x18ftypmp42")
-    assert not is_video("swing.csv", CLEAN.encode())
+    assert kind_of_data("download", b"\0\0\0\x18ftypmp42" + np.random.default_rng(1).bytes(3001)) == "binary"
+    assert kind_of_data("a.csv", f"The free swing\n{CLEAN}".encode()) == "recording"
     assert kind_of_data("a.txt", CLEAN.encode()) == "recording"
     assert kind_of_data("a.txt", b"length,time\n20,9.0\n40,12.7\n") == "series"
     assert kind_of_data("a.txt", b'{"format": "pendweb-notebook"}') == "notebook"

@@ -65,7 +65,7 @@ def test_a_slow_motion_tag_is_offered_and_one_tap_takes_it():
     ("file", "answer", "code"),
     [
         (("empty.mp4", b""), None, "video-empty"),
-        (("old.avi", AVI), None, "video-container-not-in-browser"),
+        (("old.avi", AVI), FileFailed("unreadable"), "video-container-not-in-browser"),
         (VIDEO, FileFailed("codec", "hevc"), "video-hevc-not-in-browser"),
         (VIDEO, FileFailed("unreadable"), "video-damaged"),
         (VIDEO, VideoOpened((640, 480), 3 * 3600), "video-too-long"),
