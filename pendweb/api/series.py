@@ -109,7 +109,7 @@ def fit_series(
     source: Source, options: TableOptions, wanted: str | None, leave_out: Sequence[int], against: str | None
 ) -> tuple[SeriesResult, tuple[str, ...]]:
     """The result, and sentences that say how a table was read."""
-    name = name_of(source)
+    name, options = name_of(source), replace(options, varies_amplitude=against == "amplitude")
     with naming(name):
         entries, how_read, cautions = _read(source, options, wanted)
         table = table_of(series_name(entries[0].series) if entries else "", _leaving_out(entries, leave_out), name)

@@ -1,15 +1,18 @@
 """How a table was read, in sentences."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from pendweb.formats.tables import Reading, Sheet, Unit
+from pendweb.formats.tables import Column, Reading, Role, Sheet, Unit
+from pendweb.formats.tables.recording import Meaning
 from pendweb.formats.tables.sheet import RATE_LIMITS_HZ
+from pendweb.formats.tables.swing_columns import AXIS_ROLES
 from pendweb.records import Recording
 from pendweb.words.language import phrase, say
 from pendweb.words.numbers import NumberRule
 
 RATE_RULE = NumberRule(None, *RATE_LIMITS_HZ, positive=True)
+MOST_LISTED = 12
 SEPARATORS = {
     ",": phrase("commas"),
     ";": phrase("semicolons"),
@@ -22,15 +25,43 @@ DECIMAL_MARKS = {".": phrase("decimal points"), ",": phrase("decimal commas"), "
 UNIT_NAMES = {"deg": phrase("degrees"), "rad": phrase("radians"), "in": phrase("inches")}
 
 
+# By a column's number: the role and the unit in which it was used.
+Uses = Mapping[int, tuple[Role, Unit | None]]
+
+
 @dataclass(frozen=True)
 class TableReading:
     recording: Recording
     sentences: tuple[str, ...]
-    holds_positions: bool  # so there is no unit of angle to choose
+    uses: Uses
+    rivals: tuple[Uses, ...] = ()  # each in place of the columns that swing
+    is_a_list: bool = False  # of times, with no motion
 
 
-def how_it_was_read(reading: Reading) -> tuple[str, ...]:
-    return (*about_the_sheet(reading.sheet), _about_time(reading), _about_the_swing(reading))
+def table_reading(recording: Recording, reading: Reading) -> TableReading:
+    clock, unit = reading.time_column, reading.time_unit
+    timed: Uses = {clock.number: ("time" if unit else "frame", unit)} if clock else {}
+    uses = {**timed, **_uses(reading.value_columns, reading.meaning, reading.value_unit)}
+    sentences = _about_time(reading), _about_the_swing(reading), *about_unused(reading.sheet, uses)
+    rivals = tuple(_uses(rival, "other", None) for rival in reading.rivals)
+    return TableReading(recording, about_the_sheet(reading.sheet) + sentences, uses, rivals, bool(reading.swings))
+
+
+def _uses(columns: Sequence[Column], meaning: Meaning, unit: Unit | None) -> Uses:
+    if meaning == "position":
+        return {column.number: (axis, column.unit) for column, axis in zip(columns, AXIS_ROLES, strict=False)}
+    if meaning == "angle":
+        return {columns[0].number: ("angle", unit)}
+    return {
+        column.number: (column.role, unit or column.unit if column.role == "angle" else column.unit)
+        for column in columns
+    }
+
+
+def about_unused(sheet: Sheet, uses: Uses) -> tuple[str, ...]:
+    labels = [column.label for column in sheet.columns if column.number not in uses]
+    listed = quoted(labels[:MOST_LISTED]) + ("…" if len(labels) > MOST_LISTED else "")
+    return (say("Not used: {columns}.", columns=listed),) if labels else ()
 
 
 def about_the_sheet(sheet: Sheet) -> tuple[str, ...]:
@@ -71,6 +102,11 @@ def _about_time(reading: Reading) -> str:
 
 
 def _about_the_swing(reading: Reading) -> str:
+    if reading.meaning == "passages":
+        return say(
+            "It is a list of times, with no amplitude. Swings between times: {swings}.",
+            swings=float(reading.swings or 1),
+        )
     first, last = reading.value_columns[0].label, reading.value_columns[-1].label
     unit = unit_name(reading.value_unit) if reading.value_unit else ""
     match reading.meaning:

@@ -2,7 +2,9 @@
 
 from typing import Literal
 
-from pendweb.formats.tables import Sheet, read_sheet
+import numpy as np
+
+from pendweb.formats.tables import Column, Sheet, read_sheet
 from pendweb.formats.tables.files import is_packed
 from pendweb.formats.text import decoded
 from pendweb.records import Refusal
@@ -33,9 +35,16 @@ def kind_of_data(name: str, data: bytes) -> Literal["notebook", "series", "recor
 def _is_series(sheet: Sheet) -> bool:
     """A series names a length or a period, or is too short to hold a swing."""
     swings_in_time = sheet.with_role("time", "frame") and sheet.with_role("x", "y", "angle", "spin", "acceleration")
+    # Laps and a gate's log vary nothing. Columns of only times, periods and counts cannot be a series.
+    if all(column.role in ("time", "period", "trial", "frame") or _counts_rows(column) for column in sheet.columns):
+        return False
     if sheet.row_count > 100:
         return bool(sheet.with_role("period") and not sheet.with_role("time", "frame"))
     is_named = bool(
         sheet.with_role("period") or (sheet.with_role("length", "mass", "amplitude") and not swings_in_time)
     )
     return is_named or (2 <= sheet.row_count < 20 and len(sheet.columns) > 1 and not swings_in_time)
+
+
+def _counts_rows(column: Column) -> bool:
+    return column.role in ("unknown", "swings") and bool(np.all(np.diff(column.values) == 1))

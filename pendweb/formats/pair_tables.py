@@ -21,7 +21,7 @@ from pendweb.formats.tables import Column, Sheet, TableOptions, Unit, read_sheet
 from pendweb.formats.tables.motion import angle_unit, from_rest
 from pendweb.formats.tables.sheet import naming
 from pendweb.formats.tables.times import FEWEST_ROWS, MOST_FALLING_SHARE, Times, read_times, time_column
-from pendweb.formats.tables.units import DEGREE, RADIAN
+from pendweb.formats.tables.units import DEGREE, RADIAN, simplified
 from pendweb.records import AnglePair, Caution, Floats, Refusal
 
 Kind = Literal["double", "coupled"]
@@ -32,21 +32,28 @@ Parts = Sequence[tuple[Times, list[Floats]]]
 LARGEST_STEP_RAD = 2.0
 # A column of speeds keeps in proportion to the steps of its angle to within this share.
 MOST_SPEED_SCATTER = 0.1
+NAMES_A_RUN = re.compile(
+    r"#\d|(?<![a-z])(runs?|trial|data ?set|datensatz|versuch|messung|ensaio|essai|latest)(?![a-z])"
+)
 SAYS_FIRST = re.compile(r"(?<![\d.])1(?!\d)|₁|upper|superior|oben", re.IGNORECASE)
 SAYS_SECOND = re.compile(r"(?<![\d.])2(?!\d)|₂|lower|inferior|unten", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)
 class PairTable:
-    """The trials in a table, and how they were read. Without a time column, rows were counted at the given rate."""
+    """The trials in a table, and how they were read."""
 
     sheet: Sheet
     trials: tuple[AnglePair, ...]
-    time_label: str | None
-    value_labels: tuple[str, ...]
+    time_columns: tuple[Column, ...]  # one for each run side by side
+    groups: tuple[tuple[Column, ...], ...]
     angle_unit: Unit | None  # None for positions
     is_turned: bool = False  # the table's zero was not straight down
     gives_the_bend: bool = False
+
+    @property
+    def value_labels(self) -> tuple[str, ...]:
+        return tuple(column.label for column in self.groups[0])
 
 
 def read_pair_table(name: str, data: bytes, kind: Kind, options: TableOptions) -> PairTable:
@@ -68,8 +75,8 @@ def pair_table_in(sheet: Sheet, kind: Kind, options: TableOptions) -> PairTable:
     if not trials:
         raise Refusal("pair-too-short")
     trials[0] = replace(trials[0], cautions=sheet.cautions + cautions + trials[0].cautions)
-    time_label = clock.label if clock and not options.rate_hz else None
-    table = PairTable(sheet, tuple(trials), time_label, tuple(column.label for column in groups[0]), unit)
+    clocks = [time_column(sheet, options, beside=group[0]) for group in groups]
+    table = PairTable(sheet, tuple(trials), tuple(filter(None, clocks)), tuple(map(tuple, groups)), unit)
     return _from_straight_down(table) if kind == "double" else table
 
 
@@ -81,7 +88,12 @@ def _value_columns(sheet: Sheet, clock: Column | None, options: TableOptions) ->
         found = [column for marker in zip(across, along, strict=True) for column in marker]
     elif len(angles := sheet.with_role("angle")) >= 2:
         runs = [[column for column in angles if column.owner == owner] for owner in sheet.owners]
-        return runs if runs and all(len(run) == 2 for run in runs) else [_in_named_order(angles[:2])]
+        if runs and all(len(run) == 2 for run in runs):
+            return runs
+        first, second = (column.owner for column in angles[:2])
+        if first != second and NAMES_A_RUN.search(simplified(first)) and not angles[0].is_chosen:
+            raise Refusal("pair-table-runs", first=first, second=second)
+        return [_in_named_order(angles[:2])]
     else:
         found = [column for column in sheet.with_role("angle", "x", "unknown") if column is not clock]
         found = [column for column in found if not any(_is_speed_of(other, column) for other in found)]

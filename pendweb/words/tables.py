@@ -36,7 +36,8 @@ WORDS = {
     ),
     "table-time-unit": phrase(
         "In {name}, the times in “{column}” step by {step:.3g}, which does not suit a pendulum. "
-        "Choose their unit (--time-unit) or another column (--time-column)."
+        "Choose their unit (--time-unit) or another column (--time-column). If they count frames, "
+        "give the frames per second (--rate)."
     ),
     "table-time-disordered": phrase(
         "In {name}, the times in “{column}” keep jumping back, first to {time}. A spreadsheet may have changed "
@@ -59,6 +60,52 @@ WORDS = {
     "table-assumed-milliseconds": phrase(
         "“{column}” names no unit and was read as milliseconds. If that is wrong, choose its unit (--time-unit)."
     ),
+    "table-assumed-time-unit": phrase(
+        "“{column}” names no unit and was read in {unit}. If that is wrong, choose its unit (--time-unit)."
+    ),
+    "table-assumed-frame-rate": phrase(
+        "“{column}” was read as time codes with {rate:.0f} frames a second. If it was another rate, such as 29.97, "
+        "give that (--rate)."
+    ),
+    "table-assumed-whole-swings": phrase(
+        "Each time was taken to come one full swing after the last. If it is half a swing, the period is double: "
+        "give the number of swings between times (--swings)."
+    ),
+    "table-assumed-half-swings": phrase(
+        "The bob was taken to pass twice in each swing. If it passes once, the period is half of this: "
+        "give the number of swings between times (--swings)."
+    ),
+    "table-assumed-degrees": phrase(
+        "“{column}” names no unit and was read as degrees. If it holds a sensor's counts, the amplitude is wrong. "
+        "Choose its unit (--unit)."
+    ),
+    "table-angle-counts": phrase(
+        "“{column}” seems to hold a sensor's counts, so the amplitude is unknown. "
+        "If they are degrees, choose that unit (--unit)."
+    ),
+    "table-no-sign": phrase(
+        "“{column}” has no sign: it falls to zero twice in each swing. Every other hump was taken as negative. "
+        "Export it with its sign if you can."
+    ),
+    "table-looks-coupled": phrase(
+        "Two columns pass their swing to and fro. If these are two joined pendulums, choose Coupled, "
+        "or use pendweb coupled."
+    ),
+    "pair-table-runs": phrase(
+        "{name} holds “{first}” and “{second}”, which are two runs of one pendulum. Measure it as a simple pendulum, "
+        "or choose the two angles yourself (--column)."
+    ),
+    "series-assumed-periods": phrase(
+        "Each time in “{column}” was taken as one period. If that is wrong, give the number of swings (--swings)."
+    ),
+    "series-several-lengths": phrase(
+        "Several columns could be the length, and “{column}” was used. It should reach the bob's centre. "
+        "You can choose another (--length-column)."
+    ),
+    "series-trials-differ": phrase(
+        "The times in “{left}” differ from those in “{taken}” by more than their scatter, and were not averaged in. "
+        "You can choose which to use (--time-column)."
+    ),
     "table-assumed-radians": phrase(
         "“{column}” names no unit and was read as radians. If that is wrong, choose its unit (--unit)."
     ),
@@ -72,8 +119,9 @@ WORDS = {
         "Columns {columns} lie on an arc and were read as x and y. If that is wrong, choose others (--column)."
     ),
     "table-may-beat-twice": phrase(
-        "If “{column}” is a height, a speed or the pull on the string, it repeats twice in each swing, "
-        "and the true period is double. Export the sideways position or the angle."
+        "Nothing shows that “{column}” changes sign with the angle. If it is a height, a speed or the pull on the "
+        "string, it repeats twice in each swing, and the true period is double. Export the sideways position or "
+        "the angle."
     ),
     "table-several-swings": phrase(
         "The table holds several objects or runs. This one was used: {columns}. You can choose another (--column)."

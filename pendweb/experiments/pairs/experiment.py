@@ -8,11 +8,11 @@ from pendweb.experiments.experiment import Experiment
 from pendweb.experiments.pairs.angles import Angles, angles_plot
 from pendweb.experiments.result import Overview
 from pendweb.experiments.run import Run
-from pendweb.experiments.tables import TableReading, about_the_sheet, unit_name
+from pendweb.experiments.tables import TableReading, Uses, about_the_sheet, about_unused, unit_name
 from pendweb.formats.csv_out import CsvTable
 from pendweb.formats.figures import Readout
 from pendweb.formats.pair_tables import Kind, PairTable, pair_table_in
-from pendweb.formats.tables import Sheet, TableOptions
+from pendweb.formats.tables import Role, Sheet, TableOptions, Unit
 from pendweb.words.language import phrase, say
 
 
@@ -26,7 +26,8 @@ class PairExperiment(Experiment):
     def read_table(self, sheet: Sheet, options: TableOptions) -> TableReading:
         table = pair_table_in(sheet, self.kind, options)
         trials = tuple(replace(trial, clock="table") for trial in table.trials)
-        return TableReading(trials, _how_it_was_read(table), holds_positions=table.angle_unit is None)
+        uses = _uses(table, options)
+        return TableReading(trials, (*_how_it_was_read(table, options), *about_unused(sheet, uses)), uses)
 
     def overview(self, run: Run) -> Overview:
         if not (trials := Angles.of(run).trials):
@@ -38,10 +39,22 @@ class PairExperiment(Experiment):
         return Angles.of(run).csv_table()
 
 
-def _how_it_was_read(table: PairTable) -> tuple[str, ...]:
+def _uses(table: PairTable, options: TableOptions) -> Uses:
+    uses: dict[int, tuple[Role, Unit | None]] = {
+        column.number: ("trial", None) for column in table.sheet.with_role("trial")[:1]
+    }
+    uses |= {column.number: ("frame" if options.rate_hz else "time", column.unit) for column in table.time_columns}
+    for group in table.groups:
+        for place, column in enumerate(group):
+            axis: Role = "y" if place % 2 and len(group) > 2 else "x"
+            uses[column.number] = ("angle", table.angle_unit) if table.angle_unit else (axis, column.unit)
+    return uses
+
+
+def _how_it_was_read(table: PairTable, options: TableOptions) -> tuple[str, ...]:
     sentences, labels = [*about_the_sheet(table.sheet)], table.value_labels
-    if table.time_label:
-        sentences.append(say("Time is “{column}”.", column=table.time_label))
+    if table.time_columns and not options.rate_hz:
+        sentences.append(say("Time is “{column}”.", column=table.time_columns[0].label))
     if table.angle_unit:
         unit = unit_name(table.angle_unit)
         sentences.append(

@@ -25,7 +25,7 @@ from pendweb.experiments.run import Run
 from pendweb.experiments.simple.plots import recorded_plot
 from pendweb.experiments.simple.readouts import GRAVITY, PERIOD, SMALL_ANGLE_PERIOD, theory
 from pendweb.experiments.simple.result import SimpleResult
-from pendweb.experiments.tables import TableReading, how_it_was_read
+from pendweb.experiments.tables import TableReading, table_reading
 from pendweb.formats.figures import Point
 from pendweb.formats.tables import Sheet, TableOptions
 from pendweb.formats.tables.recording import recording_in
@@ -96,8 +96,7 @@ class Simple(Experiment):
         return GyroscopeRecorder() if self.is_pendulum else None
 
     def read_table(self, sheet: Sheet, options: TableOptions) -> TableReading:
-        recording, reading = recording_in(sheet, options)
-        return TableReading(recording, how_it_was_read(reading), holds_positions=reading.meaning == "position")
+        return table_reading(*recording_in(sheet, options))
 
     def analyse(self, run: Run, earlier: Result | None = None) -> Progressing[Result]:
         if (

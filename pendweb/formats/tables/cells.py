@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pendweb.formats.tables.units import SECOND, Unit, unit_named
+from pendweb.formats.tables.units import SECOND, TIME_CODE_FRAMES, Unit, unit_named
 from pendweb.records import Floats, Refusal
 
 NUMBER = re.compile(r"([+-]?(?:\d{1,3}(?:[ ']\d{3})+(?:[.,]\d+)?|[.,]?\d[\d.,]*)(?:[eE][+-]?\d+)?) ?(\D.{0,11})?")
@@ -127,6 +127,10 @@ def _ratio(unit: Unit | None, column_unit: Unit | None) -> float:
 def _read_time_codes(codes: Sequence[re.Match[str] | None]) -> Numbers:
     """Clock times such as 1:02.5. Kinovea and stopwatches also put a colon before the hundredths."""
     fields = [code[2].replace(",", ".").split(":") if code else [] for code in codes]
+    if rate_hz := _frame_rate_hz([parts for parts in fields if parts]):
+        scales = np.array([3600 * rate_hz, 60 * rate_hz, rate_hz, 1], dtype=np.float64)
+        frames = [float(scales @ np.array(parts, dtype=np.float64)) if parts else math.nan for parts in fields]
+        return Numbers(_finite(frames), Unit(TIME_CODE_FRAMES, "time", 1 / rate_hz))
     ends_in_fraction = any(len(parts) == 4 or float(parts[-1]) > 60 for parts in fields if parts)
 
     def seconds(parts: list[str]) -> float:
@@ -138,3 +142,15 @@ def _read_time_codes(codes: Sequence[re.Match[str] | None]) -> Numbers:
         (-1 if code[1] else 1) * seconds(parts) if code else math.nan for code, parts in zip(codes, fields, strict=True)
     ]
     return Numbers(_finite(signed), SECOND)
+
+
+def _frame_rate_hz(codes: Sequence[Sequence[str]]) -> int | None:
+    """A fourth field that starts again well before 100 counts frames, not hundredths."""
+    if not all(len(parts) == 4 and parts[3].isdigit() for parts in codes):
+        return None
+    last = np.array([int(parts[3]) for parts in codes], dtype=np.int64)
+    steps = np.diff(last)
+    if not 0 < 4 * np.sum(steps < 0) <= np.sum(steps > 0):
+        return None
+    rate_hz = round(float(np.median(steps[steps > 0]) - np.median(steps[steps < 0])))
+    return max(rate_hz, int(last.max()) + 1) if abs(math.log10(rate_hz) - len(codes[0][3])) > 0.03 else None

@@ -10,6 +10,7 @@ from pendweb.formats.tables.units import GRAM, PIXEL, Dimension, Unit, simplifie
 Role = Literal[
     "uncertainty", "spin", "acceleration", "velocity", "magnitude", "period", "amplitude", "length", "mass",
     "swings", "time", "frame", "angle", "x", "y", "z", "axis", "position", "radius", "trial", "unknown",
+    "start", "ignored",  # only the user gives these two
 ]  # fmt: skip
 
 # The first role with a matching word wins, so "X Velocity" is a velocity and "period error" an uncertainty.
@@ -17,15 +18,15 @@ ROLE_WORDS: dict[Role, str] = {
     "uncertainty": r"unc\w*|[ltxy]?err\w*|incert\w*|\w*fehler|unsicherheit|sigma|std\w*|sd|sem|[δσ][ltxyθ]?"
     r"|[du][lt]|d[xy]|delta|±",
     "magnitude": r"abs|absolut\w*|magnitude|betrag|total acceleration",
-    "spin": r"ω\w?|omega|gyr\w*|rotation [xyz]|angular (velocity|speed)|veloci\w+ angular|winkelgeschw\w+|w[xyz]"
+    "spin": r"ω\w?|omega|gyr\w*|gy [xyz]|rotation [xyz]|angular (velocity|speed)|veloci\w+ angular|winkelgeschw\w+|w[xyz]"
     r"|(θ|theta|angle) ?(dot|rate)",
-    "acceleration": r"acc\w*|acel\w*|\w*beschleunigung|a[xyz]|g ?f[xyz]|α",
+    "acceleration": r"acc\w*|acel\w*|\w*beschleunigung|ac? ?[xyz]|g ?f[xyz]|α",
     "velocity": r"vel\w*|speed|vitesse|geschw\w*|[vp][xy]|v|θ[vap]",
     "period": r"period\w*|schwingungsdauer|trillingstijd",
     "amplitude": r"amplitud\w*|ampiezza",
     "length": r"l|len|length\w*|comprimento|longitud|largo|longueur|\w*lange|\w*laenge|lunghezza|lengte",
     "mass": r"mass[ae]?$|masa$|^m$|^mass of|weight",
-    "time": r"t|times?|timestamp|tempos?|tiempos?|temps|duree|zeit|tijd|czas|время|时间|時間|seconds|millis",
+    "time": r"t|times?|timestamp|tempos?|tiempos?|temps|duree|zeit|tijd|czas|время|时间|時間|seconds|millis|micros",
     "swings": r"^n$|swings|oscillations|oscila\w+|cycles|schwingungen",
     "frame": r"frames?|step|index|sample|quadro|cuadro|fotograma|bild",
     "angle": r"θr?|thetar?|φ|phi|angles?|angulo|angolo|winkel|hoek|угол|角度|degrees|radians"
@@ -79,6 +80,8 @@ def read_heading(text: str, unit_below: Unit | None = None) -> Heading:
     owner, named = _split_owner(text)
     name, unit = _split_unit(named)
     unit = unit_below or unit or (PIXEL if name.lower().startswith("pixel") else None)
+    if unit is None and (itself := unit_named(name)) and itself.dimension == "time" and len(name) > 1:
+        unit = itself  # "millis" or "ms"
     return Heading(text, name, owner, unit, _role(name, unit))
 
 
@@ -119,11 +122,11 @@ def _role(name: str, unit: Unit | None) -> Role:
     words = " ".join(re.findall(r"[^\W\d_]+|±", simplified(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))))
     role: Role = next((role for role, pattern in ROLE_PATTERNS.items() if pattern.search(words)), "unknown")
     if role == "angle" and FUNCTION_OF_IT.search(name):
-        return "unknown"
+        return "unknown" if "^" in name or "cos" in name.lower() else "position"
     if unit is None or role in ("uncertainty", "magnitude", "period", "amplitude"):
         return role
     if role in ("x", "y", "z") and unit.dimension in ("mass", "other"):
         return "acceleration" if unit.dimension == "mass" else "axis"  # a sensor's g is no gram
     if unit.dimension == "other" and role in ("time", "angle", "position"):
-        return "unknown"
+        return "position" if role == "angle" and unit.symbol in ("counts", "V") else "unknown"
     return ROLE_OF_DIMENSION.get(unit.dimension, role)

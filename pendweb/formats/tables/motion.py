@@ -12,6 +12,8 @@ from pendweb.records import Caution, Floats
 LARGEST_SURE_RADIANS = 0.7
 # Tracker measures from the x axis, so in radians a pendulum rests this near to a quarter turn.
 REST_TOLERANCE_RAD = 0.2
+# Larger numbers are a sensor's counts.
+LARGEST_DEGREES = 361
 # A bob strays from its arc by a few percent of its swing. Two unrelated columns fill an area.
 MOST_STRAY_FROM_ARC = 0.15
 
@@ -24,8 +26,15 @@ def angle_unit(column: Column) -> tuple[Unit | None, tuple[Caution, ...]]:
         if column.unit == RADIAN and reach > math.tau:
             return None, (Caution("table-not-radians", facts),)
         return column.unit, ()
+    known = column.values[np.isfinite(column.values)]
+    if np.ptp(known) <= math.tau + REST_TOLERANCE_RAD and np.ptp(np.unwrap(known)) < np.ptp(known) - 1:
+        return RADIAN, (Caution("table-assumed-radians", facts),)  # it jumps by a turn
+    if max(-low, high) > LARGEST_DEGREES:
+        return None, (Caution("table-angle-counts", facts),)
     if reach > math.pi or abs(rest) > math.tau:
-        return DEGREE, ()
+        # In degrees, a swing is centred on an axis, or starts from one where the sensor was zeroed.
+        reaches_an_axis = (high + reach / 2) // 90 != (low - reach / 2) // 90
+        return DEGREE, () if reaches_an_axis else (Caution("table-assumed-degrees", facts),)
     rests_on_an_axis = abs(abs(rest) - math.pi / 2) < REST_TOLERANCE_RAD and reach < math.pi / 2
     if reach < LARGEST_SURE_RADIANS or rests_on_an_axis:
         return RADIAN, (Caution("table-assumed-radians", facts),)

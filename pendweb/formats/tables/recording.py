@@ -7,14 +7,14 @@ import numpy as np
 
 from pendweb.formats.tables.files import AUTOMATIC, read_sheet
 from pendweb.formats.tables.motion import angle_unit, from_rest, in_their_plane, upright
-from pendweb.formats.tables.sensor_axes import along_the_swing
 from pendweb.formats.tables.sheet import Column, Sheet, TableOptions, about_unreadable_cells, naming
-from pendweb.formats.tables.swing_columns import SENSOR_ROLES, swing_columns
+from pendweb.formats.tables.swing_columns import SwingColumns, proposed_groups, swing_columns
+from pendweb.formats.tables.time_lists import time_list
 from pendweb.formats.tables.times import FEWEST_ROWS, Times, read_times, time_column
 from pendweb.formats.tables.units import Unit
 from pendweb.records import Caution, Refusal, Signal, Track
 
-Meaning = Literal["position", "polar", "angle", "rate", "other"]
+Meaning = Literal["position", "polar", "angle", "rate", "passages", "other"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +28,8 @@ class Reading:
     value_columns: tuple[Column, ...]
     value_unit: Unit | None
     meaning: Meaning
+    rivals: tuple[tuple[Column, ...], ...] = ()
+    swings: float | None = None  # from one time of a list to the next
 
 
 def read_recording(name: str, data: bytes, options: TableOptions = AUTOMATIC) -> tuple[Track | Signal, Reading]:
@@ -38,22 +40,33 @@ def read_recording(name: str, data: bytes, options: TableOptions = AUTOMATIC) ->
 
 
 def recording_in(sheet: Sheet, options: TableOptions) -> tuple[Track | Signal, Reading]:
-    columns, cautions = swing_columns(sheet, options)
-    clock = time_column(sheet, options, beside=columns[0])
+    groups = proposed_groups(sheet, options)
+    lead = groups[0][0] if groups else None
+    clock = time_column(sheet, options, beside=lead)
+    if listed := time_list(sheet, clock, lead, options):
+        how = listed.clock, listed.unit, None, listed.witnesses, None
+        return listed.signal, Reading(sheet, *how, "passages", swings=listed.swings)
+    if not groups:
+        raise Refusal("table-no-swing-column")
     times = read_times(sheet, clock, options)
-    columns = [replace(column, values=column.values[times.rows]) for column in columns]
-    complete_rows = int(np.isfinite(sum(column.values for column in columns)).sum())
+    complete_rows = int(np.isfinite(sum(column.values[times.rows] for column in groups[0])).sum())
     if complete_rows < FEWEST_ROWS:
         raise Refusal("table-too-short", rows=complete_rows, fewest=FEWEST_ROWS)
-    cautions = sheet.cautions + times.cautions + cautions + about_unreadable_cells([*columns, *filter(None, [clock])])
-    recording, meaning, unit = _motion(columns, times, options)
-    reading = Reading(sheet, clock, times.unit, options.rate_hz, tuple(columns), unit, meaning)
+    found = swing_columns(sheet, groups, clock, times, options)
+    unreadable = about_unreadable_cells([*found.columns, *filter(None, [clock])])
+    recording, meaning, unit = _motion(found, times, options)
+    rivals = tuple(map(tuple, found.rivals))
+    reading = Reading(sheet, clock, times.unit, options.rate_hz, tuple(found.columns), unit, meaning, rivals)
+    cautions = sheet.cautions + times.cautions + found.cautions + unreadable
     return replace(recording, cautions=cautions + recording.cautions), reading
 
 
-def _motion(columns: list[Column], times: Times, options: TableOptions) -> tuple[Track | Signal, Meaning, Unit | None]:
+def _motion(found: SwingColumns, times: Times, options: TableOptions) -> tuple[Track | Signal, Meaning, Unit | None]:
+    columns = [replace(column, values=column.values[times.rows]) for column in found.columns]
+    if len(columns) == 1 and found.values is not None:
+        columns = [replace(columns[0], values=found.values)]
     first, last = columns[0], columns[-1]
-    if len(columns) == 3 and first.role == "x" and first.unit:  # bare axes are a sensor's, and hold no amplitude
+    if len(columns) == 3 and found.values is None:
         x, y = upright(*in_their_plane([column.values for column in columns]))
         return Track(times.time_s, x, y, clock="table"), "position", first.unit
     rates = [
@@ -64,9 +77,8 @@ def _motion(columns: list[Column], times: Times, options: TableOptions) -> tuple
 
         signal = angle_from_rates(times.time_s, np.array(rates))
         return signal, "rate" if signal.kind == "angle" else "other", first.unit
-    if (first.role in SENSOR_ROLES or len(columns) == 3) and not options.value_columns:
-        values, doubts = along_the_swing(columns, times.time_s)
-        return Signal(times.time_s, values, "other", doubts), "other", first.unit
+    if len(columns) > 1 and found.values is not None:
+        return Signal(times.time_s, found.values, "other"), "other", first.unit
     if len(columns) == 2 and (first.role, last.role) != ("radius", "angle"):
         y_in_unit_of_x = last.unit.si_per_unit / first.unit.si_per_unit if first.unit and last.unit else 1
         x, y = upright(first.values, last.values * y_in_unit_of_x)

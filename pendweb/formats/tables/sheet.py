@@ -31,9 +31,11 @@ class TableOptions:
     rate_hz: float | None = None
     value_columns: tuple[str, ...] = ()  # one that swings, or x and y
     value_unit: Unit | None = None
+    piece: int | None = None  # from 1, where the time starts again
+    swings: float | None = None  # in each time of a series, or from one time of a list to the next
     length_column: str | None = None  # these three are for a series
     length_unit: Unit | None = None
-    swings: float | None = None
+    varies_amplitude: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +46,7 @@ class Column:
     heading: Heading
     values: Floats
     unreadable_cells: int = 0
+    is_chosen: bool = False  # its role is the user's word
 
     @property
     def role(self) -> Role:

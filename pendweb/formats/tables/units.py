@@ -17,6 +17,10 @@ class Unit:
 
 SECOND = Unit("s", "time")
 MILLISECOND = Unit("ms", "time", 1e-3)
+MICROSECOND = Unit("us", "time", 1e-6)
+NANOSECOND = Unit("ns", "time", 1e-9)
+# The symbol of a video editor's time codes, whose unit is one frame.
+TIME_CODE_FRAMES = "hh:mm:ss:ff"
 METRE = Unit("m", "length")
 CENTIMETRE = Unit("cm", "length", 1e-2)
 MILLIMETRE = Unit("mm", "length", 1e-3)
@@ -32,8 +36,8 @@ SPELLINGS = {
     SECOND: "sec secs second seconds seg segundo segundos sek sekunden secondes secondi с",
     MILLISECOND: "msec millis millisecond milliseconds",
     Unit("cs", "time", 1e-2): "",
-    Unit("us", "time", 1e-6): "μs usec micros microseconds",
-    Unit("ns", "time", 1e-9): "nanos nanoseconds",
+    MICROSECOND: "μs usec micros microseconds",
+    NANOSECOND: "nanos nanoseconds",
     Unit("min", "time", 60): "mins minute minutes minutos",
     METRE: "meter meters metre metres metro metros",
     CENTIMETRE: "centimeter centimeters centimetre centimetres centimetros",

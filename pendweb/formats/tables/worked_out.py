@@ -18,7 +18,8 @@ NAME_CHARACTERS = 20
 FORMULA = re.compile(r"\^|\*\*|√|(?<![a-z])(sqrt|log|ln|g|f|freq\w*|name)(?![a-z])")
 PERCENTAGE = re.compile(r"%|percent|relative")
 FROM_A_MODEL = re.compile(
-    r"(?<![a-z])(theor\w*|teor\w*|predicted|expected|accepted|model\w*|fit|fitted|formula|ideal|simul\w*)(?![a-z])"
+    r"(?<![a-z])(t?th?eo(r\w*)?|t?th|t?calc|pred(icted)?|expected|accepted|model\w*|fit|fitted|formula|ideal|sim(ul\w*)?)"
+    r"(?![a-z])"
 )
 # A square that was rounded for the table is still this near to the true one.
 ROUNDING_SHARE = 0.01
@@ -26,7 +27,7 @@ ROUNDING_SHARE = 0.01
 
 def is_worked_out(column: Column, others: tuple[Column, ...]) -> bool:
     name = simplified(column.heading.name)
-    return bool(
+    return not column.is_chosen and bool(
         (column.unit and column.unit.dimension in ("other", "acceleration"))
         or FORMULA.search(name[:NAME_CHARACTERS])
         or (not column.unit and PERCENTAGE.search(simplified(column.heading.text)))

@@ -36,7 +36,7 @@ class RecordingTable(CorrectedTable[TableReading]):
         options["table-value"] = automatic(), *columns
         if self._chosen["table-value"]:
             options["table-second-value"] = ("", say("None")), *columns
-        if not (self.found and self.found.holds_positions):
+        if True:
             options["table-unit"] = None
         first, second = self._experiment.value_columns
         return {

@@ -1,10 +1,13 @@
 """Which columns of a stopwatch table hold what was varied, the times, and their uncertainties."""
 
+import math
 import re
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
+from pendweb.dynamics.simple import STANDARD_GRAVITY_M_S2
 from pendweb.formats.tables.sheet import Column, Sheet, TableOptions
 from pendweb.formats.tables.units import simplified
 from pendweb.formats.tables.worked_out import as_periods, is_worked_out
@@ -21,6 +24,9 @@ ABOUT_TIME = re.compile(r"(?<![a-z])[δσdu]?[ty](?![a-z])|period|time|temp|zeit
 # Trials of one timing agree to within this factor, while a column of uncertainties is far smaller than the times.
 TRIAL_RATIO = 1.2
 LARGEST_UNCERTAINTY_SHARE = 0.2
+# Numbered trials may differ by a hand's reaction in every row, or by this share of a short time.
+MOST_HAND_OFFSET_S, MOST_HAND_OFFSET_SHARE = 0.3, 0.05
+STARTS = re.compile(r"(?<![a-z])(start\w*|begin\w*|ini[ct]i\w+|anfang\w*|debut|t_?[i0])(?![a-z\d])")
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,11 +41,14 @@ class SeriesColumns:
     length_uncertainty: Column | None
     time_uncertainties: tuple[Column, ...]
     is_worked_back: bool  # the table has no times, only their squares or frequencies
+    start: Column | None = None  # what was taken from the times, where the stopwatch did not start at zero
+    other_lengths: tuple[Column, ...] = ()  # that might be the pendulum's instead
+    unlike_trials: tuple[Column, ...] = ()  # times near those of a set, but further than its scatter explains
 
 
 def first_table(sheet: Sheet) -> Sheet:
     """Of tables side by side. The next begins where something else is varied and the heading of a time comes again."""
-    times = sheet.with_role("time", "period")
+    times = [column for column in sheet.with_role("time", "period") if not column.is_chosen]
     for varied in sheet.with_role("length", "mass", "amplitude", "angle")[1:]:
         before = {time.heading.text for time in times if time.number < varied.number}
         if any(time.heading.text in before for time in times if time.number > varied.number):
@@ -56,11 +65,17 @@ def series_columns(sheet: Sheet, options: TableOptions) -> SeriesColumns:
         column
         for column in sheet.columns
         if column not in (chosen_length, chosen_time)
+        and column.role != "ignored"
         and not (is_worked_out(column, sheet.columns) or _numbers_the_rows(column))
     ]
     errors = [column for column in columns if column.role == "uncertainty"]
     free = [column for column in columns if column.role != "uncertainty" and column.heading.name != LEFT_OUT]
-    free.sort(key=lambda column: not (column.role == "length" and WHOLE_LENGTH.search(simplified(column.heading.name))))
+    whole = [column for column in free if _is_whole_length(column, free)]
+    free.sort(key=lambda column: column not in whole)
+    # An x that is not named as a length is an angle if it has both signs, or if the user varied the amplitude.
+    x_is_angle = options.varies_amplitude or any(
+        np.nanmin(column.values) < 0 < np.nanmax(column.values) for column in sheet.with_role("x")
+    )
 
     def take(roles: tuple[str, ...], dimension: str) -> Column | None:
         fitting = [column for column in free if _dimension(column) in (dimension, "")]
@@ -70,24 +85,104 @@ def series_columns(sheet: Sheet, options: TableOptions) -> SeriesColumns:
             free.remove(found)
         return found and _filled_down(found)
 
-    length, mass = chosen_length or take(("length", "x"), "length"), take(("mass",), "mass")
-    amplitude, swings = take(("amplitude", "angle"), "angle"), take(("swings",), "count")
+    length, mass = (
+        chosen_length or take(("length",) if x_is_angle else ("length", "x"), "length"),
+        take(("mass",), "mass"),
+    )
+    amplitude, swings = take(("amplitude", "angle", *["x"] * x_is_angle), "angle"), take(("swings",), "count")
+    is_sure = length is None or chosen_length or length.number in (column.number for column in whole[:1])
+    others = () if is_sure or length is None else tuple(other for other in free if _could_replace(other, length))
     free = [column for column in free if _dimension(column) in ("time", "") and column.role not in ("length", "mass")]
-    periods = [*filter(None, map(as_periods, [chosen_time] if chosen_time else sheet.columns))]
+    offered = [chosen_time] if chosen_time else [column for column in sheet.columns if column.role != "ignored"]
+    periods = [*filter(None, map(as_periods, offered))]
     if not (length or mass or amplitude) and (length := _unnamed_length(free, has_times=bool(chosen_time or periods))):
         free.remove(length)
+        length, amplitude = (None, length) if options.varies_amplitude else (length, None)
     free = [chosen_time] if chosen_time else free
     is_worked_back = bool(periods) and (bool(chosen_time) or not any(map(_is_named, free)))
     free = periods if is_worked_back else free
     if not free or not (length or mass or amplitude):
         raise Refusal("series-columns", known="; ".join(column.label for column in sheet.columns))
+    free, start = _as_durations(free, length)
     times, small = _times_and_small(free)
     of_neither = [column.number for column in (amplitude, mass) if column]
     errors = [error for error in errors if (uncertain_column(error, sheet) or error).number not in of_neither]
     of_length = [column for column in errors if _is_about_length(column, length)] + small[:-1]
     of_time = [column for column in errors if _is_about_time(column, times)] + small[-1:]
     uncertainties = next(iter(of_length), None), () if is_worked_back else tuple(of_time)
-    return SeriesColumns(_sets(times), length, amplitude, mass, swings, *uncertainties, is_worked_back)
+    sets = [_agreeing(trials, length) for trials in _sets(times)]
+    unlike = tuple(column for trials in _sets(times) for column in trials if not any(column in kept for kept in sets))
+    return SeriesColumns(
+        tuple(sets), length, amplitude, mass, swings, *uncertainties, is_worked_back, start, others, unlike
+    )
+
+
+def _is_whole_length(column: Column, columns: list[Column]) -> bool:
+    """By its name, or since it is another length plus the bob's radius."""
+    radii = [other.values for other in columns if other.role == "radius"]
+    radii += [other.values / 2 for other in columns if re.search(r"diam|durchm|^d$", simplified(other.heading.name))]
+    sums = (other.values + radius for other in columns if other is not column for radius in radii)
+    return (column.role == "length" and bool(WHOLE_LENGTH.search(simplified(column.heading.name)))) or any(
+        np.allclose(total, column.values, rtol=1e-3, equal_nan=True) for total in sums
+    )
+
+
+def _could_replace(other: Column, length: Column) -> bool:
+    is_length = other.role == "length" or _dimension(other) == "length"
+    return is_length and _agree(other, length) and not np.allclose(other.values, length.values, equal_nan=True)
+
+
+def _as_durations(times: list[Column], length: Column | None) -> tuple[list[Column], Column | None]:
+    """A start is known by its name, or since the time from it follows √L far better than the end alone does."""
+    for start, end in pairwise(times):
+        duration = replace(end, values=end.values - start.values)
+        if not np.nanmin(duration.values, initial=math.inf) > 0:
+            continue
+        is_named = start.role == "start" or (STARTS.search(simplified(start.heading.name)) and not start.is_chosen)
+        is_bare = start.heading.text and not (start.is_chosen or _agree(start, end) or start.role == "period")
+        follows = (
+            length and is_bare and 3 * _misfit(duration, length) < min(_misfit(start, length), _misfit(end, length))
+        )
+        if is_named or follows:
+            return [duration if column is end else column for column in times if column is not start], start
+    return times, None
+
+
+def _misfit(time: Column, length: Column) -> float:
+    """How far the times stray from T ∝ √L, as a share."""
+    known = (time.values > 0) & (length.values > 0)
+    return float(np.std(np.log(time.values[known] ** 2 / length.values[known])) / 2) if known.sum() > 3 else math.inf
+
+
+def _agreeing(trials: tuple[Column, ...], length: Column | None) -> tuple[Column, ...]:
+    """The most trials that agree within their scatter. Between equals, not those that give the textbook's g."""
+    if trials[0].is_chosen:
+        return trials
+    groups = [tuple(other for other in trials if not _differ(column, other)) for column in trials]
+    return max(groups, key=lambda group: (len(group), not _is_textbook(group[0], length)))
+
+
+def _differ(one: Column, other: Column) -> bool:
+    """A paired t test. Columns that are merely numbered are trials by the student's word, and get more room."""
+    known = (one.values > 0) & (other.values > 0)
+    shares = np.log(one.values[known] / other.values[known])
+    if len(shares) < 3:
+        return False
+    offset, freedom = abs(float(shares.mean())), len(shares) - 1
+    is_significant = offset > (3 + 8 / freedom) * shares.std() / math.sqrt(freedom)  # by chance under 2 in 100
+    is_numbered = len({re.sub(r"[\W\d_]|\b\w$", "", simplified(column.heading.name)) for column in (one, other)}) == 1
+    is_numbered |= one.role == other.role == "trial" or not (one.heading.name and other.heading.name)
+    hand_share = MOST_HAND_OFFSET_S / (_size(one) * (one.unit.si_per_unit if one.unit else 1))
+    return is_significant and offset > (min(hand_share, MOST_HAND_OFFSET_SHARE) if is_numbered else 0)
+
+
+def _is_textbook(time: Column, length: Column | None) -> bool:
+    """Whether it is 2π√(L/g), in any decimal units, more closely than a hand could time it."""
+    known = (time.values > 0) & (length.values > 0) if length else None
+    if length is None or known is None or not known.any():
+        return False
+    decades = np.log10(math.tau**2 * length.values[known] / time.values[known] ** 2 / STANDARD_GRAVITY_M_S2)
+    return bool(np.abs(decades - np.round(decades)).mean() < 0.002)
 
 
 def uncertain_column(error: Column, sheet: Sheet) -> Column | None:
@@ -135,7 +230,7 @@ def _numbers_the_rows(column: Column) -> bool:
     counts_up = len(known) > 1 and known[0] in (0, 1) and np.all((np.diff(known) == 1) | (known[1:] == known[0]))
     return (
         column.role in ("trial", "frame", "swings", "unknown")
-        and not column.unit
+        and not (column.unit or column.is_chosen)
         and bool(counts_up)
         and known.max() > 1
     )
@@ -168,12 +263,16 @@ def _sets(times: list[Column]) -> tuple[tuple[Column, ...], ...]:
     """Columns of like size are trials. Their average, or a value worked out from them, is no trial of its own."""
     sets: list[list[Column]] = []
     for column in times:
-        alike = next((trials for trials in sets if _agree(trials[0], column)), None)
+        alike = next((trials for trials in sets if _agree(trials[0], column) or _both_chosen(trials[0], column)), None)
         if alike is None:
             sets.append([column])
         else:
             alike.append(column)
     return tuple(tuple(_without_average(trials)) for trials in sets)
+
+
+def _both_chosen(first: Column, second: Column) -> bool:
+    return first.is_chosen and second.is_chosen and first.role == second.role
 
 
 def _agree(first: Column, second: Column) -> bool:
@@ -184,6 +283,8 @@ def _agree(first: Column, second: Column) -> bool:
 
 
 def _without_average(trials: list[Column]) -> list[Column]:
+    if trials[0].is_chosen:
+        return trials
     raw = [column for column in trials if not NO_TRIAL.search(simplified(column.heading.name))] or trials[:1]
     if len(raw) > 2:
         others = np.array([column.values for column in raw[:-1]])

@@ -23,6 +23,7 @@ USUAL_SWINGS = (1, 10, 5, 20, 0.5, 2, 3, 4, 15, 25, 30, 50)
 # A rod taken for a string makes g 1.5 times too large. A wrong unit or count does far more.
 PLAUSIBLE_G_RATIO = 1.6
 PLAUSIBLE_LONGEST_M = (0.05, 15)
+LONGEST_BARE_PERIOD_S = 3
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,8 @@ class SeriesReading:
     swings: float | None  # None when each row has its own count
     is_worked_back: bool  # from squares or frequencies
     cautions: tuple[Caution, ...]
-    other_columns: tuple[OtherColumn, ...] = ()
+    other_columns: tuple[OtherColumn, ...]
+    columns: SeriesColumns
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,6 +79,13 @@ def series_in(sheet: Sheet, options: TableOptions = AUTOMATIC) -> SeriesReading:
         trials, length_unit, cautions = _plausible_reading(candidates, columns.length, length_unit)
     else:
         trials = next((found for found in candidates if found.swings is not None), None) or _periods(candidates)
+        if trials.swings is None and not _says_period(trials):
+            cautions = (Caution("series-assumed-periods", {"column": trials.columns[0].label}),)
+    if columns.length and columns.other_lengths:
+        cautions += (Caution("series-several-lengths", {"column": columns.length.label}),)
+    if columns.unlike_trials:
+        taken, left = (", ".join(column.label for column in side) for side in (trials.columns, columns.unlike_trials))
+        cautions += (Caution("series-trials-differ", {"taken": taken, "left": left}),)
     by_row = _timings(columns, trials, length_unit)
     timings = tuple(by_row.values())
     marks = [column.values for column in sheet.columns if column.heading.name == LEFT_OUT]
@@ -92,14 +101,14 @@ def series_in(sheet: Sheet, options: TableOptions = AUTOMATIC) -> SeriesReading:
     cautions = sheet.cautions + cautions
     return SeriesReading(
         timings, left_out, columns.length, length_unit, trials.columns, shared_count, columns.is_worked_back, cautions,
-        _other_columns(sheet, columns, trials, list(by_row)),
+        _other_columns(sheet, columns, trials, list(by_row)), columns,
     )  # fmt: skip
 
 
 def _other_columns(sheet: Sheet, columns: SeriesColumns, trials: _Trials, rows: list[int]) -> tuple[OtherColumn, ...]:
     """A timing holds only sizes, so a column with negative values is kept as well."""
     varied = columns.length, columns.amplitude, columns.mass
-    held = [*varied, columns.swings, columns.length_uncertainty, *trials.columns]
+    held = [*varied, columns.swings, columns.length_uncertainty, columns.start, *trials.columns]
     if _time_uncertainty(columns, trials) is not None:
         owners = ((error, uncertain_column(error, sheet)) for error in columns.time_uncertainties)
         held += [error for error, owner in owners if not (owner and owner.role == "unknown" and owner not in held)]
@@ -130,10 +139,14 @@ def _trials(trials: tuple[Column, ...], sheet: Sheet, columns: SeriesColumns, sw
     return _Trials(trials, times_s, None)
 
 
+def _says_period(trials: _Trials) -> bool:
+    return trials.columns[0].role == "period" or trials.columns[0].heading.name == "T"
+
+
 def _periods(candidates: Sequence[_Trials]) -> _Trials:
-    """Without a length nothing can check the count, so only a column that says "period" is taken as one."""
-    for trials in candidates:
-        if trials.columns[0].role == "period" or trials.columns[0].heading.name == "T":
+    """Without a length nothing can check the count, so it must say "period", or be too short for several swings."""
+    for trials in sorted(candidates, key=lambda trials: not _says_period(trials)):
+        if _says_period(trials) or np.nanmax(trials.periods_s(), initial=0) < LONGEST_BARE_PERIOD_S:
             return trials
     raise Refusal("series-swings-unknown", column=candidates[0].columns[0].label)
 
