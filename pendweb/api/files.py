@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
 from pendweb.analysis.setup import check_range
+from pendweb.analysis.stopwatch import SWINGS_LIMITS
 from pendweb.experiments.result import report_bytes
 from pendweb.formats.csv_out import CsvTable, csv_bytes
 from pendweb.formats.file_kinds import is_named_like_a_video
@@ -94,6 +95,7 @@ def table_options(
     swings: float | None = None,
 ) -> TableOptions:
     check_range("rate_hz", rate_hz, *RATE_LIMITS_HZ)
+    check_range("swings", swings, *SWINGS_LIMITS)
     columns = [column] if isinstance(column, str | int) else () if column is None else column
     return TableOptions(
         part=sheet,

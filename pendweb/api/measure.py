@@ -76,6 +76,7 @@ def measure(
     start_s: float | None = None,
     end_s: float | None = None,
     rate_hz: float | None = None,
+    swings: float | None = None,
     time_column: ColumnName | None = None,
     time_unit: str | None = None,
     column: ColumnName | Sequence[ColumnName] | None = None,
@@ -116,12 +117,14 @@ def measure(
         Where the string hangs from, in the first frame that is read. It may lie outside the picture.
     cycles : str or Path, optional
         A CSV file to save the time, peak and period of each cycle to.
+    swings : float, optional
+        In a list of times, the swings from one to the next: 0.5 for a photogate at the bottom.
     ...
     """
     outputs = Outputs(csv, report, decimal_comma, cycles).check(path, setup)
     lengths = {"length_m": length_m, "length_uncertainty_m": length_uncertainty_m}
     plan = simple_plan(setup, latitude_deg, kind, **lengths, bob_mass_kg=mass_kg, slowed=slowed)
-    table = table_options(separator, decimal, sheet, time_column, time_unit, rate_hz, column, unit)
+    table = table_options(separator, decimal, sheet, time_column, time_unit, rate_hz, column, unit, swings=swings)
     points_px = [] if point_px is None else [(point_px[0], point_px[1])]
     reading = Reading(start_s, end_s, points_px, table, marks=given_marks(plan.kind, marks, pivot_px))
     return cast("Measurement", measure_sources(plan, [path], reading, outputs)[0].measurement())

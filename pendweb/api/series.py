@@ -4,8 +4,6 @@ import os
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pendweb.analysis.setup import check_range
-from pendweb.analysis.stopwatch import SWINGS_LIMITS
 from pendweb.api.files import (
     ColumnName,
     FilePath,
@@ -22,7 +20,7 @@ from pendweb.experiments.series.presets import PRESETS, likeliest_graph
 from pendweb.experiments.series.result import SeriesMeasurement, SeriesResult, how_the_series_was_read
 from pendweb.experiments.series.rows import VARIABLES, Variable, series_name
 from pendweb.experiments.series.table import table_of
-from pendweb.experiments.tables import about_the_sheet
+from pendweb.experiments.tables import about_the_sheet, about_unused, uses_in_series
 from pendweb.formats.file_kinds import kind_of_data
 from pendweb.formats.notebook import Entry, read_notebook
 from pendweb.formats.tables import Sheet, TableOptions, read_sheet
@@ -96,7 +94,6 @@ def series(
         When a file cannot be opened.
     """
     outputs = Outputs(csv, report, decimal_comma).check(path)
-    check_range("swings", swings, *SWINGS_LIMITS)
     options = table_options(
         separator, decimal, sheet, time_column, length_column=length_column, length_unit=length_unit, swings=swings
     )
@@ -131,7 +128,11 @@ def _read(source: Source, options: TableOptions, wanted: str | None) -> Rows:
 def _rows_of_table(sheet: Sheet, options: TableOptions) -> Rows:
     reading = series_in(sheet, options)
     entries = [replace(entry, name=str(row)) for row, entry in enumerate(entries_of_timings(reading, "", 0), start=1)]
-    return entries, (*about_the_sheet(sheet), *how_the_series_was_read(reading)), reading.cautions
+    return (
+        entries,
+        (*about_the_sheet(sheet), *how_the_series_was_read(reading), *about_unused(sheet, uses_in_series(reading))),
+        reading.cautions,
+    )
 
 
 def _rows_of_notebook(entries: list[Entry], wanted: str | None) -> Rows:

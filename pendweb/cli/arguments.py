@@ -62,7 +62,7 @@ def add_sheet_options(parser: argparse.ArgumentParser) -> argparse._ArgumentGrou
     group = parser.add_argument_group("reading a table", "Needed only where the file cannot say, or is misread.")
     group.add_argument("--separator", choices=SEPARATORS, help="what stands between cells")
     group.add_argument("--decimal", choices=DECIMAL_MARKS, help="the decimal mark")
-    group.add_argument("--sheet", metavar="NAME", help="a workbook's sheet, or a file in a zip")
+    group.add_argument("--sheet", metavar="NAME", help="a workbook's sheet, a file in a zip, or #2 for a second table")
     return group
 
 
@@ -71,19 +71,20 @@ def add_table_options(
     *,
     of_a_swing: bool = True,
     columns_help: str = "the column that swings; twice for x and y",
-) -> None:
+) -> argparse._ArgumentGroup:
     """Without `of_a_swing`, those for a series."""
     group = add_sheet_options(parser)
     group.add_argument("--time-column", metavar="NAME", help="the column of times, by heading or by number from 1")
     if not of_a_swing:
         group.add_argument("--length-column", metavar="NAME", help="the column of lengths")
-        return
+        return group
     group.add_argument(
         "--rate", type=number_argument(RATE_RULE), metavar="HZ", help="rows or frames per second, if there are no times"
     )
     group.add_argument("--time-unit", choices=TIME_UNITS, help="the unit of the times")
     group.add_argument("--column", metavar="NAME", action="append", help=columns_help)
     group.add_argument("--unit", choices=ANGLE_UNITS, help="that column is an angle in this unit")
+    return group
 
 
 def table_options_in(arguments: argparse.Namespace) -> TableOptions:

@@ -156,7 +156,6 @@ class Experiment(ABC):
     fields: ClassVar[Mapping[str, SetupField]] = SLOW_MOTION  # by the names of their controls
     taps_needed: ClassVar[int] = 1  # to point it out in a picture
     marking_tools: ClassVar[tuple[MarkingTool, ...]] = ()  # what can be marked in a film, the moving parts first
-    value_columns: ClassVar[tuple[str, str]]  # the labels of the two columns that can be chosen in a table
     # For a batch: the heading of each attribute of its measurement, and the factor from its unit to the heading's.
     batch_columns: ClassVar[Mapping[str, tuple[str, float]]] = {}
     csv_name: ClassVar[str] = "angles"  # ends the name of a run's CSV file

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
+from pendweb.analysis.stopwatch import SWINGS_LIMITS
 from pendweb.formats.tables import Column, Reading, Role, Sheet, Unit
 from pendweb.formats.tables.recording import Meaning
 from pendweb.formats.tables.sheet import RATE_LIMITS_HZ
@@ -11,7 +13,11 @@ from pendweb.records import Recording
 from pendweb.words.language import phrase, say
 from pendweb.words.numbers import NumberRule
 
+if TYPE_CHECKING:
+    from pendweb.formats.tables.series.timings import SeriesReading
+
 RATE_RULE = NumberRule(None, *RATE_LIMITS_HZ, positive=True)
+SWINGS_RULE = NumberRule(None, *SWINGS_LIMITS)
 MOST_LISTED = 12
 SEPARATORS = {
     ",": phrase("commas"),
@@ -56,6 +62,18 @@ def _uses(columns: Sequence[Column], meaning: Meaning, unit: Unit | None) -> Use
         column.number: (column.role, unit or column.unit if column.role == "angle" else column.unit)
         for column in columns
     }
+
+
+def uses_in_series(reading: "SeriesReading") -> Uses:
+    columns = reading.columns
+    errors = columns.length_uncertainty, *columns.time_uncertainties
+    timed: Role = "period" if reading.time_columns[0].role == "period" else "time"
+    by_role: dict[Role, Sequence[Column | None]] = {
+        "uncertainty": errors, "amplitude": [columns.amplitude], "mass": [columns.mass], "swings": [columns.swings],
+        "start": [columns.start], timed: reading.time_columns,
+    }  # fmt: skip
+    uses = {column.number: (role, column.unit) for role, held in by_role.items() for column in filter(None, held)}
+    return {**uses, columns.length.number: ("length", reading.length_unit)} if columns.length else uses
 
 
 def about_unused(sheet: Sheet, uses: Uses) -> tuple[str, ...]:

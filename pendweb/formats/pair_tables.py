@@ -82,8 +82,11 @@ def pair_table_in(sheet: Sheet, kind: Kind, options: TableOptions) -> PairTable:
 
 def _value_columns(sheet: Sheet, clock: Column | None, options: TableOptions) -> list[list[Column]]:
     """For each run side by side, two columns of angles or four or six of positions."""
+    chosen = [column for column in sheet.with_role("angle", "x", "y") if column.is_chosen]
     if options.value_columns:
         found = [sheet.column(wanted) for wanted in options.value_columns]
+    elif len(chosen) > 1:
+        found = _in_named_order(chosen[:2]) if chosen[0].role == "angle" else chosen
     elif 2 <= len(across := sheet.with_role("x")) == len(along := sheet.with_role("y")):
         found = [column for marker in zip(across, along, strict=True) for column in marker]
     elif len(angles := sheet.with_role("angle")) >= 2:
@@ -91,7 +94,7 @@ def _value_columns(sheet: Sheet, clock: Column | None, options: TableOptions) ->
         if runs and all(len(run) == 2 for run in runs):
             return runs
         first, second = (column.owner for column in angles[:2])
-        if first != second and NAMES_A_RUN.search(simplified(first)) and not angles[0].is_chosen:
+        if first != second and NAMES_A_RUN.search(simplified(first)):
             raise Refusal("pair-table-runs", first=first, second=second)
         return [_in_named_order(angles[:2])]
     else:

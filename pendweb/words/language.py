@@ -71,13 +71,10 @@ CONTROLS = {
     "--epsilon": phrase("Epsilon"),
     "--decimal": phrase("Decimal mark"),
     "--rate": phrase("Rate, if there are no times"),
-    "--time-column": phrase("Time column"),
-    "--time-unit": phrase("Unit of time"),
-    "--column": phrase("Column that swings"),
-    "--unit": phrase("Unit of the angle"),
-    "--guess": phrase("Starting values"),
+    "--sheet": phrase("Table"),
+    **dict.fromkeys(("--column", "--time-column", "--length-column"), phrase("What it holds")),
+    **dict.fromkeys(("--unit", "--time-unit", "--length-unit"), phrase("Unit")),
     "--swings": phrase("Swings per timing"),
-    "--length-unit": phrase("Unit of the lengths"),
     "--slowed": phrase("Slow-motion factor"),
 }
 

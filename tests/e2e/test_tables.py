@@ -44,7 +44,7 @@ def test_tables_are_picked_dropped_pasted_asked_about_and_refused(open_page):
     expect_period(1.105)
     expect(part(page, "table-summary")).to_contain_text("of text, with tabs between cells and decimal commas")
     control(page, "table-correct").click()
-    control(page, "table-value").select_option(label="x")
+    control(page, "table-role").nth(1).select_option("unknown")
     expect(part(page, "table-summary")).to_contain_text("no amplitude")
 
     page.evaluate(DROP, ["lab.xlsx", list(workbook(Data=[["t", "x", "y"], *zip(TIME_S, *swing(1.205), strict=True)]))])
@@ -65,7 +65,7 @@ def test_tables_are_picked_dropped_pasted_asked_about_and_refused(open_page):
     expect(status).to_contain_text("noise.csv is not a table")
 
     pick("lengths.csv", b"length,time\n25,5.018\n100,10.035\n")
-    control(page, "import-swings").fill("5")
+    control(page, "table-swings").fill("5")
     control(page, "import-accept").click()
     assert value_of(page, "series-g") == approx(9.8, rel=1e-3)
     expect(part(page, "run-title")).to_have_text(["Pasted table", "phyphox.zip", "lab.trk", "lab.xlsx", "tracker.txt"])

@@ -73,6 +73,17 @@ class CoupledSwing:
     coupling: Quantity | None = None
     cautions: tuple[Caution, ...] = ()
 
+    @property
+    def sensor_ratio(self) -> float:
+        """By how much the second angle must be multiplied for equal amplitudes to mean equal energies.
+
+        Modes are orthogonal in energy. Unequal sensors, lengths or masses make their shapes seem otherwise.
+        """
+        if self.beat_period_s is None:
+            return 1
+        (slow1, slow2), (fast1, fast2) = (np.abs(mode.amplitudes_rad).tolist() for mode in self.modes)
+        return math.sqrt(slow1 * fast1 / (slow2 * fast2))
+
     def waves(self, time_s: Floats) -> Complexes:
         """A row for each pendulum: its fitted angle is the real part, and its energy goes as the size squared."""
         return np.array(np.sum([mode.wave(time_s - self.samples.time_s[0]) for mode in self.modes], axis=0))

@@ -25,6 +25,7 @@ from pendweb.experiments.experiment import setup_rule
 from pendweb.experiments.kinds import experiment_of
 from pendweb.experiments.result import Hint, Result
 from pendweb.experiments.run import Run
+from pendweb.experiments.tables import SWINGS_RULE
 from pendweb.formats.figures import Plot
 from pendweb.records import Refusal
 from pendweb.words import PendwebError, explain
@@ -71,7 +72,9 @@ def _add_measure(commands: Commands) -> None:
     group.add_argument("--setup", type=Path, metavar="FILE", help="a TOML file that describes it; options win over it")
     _add_what_to_measure(parser, "a pixel on the path of the right bob")
     _add_marks(parser, "the bob is at this pixel at this time; one starts the tracker there, and more correct it")
-    add_table_options(parser)
+    add_table_options(parser).add_argument(
+        "--swings", type=number_argument(SWINGS_RULE), metavar="N", help="in a list of times: from one to the next"
+    )
     group = add_output_options(parser, "save the angles, or the table of several files")
     group.add_argument("--cycles", type=Path, metavar="OUT.csv", help="save the time, peak and period of each cycle")
     group.add_argument("--details", action="store_true", help="also print the spectrum, the models and the friction")

@@ -15,7 +15,7 @@ from pendweb.cli.arguments import (
     table_options_in,
 )
 from pendweb.cli.terminal import print_blocks, print_json
-from pendweb.experiments.series.rows import SWINGS_RULE
+from pendweb.experiments.tables import SWINGS_RULE
 
 
 def add_to(commands: Commands) -> None:

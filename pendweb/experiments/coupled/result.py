@@ -25,6 +25,7 @@ ONLY_MODE = Readout("only-mode", phrase("Period of the mode"), "s")
 # These cautions describe the run, and do not make it doubtful.
 SAID_IN_THE_VERDICT = ("coupled-in-phase-only", "coupled-opposed-only")
 ENERGY_MOMENTS = 400
+NOTABLY_UNEQUAL = 0.05
 
 
 @dataclass(frozen=True)
@@ -88,7 +89,7 @@ class CoupledResult(Result):
 
     def topics(self) -> tuple[Topic, ...]:
         return (
-            Topic("exchange", say("Where the energy is"), lambda: (self._energy_plot(),), is_unfolded=True),
+            Topic("exchange", say("Where the energy is"), self._energy_blocks, is_unfolded=True),
             Topic("modes", say("The modes"), self._modes_blocks, is_unfolded=True),
         )
 
@@ -139,15 +140,25 @@ class CoupledResult(Result):
         header, *rows = zip(labels, *columns, strict=True)
         return Table(header, tuple(rows))
 
+    def _energy_blocks(self) -> tuple[Block, ...]:
+        ratio = self.swing.sensor_ratio
+        unequal = say(
+            "For the same energy, the second angle reads {share:.0f} % of the first. The sensors, masses or lengths "
+            "differ, and the energies allow for that.",
+            share=100 / ratio,
+        )
+        return (self._energy_plot(), unequal) if abs(math.log(ratio)) > NOTABLY_UNEQUAL else (self._energy_plot(),)
+
     def _energy_plot(self) -> Plot:
         """A small swing's energy goes as its amplitude squared."""
         start_s, end_s = self.swing.samples.time_s[[0, -1]]
         time_s = np.linspace(start_s, end_s, ENERGY_MOMENTS)
-        fitted = np.abs(self.swing.waves(time_s)) ** 2
+        weights = np.array([[1], [self.swing.sensor_ratio**2]])
+        fitted = weights * np.abs(self.swing.waves(time_s)) ** 2
         cycles_s, seen = self.swing.measured_energies()
         percent = 100 / fitted[:, 0].sum()
         curves = [Curve(say("Total"), time_s, percent * fitted.sum(axis=0), "grey", "dashed")]
-        for label, colour, line, points in zip(map(say, LABELS), COLOURS, fitted, seen, strict=True):
+        for label, colour, line, points in zip(map(say, LABELS), COLOURS, fitted, weights * seen, strict=True):
             curves += (
                 Curve(label, time_s, percent * line, colour),
                 Curve("", cycles_s, percent * points, colour, "points"),

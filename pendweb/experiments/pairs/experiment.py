@@ -13,7 +13,7 @@ from pendweb.formats.csv_out import CsvTable
 from pendweb.formats.figures import Readout
 from pendweb.formats.pair_tables import Kind, PairTable, pair_table_in
 from pendweb.formats.tables import Role, Sheet, TableOptions, Unit
-from pendweb.words.language import phrase, say
+from pendweb.words.language import say
 
 
 class PairExperiment(Experiment):
@@ -21,7 +21,6 @@ class PairExperiment(Experiment):
     headline: ClassVar[tuple[Readout, ...]]
     labels: ClassVar[tuple[str, str]]
     taps_needed = 2
-    value_columns = phrase("First angle"), phrase("Second angle")
 
     def read_table(self, sheet: Sheet, options: TableOptions) -> TableReading:
         table = pair_table_in(sheet, self.kind, options)

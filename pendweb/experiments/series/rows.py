@@ -8,19 +8,17 @@ from typing import Literal
 
 from pendweb.analysis.series import LengthLaw, Point, fit_length_law, point_of_run
 from pendweb.analysis.setup import Setup
-from pendweb.analysis.stopwatch import SWINGS_LIMITS, Timing, points_of_timings, timing_scatter
+from pendweb.analysis.stopwatch import Timing, points_of_timings, timing_scatter
 from pendweb.experiments.run import title_of
 from pendweb.formats.notebook import Entry, Summary
 from pendweb.records import Caution
 from pendweb.words.language import number, phrase, say
-from pendweb.words.numbers import NumberRule
 
 Variable = Literal["length", "amplitude", "mass"]
 VARIABLES: tuple[Variable, ...] = ("length", "amplitude", "mass")
 # Values within this share of each other count as the same length, amplitude or mass.
 SAME_SHARE = 0.02
 MOST_NAMED_ROWS = 3
-SWINGS_RULE = NumberRule(None, *SWINGS_LIMITS)
 FIRST_SERIES = phrase("My series")
 
 

@@ -70,7 +70,6 @@ class Simple(Experiment):
     invitation = phrase("Swing anything on a string. Turn on the camera, open a video, or try the sample.")
     live_words = LIVE_WORDS
     fields = FIELDS | SLOW_MOTION
-    value_columns = phrase("Column that swings"), phrase("Its y column, for a position")
     batch_columns = BATCH_COLUMNS
     makes_series = True
     varied = Varied(

@@ -18,7 +18,8 @@ ROLE_WORDS: dict[Role, str] = {
     "uncertainty": r"unc\w*|[ltxy]?err\w*|incert\w*|\w*fehler|unsicherheit|sigma|std\w*|sd|sem|[δσ][ltxyθ]?"
     r"|[du][lt]|d[xy]|delta|±",
     "magnitude": r"abs|absolut\w*|magnitude|betrag|total acceleration",
-    "spin": r"ω\w?|omega|gyr\w*|gy [xyz]|rotation [xyz]|angular (velocity|speed)|veloci\w+ angular|winkelgeschw\w+|w[xyz]"
+    "spin": r"ω\w?|omega|gyr\w*|gy [xyz]|rotation [xyz]|angular (velocity|speed)|veloci\w+ angular"
+    r"|winkelgeschw\w+|w[xyz]"
     r"|(θ|theta|angle) ?(dot|rate)",
     "acceleration": r"acc\w*|acel\w*|\w*beschleunigung|ac? ?[xyz]|g ?f[xyz]|α",
     "velocity": r"vel\w*|speed|vitesse|geschw\w*|[vp][xy]|v|θ[vap]",

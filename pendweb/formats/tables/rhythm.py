@@ -74,13 +74,19 @@ def _around(cycles: float, bins: int = 1) -> slice:
     return slice(max(0, round(cycles * (1 - LINE_WIDTH)) - bins), round(cycles * (1 + LINE_WIDTH)) + bins + 1)
 
 
-def direction_at(axes: Sequence[Rhythm], cycles: float) -> tuple[Floats, float]:
-    """Axes that are out of step trace an oval: its long direction, and its width over its length."""
-    lines = np.array([axis.spectrum[_around(cycles)] for axis in axes])
+def direction_at(axes: Sequence[Rhythm], cycles: float, is_halved: bool) -> tuple[Floats, float]:
+    """Axes that are out of step trace an oval: its long direction, and its width over its length.
+
+    Where the swing is at half that frequency, its direction is square to the string's, which beats at the whole.
+    """
+    lines = np.array([axis.spectrum[_around(cycles / 2 if is_halved else cycles)] for axis in axes])
+    if is_halved:
+        string, _ = direction_at(axes, cycles, is_halved=False)
+        lines = lines - np.outer(string, string @ lines)
     line = lines[:, np.argmax(np.linalg.norm(lines, axis=0))]
     directions, half_axes, _ = np.linalg.svd(np.column_stack([line.real, line.imag]))
     direction = directions[:, 0] * np.sign(directions[np.argmax(np.abs(directions[:, 0])), 0])
-    return direction, float(half_axes[1] / half_axes[0]) if len(half_axes) > 1 and half_axes[0] else 0.0
+    return direction, float(half_axes[1] / half_axes[0]) if half_axes[0] else 0.0
 
 
 def trade_energy(one: Rhythm, other: Rhythm) -> bool:

@@ -35,6 +35,8 @@ SAME_ON_BOTH_SIDES = re.compile(r"(?<![a-z])(height|altura|hohe|hauteur|tension|
 NEAR_ZERO_SHARE = 0.1
 # Without its sign a sine has cusps, and with them an overtone a fifth as high. An angle has no such overtone.
 CUSP_OVERTONE_SHARE = 0.1
+# The overtone of the pull on the string stays below this share, even in a swing of 90°.
+LEAST_PULL_SHARE = 0.15
 # A swing whose oval is wider than this share of its length is not in one plane.
 MOST_OVALNESS = 0.3
 
@@ -54,6 +56,8 @@ def proposed_groups(sheet: Sheet, options: TableOptions) -> list[Group]:
     if options.value_columns:
         return [[*dict.fromkeys(map(sheet.column, options.value_columns[:2]))]]
     moving = _moving(sheet, time_column(sheet, options))
+    if chosen := _best_columns([column for column in moving if column.is_chosen]):
+        return [chosen]
     owners = dict.fromkeys(column.owner for column in moving)
     groups = filter(None, (_best_columns([column for column in moving if column.owner == owner]) for owner in owners))
     return sorted(groups, key=lambda group: (group[0].role not in ("x", "angle", "radius"), -_spread(group)))
@@ -74,7 +78,7 @@ def swing_columns(
         group = slower
     found = SwingColumns(group, None, [], ())
     if len(group) > 1 and not (options.value_columns or _are_positions(group, is_halved)):
-        direction, ovalness = direction_at([rhythms[axis] for axis in group], cycles / 2 if is_halved else cycles)
+        direction, ovalness = direction_at([rhythms[axis] for axis in group], cycles, is_halved)
         values = direction @ np.array([axis.values[times.rows] for axis in group])
         # A gyroscope in known units gets an analysis of its own, which tells of twisting.
         is_oval = ovalness > MOST_OVALNESS and not (group[0].unit and group[0].unit.dimension == "spin")
@@ -154,6 +158,10 @@ def _checked_for_sign(
     """Another column at twice the frequency vouches for this one."""
     group, lead, samples = found.columns, _strongest(found.columns, rhythms), followed.samples
     if any(rhythm.beats_at(2 * followed.peak) for rhythm in rhythms.values()):
+        return found
+    # The string's axis may feel more of the swing than of the pull, if the phone hangs askew.
+    others = [rhythms[axis] for axis in group if axis is not lead and axis.role == "acceleration"]
+    if any(axis.share_at(2 * followed.peak) > LEAST_PULL_SHARE for axis in others):
         return found
     if _is_signed(lead, group):
         falls_to_zero = 0 <= samples.min() <= NEAR_ZERO_SHARE * np.ptp(samples)

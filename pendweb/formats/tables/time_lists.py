@@ -45,7 +45,7 @@ def time_list(sheet: Sheet, clock: Column | None, lead: Column | None, options: 
         except Refusal:  # two levels, but no beat: a tracker that writes one number wherever it lost the bob
             return None
     for column in sorted(sheet.with_role("time", "period", "unknown", "trial"), key=lambda it: it is not clock):
-        is_wanted = not options.time_column or column is clock
+        is_wanted = column is clock or not (options.time_column or (clock and clock.is_chosen))
         moments = _moments(column) if is_wanted else None
         if moments is not None and _unit(column, moments, options):
             others = [other for other in sheet.columns if other.role not in NO_MOTION and other is not column]
@@ -144,6 +144,9 @@ def _counted(
         swings = likely_swings or (0.5 if SAYS_HALF.search(words) else 1)
         cautions += (Caution("table-assumed-half-swings" if swings == 0.5 else "table-assumed-whole-swings"),)
     per_swing = 2 if swings == 0.5 else 1
+    # Where one time is one swing, the gaps show how well the hand timed them.
+    gaps = np.diff(moments)
+    doubt = max(doubt, float(np.median(np.abs(gaps - np.median(gaps)))) if per_swing == 1 else 0)
     signal = counted_passages(times_s.tolist(), per_swing, max(doubt * unit.si_per_unit, FINEST_TIMING_S))
     signal = replace(signal, values=signal.values * per_swing * swings, cautions=sheet.cautions + cautions)
     return TimeList(signal, clock, unit, swings, tuple(column for column in witnesses if column is not clock))

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from pendweb.formats.tables.rhythm import Rhythm
 from pendweb.formats.tables.sheet import Column, Sheet, TableOptions
 from pendweb.formats.tables.units import MICROSECOND, MILLISECOND, NANOSECOND, SECOND, TIME_CODE_FRAMES, Unit
-from pendweb.records import Caution, Floats, Refusal
+from pendweb.records import Caution, Facts, Floats, Refusal
 
 Indices = NDArray[np.intp]
 
@@ -45,6 +45,8 @@ def time_column(sheet: Sheet, options: TableOptions, beside: Column | None = Non
     """The column of times, else of frame numbers. Runs side by side each have their own."""
     if options.time_column:
         return sheet.column(options.time_column)
+    if chosen := [column for column in sheet.with_role("time", "frame") if column.is_chosen]:
+        return chosen[0]
     times, frames = sheet.with_role("time"), sheet.with_role("frame")
     rising = [column for column in sheet.with_role("unknown") if _rises(column.values)]
     rising.sort(key=lambda column: _counts(column.values))
@@ -111,10 +113,11 @@ def _unit(column: Column, times: Floats, rows: Indices, sheet: Sheet) -> tuple[U
         raise Refusal("table-no-time")
     units = [unit for unit in ([stated] if stated else BARE_UNITS) if _within(step * unit.si_per_unit, STEP_RANGE_S)]
     if stated and units:
-        facts = {"column": column.label, "rate": 1 / stated.si_per_unit}
+        facts: Facts = {"column": column.label, "rate": 1 / stated.si_per_unit}
         return stated, (Caution("table-assumed-frame-rate", facts),) if stated.symbol == TIME_CODE_FRAMES else ()
     others = [other for other in sheet.columns if other.role not in ("time", "frame") and other is not column]
     rhythms = [Rhythm(times, other.values[rows]) for other in others[:MOST_COMPARED] if units]
+    rhythms = [rhythm for rhythm in rhythms if rhythm.peak < 0.8 * len(rhythm.heights)]  # else it only flickers
     rhythm = max(rhythms, key=lambda rhythm: rhythm.purity, default=None)
     for unit in units:
         period_s = _period_s(rhythm, span * unit.si_per_unit) if rhythm and rhythm.purity else math.nan

@@ -1,27 +1,45 @@
 """A run's table: how it was read, a look at it, and the user's corrections, also after the run is opened again."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from pendweb.experiments.experiment import Experiment
 from pendweb.experiments.run import Run
-from pendweb.experiments.tables import RATE_RULE, TableReading, about_the_sheet
+from pendweb.experiments.tables import RATE_RULE, SWINGS_RULE, TableReading, Uses
 from pendweb.formats.notebook import TableChoices
 from pendweb.formats.notebook.samples import LARGEST_KEPT_TABLE_BYTES
-from pendweb.formats.tables import Sheet, TableOptions
-from pendweb.formats.tables.units import unit_named
+from pendweb.formats.tables import Role, Sheet, TableOptions
 from pendweb.lab.events import Edited, Handlers, Pressed
 from pendweb.lab.measure.acquisition import Acquisition
-from pendweb.lab.table_corrections import CorrectedTable, Options, automatic, column_options, preview
-from pendweb.lab.view import Button, Part, Sentences, Shown, Text, View
-from pendweb.words.language import say
+from pendweb.lab.table_corrections import BUTTONS, Choices, CorrectedTable
+from pendweb.lab.view import Button, Part, Sentences, Shown, View
+from pendweb.records import Caution, Refusal
+from pendweb.words.language import phrase, say
 
-VALUE_CHOICES = ("table-value", "table-second-value")
-RULES = {"table-rate": RATE_RULE}
+ROLES: Mapping[Role, str] = {
+    "time": phrase("Time"),
+    "frame": phrase("Frame number"),
+    "angle": phrase("Angle"),
+    "x": phrase("Position, x"),
+    "y": phrase("Position, y"),
+    "z": phrase("Position, z"),
+    "radius": phrase("Distance from the pivot"),
+    "spin": phrase("Rate of turning"),
+    "acceleration": phrase("Acceleration"),
+    "position": phrase("Other sideways reading"),
+    "unknown": phrase("Other reading"),
+    "period": phrase("Period"),
+    "trial": phrase("Number of the trial"),
+}
+RULES = {"table-rate": RATE_RULE, "table-swings": SWINGS_RULE}
+CLOCKS, NO_SWING = {"time", "frame"}, {"time", "frame", "period", "trial", "ignored"}
+# Columns that show one swing together, and those of which a sensor has several.
+PARTNERS, AXES = ({"x", "y", "z"}, {"radius", "angle"}), {"spin", "acceleration"}
+UNSURE_ANGLES = {"table-angle-unit", "table-not-radians", "table-angle-counts", "table-assumed-degrees"}
+UNSURE_ANGLES |= {"table-assumed-radians", "pair-assumed-radians", "pair-assumed-degrees"}
 
 
 class RecordingTable(CorrectedTable[TableReading]):
-    prefix = "table-"
-    column_choices = ("table-time", "table-time-unit", "table-unit", *VALUE_CHOICES)
+    roles = ROLES
     rules = RULES
 
     def __init__(self, experiment: Experiment, name: str, data: bytes, choices: Mapping[str, str]) -> None:
@@ -29,36 +47,53 @@ class RecordingTable(CorrectedTable[TableReading]):
         super().__init__(name, data, choices)
 
     def view(self) -> View:
-        if (sheet := self._sheet) is None:
-            return self._selects({})
-        columns = column_options(sheet)
-        options: dict[str, Options | None] = {"table-time": (automatic(), *columns), "table-time-unit": None}
-        options["table-value"] = automatic(), *columns
-        if self._chosen["table-value"]:
-            options["table-second-value"] = ("", say("None")), *columns
-        if True:
-            options["table-unit"] = None
-        first, second = self._experiment.value_columns
-        return {
-            **self._selects(options),
-            **self._form.view(),
-            "table-value-label": Text(say(first)),
-            "table-second-value-label": Text(say(second)),
-            "table-summary": Sentences(self.found.sentences if self.found else about_the_sheet(sheet)),
-            "table-preview": preview(sheet),
-        }
+        """A list of times has no rate, and only a list has swings between its rows."""
+        is_a_list = self.found.is_a_list if self.found else "swings" in self.choices
+        needless = "table-rate" if is_a_list else "table-swings"
+        return {name: part for name, part in super().view().items() if name != needless}
 
     def _find(self, sheet: Sheet) -> TableReading:
-        chosen = self._chosen
-        values = [chosen[name] for name in VALUE_CHOICES] if chosen["table-value"] else []
+        piece = self.choices.get("piece", "")
         options = TableOptions(
-            time_column=chosen["table-time"] or None,
-            time_unit=unit_named(chosen["table-time-unit"]),
+            time_unit=self._chosen_unit(sheet, "time"),
             rate_hz=self._form.get("table-rate"),
-            value_columns=tuple(filter(None, values)),
-            value_unit=unit_named(chosen["table-unit"]),
+            value_unit=self._chosen_unit(sheet, "angle"),
+            piece=int(piece) if piece.isdecimal() else None,
+            swings=self._form.get("table-swings"),
         )
         return self._experiment.read_table(sheet, options)
+
+    def _uses(self, found: TableReading) -> Uses:
+        return found.uses
+
+    def _sentences(self, found: TableReading, sheet: Sheet) -> tuple[str, ...]:
+        return found.sentences
+
+    def _cautions(self, found: TableReading) -> tuple[Caution, ...]:
+        return tuple(caution for trial in Run(recording=found.recording).trials for caution in trial.cautions)
+
+    def _completes(self, role: str, other: str) -> bool:
+        if role == other:
+            return role in AXES or (self._experiment.taps_needed > 1 and role in ("angle", "x", "y"))
+        return any({role, other} <= partners for partners in PARTNERS)
+
+    def _displaces(self, role: str, other: str) -> bool:
+        return {role, other} <= CLOCKS or not ({role, other} & NO_SWING or self._completes(role, other))
+
+    def _alternatives(self, problems: Mapping[str, Caution | Refusal], sheet: Sheet) -> Iterator[tuple[str, Choices]]:
+        uses, rivals = (self.found.uses, self.found.rivals) if self.found else ({}, ())
+        yield from (self._instead(rival, sheet) for rival in rivals)
+        if problems.keys() & UNSURE_ANGLES:
+            angles = [str(place) for place, (role, _) in uses.items() if role == "angle"]
+            for symbol, words in (("deg", say("They are degrees")), ("rad", say("They are radians"))):
+                yield words, {name: text for angle in angles for name, text in self._with_unit(angle, symbol).items()}
+        if problems.keys() & {"table-assumed-half-swings", "table-assumed-whole-swings"}:
+            yield say("Two times in each swing"), self.choices | {"swings": "0.5"}
+            yield say("One time in each swing"), self.choices | {"swings": "1"}
+        if restarts := problems.get("table-time-restarts"):
+            for piece in range(1, int(restarts.facts["pieces"]) + 1):
+                if piece != restarts.facts["piece"]:
+                    yield say("Use piece {number}", number=piece), self.choices | {"piece": str(piece)}
 
 
 class TableImport:
@@ -68,6 +103,7 @@ class TableImport:
         self._read_for: tuple[str, TableChoices | None] = "", None
         self._is_unfolded = False
         handlers.on(Edited, self._correct, *RecordingTable.controls())
+        handlers.on(Pressed, self._correct, *BUTTONS)
         handlers.on(Pressed, self._unfold, "table-correct")
 
     def forget(self) -> None:
@@ -113,9 +149,9 @@ class TableImport:
     def _unfold(self, _: Pressed) -> None:
         self._is_unfolded = True
 
-    def _correct(self, event: Edited) -> None:
+    def _correct(self, event: Edited | Pressed) -> None:
         acquisition, table = self._acquisition, self._table
-        if table is None or acquisition.is_recording or not table.correct(event.control, event.text):
+        if table is None or acquisition.is_recording or not table.correct(event):
             return
         if table.found:
             acquisition.keep_corrected(

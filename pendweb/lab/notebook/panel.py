@@ -30,6 +30,7 @@ from pendweb.lab.notebook.series import SeriesView
 from pendweb.lab.notebook.series_import import SeriesImport
 from pendweb.lab.notebook.transfer import take_in, with_known_cautions
 from pendweb.lab.store import ExportRequested, RunOpened, Store, known_kind
+from pendweb.lab.table_corrections import BUTTONS
 from pendweb.lab.view import Button, Part, Rows, Shown, Text, View
 from pendweb.records import Refusal
 from pendweb.words import explain
@@ -73,6 +74,7 @@ class NotebookPanel:
         on(ExportRequested, lambda event: self._export(event.now_s))
         on(FilePicked, lambda event: store.when_listed(partial(self._import, event.name, event.data)), "import")
         on(Edited, self._correct_import, *SeriesImport.controls())
+        on(Pressed, self._correct_import, *BUTTONS)
         on(Pressed, self._end_import, "import-accept", "import-cancel")
 
     @property
@@ -192,9 +194,9 @@ class NotebookPanel:
             news += " " + say("Edited in both places, and marked below: {count}.", count=counts["conflict"])
         self._tell(news, "warning" if counts["conflict"] else "done")
 
-    def _correct_import(self, event: Edited) -> None:
+    def _correct_import(self, event: Edited | Pressed) -> None:
         if self._imports:
-            self._imports[0].correct(event.control, event.text)
+            self._imports[0].correct(event)
 
     def _end_import(self, event: Pressed) -> None:
         table = self._imports.pop(0) if self._imports else None

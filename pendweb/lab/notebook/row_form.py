@@ -6,8 +6,9 @@ from dataclasses import replace
 from pendweb.analysis.stopwatch import TIME_LIMITS_S, Timing
 from pendweb.experiments.run import title_of
 from pendweb.experiments.series.importing import LONGEST_TEXT
-from pendweb.experiments.series.rows import SWINGS_RULE, series_name
+from pendweb.experiments.series.rows import series_name
 from pendweb.experiments.series.table import AMPLITUDE, BUILT_IN, MASS, new_row
+from pendweb.experiments.tables import SWINGS_RULE
 from pendweb.formats.notebook import Entry
 from pendweb.formats.notebook.series import LARGEST_VALUE, Cell, OwnColumn
 from pendweb.lab.events import Edited, Handlers, Pressed, Toggled

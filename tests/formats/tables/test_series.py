@@ -161,3 +161,42 @@ def test_bare_amplitudes_are_degrees_unless_they_are_small_and_then_a_warning_sa
 def test_a_recording_is_not_taken_for_a_series():
     with pytest.raises(Refusal, match="series-is-a-recording"):
         read(text("t,x,y", T, M, M))
+
+
+HAND = np.array([0.004, -0.006, 0.002, 0.005, -0.003])
+
+
+@pytest.mark.parametrize(
+    ("table", "warnings"),
+    [
+        *((text(f"L (m),{name} (s),T_exp (s)", M, 0.98 * T, T), []) for name in ("T_teo", "T_th", "Tth", "T théo")),
+        (text("Thread l (cm),r (cm),L = l + r (cm),T (s)", CM - 1.2, 1.2 * ONES, CM, T), []),
+        (text("L (cm),Length to the hook (cm),T (s)", CM, CM - 2, T), ["series-several-lengths"]),
+        (text("L (cm),Start (s),End (s),Swings", CM, 0.4 + HAND, 0.4 + HAND + 20 * T, 20 * ONES), []),
+        (text("L (cm),t1 (s),t2 (s),Swings", CM, [5, 61, 130, 170, 255], [5, 61, 130, 170, 255] + 9 * T, 9 * ONES), []),
+        (text("L (cm),T 1 (s),T 2 (s),T 3 (s)", CM, 0.9 * T, T + HAND, T - HAND), ["series-trials-differ"]),
+        (
+            text(
+                "Periods\nTrial," + ",".join(f"{cm:.0f} cm" for cm in CM), [1, 2], *np.transpose([T + HAND, T - HAND])
+            ),
+            [],
+        ),
+        (text(",".join(f"L = {m:.1f} m" for m in M), *np.transpose([T + HAND, T - HAND])), []),
+        (text("L (m),T (s)", [0.1, *M], ["NaN", *T]), ["series-rows-skipped"]),
+    ],
+)
+def test_the_measured_times_and_the_whole_length_are_found_and_any_choice_is_told(table, warnings):
+    reading = read(table)
+    assert [timing.length_m for timing in reading.timings] == approx(M, rel=1e-5)
+    assert [timing.period_s for timing in reading.timings] == approx(T, rel=1e-5)
+    assert codes(reading) == warnings
+
+
+def test_of_two_columns_that_differ_the_one_with_the_textbooks_g_is_not_the_measured_one():
+    reading = read(text("L (m),Ta (s),Tm (s)", M, T, 1.02 * T + HAND))
+    assert ([column.label for column in reading.time_columns], codes(reading)) == (["Tm (s)"], ["series-trials-differ"])
+
+
+def test_an_x_with_both_signs_is_an_amplitude():
+    reading = read("x y dx dy\n1.4 1.46 0.04 0.03\n-1.4 1.46 0.04 0.03\n0.2 1.3 0.04 0.03\n-0.2 1.3 0.04 0.03\n")
+    assert [(timing.amplitude_rad, timing.length_m) for timing in reading.timings[1:3]] == [(1.4, None), (0.2, None)]

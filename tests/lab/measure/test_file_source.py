@@ -157,13 +157,16 @@ def test_series_tables_go_to_the_notebook_one_after_the_other():
 
 
 def test_a_reopened_table_says_how_it_was_read_and_can_be_corrected():
-    first = Rig().open(swing_table(2.0)).type("table-unit", "rad").type("table-unit", "deg")
+    first = Rig().open(swing_table(2.0)).type("table-unit", "rad", "2").type("table-unit", "deg", "2")
     rig = Rig(first.tab.device.reload(first.tab))
     rig.notebook.press("run-open", rig.entries()[0].id)
-    assert (rig["table-summary"], rig["table-unit"].chosen) == (first["table-summary"], "deg")
-    assert rig.type("table-time-unit", "min")["period"].value == approx(120, rel=1e-4)
+    assert (rig["table-summary"], rig["table-columns"].views["2"]["table-unit"].chosen) == (
+        first["table-summary"],
+        "deg",
+    )
+    assert rig.type("table-unit", "min", "1")["period"].value == approx(120, rel=1e-4)
     assert len(rig.entries()) == 1
-    assert (rig.press("undo")["period"], rig["table-time-unit"].chosen) == (first["period"], "")
+    assert (rig.press("undo")["period"], rig["table-columns"].views["1"]["table-unit"].chosen) == (first["period"], "")
 
 
 def test_a_stored_run_opens_with_its_result_and_is_not_saved_again():

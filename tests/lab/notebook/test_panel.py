@@ -228,8 +228,8 @@ def test_one_file_measured_on_two_devices_is_one_run():
 
 def test_two_recordings_of_one_run_are_both_kept_and_count_once(two_devices):
     first, second, _ = two_devices
-    first.measure.type("table-time-unit", "min")
-    second.measure.type("table-unit", "rad")
+    first.measure.type("table-unit", "min", "1")
+    second.measure.type("table-unit", "rad", "2")
     for _ in range(2):
         assert sorted(entry.left_out for entry in transfer(first, second).tab.store.entries.values()) == [False, True]
 

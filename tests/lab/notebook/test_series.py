@@ -178,14 +178,14 @@ def test_a_table_is_stored_only_once_its_question_is_answered(notebook, heading)
     table = heading + "".join(f"{cm},{5 * period_s(cm):.4f}\n" for cm in LENGTHS_CM)
     notebook.pick("import", "lab.csv", table.encode())
     assert (notebook["import-accept"].enabled, "5 would fit" in notebook["import-warnings"].texts[0]) == (False, True)
-    assert notebook.type("import-swings", "5").tab.device.records == {}
+    assert notebook.type("table-swings", "5").tab.device.records == {}
     assert notebook.press("import-accept")["series-g"].value == approx(G_M_S2, rel=1e-4)
     assert notebook["series-choice"].chosen == "lab.csv"
 
 
 def test_the_columns_of_a_table_can_be_chosen(notebook):
     table = "L (cm);to the middle;T (s)\n" + "".join(f"{cm - 2};{cm};{period_s(cm):.5f}\n" for cm in LENGTHS_CM)
-    notebook.pick("import", "lab.csv", table.encode()).type("import-length", "2").press("import-accept")
+    notebook.pick("import", "lab.csv", table.encode()).type("table-role", "length", "2").press("import-accept")
     assert notebook["series-g"].value == approx(G_M_S2, rel=1e-4)
 
 

@@ -71,7 +71,7 @@ def series_columns(sheet: Sheet, options: TableOptions) -> SeriesColumns:
     errors = [column for column in columns if column.role == "uncertainty"]
     free = [column for column in columns if column.role != "uncertainty" and column.heading.name != LEFT_OUT]
     whole = [column for column in free if _is_whole_length(column, free)]
-    free.sort(key=lambda column: column not in whole)
+    free.sort(key=lambda column: (not column.is_chosen, column not in whole))
     # An x that is not named as a length is an angle if it has both signs, or if the user varied the amplitude.
     x_is_angle = options.varies_amplitude or any(
         np.nanmin(column.values) < 0 < np.nanmax(column.values) for column in sheet.with_role("x")
@@ -90,7 +90,7 @@ def series_columns(sheet: Sheet, options: TableOptions) -> SeriesColumns:
         take(("mass",), "mass"),
     )
     amplitude, swings = take(("amplitude", "angle", *["x"] * x_is_angle), "angle"), take(("swings",), "count")
-    is_sure = length is None or chosen_length or length.number in (column.number for column in whole[:1])
+    is_sure = length is None or chosen_length or length.is_chosen or any(length.number == it.number for it in whole)
     others = () if is_sure or length is None else tuple(other for other in free if _could_replace(other, length))
     free = [column for column in free if _dimension(column) in ("time", "") and column.role not in ("length", "mass")]
     offered = [chosen_time] if chosen_time else [column for column in sheet.columns if column.role != "ignored"]
@@ -98,7 +98,9 @@ def series_columns(sheet: Sheet, options: TableOptions) -> SeriesColumns:
     if not (length or mass or amplitude) and (length := _unnamed_length(free, has_times=bool(chosen_time or periods))):
         free.remove(length)
         length, amplitude = (None, length) if options.varies_amplitude else (length, None)
-    free = [chosen_time] if chosen_time else free
+    picked = [column for column in free if column.is_chosen and column.role in ("time", "period")]
+    starts = [column for column in free if column.role == "start"]
+    free = [chosen_time] if chosen_time else starts + (picked or [column for column in free if column not in starts])
     is_worked_back = bool(periods) and (bool(chosen_time) or not any(map(_is_named, free)))
     free = periods if is_worked_back else free
     if not free or not (length or mass or amplitude):
