@@ -35,13 +35,16 @@ class Rhythm:
         self.heights = np.abs(self.spectrum)
         self._drift_power = float(np.sum(self.heights[:FEWEST_CYCLES] ** 2))
         self.heights[:FEWEST_CYCLES] = 0
-        self.peak = int(np.argmax(self.heights))
+        self._top = int(np.argmax(self.heights))
+        # Under a Hann window, a line's two neighbours tell where between the bins it lies.
+        below, top, above = np.append(self.heights, 0)[np.array([self._top - 1, self._top, self._top + 1])].tolist()
+        self.peak: float = self._top + (2 * (above - below) / (below + 2 * top + above) if top else 0)
 
     @cached_property
     def purity(self) -> float:
         """The share of the variance in the strongest line; none if that is no clear line."""
-        is_drift = self.peak == FEWEST_CYCLES and self.heights[self.peak] < abs(self.spectrum[FEWEST_CYCLES - 1])
-        if is_drift or self.heights[self.peak] <= LEAST_PROMINENCE * np.median(self.heights):
+        is_drift = self._top == FEWEST_CYCLES and self.heights[self._top] < abs(self.spectrum[FEWEST_CYCLES - 1])
+        if is_drift or self.heights[self._top] <= LEAST_PROMINENCE * np.median(self.heights):
             return 0
         power = self.heights**2
         return float(power[_around(self.peak, 2)].sum() / (power.sum() + self._drift_power))
@@ -51,8 +54,7 @@ class Rhythm:
         return self.purity > LEAST_PURITY
 
     def beats_at(self, cycles: float) -> bool:
-        near = _around(cycles)
-        return self.purity > 0 and near.start <= self.peak < near.stop
+        return self.purity > 0 and abs(self.peak - cycles) < 0.5 + LINE_WIDTH * cycles
 
     def share_at(self, cycles: float) -> float:
         """The height of a clear line near this frequency, beside the strongest one; else zero."""
@@ -60,8 +62,10 @@ class Rhythm:
         if near.start < FEWEST_CYCLES or near.start >= len(self.heights):
             return 0
         height, floor = self.heights[near].max(), np.median(self.heights[round(cycles / 2) : round(2 * cycles)])
-        is_clear = height > max(LEAST_PROMINENCE * floor, FAINTEST_SHARE * self.heights[self.peak])
-        return float(height / self.heights[self.peak]) if is_clear else 0
+        floor = max(floor, np.median(self.heights))
+        is_clear = height > max(LEAST_PROMINENCE * floor, FAINTEST_SHARE * self.heights[self._top])
+        is_a_skirt = self.heights[near.start - 1 : near.stop + 1].max() > height  # of a line further off
+        return float(height / self.heights[self._top]) if is_clear and not is_a_skirt else 0
 
     def wave(self) -> Complexes:
         """The analytic signal of the band around the strongest line: its size is the envelope."""
@@ -80,7 +84,7 @@ def direction_at(axes: Sequence[Rhythm], cycles: float, is_halved: bool) -> tupl
     Where the swing is at half that frequency, its direction is square to the string's, which beats at the whole.
     """
     lines = np.array([axis.spectrum[_around(cycles / 2 if is_halved else cycles)] for axis in axes])
-    if is_halved:
+    if is_halved and max(axes, key=lambda axis: axis.heights.max()).beats_at(cycles):
         string, _ = direction_at(axes, cycles, is_halved=False)
         lines = lines - np.outer(string, string @ lines)
     line = lines[:, np.argmax(np.linalg.norm(lines, axis=0))]

@@ -76,6 +76,8 @@ def swing_columns(
     slower = _slower_group(group, rhythms)
     if is_halved := bool(slower) and (slower == group or not is_given):
         group = slower
+    if len(group) == 2 and group[0].role == "unknown" and not is_given:  # of two bare positions, x moves more
+        group = sorted(group, key=lambda column: column is not _strongest(group, rhythms))
     found = SwingColumns(group, None, [], ())
     if len(group) > 1 and not (options.value_columns or _are_positions(group, is_halved)):
         direction, ovalness = direction_at([rhythms[axis] for axis in group], cycles, is_halved)
@@ -84,7 +86,7 @@ def swing_columns(
         is_oval = ovalness > MOST_OVALNESS and not (group[0].unit and group[0].unit.dimension == "spin")
         found = SwingColumns(group, values, [], (Caution("table-not-in-a-plane"),) if is_oval else ())
     followed = rhythms[_strongest(group, rhythms)] if found.values is None else Rhythm(times.time_s, found.values)
-    if slower and followed.beats_at(cycles):
+    if slower and not followed.beats_at(cycles / 2):
         found = _doubted(found, _strongest(group, rhythms))
     elif not is_halved:
         found = _checked_for_sign(found, followed, rhythms, times, is_given)

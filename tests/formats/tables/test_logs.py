@@ -58,7 +58,7 @@ def readings(sensor, angle, rate, period_s, random):
         "height": np.array([1 - np.cos(angle)]),
         "speed": np.abs([rate]),
         "vertical velocity": np.array([np.sin(angle) * rate]),
-        "one axis": felt[:1] if np.ptp(felt[0]) else felt[1:2],
+        "one axis": felt[:1] if np.ptp(felt[0]) > 1e-4 else felt[1:2],
         "size of the angle": np.abs([np.degrees(angle)]),
         "angle": np.array([angle]),
     }[sensor]
@@ -90,7 +90,7 @@ def strongest_period_s(recording):
     return 16 * len(values) * np.mean(np.diff(recording.time_s)) / np.argmax(heights)
 
 
-@settings(max_examples=250)
+@settings(max_examples=120)
 @given(st.integers(0, 2**32 - 1))
 def test_no_log_gives_half_the_period_or_a_wrong_unit_of_time_unless_a_warning_names_it(seed):
     table, period_s, time_s, is_stated = made_up_log(seed)

@@ -141,7 +141,7 @@ def _as_durations(times: list[Column], length: Column | None) -> tuple[list[Colu
         if not np.nanmin(duration.values, initial=math.inf) > 0:
             continue
         is_named = start.role == "start" or (STARTS.search(simplified(start.heading.name)) and not start.is_chosen)
-        is_bare = start.heading.text and not (start.is_chosen or _agree(start, end) or start.role == "period")
+        is_bare = start.heading.text and not (start.is_chosen or start.role == "period")
         follows = (
             length and is_bare and 3 * _misfit(duration, length) < min(_misfit(start, length), _misfit(end, length))
         )
