@@ -58,7 +58,7 @@ def readings(sensor, angle, rate, period_s, random):
         "height": np.array([1 - np.cos(angle)]),
         "speed": np.abs([rate]),
         "vertical velocity": np.array([np.sin(angle) * rate]),
-        "one axis": felt[:1] if np.ptp(felt[0]) > 1e-4 else felt[1:2],
+        "one axis": felt[np.ptp(felt, axis=1) > 1e-4][:1],
         "size of the angle": np.abs([np.degrees(angle)]),
         "angle": np.array([angle]),
     }[sensor]

@@ -197,6 +197,9 @@ def test_of_two_columns_that_differ_the_one_with_the_textbooks_g_is_not_the_meas
     assert ([column.label for column in reading.time_columns], codes(reading)) == (["Tm (s)"], ["series-trials-differ"])
 
 
-def test_an_x_with_both_signs_is_an_amplitude():
-    reading = read("x y dx dy\n1.4 1.46 0.04 0.03\n-1.4 1.46 0.04 0.03\n0.2 1.3 0.04 0.03\n-0.2 1.3 0.04 0.03\n")
+def test_a_bare_x_is_the_amplitude_if_that_was_varied():
+    reading = read(
+        "x y dx dy\n1.4 1.46 0.04 0.03\n-1.4 1.46 0.04 0.03\n0.2 1.3 0.04 0.03\n-0.2 1.3 0.04 0.03\n",
+        varies_amplitude=True,
+    )
     assert [(timing.amplitude_rad, timing.length_m) for timing in reading.timings[1:3]] == [(1.4, None), (0.2, None)]

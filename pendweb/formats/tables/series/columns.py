@@ -72,10 +72,7 @@ def series_columns(sheet: Sheet, options: TableOptions) -> SeriesColumns:
     free = [column for column in columns if column.role != "uncertainty" and column.heading.name != LEFT_OUT]
     whole = [column for column in free if _is_whole_length(column, free)]
     free.sort(key=lambda column: (not column.is_chosen, column not in whole))
-    # An x that is not named as a length is an angle if it has both signs, or if the user varied the amplitude.
-    x_is_angle = options.varies_amplitude or any(
-        np.nanmin(column.values) < 0 < np.nanmax(column.values) for column in sheet.with_role("x")
-    )
+    x_is_angle = options.varies_amplitude
 
     def take(roles: tuple[str, ...], dimension: str) -> Column | None:
         fitting = [column for column in free if _dimension(column) in (dimension, "")]
