@@ -51,8 +51,11 @@ def test_a_spring_in_any_direction_gives_its_period_damping_and_k_and_nothing_of
 
 
 def test_dry_friction_is_named_and_leaves_k_alone():
-    found = result_of(bouncing(80 - 3 * TIME_S), bob_mass_kg=MASS_KG).measurement()
-    assert (found.friction, found.spring_constant_n_m.value) == ("dry", approx(K_N_M, rel=2e-4))
+    """Each half swing is half a cosine, about a centre that the friction shifts back toward its start."""
+    half, shift_px, still = np.floor(2 * TIME_S / PERIOD_S), 0.6, bouncing(0 * TIME_S)
+    y_px = (80 - (2 * half + 1) * shift_px) * np.cos(math.tau * TIME_S / PERIOD_S) + shift_px * (-1) ** half
+    found = result_of(replace(still, y_px=still.y_px + y_px), bob_mass_kg=MASS_KG).measurement()
+    assert (found.friction, found.spring_constant_n_m.value) == ("dry", approx(K_N_M, rel=3e-5))
 
 
 def test_a_third_of_the_springs_mass_counts_and_a_heavy_spring_is_warned_of():
@@ -97,7 +100,7 @@ def test_the_report_speaks_of_no_angle_and_no_length(tmp_path):
 
 
 def test_the_terminal_hints_at_a_spring_and_gives_k_only_for_one_of_known_mass(tmp_path, capsys):
-    (path := tmp_path / "a.csv").write_bytes(track_table(bouncing())[1])
+    (path := tmp_path / "a.csv").write_bytes(track_table(bouncing(heading_deg=40))[1])
 
     def printed(*options):
         assert main(["measure", str(path), "--json", *options]) == 0
@@ -122,7 +125,7 @@ def test_impossible_arguments_are_refused(arguments, code):
 
 
 def test_one_tap_makes_a_straight_path_a_springs_run_and_undo_takes_it_back():
-    rig = Rig().type("length", "30").open(track_table(bouncing()))
+    rig = Rig().type("length", "30").open(track_table(bouncing(heading_deg=40)))
     assert rig["use-likelier-kind"].text == "Measure it as: Mass on a spring"
     rig.press("use-likelier-kind").type("mass", "250")
     assert rig["spring-constant"].value == approx(K_N_M, rel=1e-4)
