@@ -23,6 +23,9 @@ export class Viewer {
     for (const button of section.querySelectorAll("[data-zoom]")) {
       button.addEventListener("click", () => this.zoomOnTheAim(Number(button.dataset.zoom)));
     }
+    // The section takes the place of the whole panel, whose button may have been far down.
+    new MutationObserver(() => scrollTo(0, 0)).observe(section, { attributeFilter: ["hidden"] });
+    scrollTo(0, 0);
     this.followGestures();
     linkPlot(section.querySelector(".plot"), stage.querySelector(".badge"), section.querySelector("[type=range]"));
   }

@@ -15,6 +15,7 @@ def test_a_finger_marks_the_bob_in_a_turned_and_zoomed_frame(browser, site_url, 
         driver.control(page, "mark-time").fill("0")
         page.get_by_role("button", name="One frame on").tap()
         expect(driver.part(page, "mark-clock")).to_have_text(f"{1 / RATE_HZ:.3f} s")
+        expect(driver.control(page, "mark-picture")).to_be_in_viewport(ratio=1)
         page.get_by_role("button", name="Rotate").tap()
         page.locator(".transport").get_by_role("button", name="Zoom out").tap()
         expect(driver.part(page, "mark-stage")).to_have_attribute("data-state", "1")
