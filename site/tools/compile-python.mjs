@@ -4,11 +4,21 @@ import { pathToFileURL } from "node:url";
 
 const [nodeModules, sources, bytecode] = process.argv.slice(2);
 const { loadPyodide } = await import(pathToFileURL(`${nodeModules}/pyodide/pyodide.mjs`));
-const python = await loadPyodide({ env: { PYTHONHASHSEED: "0" } });
+// Tracebacks keep their lines but not their columns, which compress badly.
+const python = await loadPyodide({ env: { PYTHONHASHSEED: "0", PYTHONNODEBUGRANGES: "1" } });
 
 python.FS.writeFile("/sources.zip", readFileSync(sources));
 python.runPython(`
-import importlib.util, marshal, zipfile
+import ast, importlib.util, marshal, zipfile
+
+def without_signatures(tree):
+    """Only mypy reads the types of our functions, and each would be compiled to a function of its own."""
+    for node in ast.walk(tree):
+        if isinstance(node, ast.arg):
+            node.annotation = None
+        elif isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
+            node.returns = None
+    return tree
 
 HEADER = importlib.util.MAGIC_NUMBER + bytes(12)
 with zipfile.ZipFile("/sources.zip") as sources, zipfile.ZipFile("/bytecode.zip", "w") as bytecode:
@@ -17,7 +27,8 @@ with zipfile.ZipFile("/sources.zip") as sources, zipfile.ZipFile("/bytecode.zip"
         if name.endswith(".py"):
             # Pyodide and SciPy build docstrings from other docstrings as they load, so theirs are kept.
             level = 1 if name.startswith(("pyodide/", "_pyodide/", "scipy/")) else 2
-            name, data = name + "c", HEADER + marshal.dumps(compile(data, name, "exec", optimize=level))
+            source = without_signatures(ast.parse(data)) if name.startswith("pendweb/") else data
+            name, data = name + "c", HEADER + marshal.dumps(compile(source, name, "exec", optimize=level))
         bytecode.writestr(name, data)
 `);
 writeFileSync(bytecode, python.FS.readFile("/bytecode.zip"));
