@@ -72,10 +72,8 @@ def serve() -> None:
 def answer(message_json: str, data: Any) -> Awaitable[None] | None:
     """At once, unless something must be downloaded first. A task for every frame would cost time and memory."""
     message = json.loads(message_json)
-    if _needs_opencv(message["panel"]) or _needs_odeint(message) or _needs_table_readers(message):
+    if _needs_opencv(message["panel"]) or _needs_odeint(message) or _missing_packs(message):
         return asyncio.ensure_future(_load_and_reply(message, data))
-    if _needs_later_modules(message):
-        return asyncio.ensure_future(_complete_and_reply(message, data))
     _reply(message, data)
     return None
 
@@ -90,10 +88,9 @@ def _needs_later_modules(message: Message) -> bool:
     return is_wanted and importlib.util.find_spec("pendweb.analysis.gyroscope") is None
 
 
-async def _complete_and_reply(message: Message, data: Any) -> None:
-    await host.requirePack("later")
-    sys.path_importer_cache.clear()
-    _reply(message, data)
+def _missing_packs(message: Message) -> list[str]:
+    is_missing = {"later": _needs_later_modules(message), "tables": _needs_table_readers(message)}
+    return [name for name in is_missing if is_missing[name]]
 
 
 def _needs_opencv(panel: str) -> bool:
@@ -115,8 +112,8 @@ def _needs_table_readers(message: Message) -> bool:
 
 
 async def _load_and_reply(message: Message, data: Any) -> None:
-    if _needs_table_readers(message):
-        await host.requirePack("tables")
+    for name in _missing_packs(message):
+        await host.requirePack(name)
         sys.path_importer_cache.clear()  # `invalidate_caches` needs a module that the packs leave out
     if _needs_opencv(message["panel"]):
         from pendweb.web import opencv
