@@ -76,28 +76,34 @@ class BackgroundSubtractor:
         """How far each pixel is from the background, and the least change that is more than noise."""
         change = blurred(colour_distance(picture, self._planes), 3)
         threshold = max(LEAST_CONTRAST, NOISE_MARGIN * quantile(change[::8, ::8], 0.5))
-        return change - self._slip, threshold
+        change -= self._slip
+        return change, threshold
 
     def blobs(self, picture: Planes, time_s: float) -> list[Blob]:
         """The most salient first."""
         change, threshold = self.change(picture)
-        if change.max() < threshold:
+        rows, columns = (np.flatnonzero(change.max(axis=axis) > threshold) for axis in (1, 0))
+        if not len(rows):
             return []
-        levels = np.clip(change, 0, 255).astype(np.uint8)
+        # Before a still room, all that changes is in a small part of the picture.
+        box = Box(int(columns[0]), int(rows[0]), int(columns[-1]) + 1, int(rows[-1]) + 1)
+        change = np.ascontiguousarray(box.of(change))
+        levels = np.minimum(np.maximum(change, 0), 255).astype(np.uint8)
         mask = (change > threshold) & (levels > np.float32(SHARE_OF_PEAK) * cv2.dilate(levels, NEARBY))
-        return _blobs_in(mask.view(np.uint8), change, picture, time_s)
+        return _blobs_in(mask.view(np.uint8), change, picture, box, time_s)
 
 
-def _blobs_in(mask: Pixels, change: Plane, picture: Planes, time_s: float) -> list[Blob]:
+def _blobs_in(mask: Pixels, change: Plane, picture: Planes, box: Box, time_s: float) -> list[Blob]:
     """Connected components, each with its centroid and size from its image moments."""
     _, labels = cv2.connectedComponents(mask)
-    where = np.flatnonzero(mask)
+    where = np.flatnonzero(mask.view(np.bool_))
     label, weight = labels.ravel()[where].astype(np.intp) - 1, change.ravel()[where].astype(np.float64)
     y, x = np.divmod(where, mask.shape[1])
+    y, x = y + box.top, x + box.left
     area, total = np.bincount(label), np.bincount(label, weight)
     x0, y0, xx, xy, yy, contrast, *colour = (
         np.bincount(label, weight * values) / total
-        for values in (x, y, x * x, x * y, y * y, weight, *picture.reshape(3, -1)[:, where])
+        for values in (x, y, x * x, x * y, y * y, weight, *picture[:, y, x])
     )
     xx, xy, yy = xx - x0 * x0, xy - x0 * y0, yy - y0 * y0
     extent = np.sqrt(2 * (xx + yy + np.hypot(xx - yy, 2 * xy)) + 1)

@@ -103,13 +103,15 @@ class StabilisedFrame:
         return planes
 
     def _warped(self, box: Box) -> Pixels:
-        seen = [self.pose.seen(complex(x, y)) for y in (box.top, box.bottom) for x in (box.left, box.right)]
-        source = Box.around(seen, 1, self.size)
-        turn, shift = self.pose.turn * box.stride, seen[0] - complex(source.left, source.top)
+        corner, diagonal = complex(box.left, box.top), complex(box.right - box.left, box.bottom - box.top)
+        turn = self.pose.turn
+        reach = (abs(turn.real) + abs(turn.imag)) * max(diagonal.real, diagonal.imag) / 2 + 1
+        source = Box.around([self.pose.seen(corner + diagonal / 2)], reach, self.size)
+        turn, shift = turn * box.stride, self.pose.seen(corner) - complex(source.left, source.top)
         warped = cv2.warpAffine(
             self.pixels[source.top : source.bottom, source.left : source.right],
             np.array([[turn.real, -turn.imag, shift.real], [turn.imag, turn.real, shift.imag]]),
-            (len(box.x), len(box.y)),
+            (len(range(box.left, box.right, box.stride)), len(range(box.top, box.bottom, box.stride))),
             flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
             borderMode=cv2.BORDER_REPLICATE,
         )
@@ -184,7 +186,9 @@ def median_picture(pictures: Sequence[Pixels]) -> Planes:
 def colour_distance(one: Planes, other: Planes | Pixels) -> Plane:
     difference = one - other
     difference *= difference
-    return np.asarray(np.sqrt(difference[0] + difference[1] + difference[2]))
+    squared = difference[0] + difference[1]
+    squared += difference[2]
+    return np.asarray(np.sqrt(squared, out=squared))
 
 
 def blurred(plane: Plane, size: int) -> Plane:

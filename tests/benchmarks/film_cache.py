@@ -18,7 +18,7 @@ from tests.films import H264, write_film
 
 ROOT = Path(__file__).resolve().parents[2]
 FOLDER = Path(tempfile.gettempdir()) / "pendweb-benchmark"
-TRACKER_CODE = ("pendweb/vision/*.py", "pendweb/cli/video.py")
+TRACKER_CODE = ("pendweb/vision/*.py", "pendweb/api/video.py")
 
 
 def film_file(film):
