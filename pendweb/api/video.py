@@ -180,8 +180,19 @@ def open_video(
     except av.FFmpegError:
         raise Refusal("video-damaged") from None
     # The reader stops before the file is closed under it.
-    with container, ThreadPoolExecutor(1) as reader:
+    with container, _opencv_on_one_thread(), ThreadPoolExecutor(1) as reader:
         yield Video(container, reader, max(start_s or 0.0, 0.0), math.inf if end_s is None else end_s, sizing)
+
+
+@contextmanager
+def _opencv_on_one_thread() -> Iterator[None]:
+    """On pictures this small its further threads only spin, on the cores that the decoder needs."""
+    threads = cv2.getNumThreads()
+    cv2.setNumThreads(1)
+    try:
+        yield
+    finally:
+        cv2.setNumThreads(threads)
 
 
 def _reduced_then_coloured(picture: av.VideoFrame, size: tuple[int, int]) -> Pixels:

@@ -102,8 +102,7 @@ def _blobs_in(mask: Pixels, change: Plane, picture: Planes, box: Box, time_s: fl
     y, x = y + box.top, x + box.left
     area, total = np.bincount(label), np.bincount(label, weight)
     x0, y0, xx, xy, yy, contrast, *colour = (
-        np.bincount(label, weight * values) / total
-        for values in (x, y, x * x, x * y, y * y, weight, *picture[:, y, x])
+        np.bincount(label, weight * values) / total for values in (x, y, x * x, x * y, y * y, weight, *picture[:, y, x])
     )
     xx, xy, yy = xx - x0 * x0, xy - x0 * y0, yy - y0 * y0
     extent = np.sqrt(2 * (xx + yy + np.hypot(xx - yy, 2 * xy)) + 1)

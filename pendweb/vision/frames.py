@@ -22,6 +22,8 @@ REMEMBERED_PIXELS = 10_000_000
 REMEMBERED_S = 20.0
 UNTHINNED_SHARE = 0.7
 DARK_LEVEL = 45
+# A turn moves opposite corners of a window opposite ways, so this much of it leaves a centroid where it was.
+SMALL_WINDOW_PX, UNSEEN_TURN_PX = 64, 0.25
 
 
 class Pose(NamedTuple):
@@ -95,12 +97,26 @@ class StabilisedFrame:
     def stabilised(self, box: Box | None = None) -> Planes:
         box = box or Box(0, 0, *self.size)
         if self.pose == AT_REST:
-            part = self.pixels[box.top : box.bottom : box.stride, box.left : box.right : box.stride]
+            planes = _as_planes(self.pixels[box.top : box.bottom : box.stride, box.left : box.right : box.stride])
         else:
-            part = self._warped(box)
-        planes = part.transpose(2, 0, 1).astype(np.float32, order="C")
+            shifted = self._shifted(box)
+            planes = _as_planes(self._warped(box)) if shifted is None else shifted
         planes *= self.gain
         return planes
+
+    def _shifted(self, box: Box) -> Planes | None:
+        """A window too small for the camera's turn to show in it needs only a shift, which is quicker than a warp."""
+        width, height = box.right - box.left, box.bottom - box.top
+        half = complex(width - 1, height - 1) / 2
+        if box.stride > 1 or max(width, height) > SMALL_WINDOW_PX or abs((self.pose.turn - 1) * half) > UNSEEN_TURN_PX:
+            return None
+        corner = self.pose.seen(complex(box.left, box.top) + half) - half
+        left, top = math.floor(corner.real), math.floor(corner.imag)
+        part = _as_planes(self.pixels[max(top, 0) : top + height + 1, max(left, 0) : left + width + 1])
+        if part.shape != (3, height + 1, width + 1):
+            return None
+        rows = part[:, :-1] + (corner.imag - top) * (part[:, 1:] - part[:, :-1])
+        return np.asarray(rows[..., :-1] + (corner.real - left) * (rows[..., 1:] - rows[..., :-1]), np.float32)
 
     def _warped(self, box: Box) -> Pixels:
         corner, diagonal = complex(box.left, box.top), complex(box.right - box.left, box.bottom - box.top)
@@ -167,6 +183,10 @@ def resized(pixels: Pixels, size: tuple[int, int]) -> Pixels:
 
 def is_dark(pixels: Pixels) -> bool:
     return quantile(pixels[::8, ::8, :3].max(axis=2).astype(np.float32), 0.9) < DARK_LEVEL
+
+
+def _as_planes(pixels: Pixels) -> Planes:
+    return pixels.transpose(2, 0, 1).astype(np.float32, order="C")
 
 
 def as_bytes(planes: Planes) -> Pixels:

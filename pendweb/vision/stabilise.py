@@ -56,7 +56,7 @@ class Stabiliser:
         self._meter = (shares * width + 1j * height * shares[:, None]).ravel()
         self._middle = complex(width, height) / 2
         self._pose = Pose()
-        self._meter_at = np.ravel_multi_index(nearest_pixels(self._meter, first), (height, width))
+        self._aim_meter(first)
         self._first_light = self._light(first)
         self._gain = np.ones(3, np.float32)
         self._key_s, self._key_gain = -math.inf, 1.0
@@ -83,6 +83,10 @@ class Stabiliser:
         too_far = moved > share_of_picture * 2 * min(self._middle.real, self._middle.imag)
         return too_far or not 1 / MOST_GAIN < self._gain[1] < MOST_GAIN
 
+    def _aim_meter(self, pixels: Pixels) -> None:
+        rows, columns = nearest_pixels(self._meter * self._pose.turn + self._pose.shift, pixels)
+        self._meter_at, self._meter_shift = rows * pixels.shape[1] + columns, self._pose.shift
+
     def _light(self, pixels: Pixels) -> Plane:
         return np.add(pixels.reshape(-1, 3).take(self._meter_at, axis=0).T, BLACK_LEVEL, dtype=np.float32, order="C")
 
@@ -97,8 +101,8 @@ class Stabiliser:
             self._is_moving = pose != self._pose
             if pose is not None and self._is_moving:
                 self._pose = pose
-                rows, columns = nearest_pixels(self._meter * pose.turn + pose.shift, grey)
-                self._meter_at = rows * grey.shape[1] + columns
+                if abs(pose.shift - self._meter_shift) > 1:
+                    self._aim_meter(grey)
             elif pose is not None:
                 landmarks.remember_probes(grey, gain_since_key, pose)
             if (pose is None or agreement < ENOUGH_AGREEMENT) and time_s - self._key_s > SHORTEST_KEY_LIFE_S:
@@ -295,12 +299,12 @@ class _MotionFit:
         seen, design = (moves * self._onto_axes).real, self._design.reshape(4, -1)
         middle = len(moves) // 2
         motion = np.array([np.sort(moves.real)[middle], np.sort(moves.imag)[middle], 0, 0])
-        tolerances = list(AGREEMENT_PX)
+        tolerances, few = list(AGREEMENT_PX), 0.1 * weights.sum()
         while tolerances:
             misses = np.square(seen - (motion @ design).reshape(2, -1))
             squared = misses[0] + misses[1]
             # A wide tolerance has nothing to add once nearly all agree within the next.
-            while len(tolerances) > 2 and weights @ (squared > tolerances[1] ** 2 / 4) < 0.1 * weights.sum():
+            while len(tolerances) > 1 and weights @ (squared > tolerances[1] ** 2 / 4) < few:
                 del tolerances[0]
             robust = weights * np.square(np.maximum(1 - squared / tolerances.pop(0) ** 2, 0))
             motion = np.linalg.solve(self._normals @ robust + INERTIA, design @ (seen * robust).ravel())

@@ -1,13 +1,13 @@
 """`import cv2` in the browser: the few functions that `vision` uses, over OpenCV.js.
 
 OpenCV.js is the same C++ as opencv-python, but has a heap of its own and no garbage collector. So every call copies
-its arrays in, copies its results out, and deletes what it made.
+its arrays in and its results out. Crossing to JavaScript costs more than the work on a small picture does, so each
+function keeps its few Mats from one call to the next.
 """
 # ruff: noqa: N802, N803
 
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -32,7 +32,9 @@ class OpenCV:
 
     def __init__(self, cv: Any) -> None:
         self._cv = cv
-        self._new_mat, self._new_size = cv.Mat.new, cv.Size.new
+        self._new_mat = cv.Mat.new
+        self._kept: dict[tuple[str, int], tuple[Any, object]] = {}
+        self._new_size, self._new_stop = lru_cache(cv.Size.new), lru_cache(cv.TermCriteria.new)
         self._types = {
             (np.dtype(name), channels): getattr(cv, f"CV_{depth}C{channels}")
             for name, depth in DEPTHS.items()
@@ -42,33 +44,33 @@ class OpenCV:
             setattr(self, name, getattr(cv, name))
 
     def blur(self, source: Array, size: tuple[int, int]) -> Array:
-        with self._mats(source, None) as (given, result):
-            self._cv.blur(given, result, self._new_size(*size))
-            return _copied(result, source.shape, source.dtype)
+        given, result = self._mats("blur", source, None)
+        self._cv.blur(given, result, self._new_size(*size))
+        return _copied(result, source.shape, source.dtype)
 
     def dilate(self, source: Array, kernel: Array) -> Array:
-        with self._mats(source, None, kernel) as mats:
-            self._cv.dilate(*mats)
-            return _copied(mats[1], source.shape, source.dtype)
+        mats = self._mats("dilate", source, None, kernel)
+        self._cv.dilate(*mats)
+        return _copied(mats[1], source.shape, source.dtype)
 
     def distanceTransform(self, mask: Array, metric: int, mask_size: int) -> Array:
-        with self._mats(mask, None) as (given, result):
-            self._cv.distanceTransform(given, result, metric, mask_size)
-            return _copied(result, mask.shape, np.dtype(np.float32))
+        given, result = self._mats("distanceTransform", mask, None)
+        self._cv.distanceTransform(given, result, metric, mask_size)
+        return _copied(result, mask.shape, np.dtype(np.float32))
 
     def resize(self, source: Array, size: tuple[int, int], *, interpolation: int) -> Array:
-        with self._mats(source, None) as (given, result):
-            self._cv.resize(given, result, self._new_size(*size), 0, 0, interpolation)
-            return _copied(result, (size[1], size[0], *source.shape[2:]), source.dtype)
+        given, result = self._mats("resize", source, None)
+        self._cv.resize(given, result, self._new_size(*size), 0, 0, interpolation)
+        return _copied(result, (size[1], size[0], *source.shape[2:]), source.dtype)
 
     def warpAffine(self, source: Array, matrix: Array, size: tuple[int, int], *, flags: int, borderMode: int) -> Array:
-        with self._mats(source, None, matrix) as mats:
-            self._cv.warpAffine(*mats, self._new_size(*size), flags, borderMode)
-            return _copied(mats[1], (size[1], size[0], *source.shape[2:]), source.dtype)
+        mats = self._mats("warpAffine", source, None, matrix)
+        self._cv.warpAffine(*mats, self._new_size(*size), flags, borderMode)
+        return _copied(mats[1], (size[1], size[0], *source.shape[2:]), source.dtype)
 
     def connectedComponents(self, mask: Array) -> tuple[int, Array]:
-        with self._mats(mask, None) as (given, labels):
-            return self._cv.connectedComponents(given, labels), _copied(labels, mask.shape, np.dtype(np.int32))
+        given, labels = self._mats("connectedComponents", mask, None)
+        return self._cv.connectedComponents(given, labels), _copied(labels, mask.shape, np.dtype(np.int32))
 
     def calcOpticalFlowPyrLK(
         self,
@@ -84,31 +86,30 @@ class OpenCV:
         minEigThreshold: float,
     ) -> tuple[Array, Array, Array]:
         count = len(points)
-        with self._mats(before, after, points.reshape(-1, 1, 2), guesses.reshape(-1, 1, 2), None, None) as mats:
-            size, stop = self._new_size(*winSize), self._cv.TermCriteria.new(*criteria)
-            self._cv.calcOpticalFlowPyrLK(*mats, size, maxLevel, stop, flags, minEigThreshold)
-            return (
-                _copied(mats[3], points.shape, points.dtype),
-                _copied(mats[4], (count, 1), np.dtype(np.uint8)),
-                _copied(mats[5], (count, 1), points.dtype),
-            )
+        mats = self._mats(
+            "calcOpticalFlowPyrLK", before, after, points.reshape(-1, 1, 2), guesses.reshape(-1, 1, 2), None, None
+        )
+        size, stop = self._new_size(*winSize), self._new_stop(*criteria)
+        self._cv.calcOpticalFlowPyrLK(*mats, size, maxLevel, stop, flags, minEigThreshold)
+        return (
+            _copied(mats[3], points.shape, points.dtype),
+            _copied(mats[4], (count, 1), np.dtype(np.uint8)),
+            _copied(mats[5], (count, 1), points.dtype),
+        )
 
-    @contextmanager
-    def _mats(self, *arrays: Array | None) -> Iterator[list[Any]]:
-        """A Mat with a copy of each array, and an empty one for each None."""
-        mats: list[Any] = []
-        try:
-            for array in arrays:
-                if array is None:
-                    mats.append(self._new_mat())
-                    continue
-                channels = array.shape[2] if array.ndim == 3 else 1
-                mats.append(self._new_mat(*array.shape[:2], self._types[array.dtype, channels]))
-                mats[-1].data.assign(np.ascontiguousarray(array).reshape(-1).view(np.uint8))
-            yield mats
-        finally:
-            for mat in mats:
-                mat.delete()
+    def _mats(self, function: str, *arrays: Array | None) -> list[Any]:
+        """A Mat with a copy of each array, and for each None one that OpenCV sizes itself."""
+        mats = []
+        for index, array in enumerate(arrays):
+            mat, layout = self._kept.get((function, index)) or (self._new_mat(), None)
+            if array is not None:
+                if layout != (array.shape, array.dtype):
+                    layout = array.shape, array.dtype
+                    mat.create(*array.shape[:2], self._types[array.dtype, array.shape[2] if array.ndim == 3 else 1])
+                mat.data.assign(np.ascontiguousarray(array).reshape(-1).view(np.uint8))
+            self._kept[function, index] = mat, layout
+            mats.append(mat)
+        return mats
 
 
 def _copied(mat: Any, shape: tuple[int, ...], dtype: np.dtype[Any]) -> Array:

@@ -1,6 +1,7 @@
 """How right, and how honest, is pendweb on random compressed films? With the two usual trackers beside it.
 
-python -m tests.benchmarks.accuracy [--clean 24] [--hard 82] [--empty 8] [--first-seed 820] [--no-peers] [--each]
+python -m tests.benchmarks.accuracy [--clean 24] [--hard 82] [--awkward 26] [--empty 9] [--first-seed 820]
+    [--no-peers] [--each]
 """
 
 import argparse
@@ -11,7 +12,7 @@ import numpy as np
 
 from pendweb.analysis.swing import estimate, measure_swing
 from pendweb.records import Quantity, Refusal, Track
-from pendweb.synthetic import Film, empty_film, hard_film, random_film
+from pendweb.synthetic import Film, awkward_film, empty_film, hard_film, random_film
 from tests.benchmarks import film_cache, peers
 
 PPM = 1e6
@@ -153,7 +154,7 @@ def print_table(headings, rows):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    for kind, films in (("clean", 24), ("long", 4), ("hard", 82), ("empty", 8)):
+    for kind, films in (("clean", 24), ("long", 4), ("hard", 82), ("awkward", 26), ("empty", 9)):
         parser.add_argument(f"--{kind}", type=int, default=films, help="how many films of this kind")
     parser.add_argument("--first-seed", type=int, default=820, help="those below 820 were used in development")
     parser.add_argument("--no-peers", action="store_true")
@@ -170,6 +171,8 @@ def main():
     for each in clean + hard:
         if arguments.each or not is_timed(each) or abs(each.small_angle_pull) > 3:
             print("-", each)
+    for each in measured(awkward_film, arguments.awkward):
+        print("-", each)
     if arguments.no_peers:
         return
     rows = []

@@ -1,10 +1,11 @@
-"""The real clips, altered as other cameras might have filmed them: python -m tests.benchmarks.clip_variants
+"""The real clips, altered as other cameras might have filmed them: python -m tests.benchmarks.clip_variants [FILE ...]
 
-A variant counts when its period, with no options, is within the tolerance that the clip's index gives.
+A variant counts when it does, with no options, what the kind of its clip says in the index.
 """
 
 import csv
 import math
+import sys
 
 import cv2
 import numpy as np
@@ -41,30 +42,48 @@ VARIANTS = {
     "dim JPEG": dim_jpeg,
     "shaken": shaken,
     "half the rate": lambda pixels, _: pixels,
+    "turned": lambda pixels, _: cv2.rotate(pixels, cv2.ROTATE_90_CLOCKWISE),
 }
 
 
-def periods_s(path):
+def swings_of(frames):
+    """For each variant, the measured swing or None."""
     trackers = {name: Tracker() for name in VARIANTS}
-    for number, frame in enumerate(frames_of(path)):
+    for number, frame in enumerate(frames):
         for name, alter in VARIANTS.items():
             if name != "half the rate" or number % 2:
                 trackers[name].feed(Frame(frame.time_s, alter(frame.pixels, frame.time_s)))
-    for tracker in trackers.values():
-        try:
-            yield measure_swing(tracker.finish()).period_s.value
-        except Refusal:
-            yield math.nan
+    return {name: _swing(tracker) for name, tracker in trackers.items()}
+
+
+def _swing(tracker):
+    try:
+        return measure_swing(tracker.finish())
+    except Refusal:
+        return None
+
+
+def verdict(swing, clip):
+    if swing is None:
+        return "right" if clip["kind"] == "doubtful" else "refused"
+    if clip["kind"] in ("short", "doubtful") and not swing.cautions:
+        return "unwarned"
+    if clip["kind"] == "doubtful":
+        return "right"
+    if abs(swing.period_s.value / float(clip["period_s"]) - 1) > float(clip["tolerance"]):
+        return "wrong"
+    return "given an angle" if clip["kind"] == "spring" and swing.amplitude_rad else "right"
 
 
 if __name__ == "__main__":
     with (CLIPS / "index.csv").open(encoding="utf-8", newline="") as index:
-        rows = [row for row in csv.DictReader(index) if row["kind"] in ("steady", "hard")]
-    print("| Clip | Listed | Measured | Within tolerance | Missed |")
-    for row in rows:
-        measured_s = np.array(list(periods_s(CLIPS / row["file"])))
-        good = np.abs(measured_s / float(row["period_s"]) - 1) <= float(row["tolerance"])
-        missed = ", ".join(name for name, is_good in zip(VARIANTS, good, strict=True) if not is_good)
-        print(
-            f"| {row['file']} | {row['period_s']} s | {measured_s[0]:.4f} s | {good.sum()} of {len(good)} | {missed} |"
-        )
+        clips = [row for row in csv.DictReader(index) if row["kind"] not in ("double", "coupled")]
+    print("| Clip | Kind | Listed | Measured | Forms that are right | The others |")
+    for clip in (clip for clip in clips if clip["file"] in sys.argv[1:] or not sys.argv[1:]):
+        swings = swings_of(frames_of(CLIPS / clip["file"]))
+        others = [
+            f"{name}: {verdict(swing, clip)}" for name, swing in swings.items() if verdict(swing, clip) != "right"
+        ]
+        measured = f"{swings['as filmed'].period_s.value:.4f} s" if swings["as filmed"] else "refused"
+        cells = clip["file"], clip["kind"], clip["period_s"], measured, len(swings) - len(others), ", ".join(others)
+        print("|", " | ".join(map(str, cells)), "|", flush=True)

@@ -9,6 +9,9 @@ import pendweb
 from pendweb.words import PendwebError
 from tests.real_files import CLIPS, listed, needs_clips
 
+# The time and the place of the bob, model-labelled.
+MARKS = {"crane.mp4": (8.34, 360, 215)}
+
 
 @cache
 def measured(name):
@@ -18,6 +21,14 @@ def measured(name):
 @pytest.mark.parametrize("clip", listed(CLIPS, "steady", "hard", "awkward", "spring"))
 def test_a_real_clip_gives_its_listed_period(clip):
     assert measured(clip["file"]).period_s.value == approx(float(clip["period_s"]), rel=float(clip["tolerance"]))
+
+
+@pytest.mark.parametrize("clip", listed(CLIPS, "short"))
+def test_a_short_clip_gives_its_period_with_a_warning_by_itself_or_after_one_mark(clip):
+    name = clip["file"]
+    result = pendweb.measure(CLIPS / name, marks=[MARKS[name]]) if name in MARKS else measured(name)
+    assert result.period_s.value == approx(float(clip["period_s"]), rel=float(clip["tolerance"]))
+    assert "few-swings" in [warning.code for warning in result.warnings]
 
 
 @pytest.mark.parametrize("clip", listed(CLIPS, "spring"))

@@ -39,7 +39,7 @@ tracker = Tracker()
 for time_s, text in frames:
     tracker.feed(Frame(time_s, np.frombuffer(zlib.decompress(base64.b64decode(text)), np.uint8).reshape(shape)))
 track = tracker.finish()
-json.dumps([track.x_px.tolist(), track.y_px.tolist(), sorted(cv2._cv.used), sum(not mat.isDeleted() for mat in made)])
+json.dumps([track.x_px.tolist(), track.y_px.tolist(), sorted(cv2._cv.used), len(made)])
 """
 
 
@@ -53,7 +53,7 @@ def test_the_adapter_offers_just_what_vision_uses():
     assert offered == names_that_vision_uses()
 
 
-def test_the_browsers_opencv_gives_the_same_track_and_frees_every_mat(open_page):
+def test_the_browsers_opencv_gives_the_same_track_with_a_few_mats_for_all_its_frames(open_page):
     """Handheld, and just over the working size, so that every function is called."""
     camera = Camera((448, 320), noise=0, tremor_px=4)
     film = plain_film(3, period_s=1.0, camera=camera, pivot_px=220 + 20j, string_px=240, bob=Bob(10))
@@ -61,9 +61,9 @@ def test_the_browsers_opencv_gives_the_same_track_and_frees_every_mat(open_page)
     native = fed(frames).finish()
     packed = [(frame.time_s, base64.b64encode(zlib.compress(frame.pixels, 1)).decode()) for frame in frames]
 
-    x_px, y_px, used, leaked = in_engine(open_page(), TRACK_IN_THE_BROWSER, frames=packed, shape=(320, 448, 4))
+    x_px, y_px, used, mats = in_engine(open_page(), TRACK_IN_THE_BROWSER, frames=packed, shape=(320, 448, 4))
 
     assert np.quantile(errors_px(native, film), 0.9) < 1
     assert np.array([x_px, y_px]) == approx(np.array([native.x_px, native.y_px]), abs=0.05)
     assert set(used) >= {name for name in names_that_vision_uses() if name[0].islower()}
-    assert leaked == 0
+    assert 0 < mats <= 6 * len(used) < len(frames)

@@ -1,14 +1,19 @@
 """A quick sample of what `tests.benchmarks.accuracy` does in full: one short film of each condition."""
 
+from functools import cache
+
 import numpy as np
 import pytest
+from pytest import approx
 
 from pendweb.analysis.swing import measure_swing
-from pendweb.records import Refusal
+from pendweb.records import Frame, Refusal
 from pendweb.synthetic import CONDITIONS, EMPTY_SCENES, empty_film, random_film
+from pendweb.vision.frames import working_pixels
+from tests.benchmarks.clip_variants import VARIANTS, swings_of
 from tests.benchmarks.film_cache import frames_of
 from tests.films import write_film
-from tests.vision.watching import fed
+from tests.vision.watching import fed, plain_film
 
 FIRST_SEED = 300
 DURATION_S = 12.0
@@ -38,6 +43,18 @@ def test_the_period_is_found_to_300_ppm_with_no_help(condition):
 def test_a_few_swings_give_their_period_to_three_parts_in_a_thousand(condition):
     film = random_film(FIRST_SEED, condition, duration_s=8)
     assert period_error(fed(film.frames()).finish(), film) < 3e-3
+
+
+@cache
+def variants():
+    film = plain_film(duration_s=5, period_s=1.1)
+    return film, swings_of(Frame(frame.time_s, working_pixels(frame)) for frame in film.frames())
+
+
+@pytest.mark.parametrize("form", VARIANTS)
+def test_the_period_is_found_in_each_form_that_the_real_clips_are_tried_in(form):
+    film, swings = variants()
+    assert swings[form].period_s.value == approx(film.truth().period_s, rel=300e-6)
 
 
 def test_a_vertical_spring_gives_a_period_and_no_angle():
