@@ -44,8 +44,6 @@ Colours = NDArray[np.float32]  # 3 × pixels
 MOST_COLOURS = 3
 LEAST_COLOUR_SHARE = 0.18
 ENOUGH_PIXELS = 300
-# In pixels. A thin rod fills very little of the disc around it.
-FEWEST_OF_A_ROD = 60
 # A shadow keeps the hue of what it falls on, and at least this share of its brightness.
 DEEPEST_SHADOW, SHADOW_HUE_SHIFT = 0.5, 0.12
 # In grey levels. A background as dark as NEARLY_BLACK has no hue of its own.
@@ -253,7 +251,7 @@ def learn_palette(
     for picture, mask in zip(pictures, masks, strict=True):
         pair = np.concatenate([picture[:, mask], behind[:, mask]])
         change = colour_distance(pair[:3], pair[3:])
-        strong = quantile(change, 1 - min(0.03, FEWEST_OF_A_ROD / len(change)))
+        strong = quantile(change, 0.97)
         pairs.append(pair[:, change >= 0.3 * strong])
     seen, usual = np.split(_thinned(np.concatenate(pairs, axis=1), ENOUGH_PIXELS), 2)
     arrived = _rarity(seen, surroundings) > 0.5 * _rarity(usual, surroundings)

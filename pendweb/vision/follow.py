@@ -23,8 +23,6 @@ FOLLOWED_AREA, REFOUND_AREA = (0.3, 2.5), (0.55, 1.7)
 # A bob that is partly hidden or touches a hand has a wrong centroid. Its area gives that away.
 AREA_TOLERANCE, AREA_SPREADS = 0.1, 5.0
 AREAS_REMEMBERED = 150
-# A streak loses its faint ends, so the tolerance grows with the step from frame to frame, up to this many radii.
-MOST_BLUR_RADII = 4
 LONGEST_COAST_S = 0.25
 
 LEAST_EXPLAINED = 0.9
@@ -103,7 +101,8 @@ class Follower:
         self._areas.append(patch.area_px2)
         areas = sorted(self._areas)
         usual, upper = areas[len(areas) // 2], areas[len(areas) * 3 // 4]
-        blur = min(abs(patch.place - self._recent[0][1]) / self.appearance.radius_px, MOST_BLUR_RADII)
+        # A streak loses its faint ends, so the tolerance grows with the step from frame to frame.
+        blur = abs(patch.place - self._recent[0][1]) / self.appearance.radius_px
         tolerance = max(AREA_TOLERANCE * (1 + blur / 2) * usual, AREA_SPREADS * (upper - usual))
         # A hand that has held the bob for long has spoilt the usual area, but not the learnt one.
         return min(abs(patch.area_px2 - usual), abs(patch.area_px2 - self.appearance.area_px2)) < tolerance

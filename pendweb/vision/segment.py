@@ -31,15 +31,15 @@ COMPARING_S = 1.0
 RELEARNING_S, RELEARNING_PERIODS = 3.0, 1.5
 # It doubles each time, since a bob that is often missed may just be hidden.
 FIRST_RELEARNING_PAUSE_S = 4.0
-# By what factor of merit another bob must win, and by what share of frames the same bob learnt again.
-CLEARLY_BETTER, CLEARLY_MORE_FOUND = 1.4, 0.12
+# By what factor of merit another bob must win.
+CLEARLY_BETTER = 1.4
 # Beside the likeliest candidate, one with less than this share of its merit is not worth learning.
 WORTHY_SHARE = 0.4
 # The evidence of one and a half true swings.
 RIVAL_MERIT_SHARE, RIVAL_EVIDENCE = 0.5, 2.0
 # Shares of the picture: how near a tap must be to a path, and how far the view may move before it is a new one.
 TAP_REACH = 0.15
-MOST_DRIFT_SEARCHING, MOST_DRIFT_LOCKED = 0.12, 0.3
+MOST_DRIFT = 0.3
 # A tap, or the end of a film without a swing, is answered from this much of the past. More would stall a live picture.
 HINDSIGHT_S = 4.5
 TAP_PATIENCE_S = 8.0
@@ -95,8 +95,7 @@ class Segment:
         return self.lock if self.lock and self.lock.is_swinging else None
 
     def can_go_on_with(self, pixels: Pixels) -> bool:
-        most_drift = MOST_DRIFT_LOCKED if self.swinging_bob else MOST_DRIFT_SEARCHING
-        return pixels.shape == self.latest.pixels.shape and not self._stabiliser.has_strayed(most_drift)
+        return pixels.shape == self.latest.pixels.shape and not self._stabiliser.has_strayed(MOST_DRIFT)
 
     def camera_travel_px(self, since_s: float) -> float:
         middle = complex(*self.latest.size) / 2
@@ -205,7 +204,7 @@ class Segment:
         self._schedule.end()
         found_share = bob.found_share_since(self.positions, candidate.oscillation.start_s)
         lock = self._learn(candidate, bob.merit / CLEARLY_BETTER)
-        return lock if lock and lock.found_share > found_share + CLEARLY_MORE_FOUND else None
+        return lock if lock and lock.found_share > found_share else None
 
     def _if_likelier(self, candidate: Candidate, bob: Lock, is_same: bool) -> Lock | None:
         if candidate.merit > CLEARLY_BETTER * bob.best_candidate_merit:

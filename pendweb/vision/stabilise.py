@@ -88,7 +88,8 @@ class Stabiliser:
         self._meter_at, self._meter_shift = rows * pixels.shape[1] + columns, self._pose.shift
 
     def _light(self, pixels: Pixels) -> Plane:
-        return np.add(pixels.reshape(-1, 3).take(self._meter_at, axis=0).T, BLACK_LEVEL, dtype=np.float32, order="C")
+        colours: Pixels = pixels.reshape(-1, 3).take(self._meter_at, axis=0)
+        return np.asarray(np.add(colours.T, BLACK_LEVEL, dtype=np.float32, order="C"))
 
     def _follow_camera(self, time_s: float, grey: Pixels, gain: float) -> None:
         landmarks = self._landmarks
@@ -257,7 +258,8 @@ def _tiles(grey: Pixels, places: Complexes) -> tuple[Pixels, Complexes]:
     shape = grey.shape[0] - TILE_PX + 1, grey.shape[1] - TILE_PX + 1, TILE_PX, TILE_PX
     squares = as_strided(grey, shape, grey.strides * 2)
     tops, lefts = nearest_pixels(places - TILE_PX // 2 * (1 + 1j), squares)
-    return squares[tops, lefts].reshape(-1, TILE_PX), 1j * (np.arange(0, TILE_PX * len(places), TILE_PX) - tops) - lefts
+    shifts = 1j * (np.arange(0, TILE_PX * len(places), TILE_PX) - tops) - lefts
+    return squares[tops, lefts].reshape(-1, TILE_PX), np.asarray(shifts, np.complex128)
 
 
 def _optical_flow(

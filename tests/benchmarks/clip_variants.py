@@ -8,7 +8,6 @@ import math
 import sys
 
 import cv2
-import numpy as np
 
 from pendweb.analysis.swing import measure_swing
 from pendweb.records import Frame, Refusal

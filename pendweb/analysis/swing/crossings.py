@@ -24,7 +24,6 @@ WIGGLE_ROUNDS = 4
 # How much, as a logarithm, one half swing may differ from the last to the same side, and from the last of all.
 STEADY_DURATION = 0.2
 STEADY_REACH = 0.5
-FASTEST_DECAY = 2.5
 EVEN_HALVES = 0.7
 # A coordinate that travels less than this share of the other is not looked at.
 LEAST_TRAVEL_SHARE = 1 / 3
@@ -154,7 +153,6 @@ def _steady_runs(moves: Crossings, step_s: float, noise: float) -> Iterator[Cros
         & _alike(halves_s[:-2], halves_s[2:], STEADY_DURATION)
         & _alike(halves_s[:-2], halves_s[1:-1], EVEN_HALVES)
         & (amplitudes[2:] < math.exp(STEADY_REACH) * amplitudes[:-2])
-        & (amplitudes[2:] > math.exp(-FASTEST_DECAY) * amplitudes[:-2])
     )
     for start, stop in runs(is_steady):
         yield Crossings(moves.times_s[start : stop + 3], amplitudes[start : stop + 2])
