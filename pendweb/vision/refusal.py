@@ -5,7 +5,7 @@ import cmath
 import numpy as np
 
 from pendweb.records import Complexes, Floats, Pixels, Refusal
-from pendweb.vision.frames import is_dark
+from pendweb.vision.frames import is_dark, quantile
 from pendweb.vision.oscillation import FEWEST_POINTS, FEWEST_POINTS_A_CYCLE
 from pendweb.vision.search import SPANS_S
 
@@ -24,11 +24,18 @@ def nothing_swings(time_s: Floats, views: int, pixels: Pixels, boldest_path: Com
         return Refusal("nothing-swings", cause="sparse", rate_hz=rate_hz)
     if views > 1 and seconds / views < 2 * SPANS_S[-1]:
         return Refusal("nothing-swings", cause="camera")
-    if np.abs(boldest_path - boldest_path[:1]).max(initial=0) < LEAST_TRAVEL_SHARE * max(pixels.shape):
+    if _travel_px(boldest_path) < LEAST_TRAVEL_SHARE * max(pixels.shape):
         return Refusal("nothing-swings", cause="dark") if is_dark(pixels) else Refusal("nothing-swings", cause="still")
     if _passages(boldest_path) <= 2:
         return Refusal("nothing-swings", cause="once")
     return Refusal("nothing-swings", cause="unsteady")
+
+
+def _travel_px(path: Complexes) -> float:
+    """How far it got by its usual steps. A trail that hops between flickering edges goes far without moving."""
+    if len(path) < 2:
+        return 0.0
+    return min(float(np.abs(path - path[0]).max()), quantile(np.abs(np.diff(path)), 0.5) * len(path))
 
 
 def _passages(path: Complexes) -> int:
