@@ -56,6 +56,7 @@ WORDS = {
     "point-is-for-videos": phrase("The point was not used: a table has no picture to point at."),
     "tracker-no-marks": phrase("{name} has no marked point mass. Track the bob in Tracker, then save it again."),
     "table-cut-short": phrase("The last line stops short, so the file may be cut off. Its last cell was left out."),
+    "table-rows-without-time": phrase("Rows that have a value but no time were left out: {count}."),
     "table-unreadable-cells": phrase("Cells in “{column}” that are not numbers were left out: {count}."),
     "table-assumed-milliseconds": phrase(
         "“{column}” names no unit and was read as milliseconds. If that is wrong, choose its unit (--time-unit)."

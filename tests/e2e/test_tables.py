@@ -56,6 +56,15 @@ def test_tables_are_picked_dropped_pasted_asked_about_and_refused(open_page):
     pick("phyphox.zip", zipped({"Raw Data.csv": gyroscope.encode("cp1252")}))
     expect_period(1.405)
 
+    box = page.locator("[data-panel=measure] .paste")
+    box.locator("summary").click()
+    box.locator("textarea").fill(text("t,red,blue", TIME_S, swing(1.455)[0], swing(1.905)[0]))
+    box.locator("button").click()
+    expect_period(1.455)
+    control(page, "table-swap").click()
+    expect_period(1.905)
+
+    page.get_by_test_id("length").focus()
     page.evaluate(PASTE, text("x\ty", *swing(1.505), separator="\t"))
     expect(status).to_contain_text("has no column of times. Give the rows or frames per second (“Rate")
     control(page, "table-rate").fill("25")
@@ -68,4 +77,6 @@ def test_tables_are_picked_dropped_pasted_asked_about_and_refused(open_page):
     control(page, "table-swings").fill("5")
     control(page, "import-accept").click()
     assert value_of(page, "series-g") == approx(9.8, rel=1e-3)
-    expect(part(page, "run-title")).to_have_text(["Pasted table", "phyphox.zip", "lab.trk", "lab.xlsx", "tracker.txt"])
+    expect(part(page, "run-title")).to_have_text(
+        [*["Pasted table"] * 2, "phyphox.zip", "lab.trk", "lab.xlsx", "tracker.txt"]
+    )

@@ -123,3 +123,10 @@ def test_friction_does_not_make_a_gentle_swings_second_angle_pass_for_the_bend(s
     pair = measured(replace(BARS, start_rad=tuple(np.radians(start_deg))), noise_deg=0.02)
     table = read([("t", pair.time_s), ("θ1 (rad)", pair.angle1_rad), ("θ2 (rad)", pair.angle2_rad)])
     assert errors_deg(table.trials[0], pair).max() < 0.01
+
+
+def test_two_runs_of_one_pendulum_are_no_double_pendulum():
+    header = "Time (s) Run #1,Angle (rad) Run #1,Time (s) Run #2,Angle (rad) Run #2\n"
+    rows = "".join(f"{t / 20},{np.cos(t / 4):.3f},{t / 20},{np.cos(t / 4) / 2:.3f}\n" for t in range(99))
+    with pytest.raises(Refusal, match="pair-table-runs"):
+        read_pair_table("runs.csv", (header + rows).encode(), "double", TableOptions())

@@ -54,6 +54,9 @@ def recording_in(sheet: Sheet, options: TableOptions) -> tuple[Track | Signal, R
         raise Refusal("table-too-short", rows=complete_rows, fewest=FEWEST_ROWS)
     found = swing_columns(sheet, groups, clock, times, options)
     unreadable = about_unreadable_cells([*found.columns, *filter(None, [clock])])
+    untimed = np.isnan(clock.values) & np.isfinite(found.columns[0].values) if clock else np.zeros(0)
+    if untimed.any() and not unreadable:
+        unreadable = (Caution("table-rows-without-time", {"count": int(untimed.sum())}),)
     recording, meaning, unit = _motion(found, times, options)
     rivals = tuple(map(tuple, found.rivals))
     reading = Reading(sheet, clock, times.unit, options.rate_hz, tuple(found.columns), unit, meaning, rivals)

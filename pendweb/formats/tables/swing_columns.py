@@ -35,6 +35,8 @@ SAME_ON_BOTH_SIDES = re.compile(r"(?<![a-z])(height|altura|hohe|hauteur|tension|
 NEAR_ZERO_SHARE = 0.1
 # Without its sign a sine has cusps, and with them an overtone a fifth as high. An angle has no such overtone.
 CUSP_OVERTONE_SHARE = 0.1
+# A column with this much of the string's beat in it is a poor one to time.
+MIXED_SHARE = 0.5
 # The overtone of the pull on the string stays below this share, even in a swing of 90°.
 LEAST_PULL_SHARE = 0.15
 # A swing whose oval is wider than this share of its length is not in one plane.
@@ -106,6 +108,10 @@ def _strongest(group: Group, rhythms: Rhythms) -> Column:
 
 def _swinging_group(group: Group, rhythms: Rhythms) -> Group:
     """A counter or a temperature may come first, and a column may be named x and yet hold only noise."""
+    first = rhythms[group[0]]
+    if len(group) == 1 and group[0].role == "unknown" and first.swings and first.share_at(2 * first.peak) > MIXED_SHARE:
+        in_step = [column for column, rhythm in rhythms.items() if rhythm.beats_at(first.peak)]
+        return [max(in_step, key=lambda column: rhythms[column].purity)]
     if any(rhythms[column].swings or (rhythms[column].purity and column.role != "unknown") for column in group):
         return group
     return _best_columns([column for column, rhythm in rhythms.items() if rhythm.swings]) or group

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from pytest import approx
@@ -91,6 +91,9 @@ def strongest_period_s(recording):
 
 
 @settings(max_examples=120)
+@example(141)
+@example(149)
+@example(472)
 @given(st.integers(0, 2**32 - 1))
 def test_no_log_gives_half_the_period_or_a_wrong_unit_of_time_unless_a_warning_names_it(seed):
     table, period_s, time_s, is_stated = made_up_log(seed)
@@ -148,6 +151,10 @@ def test_two_pendulums_are_both_named_and_joined_ones_are_known_by_their_beat():
 def test_a_bare_angle_in_an_odd_unit_is_told(values, kind, doubt):
     recording, doubts = read(text("t,angle", TIME_S, values))
     assert (recording.kind, doubts) == (kind, [doubt])
+
+
+def test_a_row_without_its_time_is_counted():
+    assert read(text("t,angle (deg)", [0, "", *TIME_S[2:]], ANGLE_DEG))[1] == ["table-rows-without-time"]
 
 
 def test_milliseconds_that_step_like_seconds_are_known_by_the_period():
