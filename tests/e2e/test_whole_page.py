@@ -11,7 +11,8 @@ from pendweb.synthetic import SAMPLE_GRAVITY_M_S2, SAMPLE_LENGTH_M
 from tests.e2e import driver
 from tests.sentences import catalogue
 
-ROUTES = ("measure", "notebook", "simulate", "simulate/compare", "simulate/double", "simulate/coupled", "simulate/code")
+SIMULATIONS = ("play", "compare", "double", "coupled", "code")
+ROUTES = ("measure", "notebook", "check", "simulate", *(f"simulate/{name}" for name in SIMULATIONS))
 AXE = "async () => (await axe.run()).violations.map(({ id, nodes }) => [id, nodes.map((node) => node.html)])"
 IMPORT_ALL = """
 import importlib, json, pkgutil, pendweb

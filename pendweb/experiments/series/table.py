@@ -154,6 +154,9 @@ MEASURANDS = {
     "@damping": Measurand(phrase("Damping"), "γ", "1/s", _damping),
     "@decay-time": Measurand(phrase("Decay time"), "τ", "s", _decay_time),
     QUALITY: Measurand(phrase("Quality factor"), "Q", "", "π τ/T₀"),
+    "@counted-quality": Measurand(
+        phrase("Q by counting"), "Qc", "", lambda row: row.summary.counted_quality_factor if row.summary else None
+    ),
     "@decrement": Measurand(phrase("Logarithmic decrement"), "δ", "", "T/τ"),
     "@g": Measurand(phrase("Gravity"), "g", "m/s²", _g),
     SQUARE: Measurand("", "T₀²", "s²", "T₀²"),

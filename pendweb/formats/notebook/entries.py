@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from pendweb.analysis.decay import Decay
 from pendweb.analysis.setup import Setup
 from pendweb.analysis.stopwatch import TIME_LIMITS_S, Timing
 from pendweb.analysis.swing import Swing
@@ -43,6 +44,7 @@ class Summary:
     warning_count: int = 0
     start_amplitude_rad: Quantity | None = None  # negative if the stretch begins on that side
     damping_per_s: Quantity | None = None
+    counted_quality_factor: Quantity | None = None
 
     def __post_init__(self) -> None:
         shortest_s, longest_s = TIME_LIMITS_S
@@ -194,10 +196,11 @@ def summary_of(swing: Swing, g_m_s2: Quantity | None) -> Summary | None:
     start_rad, fitted_rad = _if_finite(swing.amplitude_rad), swing.fitted_rad[np.isfinite(swing.fitted_rad)]
     if start_rad and len(fitted_rad) and fitted_rad[0] < 0:
         start_rad = start_rad.scaled(-1)
+    counted = decay.counted_q if (decay := Decay.of(swing.cycles)) else None
     try:
         return Summary(
             swing.period_s, small_angle_period_s, mean_amplitude_rad, _if_finite(g_m_s2), len(swing.cautions),
-            start_rad, _if_finite(swing.damping_per_s),
+            start_rad, _if_finite(swing.damping_per_s), _if_finite(counted.quality_factor) if counted else None,
         )  # fmt: skip
     except WrongShape:
         return None

@@ -127,7 +127,12 @@ def test_a_fit_that_has_no_answer_says_so(model, x, y, code):
     ("model", "x", "truth", "start"),
     [
         ("(a/b)*exp(-0.5*((x-c)/b)^2)", np.linspace(400, 500, 35), [1.55, 4.09, 451.5], [1, 10, 500]),
-        ("a + b*exp(-x*c) + d*exp(-x*f)", np.linspace(0, 320, 33), [0.4, 1.9, 0.013, -1.5, 0.022], [50, 150, 1, -100, 2]),
+        (
+            "a + b*exp(-x*c) + d*exp(-x*f)",
+            np.linspace(0, 320, 33),
+            [0.4, 1.9, 0.013, -1.5, 0.022],
+            [50, 150, 1, -100, 2],
+        ),
     ],
 )
 def test_of_two_equal_answers_the_one_nearer_to_the_guess_is_given(model, x, truth, start):

@@ -8,6 +8,7 @@ from pytest import approx
 
 import pendweb
 from pendweb.cli.main import main
+from pendweb.experiments.series.table import table_of
 from pendweb.formats.figures import Curve, Plot
 from pendweb.formats.notebook import WriteUp, entry_text, read_entry
 from pendweb.lab.events import Opened, PlotWanted
@@ -121,6 +122,8 @@ def test_the_table_of_cycles_is_the_same_in_the_page_the_terminal_and_python(tmp
     values = {label: float(value.split()[0]) for label, _, value in rig.blocks("quality")[1].rows}
     assert [values["Q by fitting"], values["Q by counting"]] == approx([np.pi / 0.02] * 2, rel=0.03)
     assert values["Logarithmic decrement, δ"] == approx(0.02, rel=0.01)
+    [entry] = entries = rig.tab.store.entries.values()
+    assert table_of(entry.series, entries).columns["@counted-quality"].values == approx([np.pi / 0.02], rel=0.03)
 
 
 def test_a_double_pendulums_own_curve_is_stored_with_its_run_and_a_bad_one_changes_nothing():
