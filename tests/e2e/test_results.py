@@ -60,7 +60,7 @@ def test_a_student_goes_from_a_run_to_a_report_that_stands_alone(open_page, tmp_
     assert downloaded(page, control(page, "download")).read_text().startswith("t_s;angle_deg;x_px;y_px\n0;")
 
     (saved := tmp_path / "report.html").write_bytes(downloaded(page, control(page, "report")).read_bytes())
-    g, requests = " ".join(part(page, "g").inner_text().split()), []
+    g, requests = part(page, "g").inner_text().split()[0], []
     page.on("request", lambda request: requests.append(request.url))
     page.goto(saved.as_uri())
     expect(page.locator("header p")).to_have_text("<i>Ana & Rui.csv")

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from pendweb.formats.notebook import WriteUp
 from pendweb.formats.svg import drawing_svg, svg_text
 from pendweb.lab.downloads import file_stem, report_download
-from pendweb.lab.events import Command, Effect, Event, Handlers, Pressed
+from pendweb.lab.events import Command, Effect, Event, Handlers, Pressed, Toggled
 from pendweb.lab.measure.acquisition import Acquisition
-from pendweb.lab.view import Button, Part, Shown, View
+from pendweb.lab.view import Button, Checkbox, Part, Shown, View
 from pendweb.lab.write_up import WriteUpForm
 
 # Sharp at the size of a postcard, and a small part of a notebook.
@@ -26,6 +26,8 @@ class RunReport:
         self._acquisition = acquisition
         self._form = WriteUpForm(handlers, self._load, self._save)
         self._removed_photos: dict[str, str] = {}  # so that a stray tap can be undone when the film is long closed
+        self._unfolded_at = ""  # the id of a run, since the form would push the next one's fields off the screen
+        handlers.on(Toggled, self._unfold, "write-up")
         handlers.on(Pressed, self._download, "report", "written-report")
         handlers.on(Pressed, self._take_photo, "photo-take")
         handlers.on(Pressed, self._remove_or_restore_photo, "photo-remove", "photo-restore")
@@ -36,7 +38,8 @@ class RunReport:
         if result is None:
             return {}
         save = Button(enabled=acquisition.phase == "done")
-        view: dict[str, Part] = {"report": save, "written-report": save, "write-up": Shown()}
+        is_unfolded = self._unfolded_at == acquisition.run_id
+        view: dict[str, Part] = {"report": save, "written-report": save, "write-up": Checkbox(is_unfolded)}
         if self._load().photo:
             view |= {"photo-kept": Shown(), "photo-remove": Button()}
         elif acquisition.picture.still():
@@ -44,6 +47,9 @@ class RunReport:
         elif acquisition.run_id in self._removed_photos:
             view["photo-restore"] = Button()
         return {**view, **self._form.view(result.report_topics())}
+
+    def _unfold(self, event: Toggled) -> None:
+        self._unfolded_at = self._acquisition.run_id if event.is_on else ""
 
     def _load(self, run_id: str = "") -> WriteUp:
         entry = self._acquisition.store.entries.get(run_id or self._acquisition.run_id)
