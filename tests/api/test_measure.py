@@ -29,6 +29,7 @@ LENGTHS = {"length_m": [0.25, 0.5, 1.0], "period_s": [1.003, 1.419, 2.006]}
 ARGUMENTS = {"length": "length_m", "length_uncertainty": "length_uncertainty_m", "latitude": "latitude_deg"}
 ARGUMENTS |= {"start": "start_s", "end": "end_s", "point": "point_px", "rate": "rate_hz"}
 ONLY_PRINTED = {"help", "json", "details"}
+FOR_SEVERAL_FILES = {"lengths"}  # a function measures one
 
 
 def angles(pair):
@@ -79,7 +80,11 @@ def test_a_function_has_every_option_of_its_command_and_documents_every_argument
     options = {flag.replace("-", "_") for flag in re.findall(r"^  (?:-h, )?--([a-z-]+)", capsys.readouterr().out, re.M)}
     function = getattr(pendweb, command)
     arguments = inspect.signature(function).parameters
-    named = [option for option in options - ONLY_PRINTED if ARGUMENTS.get(option, option) not in arguments]
+    named = [
+        option
+        for option in options - ONLY_PRINTED - FOR_SEVERAL_FILES
+        if ARGUMENTS.get(option, option) not in arguments
+    ]
     assert [option for option in named if not any(name.startswith(option) for name in arguments)] == []
     documented = {
         name for names in re.findall(r"^    ([\w, ]+) :", function.__doc__, re.M) for name in names.split(", ")
