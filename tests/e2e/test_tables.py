@@ -74,6 +74,7 @@ def test_tables_are_picked_dropped_pasted_asked_about_and_refused(open_page):
     expect(status).to_contain_text("noise.csv is not a table")
 
     pick("lengths.csv", b"length,time\n25,5.018\n100,10.035\n")
+    expect(part(page, "import-name")).to_have_text("lengths.csv")  # Measure has a field of the same name
     control(page, "table-swings").fill("5")
     control(page, "import-accept").click()
     assert value_of(page, "series-g") == approx(9.8, rel=1e-3)
