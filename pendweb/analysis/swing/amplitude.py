@@ -29,6 +29,8 @@ NOTABLE_DISAGREEMENT = 0.05
 LAST_SHARES, CLEARLY_SURER = (1 / 2, 1 / 3), 0.8
 # When the best pendulum misses the swing by this share of its amplitude, its angles mean nothing.
 HOPELESS_MISFIT = 0.25
+# With a larger misfit than this, a doubtful angle is due to the misfit and not to a straight path.
+LARGEST_STRAIGHT_MISFIT = 0.03
 # Nobody films a swing as narrow as this. It is something that slides, or a pendulum seen from above.
 STRAIGHT_PATH_RAD = math.radians(0.6)
 
@@ -93,6 +95,10 @@ def fit_true_angles(
         if _is_straight(swing, recording, pivot):
             return None, [Caution("straight-path")]
         average = yield from _from_track(swing, period, recording, pivot)
+        # A path too short to be surely straight still gets no angle that cannot be told from none.
+        is_unbent = pivot is None and average.quantity(lambda motion: motion.amplitude_rad).relative_uncertainty > 1
+        if is_unbent and average.misfit_share < LARGEST_STRAIGHT_MISFIT:
+            return None, [Caution("straight-path")]
     elif recording.kind == "angle" and swing.size < MOST_AMPLITUDE_RAD:
         average = yield from _from_angles(swing, period.wander_rad)
     else:

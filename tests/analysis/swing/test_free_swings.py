@@ -30,6 +30,15 @@ def test_a_swing_is_timed_in_any_direction_and_never_by_its_rise_and_fall(roll_d
     assert swing.period_s.value == approx(truth.mean_period_s(swing.start_s, swing.end_s), rel=1e-4)
 
 
+@pytest.mark.parametrize("direction", [1, 1j])
+def test_a_short_straight_path_gives_a_period_and_no_angle(direction):
+    path = 300 + 200j + 12 * direction * np.exp(-0.02 * TIME_S) * np.cos(math.tau * TIME_S / 0.8)
+    x_px, y_px = np.array([path.real, path.imag]) + noise(len(TIME_S), 0.1)
+    swing = measure_swing(Track(TIME_S, x_px, y_px, FRAME_PX, bob_radius_px=8))
+    assert swing.period_s.value == approx(0.8, rel=1e-4)
+    assert (swing.amplitude_rad, codes(swing)) == (None, {"straight-path"})
+
+
 def test_three_rows_a_second_are_enough():
     assert measure_swing(TrueSwing(duration_s=40).signal(rate_hz=3)).small_angle_period_s.value == approx(1.4, rel=1e-4)
 
