@@ -28,6 +28,8 @@ LEAST_STEP_FRAMES = 0.3
 # Steps are believed when taking them out leaves no more than this share of the residuals' variance.
 MOST_VARIANCE_LEFT = 0.7
 COUNTS = 3
+# In each passage. Frames that often step both ways are jitter, and counting them would add up its mistakes.
+MOST_CONTRARY_STEPS = 0.25
 # An export holds its frames within about two of their true times, and steps at an even pace.
 MOST_EXPORT_LAG_STEPS = 2.5
 
@@ -87,7 +89,8 @@ def _find_steps(lag: "_Lag") -> ClockSteps | None:
     is_plain = is_clear & (within[before + 1] == 0)
     slope = float(changes_s[is_plain].sum() / (pauses_s[is_plain].sum() or 1))
     steps = _counted(passages, (lag.lead_s - slope * time_s) / step_s, np.cumsum(within), lag.speed**2)
-    if not np.nanmax(steps) > np.nanmin(steps):
+    moves = np.diff(steps[np.isfinite(steps)])
+    if not moves.any() or min(moves.clip(0).sum(), -moves.clip(None, 0).sum()) > MOST_CONTRARY_STEPS * len(passages):
         return None
     return _at_the_files_pace(time_s, lag.filled(steps, step_s, slope), lag.step_size_s(steps))
 

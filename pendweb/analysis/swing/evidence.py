@@ -29,9 +29,8 @@ from pendweb.slices import Slices
 
 # A prior is not fitted when, by the look of a looser fit, it is this many times less probable, as a logarithm.
 NEGLIGIBLE_LOG_EVIDENCE = 5.0
-# By the picture alone, an unusual view counts when it is less than the first of these behind the best, as a logarithm.
-# Up to the second it is merely rare, and can be a rival.
-UNSEEN_LOG_EVIDENCE, RULED_OUT_LOG_EVIDENCE = 1.5, 6.0
+# An unusual view counts only if the picture alone prefers it. Up to this far behind, as a logarithm, it can be a rival.
+RULED_OUT_LOG_EVIDENCE = 6.0
 # What a right model adds to χ², beyond a free-form curve: about one for each number that describes the shape.
 USUAL_EXCESS_CHI_SQUARED = 12.0
 # Beyond this many times that, the fit starts again with less trust in the track, lest it twist the camera to suit.
@@ -140,8 +139,8 @@ def _families(film: FilmModel, timed_rad: Quantity) -> Slices[tuple[list[_Family
             families[index] = replace((yield from _family(film, family.priors, family.start)), guess=family.guess)
     unusual = sorted(families[1:], key=behind.__getitem__, reverse=True)
     # Of two guesses under the same priors, the better stays.
-    seen = {family.priors: family for family in unusual if behind[family] < UNSEEN_LOG_EVIDENCE}
-    unseen = [family for family in unusual if UNSEEN_LOG_EVIDENCE <= behind[family] < RULED_OUT_LOG_EVIDENCE]
+    seen = {family.priors: family for family in unusual if behind[family] < behind[families[0]]}
+    unseen = [family for family in unusual if behind[families[0]] <= behind[family] < RULED_OUT_LOG_EVIDENCE]
     return [families[0], *seen.values()], unseen
 
 

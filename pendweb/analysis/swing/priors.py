@@ -48,7 +48,8 @@ class Prior(NamedTuple):
         return self.spreads.pivot_error_y >= STRAY_PIVOT
 
     def doubting_timing(self) -> "Prior":
-        return Prior(WILD_CREEP_SHARE * self.share, self.spreads._replace(creep=WILD_CREEP))
+        odds = WILD_ODDS_IF_REAL if self.spreads.opening else WILD_ODDS_IF_IDEAL
+        return Prior(odds * self.share, self.spreads._replace(creep=WILD_CREEP))
 
     def having(self, **spreads: float) -> "Prior":
         return Prior(self.share, self.spreads._replace(**spreads))
@@ -62,8 +63,9 @@ class Prior(NamedTuple):
 USUAL = Imperfections(exposure_squared=0.1)
 
 CREEP = 2e-3
-# A bad clock, a slipping knot or a draught can change the period by any share up to about this, in so many recordings.
-WILD_CREEP, WILD_CREEP_SHARE = 0.03, 0.03
+# A bad clock, a slipping knot or a draught can change the period by a share like this. That is rare in a recording
+# that is otherwise ideal, and common in the rest.
+WILD_CREEP, WILD_ODDS_IF_IDEAL, WILD_ODDS_IF_REAL = 0.02, 0.03, 0.5
 # One of two strings, or the edge of something else, points this far from the pivot.
 STRAY_PIVOT = 0.3
 
@@ -75,7 +77,7 @@ _STEEP = (math.radians(20), math.radians(35), *_TURNED[2:])
 _ANY_LENS = (*_TURNED[:4], 1.0, _TURNED[5])
 
 _IDEAL_STRING = (0.0, 0.0, 0.0, 0.0, 0.0, 0.002, 0.002)
-_REAL_STRING = (CREEP, 0.05, 0.05, 0.005, 0.02, 0.01, 0.01)
+_REAL_STRING = (CREEP, 0.07, 0.1, 0.015, 0.04, 0.01, 0.01)
 _CIRCLING = (CREEP, 0.2, *_REAL_STRING[2:])
 
 _SLIGHT_BIAS, _STRONG_BIAS, _GROSS_BIAS = (0.2,) * 4, (1.5,) * 4, (5.0,) * 4

@@ -86,3 +86,12 @@ def test_the_uncertainty_reaches_the_periods_of_both_halves_of_a_drifting_column
     angles = Signal(TIME_S, HALF_METRE.angle_rad(shown_s) + noise(len(TIME_S), 3e-4)[0], "angle")
     whole, *halves = (measure_swing(angles, span_s).small_angle_period_s for span_s in (None, (0, 10), (10, 20)))
     assert all(abs(half.value - whole.value) < 1.5 * whole.uncertainty for half in halves)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_frames_that_are_half_a_frame_late_for_a_while_are_jitter_and_give_no_other_reading(seed):
+    late = np.round(noise(len(TIME_S), 0.6, seed, memory=0.8)[0]) / 60
+    swing = measure_swing(shown_at(TIME_S + late))
+    assert not codes(swing) & {"frames-skipped", "frames-repeated"}
+    assert swing.period_s.value == approx(PERIOD_S, abs=3 * swing.period_s.uncertainty)
+    assert math.degrees(swing.amplitude_rad.value) == approx(10, abs=1)
