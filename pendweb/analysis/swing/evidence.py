@@ -29,8 +29,9 @@ from pendweb.slices import Slices
 
 # A prior is not fitted when, by the look of a looser fit, it is this many times less probable, as a logarithm.
 NEGLIGIBLE_LOG_EVIDENCE = 5.0
-# An unusual view counts only if the picture alone prefers it. Up to this far behind, as a logarithm, it can be a rival.
-RULED_OUT_LOG_EVIDENCE = 6.0
+# The picture alone rules out an unusual view that is this far behind the best, as a logarithm.
+RULED_OUT_LOG_EVIDENCE = 8.0
+RIVAL_ODDS = 0.2
 # What a right model adds to χ², beyond a free-form curve: about one for each number that describes the shape.
 USUAL_EXCESS_CHI_SQUARED = 12.0
 # Beyond this many times that, the fit starts again with less trust in the track, lest it twist the camera to suit.
@@ -90,12 +91,12 @@ def weigh_hypotheses(film: FilmModel, timed_rad: Quantity) -> Slices[Verdict]:
         film.hypothesis(prior, fit, math.exp(log_evidence[prior] - total), variance_factor)
         for prior, fit in fits.items()
     )
-    rival = None
+    rival, least = None, total + math.log(RIVAL_ODDS)
     for family in unseen:
         prior = film.suited(family.priors[0])
         fit = yield from film.fitted(prior, family.guess)
-        if (own := _log_evidence({prior: fit}, film, variance_factor)[0][prior]) > total:
-            rival, total = film.hypothesis(prior, fit, 0.0, variance_factor), own
+        if (own := _log_evidence({prior: fit}, film, variance_factor)[0][prior]) > least:
+            rival, least = film.hypothesis(prior, fit, 0.0, variance_factor), own
     return Verdict(hypotheses, rival, is_pivot_stray)
 
 
@@ -138,9 +139,11 @@ def _families(film: FilmModel, timed_rad: Quantity) -> Slices[tuple[list[_Family
         for index, family in enumerate(families):
             families[index] = replace((yield from _family(film, family.priors, family.start)), guess=family.guess)
     unusual = sorted(families[1:], key=behind.__getitem__, reverse=True)
+    # A string and a path hold the amplitude between them. A path alone must prefer the view, lest timing choose.
+    most_behind = RULED_OUT_LOG_EVIDENCE if film.pivot else behind[families[0]]
     # Of two guesses under the same priors, the better stays.
-    seen = {family.priors: family for family in unusual if behind[family] < behind[families[0]]}
-    unseen = [family for family in unusual if behind[families[0]] <= behind[family] < RULED_OUT_LOG_EVIDENCE]
+    seen = {family.priors: family for family in unusual if behind[family] < most_behind}
+    unseen = [family for family in unusual if most_behind <= behind[family] < RULED_OUT_LOG_EVIDENCE]
     return [families[0], *seen.values()], unseen
 
 

@@ -93,7 +93,7 @@ PRIORS = (
     Prior(0.05, Imperfections(*_TURNED, *_REAL_STRING, *_GROSS_BIAS)),
 )
 WITH_STRAY_PIVOT = tuple(
-    Prior(0.03 * share, spreads).having(pivot_error_x=STRAY_PIVOT, pivot_error_y=STRAY_PIVOT)
+    Prior(0.003 * share, spreads).having(pivot_error_x=STRAY_PIVOT, pivot_error_y=STRAY_PIVOT)
     for share, spreads in PRIORS[-3:]
 )
 
