@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from pendweb.experiments.tables import how_it_was_read
+from pendweb.experiments.tables import table_reading
 from pendweb.formats.tables import read_recording
 from pendweb.records import Quantity
 from pendweb.words.language import Language, measured, number, say, use_language
@@ -40,8 +40,8 @@ def test_numbers_take_the_languages_decimal_mark_and_names_do_not():
 @pytest.mark.usefixtures("portuguese")
 def test_the_unit_of_an_angle_is_named_in_the_readers_language():
     rows = "".join(f"{row / 10},{10 * math.cos(row / 2):.2f}\n" for row in range(40))
-    _, reading = read_recording("swing.csv", f"t (s),θ (deg)\n{rows}".encode())
-    assert how_it_was_read(reading)[-1].endswith("in graus.")
+    read = table_reading(*read_recording("swing.csv", f"t (s),θ (deg)\n{rows}".encode()))
+    assert read.sentences[-1].endswith("in graus.")
 
 
 def test_braces_in_a_users_text_are_only_text():
