@@ -236,7 +236,7 @@ def _is_convincing(swing: Waveform, samples: SwingSamples) -> bool:
     swings, slow_misfit = stretch_of(swing).swings, _slow_share(swing) * misfit_share(swing)
     points = samples.between(*swing.samples.span_s)
     return (
-        swings >= TWO_SWINGS
+        swings >= (TWO_SWINGS if swing.motion.amplitude_rad < WIDEST_BRIEF_RAD else FEW_SWINGS)
         and _fundamental_share(swing) > LEAST_FUNDAMENTAL_SHARE
         and min(slow_misfit, _lasting_misfit_share(swing)) < MISFIT_PER_SWING * swings
         and slow_misfit < MOST_MISFIT
