@@ -10,6 +10,7 @@ from pendweb.formats.figures import Table
 from pendweb.formats.report import Report, Section
 from pendweb.records import Quantity, Refusal
 from pendweb.words import explain
+from pendweb.words.answers import is_shown
 from pendweb.words.language import measured, number, say
 
 Outcome = Result | Refusal
@@ -36,7 +37,7 @@ class Batch:
 
     def numbers(self) -> Table:
         """A screen or a sheet of paper is too narrow for the remarks to stand beside them."""
-        header = (say("File"), *(say(heading) for heading, _ in self.experiment.batch_columns.values()))
+        header = (say("File"), *(say(heading) for heading, _ in self._columns.values()))
         table = Table(header, tuple((name, *self._rounded(outcome)) for name, outcome in self.outcomes))
         if self._differ and (varied := self.experiment.varied):
             texts = ("" if value is None else number(value / varied.si_per_unit) for value in self._given())
@@ -48,7 +49,7 @@ class Batch:
         return _with_column(self.numbers(), say("Remarks"), remarks).without_empty_columns()
 
     def csv_table(self) -> CsvTable:
-        columns = (column for name in self.experiment.batch_columns for column in (name, f"{name}_uncertainty"))
+        columns = (column for name in self._columns for column in (name, f"{name}_uncertainty"))
         rows = []
         for name, outcome in self.outcomes:
             row: list[Cell] = [name]
@@ -80,6 +81,10 @@ class Batch:
         return Report(say(self.results[0].title if self.results else Result.title), "", (results, *remarked))
 
     @property
+    def _columns(self) -> dict[str, tuple[str, float]]:
+        return {name: column for name, column in self.experiment.batch_columns.items() if is_shown(name)}
+
+    @property
     def _differ(self) -> bool:
         """Whether its results rest on more than one length or mass."""
         given = zip(self._given(), self.outcomes, strict=True)
@@ -93,10 +98,10 @@ class Batch:
 
     def _quantities(self, outcome: Outcome) -> list[Quantity | None]:
         measurement = outcome.measurement() if isinstance(outcome, Result) else None
-        return [getattr(measurement, name) if measurement else None for name in self.experiment.batch_columns]
+        return [getattr(measurement, name) if measurement else None for name in self._columns]
 
     def _rounded(self, outcome: Outcome) -> list[str]:
-        scaled = zip(self._quantities(outcome), self.experiment.batch_columns.values(), strict=True)
+        scaled = zip(self._quantities(outcome), self._columns.values(), strict=True)
         return [measured(quantity.scaled(factor)) if quantity else "" for quantity, (_, factor) in scaled]
 
 

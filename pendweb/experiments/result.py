@@ -24,6 +24,7 @@ from pendweb.formats.report import (
 )
 from pendweb.records import Caution, Clock
 from pendweb.words import explain
+from pendweb.words.answers import only_shown
 from pendweb.words.language import current_language, phrase, readout_text, say
 
 if TYPE_CHECKING:
@@ -161,7 +162,7 @@ class Result(ABC):
 
     def main_blocks(self) -> tuple[Block, ...]:
         overview = self.overview()
-        readouts = labelled((*overview.headline, *overview.readouts))
+        readouts = labelled(only_shown((*overview.headline, *overview.readouts)))
         notes = *self.run.speed_notes(), *mark_notes(self.run.marks)
         return readouts, self.conclusion, *notes, Warnings(tuple(map(explain, self.cautions)))
 
@@ -182,7 +183,7 @@ class Result(ABC):
             Topic("results", say("Results"), lambda: (*self.main_blocks(), self.run.notes)),
             Topic("set-up", say("Set-up"), lambda: (*in_pairs(self.setup_blocks()), *mark_tables(self.run))),
             Topic("swing", say("The swing"), swing),
-            *(replace(topic, blocks=paired(topic.blocks)) for topic in self.topics()),
+            *(replace(topic, blocks=paired(topic.blocks)) for topic in only_shown(self.topics())),
             Topic("method", say("Method"), lambda: (*self.method(), say("Measured with pendweb."))),
         )
 

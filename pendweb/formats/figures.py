@@ -42,6 +42,7 @@ class Curve:
     low: Floats | None = None
     high: Floats | None = None
     x_uncertainty: Floats | None = None  # gives points level error bars
+    tag: str = ""  # written beside each point
 
 
 @dataclass(frozen=True, eq=False)

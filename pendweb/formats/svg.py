@@ -163,6 +163,8 @@ def _draw_curve(area: Element, curve: Curve, x_axis: Axis, y_axis: Axis) -> None
         known = np.isfinite(y) & (x > 0) & (x < FULL_WIDTH)
         spots = dict.fromkeys(zip(*(np.round(2 * np.stack([x[known], y[known]])) / 2).tolist(), strict=True))
         _stroke(area, "".join(f"M{at:g} {height:g}h0" for at, height in spots), ink, 5 if len(spots) <= CROWD else 2.5)
+        for at, height in spots if curve.tag else ():
+            _add(area, "text", curve.tag, x=at + 4, y=height - 3, fill=ink, font_size=9)
     elif curve.style != "band":
         _stroke(area, _polyline(*np.round(_visible_corners(x, y), 1)), ink, 1.3, curve.style == "dashed")
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from pendweb.formats.figures import Plot
 from pendweb.lab.events import Command, Download, Event, LanguageChanged, Navigate, Panel, PlotWanted, Send
 from pendweb.lab.view import Part, Rows
+from pendweb.words.answers import hide_answers
 from pendweb.words.language import Language, use_language
 
 PageEffect = Download | Navigate | Command
@@ -46,6 +47,7 @@ class Laboratory:
         self._panels: dict[str, Panel] = {}
         self._shown: dict[str, Mapping[str, Part | None]] = {}
         self._waiting: list[Send] = []
+        self._hides_answers = False
 
     def panel(self, name: str) -> Panel | None:
         if name not in self._panels and (panel := self._make_panel(name)):
@@ -64,6 +66,22 @@ class Laboratory:
         return self._settle(deque(Send(name, LanguageChanged()) for name in self._panels), now_s)
 
     def _settle(self, pending: deque[Send], now_s: float) -> Reply:
+        try:
+            pending += self._follow_the_task()
+            return self._answer(pending, now_s)
+        finally:
+            hide_answers(False)
+
+    def _follow_the_task(self) -> list[Send]:
+        """When a task hides the answers or gives them back, what the panels have worded is out of date."""
+        were_hidden, self._hides_answers = (
+            self._hides_answers,
+            getattr(self._panels.get("store"), "hides_answers", False),
+        )
+        hide_answers(self._hides_answers)
+        return [Send(name, LanguageChanged()) for name in self._panels] if were_hidden != self._hides_answers else []
+
+    def _answer(self, pending: deque[Send], now_s: float) -> Reply:
         effects: list[tuple[str, PageEffect]] = []
         touched = set()
         while pending:
@@ -79,6 +97,7 @@ class Laboratory:
                     pending.append(effect)
                 else:
                     effects.append((message.panel, effect))
+            pending += self._follow_the_task()
         changes = {name: self._changes(name) for name in touched}
         return Reply(changes, tuple(effects), tuple(name for name, panel in self._panels.items() if panel.wants_ticks))
 

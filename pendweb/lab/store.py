@@ -81,19 +81,27 @@ class ExportRequested(Event):
 
 
 @dataclass(frozen=True)
+class SeriesWanted(Event):
+    """To the notebook."""
+
+    name: str
+
+
+@dataclass(frozen=True)
 class _OnDevice:
     revision: int = 0
     entry: Entry | None = None
 
 
 class Store:
-    """Also a panel, whose only view is the banner that says when nothing can be saved."""
+    """Also a panel, whose view is the banners that say when nothing can be saved, and which task is being done."""
 
     wants_ticks = False
 
     def __init__(self) -> None:
         self.entries: dict[str, Entry] = {}
         self.runs: dict[str, Entry] = {}  # those of them that are runs: few, where typed rows may be thousands
+        self.lessons: dict[str, Entry] = {}  # those that define the series of a class's task
         self.edition = 0  # grows whenever the entries change, so that a panel need not look through them
         self.is_listed = False
         self.unreadable: set[str] = set()
@@ -117,6 +125,15 @@ class Store:
         self.handlers.on(StoreFailed, self._note_failure)
         self.handlers.on(Pressed, lambda _: [Send("notebook", ExportRequested())], "export")
 
+    @property
+    def joined(self) -> Entry | None:
+        """The definition of the series that new runs join, while a task is being done."""
+        return next((entry for entry in self.lessons.values() if entry.lesson and entry.lesson.is_joined), None)
+
+    @property
+    def hides_answers(self) -> bool:
+        return bool((joined := self.joined) and joined.lesson and joined.lesson.hides_answers)
+
     def put(self, entry: Entry, contents: Contents | None = None) -> None:
         """An edit that was made here. Contents are needed when the layout is new."""
         self.adopt(stamped(self.entries.get(entry.id), entry, self._writer), contents)
@@ -127,6 +144,10 @@ class Store:
         self.entries[entry.id], self._changed[entry.id] = entry, None
         if entry.run:
             self.runs[entry.id] = entry
+        if entry.lesson and not entry.deleted:
+            self.lessons[entry.id] = entry
+        else:
+            self.lessons.pop(entry.id, None)
         if contents is not None:
             self._unsaved[entry.id] = contents
 
@@ -139,6 +160,7 @@ class Store:
 
     def remove(self, entry_id: str) -> None:
         self.runs.pop(entry_id, None)
+        self.lessons.pop(entry_id, None)
         self.edition += self.entries.pop(entry_id, None) is not None
         self._changed[entry_id] = None
 
@@ -156,7 +178,8 @@ class Store:
         entry = self.entries.get(run_id)
         is_new_recording = not entry or run.contents != self._held_contents(entry)
         layout = entry.layout if entry and not is_new_recording else packed(run.contents)[0]
-        entry = entry or Entry(run_id, created_s, left_out=left_out, run=run.details, layout=layout)
+        series = self.joined.series if self.joined else ""
+        entry = entry or Entry(run_id, created_s, series=series, left_out=left_out, run=run.details, layout=layout)
         entry = replace(entry, name=run.name, run=run.details, layout=layout, findings=None, deleted=False)
         self._held[run_id] = _checksums(entry), run.contents
         self.put(entry, run.contents if is_new_recording else None)
@@ -202,7 +225,10 @@ class Store:
         return [*commands, *(Send(panel, EntriesChanged()) for panel in self.watchers), *effects]
 
     def view(self) -> View:
-        return {"store-banner": Shown(), "store-trouble": Text(say(TROUBLES[self._trouble]))} if self._trouble else {}
+        view: View = {"task-banner": Shown(), "task-name": Text(self.joined.series)} if self.joined else {}
+        if not self._trouble:
+            return view
+        return {**view, "store-banner": Shown(), "store-trouble": Text(say(TROUBLES[self._trouble]))}
 
     def _held_contents(self, entry: Entry | None) -> Contents | None:
         checksums, contents = self._held.get(entry.id if entry else "", (None, None))

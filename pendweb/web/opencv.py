@@ -8,6 +8,7 @@ function keeps its few Mats from one call to the next.
 
 import sys
 from functools import lru_cache
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -29,6 +30,7 @@ class OpenCV:
 
     # OpenCV.js does not export these under the same names.
     TERM_CRITERIA_COUNT, TERM_CRITERIA_EPS, OPTFLOW_USE_INITIAL_FLOW = 1, 2, 4
+    error = Exception  # what C++ throws arrives as any JavaScript error does
 
     def __init__(self, cv: Any) -> None:
         self._cv = cv
@@ -96,6 +98,16 @@ class OpenCV:
             _copied(mats[4], (count, 1), np.dtype(np.uint8)),
             _copied(mats[5], (count, 1), points.dtype),
         )
+
+    def QRCodeDetector(self) -> SimpleNamespace:
+        return self._qr_detector(self._cv.QRCodeDetector.new())
+
+    def QRCodeDetectorAruco(self) -> SimpleNamespace:
+        return self._qr_detector(self._cv.QRCodeDetectorAruco.new())
+
+    def _qr_detector(self, detector: Any) -> SimpleNamespace:
+        """It gives the text, but not the corners."""
+        return SimpleNamespace(detectAndDecode=lambda grey: (detector.detectAndDecode(*self._mats("qr", grey)),))
 
     def _mats(self, function: str, *arrays: Array | None) -> list[Any]:
         """A Mat with a copy of each array, and for each None one that OpenCV sizes itself."""

@@ -36,9 +36,10 @@ PANELS = {
     "coupled": ("pendweb.lab.simulate.coupled", "CoupledPanel"),
     "code": ("pendweb.lab.simulate.code", "CodePanel"),
     "notebook": ("pendweb.lab.notebook.panel", "NotebookPanel"),
+    "class": ("pendweb.lab.classroom.panel", "ClassPanel"),
     "store": ("pendweb.lab.store", "Store"),
 }
-SHARING_THE_STORE = ("measure", "notebook", "code")
+SHARING_THE_STORE = ("measure", "class", "notebook", "code")
 SHARING_A_TABLEAU = ("simulate", "compare", "double", "coupled")
 
 
@@ -72,7 +73,7 @@ def serve() -> None:
 def answer(message_json: str, data: Any) -> Awaitable[None] | None:
     """At once, unless something must be downloaded first. A task for every frame would cost time and memory."""
     message = json.loads(message_json)
-    if _needs_opencv(message["panel"]) or _needs_odeint(message) or _missing_packs(message):
+    if _needs_opencv(message["panel"], message["type"]) or _needs_odeint(message) or _missing_packs(message):
         return asyncio.ensure_future(_load_and_reply(message, data))
     _reply(message, data)
     return None
@@ -90,11 +91,12 @@ def _needs_later_modules(message: Message) -> bool:
 
 def _missing_packs(message: Message) -> list[str]:
     is_missing = {"later": _needs_later_modules(message), "tables": _needs_table_readers(message)}
+    is_missing["class"] = message["panel"] == "class" and importlib.util.find_spec("segno") is None
     return [name for name in is_missing if is_missing[name]]
 
 
-def _needs_opencv(panel: str) -> bool:
-    return panel in ("measure", "check") and "cv2" not in sys.modules
+def _needs_opencv(panel: str, event: str = "") -> bool:
+    return (panel in ("measure", "check") or event == "ScanFrame") and "cv2" not in sys.modules
 
 
 def _needs_odeint(message: Message) -> bool:
@@ -107,7 +109,7 @@ def _needs_table_readers(message: Message) -> bool:
         store: Any = laboratory.panel("store")
         is_wanted = any(entry.run and entry.run.table for entry in store.entries.values())
     else:
-        is_wanted = message["type"] in ("FileRead", "FilePicked")
+        is_wanted = message["type"] in ("FileRead", "FilePicked") and message["panel"] != "class"
     return is_wanted and importlib.util.find_spec("python_calamine") is None
 
 
@@ -115,7 +117,7 @@ async def _load_and_reply(message: Message, data: Any) -> None:
     for name in _missing_packs(message):
         await host.requirePack(name)
         sys.path_importer_cache.clear()  # `invalidate_caches` needs a module that the packs leave out
-    if _needs_opencv(message["panel"]):
+    if _needs_opencv(message["panel"], message["type"]):
         from pendweb.web import opencv
 
         opencv.install(await host.loadOpenCv())

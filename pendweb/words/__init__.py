@@ -18,6 +18,7 @@ from pendweb.words import (
     tables,
     tracking,
 )
+from pendweb.words.answers import answers_are_hidden
 from pendweb.words.language import say
 
 WORDS = {
@@ -50,6 +51,8 @@ class PendwebError(Exception):
 def explain(problem: Caution | Refusal) -> str:
     """The fact `cause` picks a closer sentence for the same code."""
     cause = problem.facts.get("cause")
+    if answers_are_hidden() and problem.code in gravity.WITHOUT_THE_ANSWER:
+        return say(gravity.WITHOUT_THE_ANSWER[problem.code])
     return say(WORDS.get(f"{problem.code}/{cause}") or WORDS[problem.code], **problem.facts)
 
 

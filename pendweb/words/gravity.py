@@ -59,3 +59,14 @@ WORDS = {
         "Check the length and its unit, the shape, and whether the film is in slow motion."
     ),
 }
+# In place of those that name g or the length that would fit, while answers are hidden.
+WITHOUT_THE_ANSWER = {
+    **dict.fromkeys(
+        ("g-far-off", "series-g-far-off", "period-implausible"),
+        phrase("The period is not one that a pendulum of this length has on Earth."),
+    ),
+    **dict.fromkeys(
+        ("g-wrong-unit", "g-length-too-long", "g-length-too-short", "g-unexplained"),
+        phrase("Check the length and its unit. Measure from the pivot to the bob's centre."),
+    ),
+}

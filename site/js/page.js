@@ -23,9 +23,11 @@ const withEditor = (action) => (given, emit) =>
   );
 export const code = Object.fromEntries(["open", "keep", "run", "stop", "close", "share"].map((name) => [name, withEditor(name)]));
 
-/** The trials of "Check this device", and the source of these Python modules of the page. */
-export async function fetchCheck(...modules) {
+/** A script, and the source of these Python modules of the page. */
+async function fetchWith(importing, modules) {
   const source = (name) => fetch(`page/${name}`).then((response) => (response.ok ? response.text() : Promise.reject()));
-  const [trials, ...sources] = await within(60, Promise.all([import("./check.js"), ...modules.map(source)]));
-  return { trials, sources };
+  const [script, ...sources] = await within(60, Promise.all([importing, ...modules.map(source)]));
+  return { script, sources };
 }
+export const fetchCheck = (...modules) => fetchWith(import("./check.js"), modules);
+export const fetchClassroom = (...modules) => fetchWith(import("./classroom.js"), modules);

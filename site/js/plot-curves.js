@@ -85,6 +85,7 @@ function strokePoints(pen, curve, across, down, pixel) {
   const isCrowd = curve.x.length > 150;
   const radius = (isCrowd ? 1.25 : 3) * pixel;
   pen.lineWidth = pixel;
+  if (curve.tag) Object.assign(pen, { font: `600 ${11 * pixel}px system-ui, sans-serif`, textAlign: "left", textBaseline: "bottom" });
   const covered = new Set();
   curve.x.forEach((value, index) => {
     const [x, y] = [pixelOf(across, value), pixelOf(down, curve.y[index])];
@@ -98,6 +99,7 @@ function strokePoints(pen, curve, across, down, pixel) {
       pen.arc(x, y, radius, 0, 2 * Math.PI);
       pen.fill();
     }
+    if (curve.tag) pen.fillText(curve.tag, x + 4 * pixel, y - 3 * pixel);
     if (!curve.low && !curve.x_uncertainty) return;
     pen.beginPath();
     for (const side of curve.x_uncertainty ? [-1, 1] : []) {

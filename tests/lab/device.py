@@ -4,6 +4,7 @@ import json
 from collections import deque
 from dataclasses import replace
 
+from pendweb.lab.classroom.panel import ClassPanel
 from pendweb.lab.events import Command, Download, Edited, FilePicked, Navigate, Opened, Pressed, Tick, Toggled
 from pendweb.lab.laboratory import Laboratory
 from pendweb.lab.measure.files import FileOffered, FileRead
@@ -66,6 +67,7 @@ class Tab:
     def __init__(self, device):
         self.device, self.store = device, Store()
         panels = {"store": self.store, "measure": MeasurePanel(self.store), "notebook": NotebookPanel(self.store)}
+        panels["class"], self.classroom = ClassPanel(self.store), Screen(self, "class")
         self.laboratory = Laboratory(panels.get)
         self.measure, self.notebook, self.banner = (Screen(self, name) for name in ("measure", "notebook", "store"))
         self.pending, self.effects, self.ticking = deque(), [], ()

@@ -14,8 +14,8 @@ from pendweb.words import PendwebError
 
 INCLUDE = re.compile(r"<!-- include ([\w.*/-]+) -->")
 PYSCRIPT_PLUGINS = ("codemirror", "deprecations-manager", "donkey", "error", "py-editor", "py-game", "py-terminal")
-# PyScript runs the first itself, and the page fetches the others at #check.
-NOT_LOADED_AT_START = ("page/main.py", "page/check")
+# PyScript runs the first itself, and the page fetches the others at #check and #class.
+NOT_LOADED_AT_START = ("page/main.py", "page/check", "page/classroom")
 # Its presence marks a folder as ours to replace.
 CONTENTS = "pendweb-contents.json"
 
@@ -33,7 +33,7 @@ def build_site(out: Path, with_scipy: bool = False) -> None:
 
 def site_files(with_scipy: bool) -> Files:
     all_packs = packs.runtime_packs() | {"pendweb": packs.package_pack()} | odeint_packs(with_scipy)
-    all_packs |= {"later": packs.later_pack(), "tables": packs.tables_pack()}
+    all_packs |= {"later": packs.later_pack(), "tables": packs.tables_pack(), "class": packs.classroom_pack()}
     pack_paths = {name: f"packs/{name}-{vendor.sha256(data)[:12]}.pack" for name, data in all_packs.items()}
     index = {name: _entry(pack_paths[name], data) for name, data in all_packs.items()}
     files = {

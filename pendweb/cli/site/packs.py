@@ -52,6 +52,7 @@ LATER = (
     "synthetic/spring.py",
     "vision/pairs/*",
 )
+CLASSROOM = ("experiments/classroom/*", "lab/classroom/*")
 
 
 def runtime_packs() -> dict[str, bytes]:
@@ -78,15 +79,24 @@ def tables_pack() -> bytes:
 
 def package_pack() -> bytes:
     sources = {path.relative_to(vendor.PACKAGE).as_posix(): path for path in vendor.PACKAGE.rglob("*.py")}
-    wanted = {name: path for name, path in sources.items() if not _matches(name, NOT_IN_THE_WORKER + LATER)}
+    wanted = {name: path for name, path in sources.items() if not _matches(name, NOT_IN_THE_WORKER + LATER + CLASSROOM)}
     return pack(compiled({f"pendweb/{name}": path.read_bytes() for name, path in wanted.items()}))
 
 
 def later_pack() -> bytes:
-    paths = (path for pattern in LATER for path in vendor.PACKAGE.glob(pattern) if path.suffix == ".py")
-    return pack(
-        compiled({path.relative_to(vendor.PACKAGE.parent).as_posix(): path.read_bytes() for path in sorted(paths)})
-    )
+    return pack(compiled(_own_modules(LATER)))
+
+
+def classroom_pack() -> bytes:
+    """With segno, whose writers of image files are not needed and import modules that are not shipped."""
+    wheel = unzipped(vendor.wheel("segno"))
+    segno = {f"segno/{name}.py": wheel[f"segno/{name}.py"] for name in ("__init__", "consts", "encoder", "utils")}
+    return pack(compiled({**_own_modules(CLASSROOM), **segno, "segno/writers.py": b""}))
+
+
+def _own_modules(patterns: tuple[str, ...]) -> Files:
+    paths = (path for pattern in patterns for path in vendor.PACKAGE.glob(pattern) if path.suffix == ".py")
+    return {path.relative_to(vendor.PACKAGE.parent).as_posix(): path.read_bytes() for path in sorted(paths)}
 
 
 def split_standard_library() -> tuple[Files, Files]:

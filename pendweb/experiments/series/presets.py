@@ -27,6 +27,7 @@ from pendweb.experiments.series.table import (
 from pendweb.formats.figures import Table
 from pendweb.formats.notebook.series import Graph
 from pendweb.records import Floats, Mask, Quantity
+from pendweb.words.answers import answers_are_hidden
 from pendweb.words.language import measured, number, phrase, say
 
 TEXTBOOK_G_M_S2 = 9.81
@@ -113,6 +114,8 @@ def fitted(table: SeriesTable, graph: Graph) -> FittedGraph | None:
         return _as_curve(law, preset, len(points)) if law else None
 
     ys = tuple(columns[key] for key in dict.fromkeys((graph.y, graph.second_y)) if key in columns)
+    if answers_are_hidden():
+        return FittedGraph(replace(graph, model=""), columns[graph.x], ys, table.used, columns.get(graph.split))
     return FittedGraph(
         graph,
         columns[graph.x],

@@ -31,6 +31,7 @@ from pendweb.formats.report import Block, Report, Warnings, in_pairs
 from pendweb.formats.tables.series.timings import SeriesReading
 from pendweb.records import Caution, Quantity
 from pendweb.words import Notice, explain, notice
+from pendweb.words.answers import answers_are_hidden
 from pendweb.words.language import measured, say
 
 CSV_HEADER = (
@@ -115,7 +116,7 @@ class SeriesResult:
     @property
     def law(self) -> LengthLaw | None:
         """While the graph shows it."""
-        return self.series.law if self.against == "length" else None
+        return self.series.law if self.against == "length" and not answers_are_hidden() else None
 
     @property
     def cautions(self) -> tuple[Caution, ...]:
@@ -139,6 +140,8 @@ class SeriesResult:
 
     @property
     def verdict(self) -> str:
+        if answers_are_hidden():
+            return say("Your task hides the answers.")
         if self.law:
             codes = {caution.code for caution in (*self.series.slips, *self.series.cautions("length"))}
             is_near = abs(presets.g_to_quote(self.law).value / presets.TEXTBOOK_G_M_S2 - 1) < NEAR_SHARE

@@ -16,6 +16,7 @@ from pendweb.experiments.series.rows import FIRST_SERIES, Row, Series, series_na
 from pendweb.formats.notebook import Entry, new_id
 from pendweb.formats.notebook.series import Angles, Cell, OwnColumn
 from pendweb.records import Caution, Floats, Mask, Quantity, Refusal
+from pendweb.words.answers import is_shown
 from pendweb.words.language import number, phrase, say
 from pendweb.words.numbers import measured_briefly
 
@@ -249,7 +250,7 @@ class SeriesTable:
             if key == SWINGS:
                 texts = _with_like_decimals([entry.timing.times_s if entry.timing else () for entry in self.entries])
                 columns[TIMES] = Column(TIMES, say("Times"), "", "s", column.values * np.nan, texts=texts)
-        return {key: column for key, column in columns.items() if not column.is_empty}
+        return {key: column for key, column in columns.items() if is_shown(key) and not column.is_empty}
 
     def _measured(self, key: str, read: Callable[[Row], Quantity | float | None]) -> Column:
         """A cell under the same key gives the value or the uncertainty that the student knows better."""

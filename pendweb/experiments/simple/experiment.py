@@ -31,6 +31,7 @@ from pendweb.formats.tables import Sheet, TableOptions
 from pendweb.formats.tables.recording import recording_in
 from pendweb.records import Clock, Signal
 from pendweb.slices import Progressing
+from pendweb.words.answers import only_shown
 from pendweb.words.language import measured, number, phrase, readout_text, say
 from pendweb.words.numbers import CENTIMETRE, DEGREE, GRAM, MILLI
 
@@ -158,7 +159,9 @@ def truth_rows(film: "Film", gravity_m_s2: float, result: Result) -> tuple[tuple
         "damping": f"{number(truth.damping_per_s, '.5f')} s⁻¹",
         "g": f"{number(gravity_m_s2, '.3f')} m/s²",
     }
-    return tuple((say(each.label), true_values[each.name], readout_text(each)) for each in result.readouts())
+    return tuple(
+        (say(each.label), true_values[each.name], readout_text(each)) for each in only_shown(result.readouts())
+    )
 
 
 EXPERIMENT = Simple()

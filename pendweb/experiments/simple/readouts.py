@@ -8,6 +8,7 @@ from pendweb.experiments.run import Run
 from pendweb.experiments.simple.plots import Scale, cycle_plot, live_plot
 from pendweb.formats.figures import Readout
 from pendweb.records import Quantity
+from pendweb.words.answers import answers_are_hidden
 from pendweb.words.language import measured, phrase, say
 
 PERIOD = Readout("period", phrase("Period"), "s")
@@ -23,6 +24,8 @@ ABOUT_SMALL_ANGLES = phrase(
 
 def theory(setup: Setup, period_s: Quantity | None) -> str:
     """The period that the length predicts, or else the length that the period implies."""
+    if answers_are_hidden():
+        return say("Your task hides the answers.")
     if predicted := predicted_period(setup):
         return say(
             "For this length, theory predicts a small-angle period of {period}.", period=measured(predicted, "s")

@@ -23,6 +23,7 @@ from pendweb.formats.notebook import Summary, summary_of
 from pendweb.formats.report import Block
 from pendweb.records import Caution, Quantity, Track
 from pendweb.words import notice
+from pendweb.words.answers import answers_are_hidden
 from pendweb.words.language import measured, number, phrase, say, school_text
 
 if TYPE_CHECKING:
@@ -54,7 +55,7 @@ class SimpleResult(FittedRun, Result):
     @property
     def verdict(self) -> str:
         period = school_text(self.swing.period_s, "s")
-        if self.cautions:
+        if self.cautions or answers_are_hidden():
             return say("The period is {period}.", period=period)
         if self.g_m_s2:
             return say("The period is {period}, and g is {g}.", period=period, g=measured(self.g_m_s2, "m/s²"))

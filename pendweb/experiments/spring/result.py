@@ -19,6 +19,7 @@ from pendweb.formats.figures import Readout, Table
 from pendweb.formats.notebook import Summary
 from pendweb.formats.report import Block
 from pendweb.records import Caution, Quantity, Track
+from pendweb.words.answers import answers_are_hidden
 from pendweb.words.language import measured, number, phrase, say, school_text
 from pendweb.words.numbers import GRAM
 
@@ -60,7 +61,7 @@ class OnASpring(Result):
     @property
     def verdict(self) -> str:
         period = school_text(self.period_s, "s")
-        if self.cautions:
+        if self.cautions or answers_are_hidden():
             return say("The period is {period}.", period=period)
         if self.k_n_m:
             return say("The period is {period}, and k is {k}.", period=period, k=measured(self.k_n_m, "N/m"))
@@ -176,6 +177,8 @@ class SpringPassageResult(OnASpring, PassageResult):
 
 def remark(setup: Setup) -> str:
     """What k rests on."""
+    if answers_are_hidden():
+        return say("Your task hides the answers.")
     if setup.bob_mass_kg is None:
         return say("Give the mass to get k (--mass).")
     assumed = say("The mass is taken to be good to 1 %.") if setup.mass_uncertainty_kg is None else ""

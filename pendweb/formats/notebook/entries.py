@@ -15,7 +15,7 @@ from pendweb.analysis.swing import Swing
 from pendweb.formats.figures import Readout
 from pendweb.formats.notebook.plain import WrongShape
 from pendweb.formats.notebook.samples import Layout
-from pendweb.formats.notebook.series import Cell, Graph, OwnColumn
+from pendweb.formats.notebook.series import Cell, Graph, Lesson, OwnColumn
 from pendweb.records import Marks, Model, Quantity
 
 VersionVector = Mapping[str, int]
@@ -23,7 +23,7 @@ VersionVector = Mapping[str, int]
 # What can be edited apart from the rest. The run takes its layout along.
 PARTS = (
     "name", "notes", "series", "left_out", "deleted", "run", "timing", "rivals", "write_up",
-    "cells", "columns", "graph", "kept_graphs",
+    "cells", "columns", "graph", "kept_graphs", "lesson",
 )  # fmt: skip
 LATEST_DATE_S = 3e10
 JPEG_BASE64, LONGEST_PHOTO = re.compile(r"/9j/[A-Za-z0-9+/]*={0,2}"), 2**20
@@ -161,6 +161,7 @@ class Entry:
     graph: Graph | None = None
     kept_graphs: tuple[Graph, ...] = ()  # for the report, beside the one on show
     write_up: WriteUp | None = None
+    lesson: Lesson | None = None  # of a definition
 
     def __post_init__(self) -> None:
         is_run = self.run is not None and self.layout is not None

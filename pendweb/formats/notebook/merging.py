@@ -93,7 +93,7 @@ def _reconciled(entry: Entry, theirs: Entry, parts: list[str]) -> Entry:
             case "cells" | "columns":
                 changes[part], contrary = _united(own, other)
                 rival |= {part: contrary} if contrary != changes[part] else {}
-            case "name" | "series" | "graph" if not (own and other):
+            case "name" | "series" | "graph" | "lesson" if part == "lesson" or not (own and other):
                 changes[part] = own or other
             case _ if own != other and entry.fingerprint == theirs.fingerprint:
                 rival |= {part: other, "findings": theirs.findings} if part == "run" else {part: other}

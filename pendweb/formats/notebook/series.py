@@ -1,6 +1,7 @@
 """What is the student's own in a series: cells, columns and graphs."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Literal
 
 from pendweb.formats.notebook.plain import WrongShape
@@ -55,3 +56,15 @@ class Graph:
     angles: Angles = ""
     worst_lines: bool = False
     widens: bool = False  # whether scatter beyond the error bars widens the parameters' uncertainties
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """What makes a series that of a class's task: one group's rows, or the teacher's pool of all."""
+
+    task: str  # as in its link
+    is_pool: bool = False
+    is_joined: bool = False  # new runs go into this series
+    hides_answers: bool = False  # while it is joined
+    sender: str = ""
+    texts: Mapping[str, str] = field(default_factory=dict)  # the group's name and working, as typed

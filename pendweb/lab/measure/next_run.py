@@ -10,6 +10,7 @@ from pendweb.lab.events import Effect, Handlers, Pressed
 from pendweb.lab.measure.acquisition import Acquisition
 from pendweb.lab.measure.setup_form import SetupForm
 from pendweb.lab.view import Button, Part, Sentences, Shown, Text, View
+from pendweb.words.answers import answers_are_hidden
 from pendweb.words.language import current_language, say
 
 if TYPE_CHECKING:
@@ -65,7 +66,7 @@ class NextRun:
         values = {getattr(entry.run.setup, key) for entry in entries if entry.run and not entry.left_out} - {None}
         if len(values) < (1 if self._asked_at else 2):
             return {}
-        if self._drawn[0] != (basis := (entries, current_language().code)):
+        if self._drawn[0] != (basis := (entries, current_language().code, answers_are_hidden())):
             self._drawn = basis, _graph_view(self._result(varied))
         return self._drawn[1]
 

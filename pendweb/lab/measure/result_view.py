@@ -17,6 +17,7 @@ from pendweb.lab.measure.acquisition import Acquisition
 from pendweb.lab.view import Button, Checkbox, Choice, Part, Progress, Rows, Sentences, Shown, Text, View
 from pendweb.records import Refusal
 from pendweb.words import explain
+from pendweb.words.answers import only_shown
 from pendweb.words.language import headline_text, number, say
 
 
@@ -115,7 +116,7 @@ class ResultView:
 
     def _result_view(self, result: Result) -> View:
         view: dict[str, Part] = {**self._recording_view(), "run-details": Shown(), "csv-style": self._csv_style.view()}
-        view["topics"] = Rows({topic.name: self._topic_view(topic, result) for topic in result.topics()})
+        view["topics"] = Rows({topic.name: self._topic_view(topic, result) for topic in only_shown(result.topics())})
         if result.warnings:
             view["warnings"] = Sentences(result.warnings)
         if factor := _tagged_slow_motion(result):
@@ -162,7 +163,9 @@ class ResultView:
         return replace(plot, curves=tuple(replace(curve, y=smoothed(curve.x, curve.y)) for curve in plot.curves))
 
     def _readouts(self, readouts: Sequence[Readout]) -> Rows:
-        texts = {each: Text(headline_text(each, all_digits=self._all_digits), each.value) for each in readouts}
+        texts = {
+            each: Text(headline_text(each, all_digits=self._all_digits), each.value) for each in only_shown(readouts)
+        }
         return Rows({it.name: {"readout-label": Text(say(it.label)), "readout": text} for it, text in texts.items()})
 
     def _switch_digits(self, _: Pressed) -> None:

@@ -8,6 +8,7 @@ from pendweb.experiments.series.rows import series_name
 from pendweb.experiments.series.table import SeriesTable, new_definition, table_of
 from pendweb.formats.notebook import Entry
 from pendweb.lab.store import Store
+from pendweb.words.answers import answers_are_hidden
 from pendweb.words.language import current_language
 
 # Shows news, with the way to undo what it tells of.
@@ -17,7 +18,7 @@ Tell = Callable[[str, Callable[[], None]], None]
 class OpenSeries:
     def __init__(self, store: Store, tell: Tell) -> None:
         self.store, self._tell = store, tell
-        self.wanted_name = ""
+        self.wanted_name: str | None = None  # until one is chosen, that of the class's task
         self._names: tuple[int, list[str]] = -1, []
         self._read_at: object = None
         self._basis: object = None
@@ -25,7 +26,7 @@ class OpenSeries:
 
     @property
     def names(self) -> list[str]:
-        """The series that have an entry. New runs join the one whose name is empty."""
+        """The series that have an entry. Without a task, new runs join the one whose name is empty."""
         if self._names[0] != self.store.edition:
             entries = [entry for entry in self.store.entries.values() if not entry.deleted]
             typed = {entry.series for entry in entries if entry.series or not entry.defines_series}
@@ -34,12 +35,13 @@ class OpenSeries:
 
     @property
     def name(self) -> str:
-        return self.wanted_name if self.wanted_name in self.names else next(iter(self.names), "")
+        wanted = self.store.joined.series if self.wanted_name is None and self.store.joined else self.wanted_name
+        return wanted if wanted is not None and wanted in self.names else next(iter(self.names), "")
 
     @property
     def result(self) -> SeriesResult:
         """Worked out again only after a change, and not for one to the report's words."""
-        if self._read_at != (now := (self.store.edition, self.name, current_language().code)):
+        if self._read_at != (now := (self.store.edition, self.name, current_language().code, answers_are_hidden())):
             entries = self.entries()
             definition = next((it for it in entries if it.defines_series), None) or new_definition(self.name)
             basis = now[1:], [it for it in entries if not it.defines_series], definition.columns, definition.graph

@@ -29,7 +29,7 @@ from pendweb.lab.notebook.run_cards import RIVAL_PARTS, run_card
 from pendweb.lab.notebook.series import SeriesView
 from pendweb.lab.notebook.series_import import SeriesImport
 from pendweb.lab.notebook.transfer import take_in, with_known_cautions
-from pendweb.lab.store import ExportRequested, RunOpened, Store, known_kind
+from pendweb.lab.store import ExportRequested, RunOpened, SeriesWanted, Store, known_kind
 from pendweb.lab.table_corrections import BUTTONS
 from pendweb.lab.view import Button, Part, Rows, Shown, Text, View
 from pendweb.records import Refusal
@@ -60,6 +60,7 @@ class NotebookPanel:
         on = self.handlers.on
         on(Opened, self._show)
         on(Closed, self._show)
+        on(SeriesWanted, lambda event: self._series.show(event.name))
         on(LanguageChanged, lambda _: self._tell(None))
         on(Pressed, lambda _: self._tell(None), "news-close")
         on(Edited, lambda event: store.when_listed(partial(self._edit, event)), "run-name", "run-notes", "run-series")

@@ -7,6 +7,7 @@ from pendweb.experiments.kinds import KINDS
 from pendweb.experiments.run import title_of
 from pendweb.formats.notebook import Entry, Findings, Rival, RunDetails
 from pendweb.lab.view import Button, Field, Part, Rows, Sentences, Shown, Text, View
+from pendweb.words.answers import only_shown
 from pendweb.words.language import headline_text, number, readout_text, say, translated
 
 RIVAL_PARTS = ("name", "series", "run", "timing", "cells", "columns", "graph")
@@ -17,7 +18,7 @@ def run_card(entry: Entry, details: RunDetails) -> View:
     when = time.strftime("%Y-%m-%d %H:%M", time.localtime(entry.created_s))
     readouts = {
         each.name: {"run-label": Text(translated(each.label)), "run-readout": Text(headline_text(each), each.value)}
-        for each in (findings.headline if findings else ())
+        for each in only_shown(findings.headline if findings else ())
     }
     view: dict[str, Part] = {
         "run-title": Text(title_of(entry)),
@@ -96,7 +97,7 @@ def _about(rival: Rival) -> tuple[str, ...]:
     if rival.series is not None:
         sentences.append(say("The other copy is in the series “{name}”.", name=rival.series))
     if rival.run:
-        readouts = [readout_text(each) for each in rival.findings.headline] if rival.findings else []
+        readouts = [readout_text(each) for each in only_shown(rival.findings.headline)] if rival.findings else []
         facts = " · ".join([*_facts(rival.run, rival.findings), *readouts])
         sentences.append(say("The other copy has another set-up or stretch: {facts}", facts=facts or "—"))
     if values := _typed_values(rival):

@@ -6,7 +6,7 @@ from pendweb.web.page.controls import forward_controls
 from pendweb.web.page.engine import Engine
 from pendweb.web.page.files import accept_files
 from pendweb.web.page.language import speaker
-from pendweb.web.page.on_demand import CheckLoader
+from pendweb.web.page.on_demand import CheckLoader, ClassroomLoader
 from pendweb.web.page.router import Router
 from pendweb.web.page.surroundings import prepare_way_out
 
@@ -14,6 +14,7 @@ from pendweb.web.page.surroundings import prepare_way_out
 async def main() -> None:
     await speaker.start()
     engine = Engine(Router(), DeviceCamera())
+    engine.attach("classroom", ClassroomLoader())
     forward_controls()
     engine.start()
     accept_files()
