@@ -21,7 +21,7 @@ from pendweb.formats.notebook.plain import WrongShape
 from pendweb.formats.notebook.series import Cell, Lesson
 from pendweb.lab.classroom.lessons import Lessons, task_in
 from pendweb.lab.downloads import file_stem
-from pendweb.lab.events import Download, Edited, Effect, Handlers, Navigate, Pressed, Send
+from pendweb.lab.events import Download, Edited, Effect, Handlers, Navigate, Pressed, Send, Toggled
 from pendweb.lab.store import SeriesWanted
 from pendweb.lab.view import Button, Field, Part, Rows, Shown, Text, View
 from pendweb.records import Refusal
@@ -166,7 +166,8 @@ class GroupView:
         if event.control == "go-measure":
             return (Navigate("measure"),)
         if event.control == "go-notebook":
-            return Send("notebook", SeriesWanted(shown.series)), Navigate("notebook")
+            events = SeriesWanted(shown.series), Toggled("row-form", is_on=True)
+            return *(Send("notebook", each) for each in events), Navigate("notebook")
         query = {"series": shown.series, "group": shown.lesson.texts.get("group", ""), "planet": task.place}
         query |= {"mystery": str(1 + int(task.id, 16) % 9999)} if task.place == "unknown" else {}  # one for the class
         return (Navigate(f"simulate/play?{urlencode(query, quote_via=quote)}"),)
