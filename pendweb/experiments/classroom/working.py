@@ -110,7 +110,7 @@ def working_of(task: Task, table: SeriesTable) -> Working | None:
     squared = _gradients(x, y, errors, may_pass_the_origin=task.aim == "gravity")
     unsquared = _gradients(x, np.sqrt(y), errors / (2 * np.sqrt(y)), may_pass_the_origin=False)
     swings = {entry.timing.swings for entry in table.entries if entry.timing} - {1}
-    return squared and Working(task, squared, unsquared or Gradients(0, 0), tuple(sorted(swings)))
+    return Working(task, squared, unsquared or Gradients(0, 0), tuple(sorted(swings))) if squared else None
 
 
 def _gradients(x: Floats, y: Floats, errors: Floats, *, may_pass_the_origin: bool) -> Gradients | None:

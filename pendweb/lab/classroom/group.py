@@ -78,7 +78,8 @@ class GroupView:
         view: dict[str, Part] = {"own-rows": result.rows_table(), "own-data": Shown()}
         view |= {"own-plot": plot} if (plot := result.figure()) else {}
         if task.varied == "own":
-            heading, fields = result.table.columns[OWN].heading if OWN in result.table.columns else task.own_name, {}
+            heading = result.table.columns[OWN].heading if OWN in result.table.columns else task.own_name
+            fields: dict[str, View] = {}
             for entry in result.table.entries[:MOST_ROWS]:
                 stored = Field(" ".join(map(number, entry.cells.get(OWN, Cell()).values)))
                 label = Text(f"{title_of(entry)}: {heading}")
@@ -116,7 +117,7 @@ class GroupView:
         note = say("Rows of “{group}” to hand in: {count}.", group=hand_in.group, count=len(hand_in.rows))
         if lacking := int(self._lessons.series.table.used.sum()) - len(hand_in.rows):
             note += " " + say("Rows that lack a value for the graph, and stay behind: {count}.", count=lacking)
-        view = {"hand-in-note": Text(note, state="warning" if lacking else "done"), "hand-in-file": Button()}
+        view: View = {"hand-in-note": Text(note, state="warning" if lacking else "done"), "hand-in-file": Button()}
         return {**view, **self._lessons.sharing_view(hand_in)}
 
     def _made(self, task: Task, lesson: Lesson) -> HandIn | str:
