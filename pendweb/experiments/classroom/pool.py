@@ -1,7 +1,8 @@
 """The rows of a whole class in one series: whose they are, each group's result, and those that stray."""
 
 import itertools
-from collections.abc import Iterable, Mapping
+import string
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -117,17 +118,17 @@ class Pool:
 
     @cached_property
     def plot(self) -> Plot | None:
-        """One fit to all rows, and each group's points under its number, since colours alone cannot tell ten apart."""
+        """One fit to all rows, and each group's points under its letter, since colours alone cannot tell ten apart."""
         fitted, table = self.result.fitted, self.result.table
         if not (fitted and fitted.plot):
             return None
         x, y, names = fitted.x.values, fitted.ys[0], np.array([group_of(entry) for entry in table.entries])
         curves = [replace(curve, colour="grey") for curve in fitted.plot.curves if curve.style != "points"]
-        for (place, group), colour in zip(enumerate(self.groups, 1), itertools.cycle(COLOURS)):
+        for (letter, group), colour in zip(zip(_letters(), self.groups, strict=False), itertools.cycle(COLOURS)):
             if (rows := (names == group.name) & table.used).any():
                 values, bars = y.values[rows], y.uncertainties[rows]
-                label, low, high = f"{place}: {group.name or '—'}", values - bars, values + bars
-                curves.append(Curve(label, x[rows], values, colour, "points", low, high, tag=str(place)))
+                label, low, high = f"{letter}: {group.name or '—'}", values - bars, values + bars
+                curves.append(Curve(label, x[rows], values, colour, "points", low, high, tag=letter))
         return replace(fitted.plot, curves=tuple(curves), title=self.task.title)
 
     def groups_table(self) -> Table:
@@ -142,14 +143,14 @@ class Pool:
         )
         rows = tuple(
             (
-                str(place),
+                letter,
                 group.name or "—",
                 str(len(group.entries)),
                 "" if group.own_answer is None else number(group.own_answer),
                 measured(group.answer) if group.answer else "",
                 "" if group.follows is None else say("Yes") if group.follows else say("No"),
             )
-            for place, group in enumerate(self.groups, 1)
+            for letter, group in zip(_letters(), self.groups, strict=False)
         )
         return Table(header, rows).without_empty_columns()
 
@@ -180,12 +181,12 @@ class Pool:
 
     def _group(self, name: str, entries: list[Entry]) -> Group:
         """Its result is from all that it handed in, whatever the teacher leaves out of the class's."""
-        own_answer, own_gradient = _first_value(entries, OWN_ANSWER), _first_value(entries, OWN_GRADIENT)
+        own_answer = _first_value(entries, OWN_ANSWER)
         if self.task.aim not in ANSWERS:
             return Group(name, tuple(entries), None, None, None)
         table = table_of(self.result.table.definition.series, [replace(entry, left_out=False) for entry in entries])
         working = working_of(self.task, table) if own_answer and own_answer > 0 else None
-        follows = working.about_answer(own_answer, own_gradient).follows if working and own_answer else None
+        follows = working.about_answer(own_answer, None).follows if working and own_answer else None
         answer = _answer_of(self.task, SeriesResult(table, self.task.graph))
         return Group(name, tuple(entries), own_answer, answer, follows)
 
@@ -210,6 +211,12 @@ def _answer_of(task: Task, result: SeriesResult) -> Quantity | None:
     if task.aim == "gravity":
         return presets.g_to_quote(result.law) if result.law else None
     return presets.spring_constant_n_m(result.fitted) if task.aim == "spring" and result.fitted else None
+
+
+def _letters() -> Iterator[str]:
+    """Numbers would be mistaken for those in names such as "Table 4"."""
+    for size in itertools.count(1):
+        yield from map("".join, itertools.product(string.ascii_uppercase, repeat=size))
 
 
 def _first_value(entries: Iterable[Entry], key: str) -> float | None:

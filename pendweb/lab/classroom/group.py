@@ -1,5 +1,6 @@
 """A group's side of a task: its rows, its own working, and handing in."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from urllib.parse import quote, urlencode
@@ -17,6 +18,8 @@ from pendweb.experiments.classroom.task import (
 from pendweb.experiments.classroom.working import ANSWERS, Feedback, working_of
 from pendweb.experiments.run import title_of
 from pendweb.experiments.series.result import SeriesResult
+from pendweb.experiments.series.table import PERIOD
+from pendweb.formats.figures import Table
 from pendweb.formats.notebook.plain import WrongShape
 from pendweb.formats.notebook.series import Cell, Lesson
 from pendweb.lab.classroom.lessons import Lessons, task_in
@@ -27,7 +30,7 @@ from pendweb.lab.view import Button, Field, Part, Rows, Shown, Text, View
 from pendweb.records import Refusal
 from pendweb.words import explain
 from pendweb.words.language import current_language, number, say
-from pendweb.words.numbers import NumberRule, as_decimal
+from pendweb.words.numbers import NumberRule, as_decimal, significant
 
 WORKED_OUT = NumberRule(least=1 / LARGEST_VALUE, most=LARGEST_VALUE, positive=True)
 OWN_VALUE = NumberRule(least=-LARGEST_VALUE, most=LARGEST_VALUE)
@@ -75,7 +78,7 @@ class GroupView:
         return self._drawn[1]
 
     def _rows_view(self, task: Task, result: SeriesResult) -> View:
-        view: dict[str, Part] = {"own-rows": result.rows_table(), "own-data": Shown()}
+        view: dict[str, Part] = {"own-rows": _rows_table(result), "own-data": Shown()}
         view |= {"own-plot": plot} if (plot := result.figure()) else {}
         if task.varied == "own":
             heading = result.table.columns[OWN].heading if OWN in result.table.columns else task.own_name
@@ -191,6 +194,15 @@ class GroupView:
                 self._lessons.join(task, event.now_s)
             else:
                 self._lessons.edit(shown, is_joined=False)
+
+
+def _rows_table(result: SeriesResult) -> Table:
+    """Only what is plotted, and the period, so that it fits a phone. The Notebook has the rest."""
+    table, graph = result.table, result.graph
+    columns = [table.columns[key] for key in dict.fromkeys((graph.x, PERIOD, graph.y)) if key in table.columns]
+    values = zip(*(column.values[table.used].tolist() for column in columns), strict=True)
+    rows = (tuple("" if math.isnan(it) else significant(it, 4, keeps_zeros=True) for it in row) for row in values)
+    return Table(tuple(column.short_heading for column in columns), tuple(rows))
 
 
 def _worked_out(lesson: Lesson, name: str) -> tuple[float | None, Field]:

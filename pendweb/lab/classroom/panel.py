@@ -180,8 +180,9 @@ class ClassPanel:
 
     def _offer_undo(self, news: str, undo: Callable[[], None]) -> None:
         """All that one tap did is told and undone together."""
-        earlier, undos = (f"{self._news.text} ", self._undos) if self._news and self._news_is_fresh else ("", [])
-        self._news, self._undos, self._news_is_fresh = Text(earlier + news, state="done"), [undo, *undos], True
+        undos, self._news_is_fresh = [undo, *(self._undos if self._news_is_fresh else ())], True
+        news = say("Groups added: {count}.", count=len(undos)) if len(undos) > 1 else news
+        self._news, self._undos = Text(news, state="done"), undos
 
     def _undo(self, _: Pressed) -> None:
         for undo in self._undos:

@@ -63,7 +63,7 @@ def test_results_come_back_as_a_code_a_link_and_a_file_and_outlast_a_reload():
     assert pooled(teacher) == {"Ada": 6, "<b>Bo": 6, "=Cy": 6}
     assert teacher["pool-answer"].value == approx(G_M_S2, abs=0.01)
     assert [(row[3], row[5]) for row in teacher["pool-groups"].rows] == [("4.03", "No"), ("", ""), ("9.8", "Yes")]
-    assert [curve.label for curve in teacher["pool-plot"].curves if curve.tag] == ["1: <b>Bo", "2: =Cy", "3: Ada"]
+    assert [curve.label for curve in teacher["pool-plot"].curves if curve.tag] == ["A: <b>Bo", "B: =Cy", "C: Ada"]
     rows = list(csv.DictReader(teacher.saved("class-csv").data.decode("utf-8-sig").splitlines()))
     assert sorted(row["Group"] for row in rows) == ["'=Cy"] * 6 + ["<b>Bo"] * 6 + ["Ada"] * 6
     report = teacher.saved("class-report").data.decode()
