@@ -8,6 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
+from pendweb.analysis.plausibility import cautions_about_series
 from pendweb.experiments.classroom.task import DAMPING, OWN, HandIn, Task
 from pendweb.experiments.classroom.working import ANSWERS, working_of
 from pendweb.experiments.result import Topic, written_report
@@ -21,6 +22,7 @@ from pendweb.formats.notebook import Entry
 from pendweb.formats.notebook.series import Cell, OwnColumn
 from pendweb.formats.report import Report, Warnings
 from pendweb.records import Floats, Mask, Quantity
+from pendweb.words import explain
 from pendweb.words.language import measured, number, say
 
 OWN_GRADIENT, OWN_ANSWER = "own-gradient", "own-answer"
@@ -93,6 +95,17 @@ class Pool:
     def answer(self) -> Quantity | None:
         return _answer_of(self.task, self.result)
 
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        """On another planet, a g far from the Earth's is no slip."""
+        law = self.result.law if self.task.place == "unknown" else None
+        expected = (
+            {explain(caution) for caution in cautions_about_series(law.g_m_s2, self.result.series.swings)}
+            if law
+            else ()
+        )
+        return tuple(warning for warning in self.result.warnings if warning not in expected)
+
     @cached_property
     def outliers(self) -> Mapping[str, str]:
         """A sentence by the id of its row. Rows that are left out are judged too, so that they can be put back."""
@@ -156,11 +169,11 @@ class Pool:
 
     def csv_table(self) -> CsvTable:
         """The series' own, with each row's group's result and whether it strays."""
-        header, rows = self.result.csv_table()
+        (_, *header), rows = self.result.csv_table()  # a handed row has no name
         answers = {group.name: group.answer for group in self.groups}
         name = {"gravity": "group_g_m_s2", "spring": "group_k_n_m"}.get(self.task.aim)
         lines = []
-        for entry, row in zip(self.result.table.entries, rows, strict=True):
+        for entry, (_, *row) in zip(self.result.table.entries, rows, strict=True):
             answer = answers[group_of(entry)]
             of_group = (answer.value, answer.uncertainty) if answer else (None, None)
             lines.append([*row, *(of_group if name else ()), int(entry.id in self.outliers)])
@@ -170,13 +183,13 @@ class Pool:
         result, outliers = self.result, tuple(self.outliers.values())
         topics = (
             Topic("task", say("Task"), lambda: (self.task.instructions,)),
-            Topic("graph", say("Graph"), lambda: (*filter(None, [self.plot]), Warnings(result.warnings))),
+            Topic("graph", say("Graph"), lambda: (*filter(None, [self.plot]), Warnings(self.warnings))),
             Topic("groups", say("Groups"), lambda: (self.groups_table(),)),
             Topic("outliers", say("Outliers"), lambda: outliers),
             *(topic for topic in result.report_topics() if topic.name in ("results", "table", "method")),
         )
         return written_report(
-            self.task.title, say("The results of the class"), topics, result.table.definition.write_up, result.warnings
+            self.task.title, say("The results of the class"), topics, result.table.definition.write_up, self.warnings
         )
 
     def _group(self, name: str, entries: list[Entry]) -> Group:

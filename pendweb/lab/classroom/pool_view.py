@@ -69,8 +69,8 @@ def _pool_view(pool: Pool) -> View:
         "pool": Shown(),
         "pool-count": Text(say("Groups: {groups}. Rows: {rows}.", groups=len(pool.groups), rows=len(entries))),
         "pool-groups": pool.groups_table(),
-        "pool-warnings": Sentences(result.warnings),
-        "pool-verdict": Text(result.verdict),
+        "pool-warnings": Sentences(pool.warnings),
+        "pool-verdict": Text(result.verdict if pool.warnings == result.warnings else ""),
         "removable": Rows({it.entries[0].id: {"group-name": Text(it.name or "—")} for it in pool.groups}),
     }
     view |= {"pool-plot": pool.plot} if pool.plot else {}

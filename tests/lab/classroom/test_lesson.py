@@ -14,7 +14,7 @@ from pytest import approx
 
 from pendweb.experiments.classroom import links
 from pendweb.experiments.classroom.pool import strays
-from pendweb.experiments.classroom.task import HandedRow, HandIn, Task
+from pendweb.experiments.classroom.task import CAN_VARY, HandedRow, HandIn, Task
 from pendweb.lab.classroom.panel import ScanFrame
 from pendweb.lab.view import Rows
 from pendweb.records import Frame
@@ -202,6 +202,54 @@ def test_a_task_at_home_sends_every_group_to_one_planet():
     route, _, query = one.partition("?")
     assert (route, parse_qs(query)["series"], parse_qs(query)["group"]) == ("simulate/play", ["A & B"], ["X"])
     assert other == one.replace("group=X", "group=Y")
+
+
+def test_a_g_from_planet_x_is_not_warned_of_as_a_slip():
+    teachers = teacher_with(place="unknown"), teacher_with()
+    for teacher in teachers:
+        pasted(teacher, handed_in(group_with(teacher["link"].text, "Ada", [30, 90], g_m_s2=3.7))).press("arrivals-add")
+    assert [bool(teacher["pool-warnings"].texts) for teacher in teachers] == [False, True]
+
+
+def test_a_batch_hides_its_answers_too():
+    group = group_with(teacher_with()["link"].text, "Ada", [])
+    measure = Rig(group.tab).type("length", "99.1").open(swing_table(name="a.csv"), swing_table(1.99, name="b.csv"))
+    assert "m/s²" not in words_of(group.tab.shown["measure"])
+    group.press("leave")
+    assert "g (m/s²)" in words_of(measure.tab.shown["measure"])
+
+
+def any_of(*values):
+    return st.sampled_from(values)
+
+
+ODD_ROWS = st.builds(
+    HandedRow,
+    st.tuples(any_of(1e-3, 2, 1e6)),
+    any_of(0.25, 10, 1e5),
+    any_of(0, 0.1, 1e5),
+    length_m=any_of(None, 1e-5, 1, 1e4),
+    amplitude_rad=any_of(None, 0, 3.1),
+    mass_kg=any_of(None, 1e-9, 1, 1e6),
+    damping_per_s=any_of(None, 0, -1e9),
+    own_value=any_of(None, 0, 1e9),
+)
+
+
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+@settings(max_examples=30, derandomize=True, deadline=None)
+@given(
+    any_of(*((aim, varied) for aim in CAN_VARY for varied in CAN_VARY[aim] if varied != "own" or aim == "damping")),
+    st.lists(ODD_ROWS, min_size=1, max_size=8),
+    any_of(None, 0, -1, 1e-9, 9.8),
+)
+def test_rows_at_the_limits_are_pooled_and_reported(kind, rows, answer):
+    teacher = teacher_with(aim=kind[0], varied=kind[1])
+    (task,) = links.read_all(teacher["link"].text)
+    pasted(teacher, links.query_of(HandIn(task.id, "1" * 8, 5, "Ada", tuple(rows), answer, answer)))
+    assert pooled(teacher.press("arrivals-add")) == {"Ada": len(rows)}
+    assert b"Ada" in teacher.saved("class-report").data
+    assert teacher.saved("class-csv").data.count(b"Ada") == len(rows)
 
 
 GOOD = links.query_of(HandIn("0" * 8, "1" * 8, 5, "Ada", (HandedRow((14.2, 14.3), 10, 0.1, 0.5),), 4.0))
