@@ -71,7 +71,7 @@ def swing_table(period_s=2.0, duration_s=10, name="swing.csv"):
 
 
 def track_table(track, name="run.csv"):
-    return name, table_of([("t", track.time_s), ("x", track.x_px), ("y", track.y_px)])
+    return name, table_of([("t (s)", track.time_s), ("x", track.x_px), ("y", track.y_px)])
 
 
 def says(code, *texts):

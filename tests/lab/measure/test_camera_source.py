@@ -19,7 +19,7 @@ def uncertainty(text):
 
 
 def test_a_live_run_shows_a_shrinking_uncertainty_and_ends_with_g():
-    rig = Rig().start_camera().feed(frames()[:100])
+    rig = Rig().press("all-digits").start_camera().feed(frames()[:100])
     assert rig["status"].state == "running"
     assert rig["period"].value == approx(TRUTH.period_s, rel=2e-3)
     assert rig["g"].value is None
@@ -109,7 +109,7 @@ def test_late_frames_are_drawn_less_often_and_measured_all_the_same():
 
 
 def test_the_trackers_frames_are_let_go_before_the_fit():
-    rig = Rig().start_camera().feed(frames()[:100])
+    rig = Rig().press("all-digits").start_camera().feed(frames()[:100])
     pixels = frames()[100].pixels.copy()
     remembered = weakref.ref(pixels)
     rig.feed([replace(frames()[100], pixels=pixels), frames()[101]])
