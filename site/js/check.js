@@ -77,7 +77,7 @@ async function readFilm(name) {
   const read = pixelReader({ width: 30, height: 40 });
   let [count, way] = [0, "decoder"];
   try {
-    for await (const picture of video.pictures()) {
+    for await (const picture of video.pictures(0)) {
       const pixels = await read(picture).finally(picture.close);
       if (!(pixels[1] > 200 && pixels[4 * 29 + 1] > 200 && pixels.at(-3) < 55)) return "wrong-picture";
       if (!picture.frame) way = "element";
