@@ -59,6 +59,8 @@ def _ends(heading: str, low: Floats | None, high: Floats | None) -> list[tuple[s
 
 
 def _title_from_axes(plot: Plot) -> str:
-    """A word loses its capital within the title, and a symbol such as L keeps it."""
+    """A word loses its capital within the title, and a symbol such as L keeps it, as does a German noun."""
     y, x = (UNIT.sub("", label) for label in (plot.y_label, plot.x_label))
-    return say("{y} against {x}", y=y, x=re.sub(r"^\w(?=[a-zà-ÿ]{3})", lambda capital: capital[0].lower(), x))
+    if current_language().code != "de":
+        x = re.sub(r"^\w(?=[a-zà-ÿ]{3})", lambda capital: capital[0].lower(), x)
+    return say("{y} against {x}", y=y, x=x)

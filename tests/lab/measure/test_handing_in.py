@@ -15,6 +15,7 @@ from pendweb.lab.events import Opened, PlotWanted
 from pendweb.lab.measure.run_report import PhotoTaken
 from pendweb.lab.saved_plots import plot_table, saved_plot
 from pendweb.records import Refusal
+from pendweb.words.language import Language
 from tests.lab.measure.rig import BLANKS, Rig, swing_table, use_known_tracker
 from tests.pair_scenes import angles_table, measured
 
@@ -34,6 +35,12 @@ def test_a_saved_plot_has_its_title_units_legend_and_equation_and_the_png_is_the
     png = saved_plot(PLOT, PlotWanted(("plot",), "png")).arguments
     assert png["svg"] == svg
     assert png["width"] >= 1600
+
+
+def test_a_german_noun_keeps_its_capital_in_the_title(monkeypatch):
+    monkeypatch.setattr("pendweb.words.language._language", Language("de", ",", {"{y} against {x}": "{y} über {x}"}))
+    svg = saved_plot(replace(PLOT, x_label="Länge (m)"), PlotWanted(("plot",), "svg")).data
+    assert "T² über Länge" in words_in(svg)
 
 
 def test_a_saved_plot_takes_the_students_title_as_text_and_shows_the_zoomed_part():
