@@ -6,7 +6,9 @@ import pytest
 from tests.sentences import LANGUAGES, catalogue, sentences
 
 ENGLISH = sentences()
-each_language = pytest.mark.parametrize("code", sorted({"de", "es", "pt", *(path.stem for path in LANGUAGES.glob("*.json"))}))
+each_language = pytest.mark.parametrize(
+    "code", sorted({"de", "es", "fr", "pt", *(path.stem for path in LANGUAGES.glob("*.json"))})
+)
 
 
 def kept_as_they_are(sentence):
