@@ -23,6 +23,9 @@ BLACK_LEVEL = 6.0
 ENOUGH_AGREEMENT = 0.6
 SHORTEST_KEY_LIFE_S = 0.4
 BARE_ROOM_RETRY_S = 2.0
+# A room agrees with itself in most frames of the latest half second. Things that swing before a bare wall do by chance.
+LEAST_RELIABILITY, RELIABILITY_MEMORY_S = 0.7, 0.5
+MOST_SAY = 0.15  # of one frame, however long after the last
 # Beyond this factor, colours have clipped or drowned in noise and no gain restores them.
 MOST_GAIN = 2.0
 
@@ -62,6 +65,7 @@ class Stabiliser:
         self._key_s, self._key_gain = -math.inf, 1.0
         self._landmarks: Landmarks | None = None
         self._is_moving = False
+        self._reliability, self._latest_s = 1.0, math.inf
         self._path: Sequence[complex] = ()
         self._path_reach_px = 0.0
 
@@ -92,7 +96,7 @@ class Stabiliser:
         return np.asarray(np.add(colours.T, BLACK_LEVEL, dtype=np.float32, order="C"))
 
     def _follow_camera(self, time_s: float, grey: Pixels, gain: float) -> None:
-        landmarks = self._landmarks
+        landmarks, step_s, self._latest_s = self._landmarks, max(time_s - self._latest_s, 0), time_s
         if landmarks is None or not landmarks.usable:
             if time_s - self._key_s > BARE_ROOM_RETRY_S:
                 self._take_key(time_s, grey, gain)
@@ -100,12 +104,13 @@ class Stabiliser:
             gain_since_key = gain / self._key_gain
             pose, agreement = landmarks.locate(grey, gain_since_key, self._pose)
             self._is_moving = pose != self._pose
-            if pose is not None and self._is_moving:
+            self._reliability += min(step_s / RELIABILITY_MEMORY_S, MOST_SAY) * ((pose is not None) - self._reliability)
+            if pose == self._pose:
+                landmarks.remember_probes(grey, gain_since_key, self._pose)
+            elif pose is not None and self._reliability > LEAST_RELIABILITY:
                 self._pose = pose
                 if abs(pose.shift - self._meter_shift) > 1:
                     self._aim_meter(grey)
-            elif pose is not None:
-                landmarks.remember_probes(grey, gain_since_key, pose)
             if (pose is None or agreement < ENOUGH_AGREEMENT) and time_s - self._key_s > SHORTEST_KEY_LIFE_S:
                 self._take_key(time_s, grey, gain)
 
