@@ -49,6 +49,13 @@ def amplitude_deg_at(swing, time_s):
     return math.degrees(2 * math.asin(math.hypot(math.sin(swing.fitted_rad[row] / 2), speed / 2)))
 
 
+def against_the_string(swing, time_s, string_deg):
+    """The amplitude then, and the same as the fitted camera would show it."""
+    true_deg = amplitude_deg_at(swing, time_s)
+    seen_deg = true_deg * swing.arc.amplitude_in_picture_rad / swing.amplitude_rad.value
+    return f"{true_deg:.1f}° against {string_deg}°", f"{seen_deg:.1f}°"
+
+
 def exported_tracks(path):
     """Each tick of an even clock shows the nearest frame. The pictures are not compressed again."""
 
@@ -97,13 +104,25 @@ def main():
                 name,
                 f"{amplitude_deg.value:.1f} ± {amplitude_deg.uncertainty:.1f}°",
                 swing.arc.pivot_from,
-                f"{amplitude_deg_at(swing, string[0]):.1f}° against {string[1]}°" if string else "",
+                *(against_the_string(swing, *string) if string else ("", "")),
                 f"{PPM * swing.small_angle_period_s.relative_uncertainty:.0f} ppm",
                 f"{pulls[-1]:+.1f} σ",
                 " ".join(caution.code for caution in swing.cautions),
             ]
         )
-    print_table(["Clip", "Amplitude", "Pivot from", "Against the string", "Uncertainty", "Halves", "Warnings"], rows)
+    print_table(
+        [
+            "Clip",
+            "Amplitude",
+            "Pivot from",
+            "Against the string",
+            "In the picture",
+            "Uncertainty",
+            "Halves",
+            "Warnings",
+        ],
+        rows,
+    )
     median_ppm = PPM * np.median([swing.small_angle_period_s.relative_uncertainty for swing in swings.values()])
     print(
         f"Median uncertainty {median_ppm:.0f} ppm; halves {rms([p for p in pulls if math.isfinite(p)]):.2f} σ rms\n",

@@ -37,6 +37,12 @@ class Arc:
     y_px: Floats
     pivot_from: PivotSource = "arc"
 
+    @property
+    def amplitude_in_picture_rad(self) -> float:
+        """What a protractor on the screen would read. It is the true amplitude only if the camera is square on."""
+        directions_rad = np.unwrap(np.arctan2(self.x_px - self.pivot_px[0], self.y_px - self.pivot_px[1]))
+        return float(np.ptp(directions_rad)) / 2
+
 
 @dataclass(frozen=True, eq=False)
 class Cycles:

@@ -37,6 +37,11 @@ EQUATION_FITTED = phrase(
 SIGNAL_FITTED = phrase(
     "The recording holds no angle, so a damped oscillation was fitted to it and no amplitude is given."
 )
+SEEN_IN_PERSPECTIVE = phrase(
+    "In the picture the string swings out by {degrees:.0f}°. "
+    "The path shows that the camera did not face it squarely, and the amplitude allows for that."
+)
+VISIBLE_ANGLE_RAD = math.radians(1)
 
 
 class SimpleResult(FittedRun, Result):
@@ -94,6 +99,7 @@ class SimpleResult(FittedRun, Result):
         notes = (
             say(readouts.ABOUT_SMALL_ANGLES),
             say("The amplitude here is that at the start. The notebook lists its mean."),
+            *self._about_perspective(),
             self._health_line(),
         )
         remark = readouts.remark(self.setup, self._pendulums_period_s)
@@ -121,6 +127,7 @@ class SimpleResult(FittedRun, Result):
             steps.append(say("An arc was fitted to the bob's positions, which turns each of them into an angle."))
         elif self.has_angles and self.swing.health.clock == "table":
             steps.append(say("The angles were read from a table."))
+        steps += self._about_perspective()
         return " ".join(steps), say(EQUATION_FITTED if self.has_angles else SIGNAL_FITTED), say(UNCERTAINTIES)
 
     def terminal_lines(self) -> tuple[str, ...]:
@@ -132,7 +139,7 @@ class SimpleResult(FittedRun, Result):
             if stretch.end_s <= swing.start_s or stretch.start_s >= swing.end_s
         ]
         stretch = f"Measured from {file_s(swing.start_s):.1f} to {file_s(swing.end_s):.1f} s of the file."
-        return self._health_line(), stretch, *others
+        return *self._about_perspective(), self._health_line(), stretch, *others
 
     def shapes(self, time_s: float) -> Shapes:
         track = self.run.recording
@@ -182,6 +189,15 @@ class SimpleResult(FittedRun, Result):
 
     def cycles_table(self) -> CsvTable:
         return cycles_csv(self)
+
+    def _about_perspective(self) -> tuple[str, ...]:
+        """For whoever holds a protractor against the screen, and reads another angle."""
+        arc, amplitude_rad = self.swing.arc, self.swing.amplitude_rad
+        if not (arc and amplitude_rad) or arc.pivot_from == "arc":
+            return ()
+        if abs(arc.amplitude_in_picture_rad - amplitude_rad.value) < max(amplitude_rad.uncertainty, VISIBLE_ANGLE_RAD):
+            return ()
+        return (say(SEEN_IN_PERSPECTIVE, degrees=math.degrees(arc.amplitude_in_picture_rad)),)
 
     def _health_line(self) -> str:
         health = self.swing.health

@@ -68,6 +68,18 @@ def test_the_string_reveals_a_camera_that_looks_down_on_a_swing_that_hardly_deca
     assert amplitude_deg(swing).value == approx(12, abs=1)
 
 
+@pytest.mark.parametrize("pitch_deg", [-15, 25])
+def test_a_tilted_camera_changes_the_strings_angle_in_the_picture_but_not_the_amplitude(pitch_deg):
+    truth = TrueSwing(amplitude_deg=22, duration_s=15)
+    pivot = filmed(np.zeros(1), np.zeros(1), pitch_deg=pitch_deg, noise_px=0, length_px=-320)
+    end = filmed(np.zeros(1), np.radians([22]), pitch_deg=pitch_deg, noise_px=0)
+    string_deg = math.degrees(math.atan2(end.x_px[0] - pivot.x_px[0], end.y_px[0] - pivot.y_px[0]))
+    swing = measure_swing(with_string(truth.track(pitch_deg=pitch_deg), (pivot.x_px[0], pivot.y_px[0])))
+    assert abs(string_deg - 22) > 0.5
+    assert amplitude_deg(swing).value == approx(22, abs=0.3)
+    assert math.degrees(swing.arc.amplitude_in_picture_rad) == approx(string_deg, abs=0.3)
+
+
 def test_coordinates_divided_by_the_pictures_width_and_height_give_the_true_amplitude():
     track = TrueSwing(amplitude_deg=45, duration_s=15).track()
     swing = measure_swing(Track(track.time_s, track.x_px / 1920, track.y_px / 1080, clock="table"))
