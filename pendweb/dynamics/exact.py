@@ -5,7 +5,7 @@ from typing import overload
 
 import numpy as np
 
-from pendweb.dynamics.elliptic import arithmetic_geometric_mean, jacobi_sn_cn
+from pendweb.dynamics.elliptic import arithmetic_geometric_mean, jacobi_sn_cn, sn_cn_at_phase
 from pendweb.records import Floats
 
 # A bob with just the energy to reach the top never arrives. It is given a period that a float can hold.
@@ -24,14 +24,22 @@ def period_ratio(amplitude_rad: float | Floats) -> float | Floats:
 def exact_swing(
     time_s: float | Floats, amplitude_rad: float | Floats, natural_frequency_rad_s: float | Floats = 1.0
 ) -> tuple[Floats, Floats]:
-    """Angle and angular velocity after a release from rest, for |θ₀| < π.
+    """Angle and angular velocity after a release from rest, for |θ₀| < π."""
+    phase_rad = natural_frequency_rad_s * time_s / period_ratio(amplitude_rad)
+    return swing_at_phase(phase_rad, amplitude_rad, natural_frequency_rad_s)
+
+
+def swing_at_phase(
+    phase_rad: float | Floats, amplitude_rad: float | Floats, natural_frequency_rad_s: float | Floats = 1.0
+) -> tuple[Floats, Floats]:
+    """The same by the phase, which grows by 2π in each swing.
 
     With k = sin(θ₀/2), the textbook sin(θ/2) = k·sn(K − ω₀t) is the same as tan(θ/2) = tan(θ₀/2)·cn(ω₀t),
     which needs no K and stays accurate near the top.
     """
     modulus, complementary = np.sin(amplitude_rad / 2), np.cos(amplitude_rad / 2)
-    sn, cn = jacobi_sn_cn(natural_frequency_rad_s * time_s, complementary)
-    dn = np.hypot(complementary, modulus * cn)
+    sn, cn = sn_cn_at_phase(phase_rad, complementary)
+    dn = np.sqrt(complementary**2 + (modulus * cn) ** 2)
     return 2 * np.arctan2(modulus * cn, complementary), -2 * natural_frequency_rad_s * modulus * complementary * sn / dn
 
 

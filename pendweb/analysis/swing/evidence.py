@@ -31,6 +31,9 @@ from pendweb.slices import Slices
 NEGLIGIBLE_LOG_EVIDENCE = 5.0
 # The picture alone rules out an unusual view that is this far behind the best, as a logarithm.
 RULED_OUT_LOG_EVIDENCE = 8.0
+# Plainness makes up for less χ² than this.
+HOPELESS_CHI_SQUARED = 100.0
+NEGLIGIBLE_PROBABILITY = 1e-4
 RIVAL_ODDS = 0.2
 # What a right model adds to χ², beyond a free-form curve: about one for each number that describes the shape.
 USUAL_EXCESS_CHI_SQUARED = 12.0
@@ -86,6 +89,8 @@ def weigh_hypotheses(film: FilmModel, timed_rad: Quantity) -> Slices[Verdict]:
     if film.pivot and film.pivot.source == "mark":
         fits = with_pivot
         log_evidence, variance_factor = _log_evidence(fits, film)
+    least_evidence = max(log_evidence.values()) + math.log(NEGLIGIBLE_PROBABILITY)
+    fits = {prior: fit for prior, fit in fits.items() if not log_evidence[prior] < least_evidence}
     total = _total(log_evidence, fits)
     hypotheses = tuple(
         film.hypothesis(prior, fit, math.exp(log_evidence[prior] - total), variance_factor)
@@ -115,7 +120,8 @@ def _likely_fits(film: FilmModel, families: list[_Family]) -> Slices[dict[Prior,
     # A prior may do worse than foretold, so each is held against those that have really been fitted.
     for prior in sorted(starts, key=lambda prior: (prior.doubts_pivot, -promises[prior])):
         if promises[prior] > max(_log_evidence(fits, film, variance_factor)[0].values()) - NEGLIGIBLE_LOG_EVIDENCE:
-            fits[prior] = yield from film.fitted(prior, starts[prior])
+            least = min(fit.sum_of_squares for fit in fits.values())
+            fits[prior] = yield from film.fitted(prior, starts[prior], least + variance_factor * HOPELESS_CHI_SQUARED)
     return fits
 
 

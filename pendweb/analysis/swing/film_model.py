@@ -2,6 +2,7 @@
 
 import cmath
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -21,6 +22,8 @@ from pendweb.slices import Slices
 # The shape of the swing repeats, so more points than these tell little more about it than the tracker's own bias.
 MOST_POINTS = 1200
 SETTLED_DEVIATIONS = 0.35
+# A fit is given up when, at the pace of its last step, it would need more than these to be of any use.
+MOST_STEPS_TO_CATCH_UP = 10
 CLEARLY_LESS_SCATTER = 0.85
 STRAYING_ACROSS = 1.5
 # A phase that wanders would pass for a period that creeps. Its bend is the slowest part and so the largest: this
@@ -122,7 +125,7 @@ class WeightedPoints:
         return np.asarray((self.axes / self._noise) @ residuals).ravel()
 
     def offset(self, predicted: Floats) -> Floats:
-        return np.asarray(np.mean(self._waveform.samples.values - predicted, axis=1))
+        return np.asarray((self._waveform.samples.values - predicted).sum(axis=1) / len(self._time_s))
 
     def misfit_share(self, misfit: Floats) -> float:
         """Along the path, beyond the noise, as a share of the amplitude."""
@@ -191,20 +194,22 @@ class FilmModel:
         prior = prior.having(creep=self.points.creep_spread(prior.spreads.creep), even_bias_across=flattening)
         return prior if self.pivot else prior.having(pivot_error_x=0, pivot_error_y=0)
 
-    def fitted(self, prior: Prior, start: Floats) -> Slices[Fit]:
+    def fitted(self, prior: Prior, start: Floats, useless_chi_squared: float = math.inf) -> Slices[Fit]:
         """From all possible parameters. The residuals end with those of the imperfections, then the motion's priors."""
         has = np.array(prior.spreads) > 0
         usual, spreads = np.array(USUAL)[has], np.array(prior.spreads)[has]
 
         def misfit(motion: Motion, extras: Floats) -> Floats:
-            camera, picture, bias = self._predicted(prior, motion, extras)
+            imperfections = prior.imperfections(extras[2:])
+            camera, picture, bias = self._predicted(prior, motion, extras, imperfections)
             roll = math.remainder(camera.roll_rad - self._upright_rad, math.tau) / ROLL_SPREAD_RAD
-            pivot = self._pivot_misfit(camera, picture, prior.imperfections(extras[2:]))
+            pivot = self._pivot_misfit(camera, picture, imperfections)
             return np.concatenate([self.points.misfit(picture + bias), pivot, [roll], (extras[2:] - usual) / spreads])
 
         limits = np.array([LARGEST_EXTRA, LARGEST_EXTRA, *LARGEST_IMPERFECTION * spreads])
         motion, extras = self._start.with_parameters(start), start[parameters_of(prior)][PARAMETERS:]
-        return in_slices(fit_motion(misfit, motion, SETTLED_DEVIATIONS, extras, limits))
+        steps = fit_motion(misfit, motion, SETTLED_DEVIATIONS, extras, limits)
+        return in_slices(_while_it_pays(steps, useless_chi_squared))
 
     def amplitude_rad(self, fit: Fit) -> float:
         return self._start.with_parameters(fit.parameters).amplitude_rad
@@ -217,8 +222,8 @@ class FilmModel:
 
     def hypothesis(self, prior: Prior, fit: Fit, probability: float, variance_factor: float) -> Hypothesis:
         motion = self._start.with_parameters(fit.parameters)
-        camera, picture, bias = self._predicted(prior, motion, fit.parameters[PARAMETERS:])
         imperfections = prior.imperfections(fit.parameters[FIRST_IMPERFECTION:])
+        camera, picture, bias = self._predicted(prior, motion, fit.parameters[PARAMETERS:], imperfections)
         camera = replace(
             camera,
             rest_px=camera.rest_px + complex(*self.points.offset(picture + bias)),
@@ -264,9 +269,11 @@ class FilmModel:
         swept = float(self._swung(motion, imperfections.creep)[4][-1])
         return float(opening**2 * swept / 16 + last_rad - first_rad) / swung_rad
 
-    def _predicted(self, prior: Prior, motion: Motion, extras: Floats) -> tuple[Pinhole, Floats, Floats]:
+    def _predicted(
+        self, prior: Prior, motion: Motion, extras: Floats, imperfections: Imperfections
+    ) -> tuple[Pinhole, Floats, Floats]:
         """The camera, where it sees the bob, and what the tracker adds to that."""
-        (log_half_length, slope_rad), imperfections = extras[:2].tolist(), prior.imperfections(extras[2:])
+        log_half_length, slope_rad = extras[:2].tolist()
         camera = self._camera(imperfections, math.exp(log_half_length) / motion.amplitude_rad, slope_rad)
         place, acceleration, sideways, reach, _ = self._swung(motion, imperfections.creep)
         place = place + imperfections.exposure_squared * self._frame_s**2 / 24 * acceleration
@@ -275,23 +282,27 @@ class FilmModel:
             away = (imperfections.opening + imperfections.reopening * progress) * sideways
             turned_rad = self._turned_rad(motion, imperfections)
             cos, sin = np.cos(turned_rad), np.sin(turned_rad)
-            place = np.stack([place[0] * cos - away * sin, place[1] - away**2 / 2, place[0] * sin + away * cos])
+            place = np.array([place[0] * cos - away * sin, place[1] - away**2 / 2, place[0] * sin + away * cos])
         return camera, camera.project(place), self._bias_px(imperfections, reach)
 
     def _bias_px(self, imperfections: Imperfections, reach: Floats) -> Floats:
         """At angles given as shares of the first amplitude."""
         powers = np.array([reach**2, reach**2 * reach])
-        return np.asarray((self.points.axes.T * self.points.scatter) @ np.reshape(imperfections[-4:], (2, 2)) @ powers)
+        return np.asarray(
+            (self.points.axes.T * self.points.scatter) @ np.array(imperfections[-4:]).reshape(2, 2) @ powers
+        )
 
     def _camera(self, imperfections: Imperfections, px_per_rad: float, slope_rad: float) -> Pinhole:
         """Sized and rolled so that the arc keeps its look while the imperfections vary, which eases the fit's way."""
         usual = self._usual
         rad_per_px = usual.rad_per_px * math.exp(imperfections.wide_angle)
-        unit = Pinhole(
-            usual.rest_px, 1.0, usual.centre_px, rad_per_px, usual.half_diagonal_px, slope_rad, *imperfections[:4]
-        )
-        change = cmath.rect(px_per_rad, slope_rad) / unit.tangent_px
-        return replace(unit, length_px=abs(change), roll_rad=slope_rad + cmath.phase(change))
+
+        def camera(length_px: float, roll_rad: float) -> Pinhole:
+            lens = usual.centre_px, rad_per_px, usual.half_diagonal_px
+            return Pinhole(usual.rest_px, length_px, *lens, roll_rad, *imperfections[:4])
+
+        change = cmath.rect(px_per_rad, slope_rad) / camera(1.0, slope_rad).tangent_px
+        return camera(abs(change), slope_rad + cmath.phase(change))
 
     def _swung_in_plane(self, motion: Motion, creep: float) -> tuple[Floats, Floats, Floats, Floats, Floats]:
         """The bob's place and acceleration, how a circling bob would stray, its share of the amplitude, and ∫A² dφ."""
@@ -301,8 +312,17 @@ class FilmModel:
         swept = running_integral(state.amplitude_rad**2, state.phase_rad)
         right, down = on_circle(angle)
         along, inward, cos = -(frequency**2) * right, speed**2, 1 + down
-        acceleration = np.stack([along * cos - inward * right, -along * right - inward * cos])
-        return np.stack([right, down]), acceleration, speed / frequency, angle / motion.amplitude_rad, swept
+        acceleration = np.array([along * cos - inward * right, -along * right - inward * cos])
+        return np.array([right, down]), acceleration, speed / frequency, angle / motion.amplitude_rad, swept
+
+
+def _while_it_pays(steps: Iterator[Fit], useless_chi_squared: float) -> Iterator[Fit]:
+    before = math.inf
+    for fit in steps:
+        yield fit
+        gain, before = before - fit.sum_of_squares, fit.sum_of_squares
+        if gain < max(SETTLED_DEVIATIONS**2 / 2, (fit.sum_of_squares - useless_chi_squared) / MOST_STEPS_TO_CATCH_UP):
+            return
 
 
 def _seen_square_on(swing: Waveform, places: Floats, camera: Pinhole) -> Motion:

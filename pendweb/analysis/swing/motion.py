@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pendweb.analysis.calculus import running_integral
-from pendweb.dynamics.exact import exact_swing, period_ratio
+from pendweb.dynamics.exact import period_ratio, swing_at_phase
 from pendweb.dynamics.simple import Friction
 from pendweb.records import Floats, Quantity
 
@@ -33,7 +33,9 @@ AMPLITUDE_NODES = 120
 SPEED_POWERS = np.array([1.0, 2.0, 3.0])
 # With sin(θ/2) = k·sin ψ, the speed is 2ω₀k·cos ψ and the time spent is dψ / √(1 − k²sin²ψ).
 _PSI = (np.arange(8, dtype=np.float64) + 0.5) * math.pi / 16
-_SPEEDS = np.cos(_PSI)[:, None] ** SPEED_POWERS
+_SINES_SQUARED = np.sin(_PSI)[:, None] ** 2
+_SPEEDS = np.cos(_PSI) ** SPEED_POWERS[:, None]
+_SPEEDS /= _SPEEDS.mean(axis=1, keepdims=True)
 
 
 class AmplitudeAndPhase(NamedTuple):
@@ -43,8 +45,7 @@ class AmplitudeAndPhase(NamedTuple):
     phase_rad: Floats
 
     def angle_and_speed(self, natural_frequency_rad_s: float = 1.0) -> tuple[Floats, Floats]:
-        angle, speed = exact_swing(self.phase_rad * period_ratio(self.amplitude_rad), self.amplitude_rad)
-        return angle, speed * natural_frequency_rad_s
+        return swing_at_phase(self.phase_rad, self.amplitude_rad, natural_frequency_rad_s)
 
 
 @dataclass(frozen=True)
@@ -102,11 +103,10 @@ class Motion:
         elapsed_s = time_s - self.start_s
         decay = self._decay_nodes(-float(elapsed_s[0]), float(elapsed_s[-1]))
         amplitude = self.amplitude_rad * np.exp(-decay)
-        decays_per_s = self.decay_shapes(amplitude) * self.decays_per_s
-        seconds_per_decay = 1 / (decays_per_s.sum(axis=1) + LEAST_DECAY_PER_S)
-        pace = _pace_against_friction(*decays_per_s.T / self.natural_frequency_rad_s) / period_ratio(amplitude)
-        node_s = _integral_from_zero(seconds_per_decay, decay)
-        lost_s = _integral_from_zero(seconds_per_decay * (1 - pace), decay)
+        decays_per_s = (self.decay_shapes(amplitude) * self.decays_per_s).T
+        seconds_per_decay = 1 / (decays_per_s.sum(axis=0) + LEAST_DECAY_PER_S)
+        pace = _pace_against_friction(*decays_per_s / self.natural_frequency_rad_s) / period_ratio(amplitude)
+        node_s, lost_s = _integrals_from_zero(np.array([seconds_per_decay, seconds_per_decay * (1 - pace)]), decay)
         decayed, lost_by_then_s = _smoothly_between(
             elapsed_s, node_s, (decay, 1 / seconds_per_decay), (lost_s, 1 - pace)
         )
@@ -130,13 +130,11 @@ class Motion:
 
     def decay_shapes(self, amplitude_rad: Floats) -> Floats:
         """For each law, a column: how fast ln A falls at each amplitude, for a unit of that friction."""
-        amplitude = amplitude_rad[:, None]
-        modulus = np.sin(amplitude / 2)
-        dwell = 1 / np.sqrt(1 - (modulus * np.sin(_PSI)) ** 2)
-        mean_speeds = dwell @ (_SPEEDS / _SPEEDS.mean(axis=0)) / dwell.sum(axis=1, keepdims=True)
-        top_speed = 2 * modulus / self.amplitude_rad
-        powers = np.hstack([top_speed, top_speed**2, top_speed**2 * top_speed])
-        return np.asarray(powers * mean_speeds * self.amplitude_rad**2 / (amplitude * np.sin(amplitude)))
+        modulus = np.sin(amplitude_rad / 2)
+        dwell = 1 / np.sqrt(1 - _SINES_SQUARED * modulus**2)
+        top_speed = 2 / self.amplitude_rad * modulus
+        powers = np.array([top_speed, top_speed**2, top_speed**2 * top_speed]) * (_SPEEDS @ dwell / dwell.sum(axis=0))
+        return np.asarray(powers * (self.amplitude_rad**2 / (amplitude_rad * np.sin(amplitude_rad)))).T
 
     def friction(self) -> Friction:
         """The same friction as terms of the equation of motion."""
@@ -167,11 +165,12 @@ def _pace_against_friction(dry: Floats, viscous: Floats, drag: Floats) -> Floats
     return np.sqrt(np.maximum(1 - slowing, SLOWEST_PACE**2))
 
 
-def _integral_from_zero(values: Floats, over: Floats) -> Floats:
-    """Over even steps, one of which starts at zero. Euler and Maclaurin's term makes up for the curvature."""
-    step = over[1] - over[0]
-    integral = running_integral(values, over) - step / 12 * np.gradient(values)
-    return np.asarray(integral - integral[round(-over[0] / step)])
+def _integrals_from_zero(rows: Floats, over: Floats) -> Floats:
+    """Trapezoids over even steps, one of which starts at zero. Euler and Maclaurin's term allows for the curvature."""
+    step, rises = float(over[1] - over[0]), rows[:, 1:] - rows[:, :-1]
+    rises = np.concatenate([rises[:, :1], rises, rises[:, -1:]], axis=1)
+    integrals = step * (rows.cumsum(axis=1) - rows / 2 - (rises[:, 1:] + rises[:, :-1]) / 24)
+    return np.asarray(integrals - integrals[:, round(-over[0] / step), None])
 
 
 def _smoothly_between(at: Floats, nodes: Floats, *curves: tuple[Floats, Floats]) -> Iterator[Floats]:

@@ -48,15 +48,16 @@ class Pinhole:
     @cached_property
     def _projection(self) -> Floats:
         """From (right, down, away, 1), in string lengths from the bob's rest, to (x, y, 1) from the image centre."""
-        yaw, pitch = self.yaw_rad, self.pitch_rad
-        right = np.array([math.cos(yaw), math.sin(yaw) * -math.sin(pitch), math.sin(yaw) * math.cos(pitch)])
-        down = np.array([0, math.cos(pitch), math.sin(pitch)])
-        away = np.array([-math.sin(yaw), math.cos(yaw) * -math.sin(pitch), math.cos(yaw) * math.cos(pitch)])
-        room = self.length_px * np.array([right * math.exp(self.widening), down, away]).T
-        cos, sin = math.cos(self.roll_rad), math.sin(self.roll_rad)
-        lens = np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, self.rad_per_px]])
-        rest = self.rest_px - self.centre_px
-        return np.column_stack([lens @ room, [rest.real, rest.imag, 1]])
+        yaw, pitch, roll = (cmath.rect(1, angle) for angle in (self.yaw_rad, self.pitch_rad, self.roll_rad))
+        wide = math.exp(self.widening) * yaw
+        # Each of the room's axes: its place in the picture, and its depth.
+        right = complex(wide.real, -wide.imag * pitch.imag), wide.imag * pitch.real
+        down = complex(0, pitch.real), pitch.imag
+        away = complex(-yaw.imag, -yaw.real * pitch.imag), yaw.real * pitch.real
+        scale, depth_scale = self.length_px * roll, self.length_px * self.rad_per_px
+        columns = [(scale * place, depth_scale * depth) for place, depth in (right, down, away)]
+        columns.append((self.rest_px - self.centre_px, 1.0))
+        return np.array([(place.real, place.imag, depth) for place, depth in columns]).T
 
     @property
     def tangent_px(self) -> complex:
@@ -66,13 +67,15 @@ class Pinhole:
 
     @property
     def pivot_px(self) -> complex:
-        return complex(*self.project(np.array([[0.0], [-1.0]]))[:, 0])
+        x, y, depth = self._projection[:, 3] - self._projection[:, 1]
+        place = complex(x / depth, y / depth)
+        return place * (1 + self.distortion * abs(place / self.half_diagonal_px) ** 2) + self.centre_px
 
     def project(self, places: Floats) -> Floats:
         """Rows of x and y for rows of right, down and, if the places leave the plane of the swing, away."""
         seen = self._projection[:, : len(places)] @ places + self._projection[:, 3:]
         place = seen[:2] / seen[2]
-        return np.asarray(place * self._magnification(place) + self._centre)
+        return np.asarray((place * self._magnification(place) if self.distortion else place) + self._centre)
 
     def angle_rad(self, place_px: Floats) -> Floats:
         """The angle of the string for rows of x and y."""

@@ -57,7 +57,7 @@ class Prior(NamedTuple):
     def imperfections(self, values: Floats) -> Imperfections:
         """From the values of those that it has."""
         given = iter(values.tolist())
-        return Imperfections(*(next(given) if spread else 0.0 for spread in self.spreads))
+        return Imperfections(*[next(given) if spread else 0.0 for spread in self.spreads])
 
 
 USUAL = Imperfections(exposure_squared=0.1)

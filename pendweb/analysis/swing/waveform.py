@@ -92,7 +92,7 @@ class Drift:
 
     def _joined(self, values: Floats, block: Indices, share: Floats) -> Floats:
         means = np.add.reduceat(values, self._starts, axis=-1) / self._counts
-        slopes = np.diff(means, append=means[..., -1:])
+        slopes = means[..., 1:] - means[..., :-1] if self.knots > 1 else 0 * means
         return np.asarray(means.take(block, axis=-1) + share * slopes.take(block, axis=-1))
 
 
@@ -227,7 +227,8 @@ def fit_motion(
     def residuals(parameters: Floats) -> Floats:
         motion = start.with_parameters(parameters)
         amplitude_prior = (motion.amplitude_rad - USUAL_AMPLITUDE_RAD) / AMPLITUDE_SPREAD_RAD
-        decay_priors = (motion.decays_per_s - motion.decays_per_s.mean()) / decay_spread
+        decays_per_s = motion.decays_per_s
+        decay_priors = (decays_per_s - decays_per_s.sum() / len(decays_per_s)) / decay_spread
         return np.concatenate([misfit(motion, parameters[PARAMETERS:]), [amplitude_prior], decay_priors])
 
     fastest_per_s = MOST_DECAY_PER_SWING / start.period_s
