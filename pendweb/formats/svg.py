@@ -28,6 +28,8 @@ FONT_SIZE, LETTER_WIDTH, LEGEND_ROW, SWATCH_WIDTH = 12, 6.0, 16, 16
 LABEL_WIDTH = 8 * LETTER_WIDTH
 # Beyond this many, points are drawn small so that they do not hide the curve through them.
 CROWD = 100
+# Most graphs rise, so the first two corners lie clear of the line.
+TAG_SIZE, TAG_CORNERS = 9, ((-1, -1), (1, 1), (1, -1), (-1, 1))
 # A figure by itself. Across a page of A4, its letters come out at about ten points.
 FIGURE_WIDTH, FIGURE_PLOT_HEIGHT, FIGURE_MARGIN, TITLE_SIZE = 560, 290, 10, 15
 NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -75,6 +77,7 @@ def plot_svg(plot: Plot, decimal_mark: str = ".", width: int = FULL_WIDTH, heigh
         _add(area, "rect", x=start, y=top, width=end - start, height=height, fill=INKS["sky"], opacity=0.15)
     for curve in plot.curves:
         _draw_curve(area, curve, x_axis, y_axis)
+    _write_tags(area, plot, x_axis, y_axis)
     _add(svg, "rect", "", fill="none", stroke=INKS["grey"], **frame)
     for curve, x, y in legend:
         _draw_legend_entry(svg, curve, x, y)
@@ -163,10 +166,24 @@ def _draw_curve(area: Element, curve: Curve, x_axis: Axis, y_axis: Axis) -> None
         known = np.isfinite(y) & (x > 0) & (x < FULL_WIDTH)
         spots = dict.fromkeys(zip(*(np.round(2 * np.stack([x[known], y[known]])) / 2).tolist(), strict=True))
         _stroke(area, "".join(f"M{at:g} {height:g}h0" for at, height in spots), ink, 5 if len(spots) <= CROWD else 2.5)
-        for at, height in spots if curve.tag else ():
-            _add(area, "text", curve.tag, x=at + 4, y=height - 3, fill=ink, font_size=9)
     elif curve.style != "band":
         _stroke(area, _polyline(*np.round(_visible_corners(x, y), 1)), ink, 1.3, curve.style == "dashed")
+
+
+def _write_tags(area: Element, plot: Plot, x_axis: Axis, y_axis: Axis) -> None:
+    """Each takes a free corner of its point, as in the page. In a crowd with none it is left out."""
+    tagged, written = [curve for curve in plot.curves if curve.tag], list[complex]()
+    width = 0.75 * TAG_SIZE * max((len(curve.tag) for curve in tagged), default=0)
+    offsets = [complex(right * (width / 2 + 3), below * 0.8 * TAG_SIZE) for right, below in TAG_CORNERS]
+    for curve in tagged:
+        points = x_axis.place(curve.x) + 1j * y_axis.place(curve.y)
+        for point in points[np.isfinite(points)].tolist():
+            for corner in (point + offset for offset in offsets):
+                if all(abs((corner - it).real) > width or abs((corner - it).imag) > TAG_SIZE for it in written):
+                    written.append(corner)
+                    x, y, ink = corner.real, corner.imag + TAG_SIZE / 3, INKS[curve.colour]
+                    _add(area, "text", curve.tag, x=x, y=y, fill=ink, font_size=TAG_SIZE, text_anchor="middle")
+                    break
 
 
 def _visible_corners(x: Floats, y: Floats) -> Floats:

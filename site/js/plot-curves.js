@@ -3,6 +3,8 @@ import { colour } from "./canvas.js";
 
 // The column of a point that cannot be shown.
 const GAP = -2;
+// Most graphs rise, so the first two lie clear of the line.
+const TAG_CORNERS = [[-1, -1], [1, 1], [1, -1], [-1, 1]];
 
 const plottable = (value, isLog) => Number.isFinite(value) && (!isLog || value > 0);
 
@@ -85,7 +87,6 @@ function strokePoints(pen, curve, across, down, pixel) {
   const isCrowd = curve.x.length > 150;
   const radius = (isCrowd ? 1.25 : 3) * pixel;
   pen.lineWidth = pixel;
-  if (curve.tag) Object.assign(pen, { font: `600 ${11 * pixel}px system-ui, sans-serif`, textAlign: "left", textBaseline: "bottom" });
   const covered = new Set();
   curve.x.forEach((value, index) => {
     const [x, y] = [pixelOf(across, value), pixelOf(down, curve.y[index])];
@@ -99,7 +100,6 @@ function strokePoints(pen, curve, across, down, pixel) {
       pen.arc(x, y, radius, 0, 2 * Math.PI);
       pen.fill();
     }
-    if (curve.tag) pen.fillText(curve.tag, x + 4 * pixel, y - 3 * pixel);
     if (!curve.low && !curve.x_uncertainty) return;
     pen.beginPath();
     for (const side of curve.x_uncertainty ? [-1, 1] : []) {
@@ -118,6 +118,25 @@ function strokePoints(pen, curve, across, down, pixel) {
     }
     pen.stroke();
   });
+}
+
+/** Each tag takes a free corner of its point. In a crowd with none it is left out, until a zoom makes room. */
+export function writeTags(pen, curves, across, down, pixel) {
+  const size = 11 * pixel;
+  Object.assign(pen, { font: `600 ${size}px system-ui, sans-serif`, textAlign: "center", textBaseline: "middle" });
+  const written = [];
+  for (const { tag, x: xs, y: ys, colour: role } of curves.filter((curve) => curve.tag)) {
+    const half = pen.measureText(tag).width / 2;
+    const isFree = ([x, y]) => written.every((other) => Math.abs(x - other.x) > half + other.half || Math.abs(y - other.y) > size);
+    pen.fillStyle = colour(role);
+    xs.forEach((value, index) => {
+      const [x, y] = [pixelOf(across, value), pixelOf(down, ys[index])];
+      const corner = TAG_CORNERS.map(([right, below]) => [x + right * (half + 4 * pixel), y + below * 0.8 * size]).find(isFree);
+      if (!corner || !Number.isFinite(x + y)) return;
+      written.push({ x: corner[0], y: corner[1], half });
+      pen.fillText(tag, ...corner);
+    });
+  }
 }
 
 function fillBand(pen, curve, across, down) {

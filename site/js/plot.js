@@ -3,7 +3,7 @@ import "./valid-language.js";
 import uPlot from "uplot";
 import { colour, keepPainted } from "./canvas.js";
 import { send } from "./engine.js";
-import { pixelOf, reach, scaleOf, strokeCurve, turnsBack } from "./plot-curves.js";
+import { pixelOf, reach, scaleOf, strokeCurve, turnsBack, writeTags } from "./plot-curves.js";
 import { followGestures } from "./plot-gestures.js";
 
 // Letters grow with the page's own, and with a plot that fills the screen, so that a class can read them.
@@ -167,7 +167,9 @@ class Figure {
     const span = this.dragged?.map((at) => left + width * at) ?? this.plot.selection?.map((value) => pixelOf(across, value));
     pen.fillStyle = colour("selection");
     if (span) pen.fillRect(span[0], top, span[1] - span[0], height);
-    for (const curve of this.plot.curves) strokeCurve(pen, curve, across, down, (devicePixelRatio * this.letterPx) / LETTER_PX);
+    const pixel = (devicePixelRatio * this.letterPx) / LETTER_PX;
+    for (const curve of this.plot.curves) strokeCurve(pen, curve, across, down, pixel);
+    if (this.plot.curves.some((curve) => curve.tag)) writeTags(pen, this.plot.curves, across, down, pixel);
     pen.fillStyle = colour("ink");
     if (this.cursor !== undefined) pen.fillRect(pixelOf(across, this.cursor) - devicePixelRatio, top, 2 * devicePixelRatio, height);
     pen.restore();
