@@ -126,6 +126,15 @@ def test_the_force_arrows_add_up_to_the_acceleration():
     assert 9.81 * np.sum(forces, axis=0) / forces[0][1] == approx(acceleration, abs=0.01)
 
 
+def test_no_arrows_name_lies_on_a_bob():
+    bench, names = playing("force-arrows=on&second=on&angle=50&length2=0.7&angle2=-30"), set()
+    for _ in range(60):
+        stage = bench.play(0.05)["stage"]
+        names |= {label.text for label in stage.labels}
+        assert all(math.dist(label.at, grip.centre) > 34 for label in stage.labels for grip in stage.grips)
+    assert {"tension", "weight"} <= names
+
+
 def test_friction_turns_a_light_bobs_energy_to_heat_sooner_and_the_total_stays():
     bench = playing("second=on&length2=1&mass2=0.2&friction=10").play(2)
     widths = [np.ptp(np.array(shape.points)[:, 0]) for shape in bench["energy-bars"].shapes if hasattr(shape, "points")]

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import accumulate, pairwise
 
 from pendweb.formats.figures import Colour, Disc, Drawing, Label, Line, Point
@@ -21,6 +22,8 @@ PROTRACTOR_RADIUS, RULER_X = 120, 16
 # The heavier bob's weight is this long, and a velocity as long as the way that it covers in this time.
 WEIGHT_ARROW, VELOCITY_ARROW_S = 85, 0.2
 SHORTEST_ARROW, SHORTEST_NAMED_ARROW, NAME_GAP = 4, 15, 24
+# How far an arrow's name may reach to either side of its point, on a phone.
+NAME_REACH = 62
 ARROWS: dict[str, tuple[str, Colour]] = {
     "velocity": (phrase("velocity"), "green"),
     "weight": (phrase("weight"), "purple"),
@@ -118,10 +121,11 @@ def stage(bobs: Sequence[Bob], framing: Framing, shows_velocity: bool, shows_for
                 shapes.append(Line((centre, hanging(centre, size, direction_rad)), tint, 3.5, is_arrow=True))
             if abs(size) > radius + SHORTEST_NAMED_ARROW and place == 0:
                 x, y = hanging(centre, size, direction_rad)
-                labels.append(
-                    Label((x + 2.6 * NAME_GAP, y) if name == "tension" else (x, y + NAME_GAP), translated(words), tint)
-                )
-    return Drawing(WIDTH, HEIGHT, tuple(shapes), summary, tuple(labels), grips(centres))
+                at = (x - NAME_REACH, y) if name == "tension" else (x, y + NAME_GAP)  # a second bob is on the right
+                labels.append(Label(at, translated(words), tint))
+    radii = [framing.zoom * _radius(bob) for bob in bobs]
+    clear = (label for label in labels if not any(map(partial(_covers, label), centres, radii)))
+    return Drawing(WIDTH, HEIGHT, tuple(shapes), summary, tuple(clear), grips(centres))
 
 
 def energy_bars(bobs: Sequence[Bob], shows_joules: bool, summary: str) -> Drawing:
@@ -150,6 +154,11 @@ def summaries() -> tuple[str, str]:
         say("A swinging pendulum. Drag its bob, or use the sliders."),
         say("Bars of energy. Kinetic turns into potential and back, and friction turns both into heat."),
     )
+
+
+def _covers(label: Label, centre: Point, radius: float) -> bool:
+    across, down = abs(label.at[0] - centre[0]) - NAME_REACH, abs(label.at[1] - centre[1]) - NAME_GAP / 2
+    return math.hypot(max(across, 0), max(down, 0)) < radius
 
 
 def _bars(spans: Iterator[tuple[float, float]], y: float, half: float) -> Iterator[Line]:
