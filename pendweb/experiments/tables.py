@@ -1,6 +1,6 @@
 """How a table was read, in sentences."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -10,7 +10,7 @@ from pendweb.formats.tables.recording import Meaning
 from pendweb.formats.tables.sheet import RATE_LIMITS_HZ
 from pendweb.formats.tables.swing_columns import AXIS_ROLES
 from pendweb.records import Recording
-from pendweb.words.language import phrase, say
+from pendweb.words.language import phrase, quoted, say
 from pendweb.words.numbers import NumberRule
 
 if TYPE_CHECKING:
@@ -105,10 +105,6 @@ def about_the_sheet(sheet: Sheet) -> tuple[str, ...]:
     return (source, *part, *left, *titles)
 
 
-def quoted(names: Iterable[str]) -> str:
-    return ", ".join(f"“{name}”" for name in names)
-
-
 def unit_name(unit: Unit) -> str:
     return say(UNIT_NAMES[unit.symbol]) if unit.symbol in UNIT_NAMES else unit.symbol
 
@@ -140,7 +136,7 @@ def _about_the_swing(reading: Reading) -> str:
         case "angle":
             return say("The angle is “{column}”, in {unit}.", column=first, unit=unit)
         case "rate":
-            columns = ", ".join(f"“{column.label}”" for column in reading.value_columns)
+            columns = quoted(column.label for column in reading.value_columns)
             return say("The angle is worked out from the rate of turning in {columns}.", columns=columns)
         case "other" if len(reading.value_columns) > 1:
             return say(

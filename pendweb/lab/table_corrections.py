@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import ClassVar, Generic, TypeVar, cast
 
-from pendweb.experiments.tables import Uses, about_the_sheet, quoted, unit_name
+from pendweb.experiments.tables import Uses, about_the_sheet, unit_name
 from pendweb.formats.tables import Column, Role, Sheet, TableOptions, Unit, read_sheet
 from pendweb.formats.tables.sheet import SEPARATORS, naming
 from pendweb.formats.tables.units import unit_named
@@ -15,7 +15,7 @@ from pendweb.lab.events import Edited, Pressed
 from pendweb.lab.form import Form
 from pendweb.lab.view import Button, Choice, Part, Rows, Sentences, Text, View
 from pendweb.records import Caution, Refusal
-from pendweb.words.language import number, phrase, say
+from pendweb.words.language import number, phrase, quoted, say
 from pendweb.words.numbers import NumberRule, as_decimal
 
 Found = TypeVar("Found")

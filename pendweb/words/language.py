@@ -3,7 +3,7 @@
 import math
 import re
 import string
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Literal
@@ -92,12 +92,16 @@ def say(english: str, /, **facts: object) -> str:
     return _LocalFormatter().vformat(sentence, (), facts)
 
 
+def quoted(names: Iterable[str]) -> str:
+    return ", ".join(say("“{name}”", name=name) for name in names)
+
+
 def _hint(found: re.Match[str]) -> str:
     names = flags = found[1].split(", ")
     if _language.audience == "python":
         names = [_argument(*flag.split()) for flag in flags]
     elif _language.audience == "page":
-        names = [f"“{translated(CONTROLS[flag])}”" if flag in CONTROLS else _gesture(flag) for flag in flags]
+        names = [quoted([translated(CONTROLS[flag])]) if flag in CONTROLS else _gesture(flag) for flag in flags]
     return f" ({', '.join(filter(None, names))})" if any(names) else ""
 
 

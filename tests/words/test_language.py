@@ -44,5 +44,11 @@ def test_the_unit_of_an_angle_is_named_in_the_readers_language():
     assert read.sentences[-1].endswith("in graus.")
 
 
+def test_a_hint_names_its_control_in_the_languages_own_quotation_marks(monkeypatch):
+    french = Language("fr", ",", {"“{name}”": "« {name} »", "Unit": "Unité"}, "page")
+    monkeypatch.setattr("pendweb.words.language._language", french)
+    assert say("Choose (--unit).") == "Choose (« Unité »)."
+
+
 def test_braces_in_a_users_text_are_only_text():
     assert say("Reading {name}…", name="{0.__class__}") == "Reading {0.__class__}…"

@@ -27,12 +27,12 @@ from pendweb.formats.csv_out import Cell, CsvTable
 from pendweb.formats.figures import Plot, Table
 from pendweb.formats.notebook import Entry
 from pendweb.formats.notebook.series import Graph
-from pendweb.formats.report import Block, Report, Warnings, in_pairs
+from pendweb.formats.report import Block, Photo, Report, Warnings, in_pairs
 from pendweb.formats.tables.series.timings import SeriesReading
 from pendweb.records import Caution, Quantity
 from pendweb.words import Notice, explain, notice
 from pendweb.words.answers import answers_are_hidden
-from pendweb.words.language import measured, say
+from pendweb.words.language import measured, quoted, say
 
 CSV_HEADER = (
     "name", "length_m", "length_uncertainty_m", "period_s", "period_uncertainty_s",
@@ -237,7 +237,13 @@ class SeriesResult:
     def report_topics(self) -> tuple[Topic, ...]:
         fitted, notes = self.fitted, [f"{title_of(it)}: {it.notes}" for it in self.table.entries if it.notes]
         figures = tuple(filter(None, (fitted.plot, fitted.residuals))) if fitted else ()
+        photos = tuple(
+            Photo(it.write_up.photo, f"{title_of(it)}. {say('The set-up, with the path that was followed.')}")
+            for it in self.table.entries
+            if it.write_up and it.write_up.photo and not it.left_out
+        )
         return (
+            *([Topic("photo", say("Set-up"), lambda: photos[-1:])] if photos else []),
             Topic("table", say("Measurements"), lambda: (self.rows_table(), *notes)),
             Topic("graph", say("Graph"), lambda: (*figures, Warnings(self.warnings))),
             Topic("results", say("Results"), self.result_blocks),
@@ -290,7 +296,7 @@ def results_table(law: LengthLaw) -> Table:
 
 
 def how_the_series_was_read(reading: SeriesReading) -> tuple[str, ...]:
-    columns = ", ".join(f"“{column.label}”" for column in reading.time_columns)
+    columns = quoted(column.label for column in reading.time_columns)
     if reading.is_worked_back:
         times = say("The periods were worked out from {columns}.", columns=columns)
     elif reading.swings is None:

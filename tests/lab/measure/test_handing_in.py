@@ -104,6 +104,8 @@ def test_a_picture_is_stored_only_on_request_and_can_be_removed(monkeypatch):
     assert order["svg"].count("<circle") > 100
     rig.send(PhotoTaken(order["key"], JPEG)).settle()
     assert f"data:image/jpeg;base64,{JPEG}" in rig.saved("report").data.decode()
+    assert JPEG in rig.notebook.saved("series-report").data.decode()
+    assert JPEG not in rig.notebook.tick("section-chosen", False, row="photo").saved("series-report").data.decode()
     assert JPEG not in str(rig.press("photo-remove").tab.device.records)
 
 
