@@ -83,7 +83,7 @@ def _needs_later_modules(message: Message) -> bool:
     """For the sensor, a file, a stored run and another kind of experiment."""
     is_wanted = (
         message["type"] in ("SensorOn", "FileOffered")
-        or message["panel"] in ("notebook", "code")
+        or message["panel"] in ("notebook", "code", "class")
         or message.get("control") in ("kind", "use-likelier-kind")
     )
     return is_wanted and importlib.util.find_spec("pendweb.analysis.gyroscope") is None

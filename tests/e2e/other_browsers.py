@@ -7,21 +7,29 @@
 A second argument names a folder for screenshots.
 """
 
+import math
 import shutil
 import sys
 import tempfile
 import traceback
 from pathlib import Path
 
+import cv2
+import numpy as np
 from pytest import approx
 from selenium import webdriver
+from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.wait import WebDriverWait
 
 import pendweb
 from pendweb.cli.site.build import build_site
 from pendweb.synthetic import SAMPLE_GRAVITY_M_S2
+from tests import marked_scenes
 from tests.e2e import driver, phones, scenes
+from tests.e2e.test_tables import TIME_S, swing
 from tests.films import write_film
+from tests.formats.tables.made_up import workbook
+from tests.lab.classroom.lesson_steps import G_M_S2, ten_swings_s
 
 # Without a graphics card, WebKitGTK takes some three frames a second from a video element.
 PATIENCE_S = 400
@@ -64,7 +72,30 @@ class Visit:
         assert status.get_attribute("data-state") == "done", status.text
 
     def go(self, route):
-        self.browser.execute_script(f"location.hash = '{route}'")
+        self.browser.execute_script("location.hash = arguments[0]", route)
+        self.wait_for(f"[data-route='{route.partition('?')[0]}']:not([hidden])")
+
+    def shown(self, selector, text=""):
+        """The element of the open panel, once it can be seen and holds this text."""
+
+        def found(browser):
+            elements = browser.find_elements("css selector", f"[data-route]:not([hidden]) {selector}")
+            return next((it for it in elements if it.is_displayed() and text in it.get_property("textContent")), None)
+
+        element = WebDriverWait(self.browser, PATIENCE_S).until(found)
+        self.browser.execute_script("arguments[0].scrollIntoView({block: 'center'})", element)
+        return element
+
+    def press(self, name):
+        self.shown(f"[name={name}]:enabled").click()
+
+    def type(self, name, text):
+        field = self.shown(f"[name={name}]")
+        field.clear()
+        field.send_keys(text)
+
+    def number(self, view):
+        return float(self.shown(f"[data-view={view}][data-value]").get_attribute("data-value"))
 
 
 def sample(visit):
@@ -90,6 +121,80 @@ def camera(visit):
     assert visit.value("period") == approx(scenes.LOOP_PERIOD_S, rel=2e-3)
 
 
+def table(visit):
+    path = visit.folder / "lab.xlsx"
+    path.write_bytes(workbook(Data=[["t", "x", "y"], *zip(TIME_S, *swing(1.605), strict=True)]))
+    visit.measure(lambda: visit.wait_for("#file").send_keys(str(path)))
+    assert visit.value("period") == approx(1.605, rel=1e-4)
+
+
+def marking(visit):
+    film = marked_scenes.small_film()
+    video = write_film(film, visit.folder / "marked.mp4")
+    visit.measure(lambda: visit.wait_for("#file").send_keys(str(video)))
+    visit.press("mark-by-hand")
+    visit.shown("[name=mark-time]").send_keys(Keys.HOME)
+    visit.shown("[data-view=mark-clock]", "0.000")
+    picture, size_px = visit.shown("[name=mark-picture]"), marked_scenes.SIZE_PX
+    scale = min(picture.size["width"] / size_px[0], picture.size["height"] / size_px[1])
+    offset = scale * (complex(*marked_scenes.true_mark(film, 0).place_px) - complex(*size_px) / 2)
+    touch = ActionChains(visit.browser).move_to_element_with_offset(picture, round(offset.real), round(offset.imag))
+    touch.click().perform()
+    visit.shown("[data-view=mark-follow]:enabled").click()
+    visit.shown("[data-view=mark-plot]", "Marks")
+    visit.wait_for(".marking[data-state=idle] [data-view=mark-result][data-state=done]")
+    visit.measure(lambda: visit.press("mark-done"))
+    assert visit.value("period") == approx(film.truth().period_s, rel=1e-3)
+
+
+def play(visit):
+    visit.go("simulate/play?length=0.3&angle=15")
+    visit.shown("[data-view=length-value]", "0.3")
+    visit.shown("[data-view=timer-gate]").click()
+    visit.press("time")
+    visit.shown("[data-view=status][data-state=done]")
+    assert visit.number("status") == approx(math.tau * math.sqrt(0.3 / 9.81) * scenes.PERIOD_RATIO, rel=1e-4)
+
+
+def code(visit):
+    visit.go("simulate/code")
+    visit.press("sheet-free")
+    visit.shown(".editor[data-state=free]")
+    visit.type("code", "while True: print('again')")
+    visit.press("run-code")
+    visit.shown("[data-view=code-output]", "again")
+    visit.press("stop-code")
+    visit.shown("[data-view=code-output]", "Stopped")
+    visit.type("code", "print(np.arange(101).sum())")
+    visit.press("run-code")
+    visit.shown("[data-view=code-output]", "5050")
+
+
+def lesson(visit):
+    """One browser is the teacher, then a group, then the teacher again."""
+    visit.go("class")
+    visit.press("task-make")
+    task_link = visit.shown("[data-view=link]").get_property("value")
+    screenshot = cv2.imdecode(np.frombuffer(visit.shown(".qr").screenshot_as_png, np.uint8), cv2.IMREAD_COLOR)
+    assert cv2.QRCodeDetectorAruco().detectAndDecode(screenshot)[0] == task_link
+    visit.go(task_link.partition("#")[2])
+    visit.press("join")
+    visit.type("group", "Ada")
+    visit.press("go-notebook")
+    for count, length_cm in enumerate((25, 50, 100), 1):
+        visit.type("timing-length", str(length_cm))
+        visit.type("timing-times", f"{ten_swings_s(length_cm):.3f}")
+        visit.press("timing-add")
+        visit.shown(f"[data-view=series-rows] > [data-key]:nth-of-type({count})")
+    visit.go("class")
+    visit.press("hand-in")
+    results_link = visit.shown("[data-view=link]").get_property("value")
+    visit.press("leave")
+    visit.go(results_link.partition("#")[2])
+    visit.press("arrivals-add")
+    assert visit.number("pool-answer") == approx(G_M_S2, abs=0.005)
+
+
 def simulator(visit):
     for route in ("simulate/compare", "simulate/double", "simulate/coupled", "simulate"):
         visit.go(route)
@@ -104,6 +209,9 @@ def notebook_after_a_reload(visit):
     assert visit.value("period") > 1
 
 
+FLOWS = sample, video_file, table, marking, camera, simulator, play, code, lesson, notebook_after_a_reload
+
+
 def main(name, screenshots=None):
     failures = 0
     with tempfile.TemporaryDirectory() as scratch:
@@ -111,7 +219,7 @@ def main(name, screenshots=None):
         with driver.served(Path(scratch)) as url, {"firefox": firefox, "webkit": webkit}[name]() as browser:
             print(name, browser.capabilities["browserVersion"])
             visit = Visit(browser, url, Path(scratch))
-            for flow in (sample, video_file, camera, simulator, notebook_after_a_reload):
+            for flow in FLOWS:
                 try:
                     flow(visit)
                     print(f"{flow.__name__}: works", flush=True)

@@ -11,6 +11,8 @@ from pendweb.cli.site import vendor
 from pendweb.cli.site.build import CONTENTS
 from pendweb.cli.site.server import SiteHandler
 from tests.e2e import driver
+from tests.e2e.test_tables import TIME_S, swing
+from tests.formats.tables.made_up import workbook
 
 
 def network():
@@ -59,6 +61,30 @@ def publish_new_style(site):
     worker.write_text(worker.read_text().replace(vendor.sha256(before), vendor.sha256(after)))
 
 
+def use_what_loads_on_demand(page):
+    """None of it was used while there was a network."""
+    driver.control(page, "mark-by-hand").click()
+    expect(driver.control(page, "mark-picture")).to_be_visible()
+    driver.control(page, "mark-done").click()
+    table = workbook(Data=[["t", "x", "y"], *zip(TIME_S, *swing(1.605), strict=True)])
+    page.get_by_test_id("file").set_input_files({"name": "lab.xlsx", "mimeType": "", "buffer": table})
+    expect(page.get_by_test_id("period")).to_contain_text("1.60")
+
+    page.evaluate("location.hash = 'simulate/play'")
+    expect(driver.part(page, "stage")).to_have_attribute("role", "img")
+    page.evaluate("location.hash = 'simulate/code'")
+    driver.control(page, "sheet-free").click()
+    expect(driver.part(page, "editor")).to_have_attribute("data-state", "free")
+    page.get_by_test_id("code").fill("print(len(runs), 'runs')")
+    page.get_by_test_id("run-code").click()
+    expect(page.get_by_test_id("code-output")).to_have_text("2 runs")
+    page.evaluate("location.hash = 'class'")
+    driver.control(page, "task-make").click()
+    expect(page.locator(".qr:visible")).to_be_visible()
+    expect(page.locator("#scan-on")).to_be_enabled()
+    assert page.errors == []
+
+
 def test_after_one_visit_it_works_offline_and_an_update_fetches_only_what_changed(
     browser, site_root, tmp_path, phone_video
 ):
@@ -81,6 +107,7 @@ def test_after_one_visit_it_works_offline_and_an_update_fetches_only_what_change
         driver.wait_for_engine(page)
         expect(page.locator("body")).to_have_css("background-color", "rgb(244, 246, 240)")
         assert driver.measure_file(page, phone_video) == "done"
+        use_what_loads_on_demand(page)
         stored = page.evaluate("async () => (await (await caches.open((await caches.keys())[0])).keys()).length")
         # One more: Python's WebAssembly, unpacked, which this visit fetched from the service worker.
         assert stored == len(json.loads((root / driver.SUB_PATH / CONTENTS).read_bytes())) + 1

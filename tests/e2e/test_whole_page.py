@@ -12,7 +12,7 @@ from tests.e2e import driver
 from tests.sentences import catalogue
 
 SIMULATIONS = ("play", "compare", "double", "coupled", "code")
-ROUTES = ("measure", "notebook", "check", "simulate", *(f"simulate/{name}" for name in SIMULATIONS))
+ROUTES = ("measure", "notebook", "class", "check", "simulate", *(f"simulate/{name}" for name in SIMULATIONS))
 AXE = "async () => (await axe.run()).violations.map(({ id, nodes }) => [id, nodes.map((node) => node.html)])"
 IMPORT_ALL = """
 import importlib, json, pkgutil, pendweb

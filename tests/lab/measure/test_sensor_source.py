@@ -53,6 +53,15 @@ def test_the_run_opens_the_same_from_the_notebook():
     ]
 
 
+def test_next_length_turns_the_sensor_on_again_and_two_lengths_make_a_graph():
+    rig = read(started(Rig().type("length", "48.4")), 0, 12, batch=240).press("stop").press("next-run")
+    assert len(rig.commands("sensor.on")) == 1
+    assert (rig.send(SensorOn())["sensor"].state, rig["length"].text) == ("ready", "")
+    longer = swinging_phone(1, amplitude_deg=20, period_s=1.8, duration_s=12).rows()
+    read(rig.type("length", "80.2").press("start"), 0, 12, longer, batch=240).press("stop")
+    assert rig["series-graph"].curves[-1].y == approx([1.4**2, 1.8**2], rel=2e-3)
+
+
 def test_the_timer_ends_a_run_and_start_turns_the_sensor_on_again():
     rig = read(started(Rig().type("sensor-stop-after", "8")), 0, 14, batch=420).settle()
     assert rig.entries()[0].layout.duration_s == approx(8, abs=0.1)
