@@ -76,6 +76,13 @@ class RunOpened(Event):
 
 
 @dataclass(frozen=True)
+class KindWanted(Event):
+    """To Measure, for its next run."""
+
+    kind: str
+
+
+@dataclass(frozen=True)
 class ExportRequested(Event):
     """To the notebook."""
 

@@ -22,7 +22,7 @@ from pendweb.experiments.series.table import PERIOD
 from pendweb.formats.figures import Table
 from pendweb.formats.notebook.plain import WrongShape
 from pendweb.formats.notebook.series import Cell, Lesson
-from pendweb.lab.classroom.lessons import Lessons, task_in
+from pendweb.lab.classroom.lessons import Lessons, set_up_measure, task_in
 from pendweb.lab.downloads import file_stem
 from pendweb.lab.events import Download, Edited, Effect, Handlers, Navigate, Pressed, Send, Toggled
 from pendweb.lab.store import SeriesWanted
@@ -60,7 +60,6 @@ class GroupView:
             view["rejoin"] = Button()
         elif task.place == "lab":
             view |= {"leave": Button(), "go-measure": Button(), "go-notebook": Button()}
-            view |= {"spring-hint": Shown()} if task.aim == "spring" else {}
         else:
             view |= {"leave": Button(), "go-play": Button()}
         view |= {"hidden-note": Shown()} if lesson.is_joined and lesson.hides_answers else {}
@@ -168,7 +167,7 @@ class GroupView:
         if not ((shown := self._lessons.shown) and shown.lesson and (task := task_in(shown))):
             return ()
         if event.control == "go-measure":
-            return (Navigate("measure"),)
+            return set_up_measure(task), Navigate("measure")
         if event.control == "go-notebook":
             events = SeriesWanted(shown.series), Toggled("row-form", is_on=True)
             return *(Send("notebook", each) for each in events), Navigate("notebook")
@@ -188,12 +187,12 @@ class GroupView:
         text = f"{task.title}\n{hand_in.group}\n{self._lessons.link(hand_in)}\n"
         return (Download(f"{file_stem(f'{hand_in.group} {task.title}')}.txt", "text/plain", text.encode()),)
 
-    def _leave_or_rejoin(self, event: Pressed) -> None:
+    def _leave_or_rejoin(self, event: Pressed) -> Sequence[Effect]:
         if (shown := self._lessons.shown) and (task := task_in(shown)):
             if event.control == "rejoin":
-                self._lessons.join(task, event.now_s)
-            else:
-                self._lessons.edit(shown, is_joined=False)
+                return self._lessons.join(task, event.now_s)
+            self._lessons.edit(shown, is_joined=False)
+        return ()
 
 
 def _rows_table(result: SeriesResult) -> Table:

@@ -1,6 +1,6 @@
 """The tasks on this device. Each is a series of the notebook, whose definition holds the task."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from itertools import count
@@ -13,8 +13,9 @@ from pendweb.experiments.series.rows import series_name
 from pendweb.experiments.series.table import new_definition
 from pendweb.formats.notebook import Entry, new_id
 from pendweb.formats.notebook.series import Lesson
+from pendweb.lab.events import Effect, Send
 from pendweb.lab.notebook.open_series import OpenSeries
-from pendweb.lab.store import Store
+from pendweb.lab.store import KindWanted, Store
 from pendweb.lab.view import Field, Picture, Shown, View
 from pendweb.words.language import say
 
@@ -44,13 +45,14 @@ class Lessons:
         name, lesson = say("{title}: the class", title=task.title), Lesson(query_of(task), is_pool=True)
         self.show(self.find(task.id, is_pool=True) or self._add(task, name, lesson, now_s))
 
-    def join(self, task: Task, now_s: float) -> None:
+    def join(self, task: Task, now_s: float) -> Sequence[Effect]:
         """In place of any other."""
         lesson = Lesson(query_of(task), hides_answers=task.hides_answers, sender=new_id()[:8])
         joined = self.find(task.id, is_pool=False) or self._add(task, task.title, lesson, now_s)
         for entry in self.all():
             self.edit(entry, is_joined=entry.id == joined.id)
         self.show(joined)
+        return (set_up_measure(task),) if task.place == "lab" else ()
 
     def edit(self, definition: Entry, **changes: object) -> None:
         if definition.lesson and (lesson := replace(definition.lesson, **changes)) != definition.lesson:  # type: ignore[arg-type]
@@ -76,6 +78,10 @@ class Lessons:
 
 def task_in(definition: Entry | None) -> Task | None:
     return _task(definition.lesson.task) if definition and definition.lesson else None
+
+
+def set_up_measure(task: Task) -> Send:
+    return Send("measure", KindWanted("spring" if task.aim == "spring" else "simple"))
 
 
 def unused(name: str, taken: Iterable[str]) -> str:

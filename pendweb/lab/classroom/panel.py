@@ -167,7 +167,7 @@ class ClassPanel:
         if task and event.control == "collect":
             self._lessons.collect(task, event.now_s)
         elif task and event.control == "join":
-            self._lessons.join(task, event.now_s)
+            effects += self._lessons.join(task, event.now_s)
         return effects
 
     def _make(self, event: Pressed) -> None:

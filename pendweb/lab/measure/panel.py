@@ -118,7 +118,20 @@ class MeasurePanel:
             view |= {"bench": Shown(state), "start": Button(say("Start"), enabled=False)}
         if acquisition.phase == "idle":
             view |= {"steps": Shown(), "release-step": Text(say(acquisition.experiment.release_step))}
+        if self._lacks_a_film_to_mark():
+            view["no-film"] = Shown()
         return view | {"undo": Button(enabled=acquisition.can_undo)}
+
+    def _lacks_a_film_to_mark(self) -> bool:
+        """A stored run that was filmed, or one from the camera that went wrong."""
+        acquisition, result = self._acquisition, self._acquisition.result
+        if not acquisition.experiment.marking_tools or acquisition.phase not in ("done", "failed"):
+            return False
+        if acquisition.origin == "notebook":
+            recording = acquisition.run.recording
+            trials = recording if isinstance(recording, tuple) else (recording,)
+            return any(trial.clock not in ("table", "sensor", None) for trial in trials)
+        return self._source is self._camera and (result is None or result.is_doubtful)
 
     def _status(self) -> Text:
         acquisition, result = self._acquisition, self._acquisition.result

@@ -10,6 +10,7 @@ from pendweb.experiments.kinds import KINDS
 from pendweb.experiments.run import Run
 from pendweb.lab.events import Edited, Effect, Handlers, Pressed, Toggled
 from pendweb.lab.measure.acquisition import Acquisition
+from pendweb.lab.store import KindWanted
 from pendweb.lab.view import Button, Checkbox, Choice, Field, Part, Shown, Text, View
 from pendweb.records import Refusal
 from pendweb.words import explain
@@ -32,7 +33,8 @@ class SetupForm:
         self._refusals: dict[str, Refusal] = {}
         self._texts_gave: object = None
         self._controls: set[str] = set()
-        handlers.on(Edited, self._choose_kind, "kind")
+        handlers.on(Edited, lambda it: self._choose_kind(it.text, it.now_s, not self.edits_next), "kind")
+        handlers.on(KindWanted, lambda it: self._choose_kind(it.kind, it.now_s, is_for_this_run=False))
         handlers.on(Pressed, self._choose_run, "edit-this", "edit-next")
         handlers.on(Toggled, self._choose_trials, "add-trials")
         self.follow()
@@ -123,14 +125,13 @@ class SetupForm:
         runs = map(self._acquisition.store.run, (self._acquisition.run_id, *self._acquisition.batch_ids))
         return not self.edits_next and len({run.setup_value(field.key) for run in runs if run}) > 1
 
-    def _choose_kind(self, event: Edited) -> Sequence[Effect]:
-        if event.text == self._acquisition.run.kind or event.text not in KINDS:
+    def _choose_kind(self, kind: str, now_s: float, is_for_this_run: bool) -> Sequence[Effect]:
+        if kind == self._acquisition.run.kind or kind not in KINDS:
             return ()
-        was_for_this_run = not self.edits_next
-        self._acquisition.clear(event.text)
+        self._acquisition.clear(kind)
         self._acquisition.adds_trials = False
         self.follow()
-        return self._on_kind(was_for_this_run, event.now_s)
+        return self._on_kind(is_for_this_run, now_s)
 
     def _choose_run(self, event: Pressed) -> None:
         is_next = event.control == "edit-next" and not self._acquisition.is_recording

@@ -20,6 +20,7 @@ def take_in(store: Store, arriving: Sequence[Whole]) -> Counter[Arrival]:
     arriving_ids = {entry.id for entry, _ in arriving}
     by_recording = {_recording(it): it.id for it in store.entries.values() if it.run and it.id not in arriving_ids}
     counts: Counter[Arrival] = Counter()
+    joined_id = store.joined.id if store.joined else ""
     for entry, contents in arriving:
         while entry.id in store.unreadable:  # the same new id each time, so that a second import finds it
             entry = replace(entry, id=f"{entry.id[:32]}-{zlib.crc32(entry.id.encode(errors='replace')):08x}")
@@ -28,6 +29,9 @@ def take_in(store: Store, arriving: Sequence[Whole]) -> Counter[Arrival]:
         else:
             store.adopt(entry, contents)
             counts["added"] += 1
+    for entry in list(store.lessons.values()):  # only a tap joins or leaves a task, so a teacher's stays their own
+        if entry.lesson and entry.lesson.is_joined != (entry.id == joined_id):
+            store.put(replace(entry, lesson=replace(entry.lesson, is_joined=entry.id == joined_id)))
     return counts
 
 

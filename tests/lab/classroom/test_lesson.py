@@ -1,5 +1,6 @@
 import base64
 import csv
+import itertools
 import json
 import math
 import re
@@ -15,6 +16,7 @@ from pytest import approx
 from pendweb.experiments.classroom import links
 from pendweb.experiments.classroom.pool import strays
 from pendweb.experiments.classroom.task import CAN_VARY, HandedRow, HandIn, Task
+from pendweb.formats.svg import plot_svg
 from pendweb.lab.classroom.panel import ScanFrame
 from pendweb.lab.view import Rows
 from pendweb.records import Frame
@@ -183,6 +185,36 @@ def test_a_spring_task_pools_k():
     assert "series-k" not in group.tab.notebook
     assert "grams" in group.type("gradient", "0.0033").press("check").column("feedback", "feedback-text")[0]
     assert pasted(teacher, handed_in(group)).press("arrivals-add")["pool-answer"].value == approx(12, rel=1e-3)
+
+
+def test_a_task_chooses_its_experiment_in_measure_and_keeps_the_run_on_show():
+    rig = Rig().open(swing_table())
+    group = opened(teacher_with(aim="spring")["link"].text, rig.tab).press("join")
+    assert rig["kind"].chosen == "spring"
+    assert [entry.run.kind for entry in rig.entries() if entry.run] == ["simple"]
+    rig.type("kind", "double")
+    assert group.press("go-measure").tab.measure["kind"].chosen == "spring"
+
+
+def test_importing_a_notebook_neither_joins_a_task_nor_leaves_one():
+    teacher = teacher_with()
+    pupil = group_with(teacher["link"].text, "Ada")
+    notebook = teacher.tab.notebook.pick("import", "ada.json", exported := pupil.tab.notebook.saved("export").data)
+    assert "task-banner" not in teacher.tab.banner
+    assert notebook.type("series-choice", pupil["lesson"].chosen)["series-g"].value == approx(G_M_S2, rel=2e-3)
+    for data in (exported, notebook.saved("export").data):
+        assert "task-banner" in pupil.tab.notebook.pick("import", "back.json", data).tab.banner
+
+
+def test_letters_on_the_saved_graph_never_overlap_and_a_stray_row_keeps_its_own():
+    teacher = teacher_with()
+    links = [handed_in(group_with(teacher["link"].text, f"Group {at}", (20, 60, 100))) for at in range(6)]
+    links.append(handed_in(group_with(teacher["link"].text, "Stray", (60,), g_m_s2=7)))
+    svg = plot_svg(pasted(teacher, *links).press("arrivals-add")["pool-plot"])
+    letters = [text for text in svg.iter("text") if text.text in set("ABCDEFG")]
+    places = [(float(text.get("x")), float(text.get("y"))) for text in letters]
+    assert min(itertools.starmap(math.dist, itertools.combinations(places, 2))) > 7
+    assert "G" in [text.text for text in letters]
 
 
 def test_a_damping_task_pools_each_runs_damping_against_the_teachers_variable():

@@ -8,6 +8,7 @@ from pytest import approx
 from pendweb.lab.events import Command, Edited, Pressed, Touched
 from pendweb.lab.measure.files import FileFailed, VideoEnded, VideoFrame, VideoOpened, VideoScrubbed, VideoStarted
 from tests.lab.device import Device
+from tests.lab.measure.rig import BLANKS, Rig, swing_table, use_known_tracker
 from tests.marked_scenes import RATE_HZ, plain_frames, small_film, true_mark
 from tests.pair_scenes import double_film, errors_deg
 
@@ -175,3 +176,13 @@ def test_a_batch_offers_each_refused_video_for_marking():
 def test_a_video_with_no_pictures_to_mark_leads_to_the_stopwatch():
     screen = Device().open_tab().measure.offer(VIDEO).send(FileFailed("codec", "hevc"))
     assert "use-stopwatch" in screen
+
+
+def test_a_film_that_is_not_kept_says_how_to_mark_it_and_a_table_does_not(monkeypatch):
+    use_known_tracker(monkeypatch)
+    assert "no-film" in Rig().start_camera().feed(BLANKS[:5]).press("stop")
+    rig = Rig().start_camera().feed(BLANKS).press("stop")
+    assert "no-film" not in rig
+    filmed, table = rig.open(swing_table()).entries()
+    assert "no-film" in rig.notebook.press("run-open", row=filmed.id).tab.measure
+    assert "no-film" not in rig.notebook.press("run-open", row=table.id).tab.measure
