@@ -22,6 +22,11 @@ STANDARD_GRAVITY_M_S2 = 9.80665
 STICKING_RATE = 20
 
 
+def wrapped(angle_rad: Floats) -> Floats:
+    """The same direction, within half a turn of zero."""
+    return angle_rad - math.tau * np.round(angle_rad / math.tau)
+
+
 @dataclass(frozen=True)
 class Friction:
     """Alone, `dry` makes the amplitude fall linearly, `damping` as e^(−γt), and `drag` makes its inverse rise."""
@@ -58,6 +63,10 @@ class Pendulum:
         return math.sqrt(self.gravity_m_s2 / self.length_m)
 
     @property
+    def damping_per_s(self) -> float:
+        return self.friction.damping_per_s if self.friction else 0.0
+
+    @property
     def keeps_energy(self) -> bool:
         return not (self.friction or self.drive)
 
@@ -80,8 +89,8 @@ class Pendulum:
 
     def resonance_rad(self, frequency_hz: float) -> float:
         """What a small driven swing settles at with viscous friction alone: A / √((ω₀² − ω²)² + 4γ²ω²)."""
-        driven, damping = math.tau * frequency_hz, self.friction.damping_per_s if self.friction else 0.0
-        resistance = math.hypot(self.natural_frequency_rad_s**2 - driven**2, 2 * damping * driven)
+        driven = math.tau * frequency_hz
+        resistance = math.hypot(self.natural_frequency_rad_s**2 - driven**2, 2 * self.damping_per_s * driven)
         return abs(self.drive.acceleration_rad_s2 if self.drive else 0.0) / resistance if resistance else math.inf
 
     def rate(self, time_s: float, state: State) -> State:

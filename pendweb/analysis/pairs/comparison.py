@@ -8,9 +8,10 @@ import numpy as np
 
 from pendweb.analysis.monte_carlo import Forecast, Uncertainties, draw_errors, monte_carlo, perturbed
 from pendweb.analysis.pairs.double_fit import DoubleFit, FittedModel, follow_pieces
-from pendweb.analysis.pairs.samples import PairSamples, wrapped
+from pendweb.analysis.pairs.samples import PairSamples
 from pendweb.analysis.pairs.trials import Repeats, Trial, averaged, motion_of, starting_alike, trials_of
 from pendweb.dynamics.double import DoublePendulum, MomentBalance
+from pendweb.dynamics.simple import wrapped
 from pendweb.records import Caution, Floats, Mask
 
 STRAY_RAD = math.radians(10)

@@ -8,9 +8,10 @@ import numpy as np
 
 from pendweb.analysis.pairs.double_law import down_rad, free_double_motion
 from pendweb.analysis.pairs.free_motion import FreeMotion
-from pendweb.analysis.pairs.samples import PairSamples, noise_of, wrapped
+from pendweb.analysis.pairs.samples import PairSamples, noise_of
 from pendweb.analysis.pairs.shooting import NUDGE, Model, Pieces, Shot, covariances, cut_into_pieces, improve
 from pendweb.dynamics.double import Bearing, MomentBalance, Number
+from pendweb.dynamics.simple import wrapped
 from pendweb.records import AnglePair, Caution, Floats, Mask, Quantity, Refusal
 
 # W₁/A, W₂/C, C/A, B/√(AC); the two hanging angles; viscous and dry friction at each joint, and drag, over A.

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from pendweb.dynamics.simple import wrapped
 from pendweb.records import AnglePair, Floats
 
 # A turn counts once the motion has come back by this share of its range; smaller wiggles may be noise.
@@ -73,11 +74,6 @@ class PairSamples:
 
     def thinned(self, interval_s: float) -> "PairSamples":
         return self[:: max(1, int(interval_s / self.interval_s))]
-
-
-def wrapped(angle_rad: Floats) -> Floats:
-    """The same direction, within half a turn of zero."""
-    return angle_rad - math.tau * np.round(angle_rad / math.tau)
 
 
 def noise_of(values: Floats) -> float:

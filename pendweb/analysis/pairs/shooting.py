@@ -13,8 +13,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pendweb.analysis.least_squares import Fit, fit_linear
-from pendweb.analysis.pairs.samples import PairSamples, wrapped
+from pendweb.analysis.pairs.samples import PairSamples
 from pendweb.dynamics.double import MomentBalance
+from pendweb.dynamics.simple import wrapped
 from pendweb.records import Floats, Mask
 from pendweb.solvers.dense import between
 from pendweb.solvers.integration import Knot

@@ -7,8 +7,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pendweb.analysis.pairs.double_fit import DoubleFit
-from pendweb.analysis.pairs.samples import PairSamples, wrapped
+from pendweb.analysis.pairs.samples import PairSamples
 from pendweb.dynamics.double import MomentBalance
+from pendweb.dynamics.simple import wrapped
 from pendweb.records import Floats
 from pendweb.solvers.dense import sample
 from pendweb.solvers.integration import Integration, StepControl

@@ -3,7 +3,8 @@
 import numpy as np
 
 from pendweb.analysis.pairs.comparison import Comparison, strays_at_s
-from pendweb.analysis.pairs.samples import PairSamples, wrapped
+from pendweb.analysis.pairs.samples import PairSamples
+from pendweb.dynamics.simple import wrapped
 from pendweb.experiments.double.plots import measured_curves, plot_from_the_release
 from pendweb.experiments.result import Hint
 from pendweb.formats.figures import Curve

@@ -5,8 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from pendweb.analysis.pairs.comparison import STRAY_RAD, Comparison, Prediction
-from pendweb.analysis.pairs.samples import PairSamples, wrapped
+from pendweb.analysis.pairs.samples import PairSamples
 from pendweb.dynamics.double import joint_positions
+from pendweb.dynamics.simple import wrapped
 from pendweb.experiments.double.bands import band_curves
 from pendweb.experiments.pairs.angles import with_gaps
 from pendweb.formats.figures import Colour, Curve, Plot

@@ -5,8 +5,9 @@ import math
 import numpy as np
 
 from pendweb.analysis.pairs.comparison import Comparison
-from pendweb.analysis.pairs.samples import PairSamples, wrapped
+from pendweb.analysis.pairs.samples import PairSamples
 from pendweb.analysis.pairs.trials import Trial
+from pendweb.dynamics.simple import wrapped
 from pendweb.experiments.double.own_curve import own_angles_rad
 from pendweb.experiments.pairs.angles import CSV_HEADER, Angles
 from pendweb.formats.csv_out import CsvTable

@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from pendweb.analysis.pairs.samples import PairSamples, wrapped
+from pendweb.analysis.pairs.samples import PairSamples
+from pendweb.dynamics.simple import wrapped
 from pendweb.experiments.result import Measured, timing_line
 from pendweb.experiments.run import Run
 from pendweb.formats.csv_out import CsvTable

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from pendweb.dynamics.release import MOST_STEPS, Release
-from pendweb.dynamics.simple import Drive, Pendulum
+from pendweb.dynamics.simple import Drive, Pendulum, wrapped
 from pendweb.formats.figures import Curve, Plot
 from pendweb.records import Floats
 from pendweb.solvers.integration import Integration, StepControl
@@ -32,13 +32,9 @@ POINTS_PER_PERIOD = 200
 
 def settling_s(pendulum: Pendulum) -> float:
     """How long the start takes to die away in a small swing. Beyond critical damping, more makes it slower."""
-    damping = pendulum.friction.damping_per_s if pendulum.friction else 0.0
+    damping = pendulum.damping_per_s
     rate = damping - math.sqrt(max(damping**2 - pendulum.natural_frequency_rad_s**2, 0))
     return SETTLING_DECAYS / rate if rate else math.inf
-
-
-def wrapped(angle_rad: Floats) -> Floats:
-    return (angle_rad + math.pi) % math.tau - math.pi
 
 
 class PoincareSection:
@@ -98,9 +94,8 @@ class ResonanceCurve:
 
     def __init__(self, pendulum: Pendulum, drive: Drive) -> None:
         self._pendulum, self._drive = pendulum, drive
-        natural_hz = pendulum.natural_frequency_rad_s / math.tau
-        self._can_settle = settling_s(pendulum) * natural_hz <= MOST_SETTLING_PERIODS
-        self._natural_hz = natural_hz
+        self._natural_hz = pendulum.natural_frequency_rad_s / math.tau
+        self._can_settle = settling_s(pendulum) * self._natural_hz <= MOST_SETTLING_PERIODS
         self._theory_hz = self._spread_hz(12 * SWEEP_POINTS)
         self._theory_rad = np.array([pendulum.resonance_rad(hz) for hz in self._theory_hz.tolist()])
         self.frequency_hz = self._spread_hz(SWEEP_POINTS)
@@ -133,8 +128,7 @@ class ResonanceCurve:
 
     def _spread_hz(self, count: int) -> Floats:
         """Evenly in asinh of the distance from the peak, in half widths of the peak."""
-        damping = self._pendulum.friction.damping_per_s if self._pendulum.friction else 0.0
-        width = max(damping / self._pendulum.natural_frequency_rad_s, 1 / MOST_SETTLING_PERIODS)
+        width = max(self._pendulum.damping_per_s / self._pendulum.natural_frequency_rad_s, 1 / MOST_SETTLING_PERIODS)
         ends = (math.asinh((end - 1) / width) for end in (SWEEP_FROM, SWEEP_TO))
         return self._natural_hz * (1 + width * np.sinh(np.linspace(next(ends), next(ends), count)))
 

@@ -7,12 +7,12 @@ from urllib.parse import parse_qs, urlencode
 
 import numpy as np
 
-from pendweb.dynamics.exact import exact_swing
 from pendweb.experiments.programming.exercise import STEPS, Marking
 from pendweb.experiments.programming.program import MOST_CHARACTERS, Outcome, python_file, read_outcome, uses_runs
 from pendweb.experiments.programming.sheet import Failure
 from pendweb.experiments.programming.texts import REMARKS, TASKS, TITLES, starter
 from pendweb.experiments.simulation.odeint import CLASSIC, OdeintRun
+from pendweb.experiments.simulation.single_run import ENERGIES
 from pendweb.formats.figures import Colour, Curve, Drawing, Plot
 from pendweb.formats.notebook import Whole, notebook_bytes
 from pendweb.lab.events import (
@@ -42,11 +42,6 @@ METHODS: dict[str, tuple[str, Colour]] = {
     "euler": (phrase("Your Euler"), "orange"),
     "rk4": (phrase("Your RK4"), "blue"),
 }
-ENERGIES: tuple[tuple[str, Colour], ...] = (
-    (phrase("Kinetic"), "orange"),
-    (phrase("Potential"), "blue"),
-    (phrase("Total"), "ink"),
-)
 TROUBLES = {
     "stopped": phrase("Stopped. Your code is unchanged."),
     "download": phrase("Python could not be started for your code. Check the connection, then run it again."),
@@ -319,7 +314,7 @@ def _exercise_plots(marking: Marking, odeint: OdeintRun | None) -> tuple[Plot, .
     if not marking.states:
         return ()
     time_s = CLASSIC.report_times_s()
-    exact_deg = np.degrees(exact_swing(time_s, CLASSIC.release.state[0], math.sqrt(9.81))[0])
+    exact_deg = np.degrees(CLASSIC.release.pendulum.frictionless_swing(time_s, *CLASSIC.release.state)[0])
     angles_deg = {
         (say(METHODS[method][0]), METHODS[method][1]): np.degrees(states[:, 0])
         for method, states in marking.states.items()
@@ -349,7 +344,7 @@ def _exercise_plots(marking: Marking, odeint: OdeintRun | None) -> tuple[Plot, .
     if marking.energies is not None:
         curves = (
             curve(say(label), values, colour)
-            for (label, colour), values in zip(ENERGIES, marking.energies.T, strict=True)
+            for (label, colour), values in zip(ENERGIES.values(), marking.energies.T, strict=True)
         )
         plots.append(
             Plot(say("Time (s)"), say("Energy (J)"), tuple(curves), say("Your energies, along your RK4's swing."))

@@ -19,9 +19,6 @@ class DoubleForm:
         self.shape = rig.LINK_SHAPES[0]
         self.pendulum = rig.pendulum_of(self.values())
 
-    def __contains__(self, name: str) -> bool:
-        return name in self.names
-
     @property
     def uncertainties(self) -> Uncertainties:
         return rig.uncertainties_of(self.values())

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pendweb.dynamics.release import HIGHEST_RELEASE_DEG
-from pendweb.experiments.simulation.driven import wrapped
+from pendweb.dynamics.simple import wrapped
 from pendweb.experiments.simulation.history import History
 from pendweb.experiments.simulation.overlay import MeasuredSwing, Overlay, lay_over
 from pendweb.experiments.simulation.passes import LightGate

@@ -59,8 +59,7 @@ class Bob:
     @property
     def friction_n(self) -> float:
         """Along the arc, as is the drive."""
-        damping = self.pendulum.friction.damping_per_s if self.pendulum.friction else 0.0
-        return -2 * damping * self.mass_kg * self.pendulum.length_m * self.velocity_rad_s
+        return -2 * self.pendulum.damping_per_s * self.mass_kg * self.pendulum.length_m * self.velocity_rad_s
 
     @property
     def drive_n(self) -> float:
