@@ -3,17 +3,17 @@
 from collections.abc import Callable, Generator
 from typing import TypeVar
 
-Result = TypeVar("Result")
-Slices = Generator[None, None, Result]
-Progressing = Generator[float | None, None, Result]  # yields the share done, or None if it cannot tell
+Value = TypeVar("Value")
+Slices = Generator[None, None, Value]
+Progressing = Generator[float | None, None, Value]  # yields the share done, or None if it cannot tell
 
 
-def finish(slices: Generator[object, None, Result], before_each: Callable[[], object] = lambda: None) -> Result:
+def finish(slices: Generator[object, None, Value], before_each: Callable[[], object] = lambda: None) -> Value:
     """Do all the work at once."""
     while True:
         before_each()
         try:
             next(slices)
         except StopIteration as finished:
-            result: Result = finished.value
+            result: Value = finished.value
             return result

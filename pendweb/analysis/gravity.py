@@ -163,7 +163,7 @@ def implied_length(small_angle_period_s: Quantity, setup: Setup) -> Quantity:
     )
 
 
-def compare(g_m_s2: Quantity, expected_m_s2: Quantity) -> Discrepancy:
+def discrepancy(g_m_s2: Quantity, expected_m_s2: Quantity) -> Discrepancy:
     difference = g_m_s2.value - expected_m_s2.value
     return Discrepancy(
         difference / expected_m_s2.value, difference / math.hypot(g_m_s2.uncertainty, expected_m_s2.uncertainty)

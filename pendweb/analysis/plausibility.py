@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from pendweb.analysis.gravity import ROD_FACTOR, body_factors, compare, implied_length, local_gravity
+from pendweb.analysis.gravity import ROD_FACTOR, body_factors, discrepancy, implied_length, local_gravity
 from pendweb.analysis.setup import LIMITS, Setup
 from pendweb.analysis.swing import Swing
 from pendweb.records import Caution, Quantity
@@ -97,7 +97,7 @@ def cautions_about_series(g_m_s2: Quantity, swings: float | None = None) -> tupl
 
 
 def _ratio_if_far_off(g_m_s2: Quantity, setup: Setup) -> float | None:
-    off = compare(g_m_s2, local_gravity(setup))
+    off = discrepancy(g_m_s2, local_gravity(setup))
     # A length that is far too short has an uncertainty to match, which must not excuse it.
     is_chance = abs(off.deviations) < FAR_OFF_DEVIATIONS and abs(off.share) < MISPLACED_END_SHARE
     return None if abs(off.share) < FAR_OFF_SHARE or is_chance else g_m_s2.value / local_gravity(setup).value

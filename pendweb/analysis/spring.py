@@ -28,7 +28,7 @@ NOTABLE_SWAY = 0.15
 
 
 @dataclass(frozen=True)
-class Stiffness:
+class SpringConstant:
     """k is the naive 4π²m/T² times each factor, and its uncertainties add in quadrature."""
 
     naive_n_m: float
@@ -41,7 +41,7 @@ class Stiffness:
         return Quantity(value, value * math.hypot(*self.relative_uncertainties.values()))
 
 
-def measure_stiffness(setup: Setup, period_s: Quantity, viscous_per_s: float = 0.0) -> Stiffness | None:
+def measure_spring_constant(setup: Setup, period_s: Quantity, viscous_per_s: float = 0.0) -> SpringConstant | None:
     """k needs a mass. Of the frictions only the viscous one slows the motion: ω² = k/m − γ²."""
     if (mass := setup.mass) is None:
         return None
@@ -54,7 +54,7 @@ def measure_stiffness(setup: Setup, period_s: Quantity, viscous_per_s: float = 0
         "mass": mass.relative_uncertainty / factors.get("spring", 1),
         "period": 2 * math.hypot(period_s.relative_uncertainty, CLOCK_RATE_UNCERTAINTY),
     }
-    return Stiffness(mass.value * omega_rad_s**2, factors, uncertainties)
+    return SpringConstant(mass.value * omega_rad_s**2, factors, uncertainties)
 
 
 def cautions_about_masses(setup: Setup) -> Iterator[Caution]:

@@ -7,7 +7,7 @@ from xml.etree.ElementTree import tostring
 from numpy.typing import ArrayLike
 
 from pendweb.api.files import FilePath, read_limited
-from pendweb.experiments.programming.sheet import MeasuredRun, Plotter, runs_in
+from pendweb.experiments.programming.script import MeasuredRun, Plotter, runs_in
 from pendweb.formats.svg import plot_svg
 from pendweb.words import refusals_as_errors
 

@@ -4,20 +4,20 @@ import math
 from typing import Generic
 
 from pendweb.records import Refusal
-from pendweb.slices import Progressing, Result
+from pendweb.slices import Progressing, Value
 
 # Frames come first: while they are late, everything else waits this many times longer.
 PATIENCE_IN_HASTE = 3
 
 
-class Job(Generic[Result]):
+class Job(Generic[Value]):
     """It can show its progress, and is cancelled by dropping it."""
 
-    def __init__(self, slices: Progressing[Result]) -> None:
+    def __init__(self, slices: Progressing[Value]) -> None:
         self._slices = slices
         self.running = True
         self.share: float | None = 0.0
-        self.result: Result | None = None
+        self.result: Value | None = None
         self.refusal: Refusal | None = None
 
     def do_a_slice(self) -> None:

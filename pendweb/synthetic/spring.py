@@ -8,12 +8,12 @@ from pendweb.synthetic.motion import Pendulum, Release
 from pendweb.synthetic.sample import sample_film
 from pendweb.synthetic.scene import Bob
 
-MASS_KG, SPRING_MASS_KG, STIFFNESS_N_M = 0.2, 0.012, 8.0
+MASS_KG, SPRING_MASS_KG, CONSTANT_N_M = 0.2, 0.012, 8.0
 
 
 def spring_film() -> Film:
     classroom = sample_film()
-    period_s = math.tau * math.sqrt((MASS_KG + SPRING_MASS_KG / 3) / STIFFNESS_N_M)
+    period_s = math.tau * math.sqrt((MASS_KG + SPRING_MASS_KG / 3) / CONSTANT_N_M)
     return replace(
         classroom,
         pendulum=Pendulum(period_s, damping_per_s=0.05, releases=(Release(0.0, 0.3),), is_spring=True),

@@ -8,7 +8,7 @@ from pytest import approx
 
 from pendweb.analysis.gravity import (
     body_factors,
-    compare,
+    discrepancy,
     implied_length,
     local_gravity,
     measure_gravity,
@@ -72,7 +72,7 @@ def test_local_gravity_and_the_predicted_period_are_the_papers():
 
 
 def test_a_comparison_counts_both_uncertainties():
-    comparison = compare(Quantity(9.9, 0.03), Quantity(9.8, 0.04))
+    comparison = discrepancy(Quantity(9.9, 0.03), Quantity(9.8, 0.04))
     assert (comparison.share, comparison.deviations) == approx((0.1 / 9.8, 2))
 
 

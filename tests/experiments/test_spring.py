@@ -15,7 +15,7 @@ from pendweb.experiments.run import Run
 from pendweb.records import Signal, Track
 from pendweb.slices import finish
 from pendweb.synthetic import FrameTiming
-from pendweb.synthetic.spring import STIFFNESS_N_M, spring_film
+from pendweb.synthetic.spring import CONSTANT_N_M, spring_film
 from tests.lab.measure.rig import Rig, track_table
 from tests.real_files import CLIPS, listed
 
@@ -161,11 +161,11 @@ def test_the_sample_shows_k_live_and_ends_with_the_true_one():
         recorder.feed(frame)
         if index == 94:
             recorder.refresh(sample.run)
-    assert recorder.overview(sample.run).headline[1].value == approx(STIFFNESS_N_M, rel=5e-3)
+    assert recorder.overview(sample.run).headline[1].value == approx(CONSTANT_N_M, rel=5e-3)
     grown, true_px = recorder.growing_plot(sample.run).curves[0], film.true_track().y_px
     assert grown.y[-1] - grown.y[-8] == approx(true_px[-8] - true_px[-1], abs=1)
     result = finish(spring.analyse(sample.run.with_recording(finish(recorder.finish()))))
-    assert (result.k_n_m.value, result.cautions) == (approx(STIFFNESS_N_M, rel=1e-3), ())
+    assert (result.k_n_m.value, result.cautions) == (approx(CONSTANT_N_M, rel=1e-3), ())
     assert sample.truth(result)[1][:2] == ("Spring constant, k", "8.000 N/m")
 
 

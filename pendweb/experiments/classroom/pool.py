@@ -10,7 +10,7 @@ import numpy as np
 
 from pendweb.analysis.plausibility import cautions_about_series
 from pendweb.experiments.classroom.task import DAMPING, OWN, HandIn, Task
-from pendweb.experiments.classroom.working import ANSWERS, working_of
+from pendweb.experiments.classroom.working import ASKED_FOR, working_of
 from pendweb.experiments.result import Topic, written_report
 from pendweb.experiments.series import presets
 from pendweb.experiments.series.graph import COLOURS
@@ -36,9 +36,9 @@ DEVIATIONS_PER_MEDIAN = 1.4826
 def pooled_columns(task: Task) -> tuple[OwnColumn, ...]:
     columns = OwnColumn(GROUP, say("Group"), is_text=True), *task.columns
     columns += (OwnColumn(DAMPING),) * (task.aim == "damping")
-    if task.aim not in ANSWERS:
+    if task.aim not in ASKED_FOR:
         return columns
-    symbol, unit, gradient_unit = ANSWERS[task.aim]
+    symbol, unit, gradient_unit = ASKED_FOR[task.aim]
     theirs = OwnColumn(OWN_ANSWER, say("Their {symbol}", symbol=symbol), unit)
     return *columns, OwnColumn(OWN_GRADIENT, say("Their gradient"), gradient_unit), theirs
 
@@ -145,7 +145,7 @@ class Pool:
         return replace(fitted.plot, curves=tuple(curves), title=self.task.title)
 
     def groups_table(self) -> Table:
-        symbol, unit, _ = ANSWERS.get(self.task.aim, ("", "", ""))
+        symbol, unit, _ = ASKED_FOR.get(self.task.aim, ("", "", ""))
         header = (
             "",
             say("Group"),
@@ -195,7 +195,7 @@ class Pool:
     def _group(self, name: str, entries: list[Entry]) -> Group:
         """Its result is from all that it handed in, whatever the teacher leaves out of the class's."""
         own_answer = _first_value(entries, OWN_ANSWER)
-        if self.task.aim not in ANSWERS:
+        if self.task.aim not in ASKED_FOR:
             return Group(name, tuple(entries), None, None, None)
         table = table_of(self.result.table.definition.series, [replace(entry, left_out=False) for entry in entries])
         working = working_of(self.task, table) if own_answer and own_answer > 0 else None

@@ -18,7 +18,7 @@ BY_EYE_SHARE, ROUNDING_SHARE = 0.03, 0.015
 # Rows that leave the gradient wider open than this would let a slip pass for right.
 MOST_RELATIVE_UNCERTAINTY = 0.15
 # Each with its symbol, its unit, and its gradient's unit.
-ANSWERS = {"gravity": ("g", "m/s²", "s²/m"), "spring": ("k", "N/m", "s²/kg")}
+ASKED_FOR = {"gravity": ("g", "m/s²", "s²/m"), "spring": ("k", "N/m", "s²/kg")}
 
 UPSIDE_DOWN = phrase("It looks upside down. Divide the rise in T² by the step along the other axis.")
 SMALL_UNITS = {
@@ -75,7 +75,7 @@ class Working:
 
     def about_answer(self, typed: float, own_gradient: float | None) -> Feedback:
         """An answer must fit the data, and the pupil's own gradient too where that is right."""
-        symbol = ANSWERS[self.task.aim][0]
+        symbol = ASKED_FOR[self.task.aim][0]
         is_gradient_right = own_gradient is not None and self.squared.hold(own_gradient)
         basis = _around(own_gradient, ROUNDING_SHARE) if own_gradient and is_gradient_right else self.squared
         if basis.hold(FOUR_PI_SQUARED / typed):
@@ -101,7 +101,7 @@ class Working:
 def working_of(task: Task, table: SeriesTable) -> Working | None:
     """None until the rows fix a gradient."""
     rows = complete_rows(task, table)
-    if task.aim not in ANSWERS or len(rows) < 2:
+    if task.aim not in ASKED_FOR or len(rows) < 2:
         return None
     x, square = table.columns[task.graph.x].values[rows], table.columns[SQUARE]
     if x.max() <= LEAST_LENGTH_RATIO * x.min():

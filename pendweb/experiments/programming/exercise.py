@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from pendweb.experiments.programming.sheet import Sheet
+from pendweb.experiments.programming.script import Script
 from pendweb.experiments.simulation.odeint import CLASSIC
 from pendweb.records import Caution, Floats, Refusal
 
@@ -29,7 +29,7 @@ TRIAL_DT_S = 0.02
 
 
 @dataclass
-class Marking:
+class Grading:
     """A remark for each step up to the first that is wrong, and the curves of what could be run."""
 
     remarks: list[Caution] = field(default_factory=list)
@@ -38,23 +38,23 @@ class Marking:
     energies: Floats | None = None  # times × (kinetic, potential, total)
 
 
-def mark(sheet: Sheet) -> Marking:
-    """An error in the student's functions ends the marking, and becomes the sheet's failure."""
-    marking, code = Marking(), _Code(sheet.names)
-    with sheet.running():
+def grade(script: Script) -> Grading:
+    """An error in the student's functions ends the grading, and becomes the script's failure."""
+    grading, code = Grading(), _Code(script.names)
+    with script.running():
         for name, check in zip(STEPS, (_check_rate, _check_euler, _check_rk4, _check_energies), strict=True):
             try:
-                marking.remarks.append(check(code))
+                grading.remarks.append(check(code))
             except Refusal as mistake:
-                marking.remarks.append(Caution(mistake.code, mistake.facts))
+                grading.remarks.append(Caution(mistake.code, mistake.facts))
                 if mistake.code in ("code-unwritten", "code-arguments", "code-shape"):
                     break
             else:
-                marking.passed += 1
-            _draw(name, code, marking)
-            if marking.passed < len(marking.remarks):
+                grading.passed += 1
+            _draw(name, code, grading)
+            if grading.passed < len(grading.remarks):
                 break
-    return marking
+    return grading
 
 
 class _Code:
@@ -226,14 +226,14 @@ def _check_energies(code: _Code) -> Caution:
     return Caution("energies-right")
 
 
-def _draw(step: str, code: _Code, marking: Marking) -> None:
+def _draw(step: str, code: _Code, grading: Grading) -> None:
     """Also what is wrong, since the curve shows what the mistake does. One that blows up ends there."""
     time_s = CLASSIC.report_times_s()
     with np.errstate(all="ignore"):
         if step == "energies":
-            marking.energies = np.array([code.call(step, 3, state) for state in marking.states["rk4"]])
+            grading.energies = np.array([code.call(step, 3, state) for state in grading.states["rk4"]])
         elif step != "f":
             states = [code.start]
             while len(states) < len(time_s) and np.abs(states[-1]).max() < 1e3:
                 states.append(code.step(step, code.rate, states[-1], float(time_s[len(states) - 1]), CLASSIC.dt_s))
-            marking.states[step] = np.array(states)
+            grading.states[step] = np.array(states)

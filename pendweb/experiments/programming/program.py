@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from pendweb.experiments.programming.exercise import Marking, mark
-from pendweb.experiments.programming.sheet import Failure, Sheet
+from pendweb.experiments.programming.exercise import Grading, grade
+from pendweb.experiments.programming.script import Failure, Script
 from pendweb.formats.figures import Curve, Plot
 from pendweb.records import Caution
 
@@ -22,15 +22,15 @@ MOST_CHARACTERS = 100_000
 class Outcome:
     failure: Failure | None = None
     plots: tuple[Plot, ...] = ()
-    marking: Marking | None = None
+    grading: Grading | None = None
 
 
 def run_program(code: str, is_exercise: bool, notebook: bytes, write: Callable[[str], object]) -> str:
     """The outcome as JSON, for `read_outcome`."""
-    sheet = Sheet(code, write, notebook)
-    marking = mark(sheet) if is_exercise and sheet.failure is None else None
-    outcome = Outcome(sheet.failure, tuple(sheet.plotter.plots), marking)
-    sheet.names.clear()  # the arrays are not kept until the next run
+    script = Script(code, write, notebook)
+    grading = grade(script) if is_exercise and script.failure is None else None
+    outcome = Outcome(script.failure, tuple(script.plotter.plots), grading)
+    script.names.clear()  # the arrays are not kept until the next run
     return json.dumps(asdict(outcome), default=np.ndarray.tolist)
 
 
@@ -40,7 +40,7 @@ def read_outcome(text: str) -> Outcome:
         Plot(it["x_label"], it["y_label"], tuple(map(_curve, it["curves"])), it["summary"]) for it in plain["plots"]
     )
     return Outcome(
-        plain["failure"] and Failure(**plain["failure"]), plots, plain["marking"] and _marking(plain["marking"])
+        plain["failure"] and Failure(**plain["failure"]), plots, plain["grading"] and _grading(plain["grading"])
     )
 
 
@@ -48,10 +48,10 @@ def _curve(plain: dict[str, Any]) -> Curve:
     return Curve(plain["label"], np.array(plain["x"]), np.array(plain["y"]), plain["colour"], plain["style"])
 
 
-def _marking(plain: dict[str, Any]) -> Marking:
+def _grading(plain: dict[str, Any]) -> Grading:
     states = {method: np.array(rows) for method, rows in plain["states"].items()}
     energies = plain["energies"] and np.array(plain["energies"])
-    return Marking([Caution(**remark) for remark in plain["remarks"]], plain["passed"], states, energies)
+    return Grading([Caution(**remark) for remark in plain["remarks"]], plain["passed"], states, energies)
 
 
 def uses_runs(code: str) -> bool:

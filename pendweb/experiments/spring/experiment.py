@@ -12,7 +12,7 @@ from pendweb.experiments.result import Overview, Result
 from pendweb.experiments.run import Run
 from pendweb.experiments.simple.experiment import Simple
 from pendweb.experiments.simple.readouts import PERIOD
-from pendweb.experiments.spring.result import STIFFNESS, SpringPassageResult, SpringResult, remark
+from pendweb.experiments.spring.result import SPRING_CONSTANT, SpringPassageResult, SpringResult, remark
 from pendweb.experiments.tables import TableReading
 from pendweb.formats.figures import Point
 from pendweb.formats.tables import Sheet, TableOptions
@@ -76,10 +76,10 @@ class Spring(Simple):
         from pendweb.synthetic import spring
 
         film, setup = spring.spring_film(), Setup(bob_mass_kg=spring.MASS_KG, spring_mass_kg=spring.SPRING_MASS_KG)
-        return Sample(film.frames(), Run("spring", setup=setup), partial(_truth_rows, film, spring.STIFFNESS_N_M))
+        return Sample(film.frames(), Run("spring", setup=setup), partial(_truth_rows, film, spring.CONSTANT_N_M))
 
     def overview(self, run: Run) -> Overview:
-        return Overview((PERIOD, STIFFNESS), remark(run.setup), super().overview(run).plot)
+        return Overview((PERIOD, SPRING_CONSTANT), remark(run.setup), super().overview(run).plot)
 
     def batch_note(self, run: Run) -> str:
         if mass := run.setup.mass:
@@ -93,12 +93,12 @@ class Spring(Simple):
         return SpringPassageResult(run, passages)
 
 
-def _truth_rows(film: "Film", stiffness_n_m: float, result: Result) -> tuple[tuple[str, str, str], ...]:
+def _truth_rows(film: "Film", constant_n_m: float, result: Result) -> tuple[tuple[str, str, str], ...]:
     assert isinstance(result, SpringResult)
     truth = film.truth(result.run.file_s(result.swing.start_s), result.run.file_s(result.swing.end_s))
     true_values = {
         "period": f"{number(truth.period_s, '.6f')} s",
-        "spring-constant": f"{number(stiffness_n_m, '.3f')} N/m",
+        "spring-constant": f"{number(constant_n_m, '.3f')} N/m",
         "damping": f"{number(truth.damping_per_s, '.5f')} s⁻¹",
     }
     return tuple((say(each.label), true_values[each.name], readout_text(each)) for each in result.readouts())

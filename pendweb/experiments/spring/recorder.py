@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from pendweb.analysis.spring import measure_stiffness
+from pendweb.analysis.spring import measure_spring_constant
 from pendweb.analysis.swing import Estimate, estimate_without_arc
 from pendweb.analysis.swing.samples import direction_of, found_in
 from pendweb.experiments.result import Overview
@@ -12,7 +12,7 @@ from pendweb.experiments.run import Run
 from pendweb.experiments.simple.plots import Scale, camera_shift, cycle_plot, live_plot
 from pendweb.experiments.simple.readouts import PERIOD, RECENT_PERIOD
 from pendweb.experiments.simple.recorder import BobRecorder
-from pendweb.experiments.spring.result import STIFFNESS, remark
+from pendweb.experiments.spring.result import SPRING_CONSTANT, remark
 from pendweb.formats.figures import Plot
 from pendweb.records import Track
 
@@ -24,9 +24,9 @@ class MassRecorder(BobRecorder):
     def overview(self, run: Run) -> Overview | None:
         if (found := self._estimate) is None:
             return None
-        stiffness = found.period_s and measure_stiffness(run.setup, found.period_s)
+        constant = found.period_s and measure_spring_constant(run.setup, found.period_s)
         return Overview(
-            (PERIOD.of(found.period_s), STIFFNESS.of(stiffness.k_n_m if stiffness else None)),
+            (PERIOD.of(found.period_s), SPRING_CONSTANT.of(constant.k_n_m if constant else None)),
             remark(run.setup),
             live_plot(found, Scale.of_pixels()),
             (RECENT_PERIOD.of(found.recent_period_s),),

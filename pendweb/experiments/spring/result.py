@@ -23,7 +23,7 @@ from pendweb.words.answers import answers_are_hidden
 from pendweb.words.language import measured, number, phrase, say, school_text
 from pendweb.words.numbers import GRAM
 
-STIFFNESS = Readout("spring-constant", phrase("Spring constant, k"), "N/m")
+SPRING_CONSTANT = Readout("spring-constant", phrase("Spring constant, k"), "N/m")
 EFFECTS: dict[spring.Effect, str] = {"spring": phrase("A third of the spring's mass"), "damping": phrase("Damping")}
 SOURCES: dict[spring.Source, str] = {"mass": phrase("Mass"), "period": phrase("Period")}
 PENDULUMS_TOPICS = ("budget", "period-amplitude")
@@ -47,12 +47,12 @@ class OnASpring(Result):
         return 0.0
 
     @cached_property
-    def stiffness(self) -> spring.Stiffness | None:
-        return spring.measure_stiffness(self.run.setup, self.period_s, self.viscous_per_s)
+    def constant(self) -> spring.SpringConstant | None:
+        return spring.measure_spring_constant(self.run.setup, self.period_s, self.viscous_per_s)
 
     @property
     def k_n_m(self) -> Quantity | None:
-        return self.stiffness.k_n_m if self.stiffness else None
+        return self.constant.k_n_m if self.constant else None
 
     @cached_property
     def cautions(self) -> tuple[Caution, ...]:
@@ -88,10 +88,12 @@ class OnASpring(Result):
         return replace(no_pendulum, spring_constant_n_m=self.k_n_m).made_from(self)
 
     def _headed(self, overview: Overview) -> Overview:
-        return replace(overview, headline=(PERIOD.of(self.period_s), STIFFNESS.of(self.k_n_m)), remark=self.conclusion)
+        return replace(
+            overview, headline=(PERIOD.of(self.period_s), SPRING_CONSTANT.of(self.k_n_m)), remark=self.conclusion
+        )
 
     def _budget(self) -> Topic:
-        return Topic("budget", say("From the period to k"), partial(_budget_blocks, self.stiffness), uses_setup=True)
+        return Topic("budget", say("From the period to k"), partial(_budget_blocks, self.constant), uses_setup=True)
 
 
 class SpringResult(OnASpring, SimpleResult):
@@ -127,7 +129,7 @@ class SpringResult(OnASpring, SimpleResult):
         return "simple" if any(caution.code == "curved-path" for caution in self.cautions) else None
 
     def readouts(self) -> tuple[Readout, ...]:
-        return PERIOD.of(self.period_s), STIFFNESS.of(self.k_n_m), DAMPING.of(self.swing.damping_per_s)
+        return PERIOD.of(self.period_s), SPRING_CONSTANT.of(self.k_n_m), DAMPING.of(self.swing.damping_per_s)
 
     def overview(self) -> Overview:
         notes = say("A spring's period does not depend on how far it is pulled."), self._health_line()
@@ -186,15 +188,15 @@ def remark(setup: Setup) -> str:
     return f"{assumed} {left_out if setup.spring_mass_kg is None else ''}".strip()
 
 
-def _budget_blocks(stiffness: spring.Stiffness | None) -> tuple[Block, ...]:
-    if stiffness is None:
+def _budget_blocks(constant: spring.SpringConstant | None) -> tuple[Block, ...]:
+    if constant is None:
         return (Hint(remark(Setup())),)
-    factors = {say(EFFECTS[effect]): factor for effect, factor in stiffness.factors.items()}
-    shares = {say(SOURCES[source]): share for source, share in stiffness.relative_uncertainties.items()}
+    factors = {say(EFFECTS[effect]): factor for effect, factor in constant.factors.items()}
+    shares = {say(SOURCES[source]): share for source, share in constant.relative_uncertainties.items()}
     return (
         Hint(say("The formula k = 4π²m/T² holds for a weightless spring with no friction. Each row corrects it.")),
-        correction_table("k", "N/m", "4π²m/T²", stiffness.naive_n_m, factors),
-        uncertainty_table("k", "N/m", stiffness.k_n_m.value, shares),
-        say("Rounded to its uncertainty, k is {k}.", k=measured(stiffness.k_n_m, "N/m")),
+        correction_table("k", "N/m", "4π²m/T²", constant.naive_n_m, factors),
+        uncertainty_table("k", "N/m", constant.k_n_m.value, shares),
+        say("Rounded to its uncertainty, k is {k}.", k=measured(constant.k_n_m, "N/m")),
         say("A series of several masses gives k from T² against m, with no need to weigh the spring."),
     )

@@ -15,7 +15,7 @@ from pendweb.experiments.classroom.task import (
     complete_rows,
     handed_row,
 )
-from pendweb.experiments.classroom.working import ANSWERS, Feedback, working_of
+from pendweb.experiments.classroom.working import ASKED_FOR, Feedback, working_of
 from pendweb.experiments.run import title_of
 from pendweb.experiments.series.result import SeriesResult
 from pendweb.experiments.series.table import PERIOD
@@ -65,7 +65,7 @@ class GroupView:
         view |= {"hidden-note": Shown()} if lesson.is_joined and lesson.hides_answers else {}
         if result.table.entries:
             view |= self._rows_view(task, result)
-        if task.aim in ANSWERS:
+        if task.aim in ASKED_FOR:
             view |= self._working_view(task, lesson, result)
         return {**view, **self._hand_in_view(task, lesson)}
 
@@ -90,7 +90,7 @@ class GroupView:
         return view
 
     def _working_view(self, task: Task, lesson: Lesson, result: SeriesResult) -> View:
-        symbol, unit, gradient_unit = ANSWERS[task.aim]
+        symbol, unit, gradient_unit = ASKED_FOR[task.aim]
         (gradient, gradient_field), (answer, answer_field) = (_worked_out(lesson, it) for it in ("gradient", "answer"))
         view: dict[str, Part] = {
             "working": Shown(),

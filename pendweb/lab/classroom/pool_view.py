@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from pendweb.experiments.classroom.pool import Pool
 from pendweb.experiments.classroom.task import Task
-from pendweb.experiments.classroom.working import ANSWERS
+from pendweb.experiments.classroom.working import ASKED_FOR
 from pendweb.experiments.series.result import SeriesResult
 from pendweb.lab.classroom.lessons import Lessons, task_in
 from pendweb.lab.downloads import CsvStyle, report_download
@@ -76,7 +76,7 @@ def _pool_view(pool: Pool) -> View:
     view |= {"pool-plot": pool.plot} if pool.plot else {}
     view |= {"outliers-card": Shown(), "outliers": Rows(outliers)} if outliers else {}
     if answer := pool.answer:
-        symbol, unit, _ = ANSWERS[pool.task.aim]
+        symbol, unit, _ = ASKED_FOR[pool.task.aim]
         is_doubtful = any(not entries[row_id].left_out for row_id in pool.outliers)
         view["pool-answer"] = Text(
             f"{symbol} = {measured(answer, unit)}", answer.value, "warning" * is_doubtful or None

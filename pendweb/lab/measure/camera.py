@@ -34,7 +34,7 @@ class LiveCamera:
         self.size_px, self.clock = size_px, clock
         self.advice: tuple[Caution, ...] = ()
         self.run_time_s = -math.inf  # negative until the run begins
-        self._coach: Adviser | None = Adviser()
+        self._adviser: Adviser | None = Adviser()
         self._countdown_s: float | None = None
         self._zero_s: float | None = None
         self._sizes_px = working_sizes(size_px, rate_hz)
@@ -49,13 +49,13 @@ class LiveCamera:
 
     def start(self, countdown_s: float) -> Command:
         self._countdown_s, self.run_time_s = countdown_s, -countdown_s
-        self._coach, self.advice = None, ()
+        self._adviser, self.advice = None, ()
         return self.order()
 
     def take(self, frame: Frame) -> Frame | None:
         """The frame on the run's own clock, or None before the run."""
-        if self._coach:
-            self.advice = self._coach.look(frame)
+        if self._adviser:
+            self.advice = self._adviser.look(frame)
         if self._countdown_s is None:
             return None
         if self._zero_s is None:

@@ -7,9 +7,9 @@ from urllib.parse import parse_qs, urlencode
 
 import numpy as np
 
-from pendweb.experiments.programming.exercise import STEPS, Marking
+from pendweb.experiments.programming.exercise import STEPS, Grading
 from pendweb.experiments.programming.program import MOST_CHARACTERS, Outcome, python_file, read_outcome, uses_runs
-from pendweb.experiments.programming.sheet import Failure
+from pendweb.experiments.programming.script import Failure
 from pendweb.experiments.programming.texts import REMARKS, TASKS, TITLES, starter
 from pendweb.experiments.simulation.odeint import CLASSIC, OdeintRun
 from pendweb.experiments.simulation.single_run import ENERGIES
@@ -133,8 +133,8 @@ class CodePanel:
             view |= {"link-card": Shown(), "link-code": Text(self._from_link)}
         if self._outcome.failure and self._ran == self._code:
             view["failed-line"] = Text(str(self._outcome.failure.line))
-        if self._outcome.marking and self._outcome.marking.states:
-            view |= {"bobs": self._bobs(self._outcome.marking), "swing": Button(pressed=self.wants_ticks)}
+        if self._outcome.grading and self._outcome.grading.states:
+            view |= {"bobs": self._bobs(self._outcome.grading), "swing": Button(pressed=self.wants_ticks)}
         return view
 
     @property
@@ -236,7 +236,7 @@ class CodePanel:
         self._is_running, self._trouble = False, event.trouble
         self._outcome = read_outcome(event.outcome) if event.outcome else Outcome()
         self._draw()
-        if self._outcome.marking and self._outcome.marking.states and not self._is_still:
+        if self._outcome.grading and self._outcome.grading.states and not self._is_still:
             self._swing_start_s = event.now_s
 
     def _swing(self, event: Pressed) -> None:
@@ -258,7 +258,7 @@ class CodePanel:
         return "\n".join(filter(None, (self._printed.rstrip("\n"), ending)))
 
     def _status(self) -> Text:
-        marking, state = self._outcome.marking, self._state()
+        grading, state = self._outcome.grading, self._state()
         if state == "running":
             return Text(say("Running…"), state=state)
         if state == "failed":
@@ -268,21 +268,21 @@ class CodePanel:
             )
         if state == "idle" or self._ran != self._code:
             return Text(say("Write your code, then press Run."), state="idle")
-        if marking is None:
+        if grading is None:
             return Text(say("Your code has run."), state=state)
-        return Text(say("{passed} of {count} steps are right.", passed=marking.passed, count=len(STEPS)), state=state)
+        return Text(say("{passed} of {count} steps are right.", passed=grading.passed, count=len(STEPS)), state=state)
 
     def _draw(self) -> None:
-        marking = self._outcome.marking or Marking()
-        plots = (*_exercise_plots(marking, self._odeint), *self._outcome.plots)
+        grading = self._outcome.grading or Grading()
+        plots = (*_exercise_plots(grading, self._odeint), *self._outcome.plots)
         self._figures: View = {
-            "steps": Rows({step: _step_view(index, step, marking) for index, step in enumerate(STEPS)}),
+            "steps": Rows({step: _step_view(index, step, grading) for index, step in enumerate(STEPS)}),
             "plots": Rows({f"{index} {plot.y_label}": {"plot": plot} for index, plot in enumerate(plots)}),
         }
 
-    def _bobs(self, marking: Marking) -> Drawing:
+    def _bobs(self, grading: Grading) -> Drawing:
         row = round(self._swing_s / CLASSIC.dt_s)
-        angles_rad = {method: float(states[min(row, len(states) - 1), 0]) for method, states in marking.states.items()}
+        angles_rad = {method: float(states[min(row, len(states) - 1), 0]) for method, states in grading.states.items()}
         bobs = [
             link(PIVOT, hanging(PIVOT, STRING, angle_rad), BOB_RADIUS, METHODS[method][1])
             for method, angle_rad in angles_rad.items()
@@ -299,25 +299,25 @@ def _failure_text(failure: Failure | None) -> str:
     return "\n".join(filter(None, (place, failure.message)))
 
 
-def _step_view(index: int, step: str, marking: Marking) -> View:
-    state = "right" if index < marking.passed else "current" if index == marking.passed else "waiting"
+def _step_view(index: int, step: str, grading: Grading) -> View:
+    state = "right" if index < grading.passed else "current" if index == grading.passed else "waiting"
     view: dict[str, Part] = {"step": Shown(state), "step-title": Text(say(TITLES[step]))}
     if state == "current":
         view["step-task"] = Text(say(TASKS[step]))
-    if index < len(marking.remarks):
-        remark = marking.remarks[index]
+    if index < len(grading.remarks):
+        remark = grading.remarks[index]
         view["step-remark"] = Text(say(REMARKS[remark.code], **remark.facts), state=remark.code)
     return view
 
 
-def _exercise_plots(marking: Marking, odeint: OdeintRun | None) -> tuple[Plot, ...]:
-    if not marking.states:
+def _exercise_plots(grading: Grading, odeint: OdeintRun | None) -> tuple[Plot, ...]:
+    if not grading.states:
         return ()
     time_s = CLASSIC.report_times_s()
     exact_deg = np.degrees(CLASSIC.release.pendulum.frictionless_swing(time_s, *CLASSIC.release.state)[0])
     angles_deg = {
         (say(METHODS[method][0]), METHODS[method][1]): np.degrees(states[:, 0])
-        for method, states in marking.states.items()
+        for method, states in grading.states.items()
     }
     if odeint:
         angles_deg["odeint", "green"] = np.degrees(odeint.states[0])
@@ -341,10 +341,10 @@ def _exercise_plots(marking: Marking, odeint: OdeintRun | None) -> tuple[Plot, .
             log_y=True,
         ),
     ]
-    if marking.energies is not None:
+    if grading.energies is not None:
         curves = (
             curve(say(label), values, colour)
-            for (label, colour), values in zip(ENERGIES.values(), marking.energies.T, strict=True)
+            for (label, colour), values in zip(ENERGIES.values(), grading.energies.T, strict=True)
         )
         plots.append(
             Plot(say("Time (s)"), say("Energy (J)"), tuple(curves), say("Your energies, along your RK4's swing."))

@@ -96,15 +96,15 @@ class CodeScreen(Screen):
 @pytest.mark.parametrize("code", [RIGHT, WITH_LISTS, IN_PLACE], ids=["arrays", "lists", "in place"])
 def test_right_solutions_in_several_styles_pass(code):
     outcome, _ = outcome_of(code)
-    assert (outcome.failure, [remark.code[-5:] for remark in outcome.marking.remarks]) == (None, ["right"] * 4)
-    assert outcome.marking.energies[:, 2] == approx(outcome.marking.energies[0, 2], rel=1e-6)
+    assert (outcome.failure, [remark.code[-5:] for remark in outcome.grading.remarks]) == (None, ["right"] * 4)
+    assert outcome.grading.energies[:, 2] == approx(outcome.grading.energies[0, 2], rel=1e-6)
 
 
 @pytest.mark.parametrize("mistake", MISTAKES)
 def test_each_typical_mistake_gets_its_own_remark(mistake):
-    marking = outcome_of(RIGHT.replace(*MISTAKES[mistake]))[0].marking
-    assert (marking.remarks[-1].code, marking.passed) == (mistake, len(marking.remarks) - 1)
-    assert say(REMARKS[mistake], **marking.remarks[-1].facts)
+    grading = outcome_of(RIGHT.replace(*MISTAKES[mistake]))[0].grading
+    assert (grading.remarks[-1].code, grading.passed) == (mistake, len(grading.remarks) - 1)
+    assert say(REMARKS[mistake], **grading.remarks[-1].facts)
 
 
 @pytest.mark.parametrize(
@@ -117,12 +117,12 @@ def test_each_typical_mistake_gets_its_own_remark(mistake):
     ],
 )
 def test_the_observed_order_is_named(slip, order):
-    assert outcome_of(RIGHT.replace(*slip))[0].marking.remarks[-1].facts == {"order": order}
+    assert outcome_of(RIGHT.replace(*slip))[0].grading.remarks[-1].facts == {"order": order}
 
 
 def test_slopes_all_taken_at_one_time_pass_with_a_word_about_driving():
-    marking = outcome_of(RIGHT.replace("t + dt / 2", "t").replace("t + dt", "t"))[0].marking
-    assert (marking.passed, marking.remarks[2].code) == (4, "rk4-time")
+    grading = outcome_of(RIGHT.replace("t + dt / 2", "t").replace("t + dt", "t"))[0].grading
+    assert (grading.passed, grading.remarks[2].code) == (4, "rk4-time")
 
 
 @pytest.mark.parametrize(

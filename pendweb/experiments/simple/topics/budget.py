@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 
-from pendweb.analysis.gravity import Effect, Gravity, Source, compare, local_gravity
+from pendweb.analysis.gravity import Effect, Gravity, Source, discrepancy, local_gravity
 from pendweb.analysis.setup import Setup
 from pendweb.experiments.result import Hint
 from pendweb.experiments.simple.fitted import FittedRun
@@ -81,7 +81,7 @@ def uncertainty_table(symbol: str, unit: str, value: float, shares: Mapping[str,
 
 def _comparison(gravity: Gravity, setup: Setup) -> str:
     expected = local_gravity(setup)
-    off = compare(gravity.g_m_s2, expected)
+    off = discrepancy(gravity.g_m_s2, expected)
     g = measured(expected, "m/s²")
     if setup.latitude_rad is None:
         place = say("With no latitude given, gravity is taken as {g}.", g=g)

@@ -123,7 +123,7 @@ def runs_in(notebook: bytes) -> tuple[MeasuredRun, ...]:
     return tuple(MeasuredRun(run.name, run.kind, run.setup.length_m, partial(motion_of, run)) for run in runs)
 
 
-class Sheet:
+class Script:
     """One run of the code. Whatever it prints goes to `write`, piece by piece."""
 
     def __init__(self, code: str, write: Callable[[str], object], notebook: bytes = b"") -> None:
