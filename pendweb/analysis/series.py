@@ -61,11 +61,11 @@ class LengthLaw:
 
     @property
     def g_m_s2(self) -> Quantity:
-        return _g_of_slope(self.through_origin.slope)
+        return constant_of_slope(self.through_origin.slope)
 
     @property
     def g_with_offset_m_s2(self) -> Quantity | None:
-        return _g_of_slope(self.with_offset.slope) if self.with_offset else None
+        return constant_of_slope(self.with_offset.slope) if self.with_offset else None
 
     @property
     def offset_m(self) -> Quantity | None:
@@ -77,6 +77,14 @@ class LengthLaw:
             line.intercept.uncertainty**2 + (offset_m * line.slope.uncertainty) ** 2 - 2 * offset_m * line.covariance
         )
         return Quantity(offset_m, math.sqrt(max(variance, 0)) / line.slope.value)
+
+    @property
+    def has_clear_offset(self) -> bool:
+        return bool(self.offset_m and abs(self.offset_m.value) > SURPRISING_DEVIATIONS * self.offset_m.uncertainty)
+
+    @property
+    def g_to_quote_m_s2(self) -> Quantity:
+        return self.g_with_offset_m_s2 if self.g_with_offset_m_s2 and self.has_clear_offset else self.g_m_s2
 
     @property
     def exponent(self) -> Quantity | None:
@@ -139,15 +147,16 @@ def fit_line(x: Floats, y: Floats, uncertainties: Floats, *, through_origin: boo
     return StraightLine(slope, intercept, float(covariance[0, 1]), excess, chi_squared)
 
 
-def _g_of_slope(slope: Quantity) -> Quantity:
-    g_m_s2 = FOUR_PI_SQUARED / slope.value
-    return Quantity(g_m_s2, g_m_s2 * slope.relative_uncertainty)
+def constant_of_slope(slope: Quantity) -> Quantity:
+    """4π² over the slope: g from T² against L, and a spring's k from T² against m."""
+    value = FOUR_PI_SQUARED / slope.value
+    return Quantity(value, value * slope.relative_uncertainty)
 
 
 def _cautions(law: LengthLaw, length_m: Floats, period_s: Floats) -> tuple[Caution, ...]:
     cautions, count = [], len(length_m)
     offset_m, exponent = law.offset_m, law.exponent
-    if offset_m and abs(offset_m.value) > SURPRISING_DEVIATIONS * offset_m.uncertainty:
+    if offset_m and law.has_clear_offset:
         facts = {"by_cm": 100 * abs(offset_m.value)}
         cautions.append(Caution("series-too-short", facts) if offset_m.value > 0 else Caution("series-too-long", facts))
     elif exponent and abs(exponent.value - 0.5) > SURPRISING_DEVIATIONS * exponent.uncertainty:

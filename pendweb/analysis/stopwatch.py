@@ -21,15 +21,15 @@ FEWEST_DEGREES_OF_FREEDOM = 3
 # Trials that lie further apart than either of these hold a slip of the finger or a miscounted swing.
 WIDEST_TRIALS_S, WIDEST_TRIALS_RATIO = 1.0, 1.5
 
+SWINGS_LIMITS = (0.25, 100_000)
 TIMING_LIMITS = {
-    "swings": (0.25, 1e5),
+    "swings": SWINGS_LIMITS,
     "time_uncertainty_s": (0, 1e5),
     "length_m": (1e-5, 1e4),
     "length_uncertainty_m": (0, 1e4),
     "amplitude_rad": (0, math.radians(179)),
     "mass_kg": (1e-9, 1e6),
 }
-SWINGS_LIMITS = (0.25, 100_000)
 TIME_LIMITS_S = (1e-3, 1e6)
 
 

@@ -20,7 +20,7 @@ from pendweb.experiments.series.presets import PRESETS, likeliest_graph
 from pendweb.experiments.series.result import SeriesMeasurement, SeriesResult, how_the_series_was_read
 from pendweb.experiments.series.rows import VARIABLES, Variable, series_name
 from pendweb.experiments.series.table import table_of
-from pendweb.experiments.tables import about_the_sheet, about_unused, uses_in_series
+from pendweb.experiments.tables import about_the_sheet, about_unused, quoted, uses_in_series
 from pendweb.formats.file_kinds import kind_of_data
 from pendweb.formats.notebook import Entry, read_notebook
 from pendweb.formats.tables import Sheet, TableOptions, read_sheet
@@ -138,7 +138,7 @@ def _rows_of_table(sheet: Sheet, options: TableOptions) -> Rows:
 def _rows_of_notebook(entries: list[Entry], wanted: str | None) -> Rows:
     names = sorted({series_name(entry.series) for entry in entries if not entry.defines_series})
     taken = next(iter(names), "") if wanted is None else series_name(wanted)
-    listed = ", ".join(f"“{name}”" for name in names)
+    listed = quoted(names)
     if names and taken not in names:
         raise Refusal("notebook-no-such-series", wanted=taken, known=listed)
     is_a_guess = len(names) > 1 and wanted is None

@@ -9,6 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from pendweb.analysis.plausibility import cautions_about_series
+from pendweb.analysis.swing.samples import DEVIATIONS_PER_MEDIAN
 from pendweb.experiments.classroom.task import DAMPING, OWN, HandIn, Task
 from pendweb.experiments.classroom.working import ASKED_FOR, working_of
 from pendweb.experiments.result import Topic, written_report
@@ -30,7 +31,6 @@ MOST_GROUPS = 40
 # Chance puts one row of a class of sixty this far out in one lesson of a few hundred.
 STRAY_DEVIATIONS = 4
 FEWEST_ROWS_TO_JUDGE = 6
-DEVIATIONS_PER_MEDIAN = 1.4826
 
 
 def pooled_columns(task: Task) -> tuple[OwnColumn, ...]:
@@ -116,8 +116,8 @@ class Pool:
         known = np.flatnonzero(np.isfinite(x.values + y.values))
         # Against these, each task's rows lie on a straight line.
         power = 2 if x.key == AMPLITUDE else 0.5 if self.result.preset == "root" and y.key == SMALL_ANGLE else 1
-        is_stray, residuals = strays(np.abs(x.values[known]) ** power if power != 1 else x.values[known],
-                                     y.values[known], y.uncertainties[known])  # fmt: skip
+        straightened = x.values if power == 1 else np.abs(x.values) ** power
+        is_stray, residuals = strays(straightened[known], y.values[known], y.uncertainties[known])
         sentences = {}
         for at, residual in zip(known[is_stray].tolist(), residuals[is_stray].tolist(), strict=True):
             place = f"{x.symbol or x.name} = {number(float(x.values[at]), '.4g')} {x.unit}".strip()
@@ -222,7 +222,7 @@ def strays(x: Floats, y: Floats, uncertainties: Floats) -> tuple[Mask, Floats]:
 
 def _answer_of(task: Task, result: SeriesResult) -> Quantity | None:
     if task.aim == "gravity":
-        return presets.g_to_quote(result.law) if result.law else None
+        return result.law.g_to_quote_m_s2 if result.law else None
     return presets.spring_constant_n_m(result.fitted) if task.aim == "spring" and result.fitted else None
 
 

@@ -7,7 +7,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pendweb.analysis.fitting.regression import CurveFit, model_of
-from pendweb.analysis.series import FOUR_PI_SQUARED, SURPRISING_DEVIATIONS, LengthLaw, StraightLine, fit_length_law
+from pendweb.analysis.series import (
+    FOUR_PI_SQUARED,
+    LengthLaw,
+    StraightLine,
+    constant_of_slope,
+    fit_length_law,
+)
 from pendweb.dynamics.simple import STANDARD_GRAVITY_M_S2
 from pendweb.experiments.series.graph import FittedGraph
 from pendweb.experiments.series.table import (
@@ -144,18 +150,9 @@ def _as_curve(law: LengthLaw, preset: str, count: int) -> CurveFit | None:
     return CurveFit(formula, values, covariance, count - len(terms), line.reduced_chi_squared, line.excess > 1)
 
 
-def has_clear_offset(law: LengthLaw) -> bool:
-    """Then the g to quote is the one with a free offset."""
-    return bool(law.offset_m and abs(law.offset_m.value) > SURPRISING_DEVIATIONS * law.offset_m.uncertainty)
-
-
-def g_to_quote(law: LengthLaw) -> Quantity:
-    return law.g_with_offset_m_s2 if law.g_with_offset_m_s2 and has_clear_offset(law) else law.g_m_s2
-
-
 def which_g(law: LengthLaw) -> str:
-    g = measured(g_to_quote(law), "m/s²")
-    if has_clear_offset(law):
+    g = measured(law.g_to_quote_m_s2, "m/s²")
+    if law.has_clear_offset:
         return say("Quote g = {g}, from the line with an intercept: the points clearly miss the origin.", g=g)
     return say("Quote g = {g}, from the line through the origin: the points show no clear intercept.", g=g)
 
@@ -163,9 +160,9 @@ def which_g(law: LengthLaw) -> str:
 def steps_to_g(law: LengthLaw, graph: FittedGraph) -> Table:
     """From the line on show, or else from the one whose g is to be quoted."""
     preset = preset_of(graph.graph)
-    is_free = preset == "intercept" or (preset != "length" and has_clear_offset(law))
+    is_free = preset == "intercept" or (preset != "length" and law.has_clear_offset)
     line = (law.with_offset if is_free else None) or law.through_origin
-    g_m_s2 = _inverse(line.slope)
+    g_m_s2 = constant_of_slope(line.slope)
     rows = [
         (say("Theory"), "T = 2π√(L/g)  ⇒  T² = (4π²/g)·L"),
         (
@@ -182,7 +179,7 @@ def steps_to_g(law: LengthLaw, graph: FittedGraph) -> Table:
 def spring_constant_n_m(graph: FittedGraph) -> Quantity | None:
     """None until the periods clearly grow with the mass."""
     fit = graph.fit if preset_of(graph.graph) == "spring" else None
-    return _inverse(fit.parameters["a"]) if fit and fit.values["a"] > fit.parameters["a"].uncertainty else None
+    return constant_of_slope(fit.parameters["a"]) if fit and fit.values["a"] > fit.parameters["a"].uncertainty else None
 
 
 def steps_to_k(graph: FittedGraph) -> Table | None:
@@ -222,11 +219,6 @@ def _from_worst_lines(graph: FittedGraph, unit: str) -> tuple[tuple[str, str], .
         return ()
     ends = " … ".join(number(FOUR_PI_SQUARED / gradient, "#.4g") for gradient in gradients)
     return ((say("From the steepest and shallowest lines"), f"{ends} {unit}"),)
-
-
-def _inverse(gradient: Quantity) -> Quantity:
-    value = FOUR_PI_SQUARED / gradient.value
-    return Quantity(value, value * gradient.relative_uncertainty)
 
 
 def _division(gradient: Quantity) -> str:

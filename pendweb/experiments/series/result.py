@@ -14,6 +14,7 @@ from pendweb.experiments.series.rows import Row, Series, Variable
 from pendweb.experiments.series.table import (
     AMPLITUDE,
     BUILT_IN,
+    GROUP,
     LENGTH,
     MASS,
     PERIOD,
@@ -22,7 +23,7 @@ from pendweb.experiments.series.table import (
     Column,
     SeriesTable,
 )
-from pendweb.experiments.tables import unit_name
+from pendweb.experiments.tables import quoted, unit_name
 from pendweb.formats.csv_out import Cell, CsvTable
 from pendweb.formats.figures import Plot, Table
 from pendweb.formats.notebook import Entry
@@ -144,8 +145,8 @@ class SeriesResult:
             return say("Your task hides the answers.")
         if self.law:
             codes = {caution.code for caution in (*self.series.slips, *self.series.cautions("length"))}
-            is_near = abs(presets.g_to_quote(self.law).value / presets.TEXTBOOK_G_M_S2 - 1) < NEAR_SHARE
-            if is_near and presets.has_clear_offset(self.law):  # the offset explains what the other g is warned of
+            is_near = abs(self.law.g_to_quote_m_s2.value / presets.TEXTBOOK_G_M_S2 - 1) < NEAR_SHARE
+            if is_near and self.law.has_clear_offset:  # the offset explains what the other g is warned of
                 codes -= {caution.code for caution in self.law.cautions}
             return presets.which_g(self.law) if codes <= ALLOWED_FOR else say("Settle the warnings before you quote g.")
         crossings = " ".join(self.fitted.about_crossings()) if self.fitted else ""
@@ -170,7 +171,7 @@ class SeriesResult:
         columns = self.shown_columns()
         rows = (
             (
-                "" if "group" in entry.cells and not entry.name else title_of(entry),
+                "" if GROUP in entry.cells and not entry.name else title_of(entry),
                 *(column.text(at) for column in columns),
                 say("Left out") if entry.left_out else say("Simulated") * entry.simulated,
             )

@@ -94,10 +94,6 @@ def series_name(typed: str) -> str:
     return "" if name in (FIRST_SERIES, say(FIRST_SERIES)) else name
 
 
-def _summary(entry: Entry) -> Summary | None:
-    return entry.findings.summary if entry.findings else None
-
-
 def series_of(name: str, entries: Sequence[Entry]) -> Series:
     """Stopwatch rows, and the runs that have a period, in order of length, mass and amplitude."""
     timed = [(entry, entry.timing) for entry in entries if entry.timing]
@@ -109,16 +105,9 @@ def series_of(name: str, entries: Sequence[Entry]) -> Series:
             periods = summary.period_s, summary.period_s if is_spring else summary.small_angle_period_s
             setup = Setup(bob_mass_kg=entry.run.setup.bob_mass_kg) if is_spring else entry.run.setup
             points.append((entry, point_of_run(*periods, summary.mean_amplitude_rad, setup)))
+    summaries = {entry.id: entry.findings.summary for entry in entries if entry.findings}
     rows = [
-        Row(
-            entry.id,
-            title_of(entry),
-            entry.notes,
-            point,
-            entry.left_out,
-            entry.timing,
-            _summary(entry),
-        )
+        Row(entry.id, title_of(entry), entry.notes, point, entry.left_out, entry.timing, summaries.get(entry.id))
         for entry, point in points
     ]
     rows.sort(key=lambda row: [row.value_of(variable) or 0 for variable in ("length", "mass", "amplitude")])

@@ -218,11 +218,6 @@ class SeriesTable:
     def in_unit(self, angles: Angles) -> "SeriesTable":
         return self if angles == self.angles else replace(self, angles=angles)
 
-    def where(self, key: str, text: str) -> "SeriesTable":
-        """The rows with these words in a column, such as one group's."""
-        entries = [entry for entry in self.entries if entry.cells.get(key, Cell()).text == text]
-        return table_of(self.definition.series, [*entries, self.definition])
-
     def shown(self, plotted: Iterable[str] = ()) -> list[Column]:
         """What was varied and timed, what is plotted, and the student's own. Words come first."""
         wanted = {LENGTH, MASS, AMPLITUDE, SWINGS, TIMES, PERIOD, *plotted, *(own.key for own in self.own_columns)}

@@ -188,13 +188,13 @@ def result_view(result: SeriesResult) -> View:
         "series-method": Text(" ".join(result.method())),
     }
     if law:
-        is_offset = presets.has_clear_offset(law)
+        is_offset = law.has_clear_offset
         parts |= {
             "series-g": replace(_readout(law.g_m_s2, "m/s²"), state="second" if is_offset else None),
             "series-g-label": Text(
                 say("g, through the origin") if is_offset or result.preset == "intercept" else say("Gravity, g")
             ),
-            "series-quoted-g": _readout(presets.g_to_quote(law), "m/s²") if is_offset else None,
+            "series-quoted-g": _readout(law.g_to_quote_m_s2, "m/s²") if is_offset else None,
             "series-exponent": _readout(law.exponent, ""),
             "series-law": Shown(),
             "series-results": results_table(law),

@@ -252,14 +252,14 @@ def test_a_series_definition_is_stored_and_two_devices_edits_to_it_are_merged(fi
     )
 
 
-def test_rows_of_groups_give_each_group_its_g_and_simulated_ones_are_told_apart():
+def test_rows_keep_their_group_and_simulated_ones_are_told_apart():
     rows = [
         new_row("Class", 0, Timing((factor * period_s(cm),), length_m=cm / 100), group=name, simulated=name == "B")
         for name, factor in (("A", 1), ("B", 1.01))
         for cm in LENGTHS_CM
     ]
     table = table_of("Class", rows)
-    assert table.where(GROUP, "B").series.law.g_m_s2.value == approx(G_M_S2 / 1.01**2)
+    assert table.columns[GROUP].texts == ("A", "B") * len(LENGTHS_CM)
     assert [caution.code for caution in table.cautions] == ["series-partly-simulated"]
 
 
