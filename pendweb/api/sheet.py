@@ -2,13 +2,12 @@
 
 import sys
 from pathlib import Path
-from xml.etree.ElementTree import tostring
 
 from numpy.typing import ArrayLike
 
 from pendweb.api.files import FilePath, read_limited
 from pendweb.experiments.programming.script import MeasuredRun, Plotter, runs_in
-from pendweb.formats.svg import plot_svg
+from pendweb.formats.svg import plot_svg, svg_text
 from pendweb.words import refusals_as_errors
 
 _plotter = Plotter()
@@ -40,7 +39,7 @@ def plot(
     _plotter(x, y, label, points=points, xlabel=xlabel, ylabel=ylabel)
     for number, figure in enumerate(_plotter.plots, start=1):
         path = Path(f"{Path(sys.argv[0]).stem.lstrip('-') or 'pendweb'}-plot-{number}.svg")
-        path.write_bytes(tostring(plot_svg(figure)))
+        path.write_text(svg_text(plot_svg(figure)), encoding="utf-8")
         if number > known:
             print(f"The plot is in {path}", file=sys.stderr)
 

@@ -7,6 +7,7 @@ from pendweb.records import Floats, Quantity
 
 # Roles, not hues: each theme gives them values that colour-blind people can tell apart.
 Colour = Literal["ink", "blue", "orange", "green", "purple", "sky", "grey"]
+CURVE_COLOURS: tuple[Colour, ...] = ("blue", "orange", "green", "purple", "sky", "ink")
 Ink = Colour | Literal["muted"]  # the page's own drawings may also use the colour of its quiet text
 Span = tuple[float, float]
 Point = tuple[float, float]
@@ -43,6 +44,9 @@ class Curve:
     high: Floats | None = None
     x_uncertainty: Floats | None = None  # gives points level error bars
     tag: str = ""  # written beside each point
+
+    def with_error_bars(self, uncertainty: Floats) -> "Curve":
+        return replace(self, low=self.y - uncertainty, high=self.y + uncertainty)
 
 
 @dataclass(frozen=True, eq=False)

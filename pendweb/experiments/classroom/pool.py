@@ -14,11 +14,10 @@ from pendweb.experiments.classroom.task import DAMPING, OWN, HandIn, Task
 from pendweb.experiments.classroom.working import ASKED_FOR, working_of
 from pendweb.experiments.result import Topic, written_report
 from pendweb.experiments.series import presets
-from pendweb.experiments.series.graph import COLOURS
 from pendweb.experiments.series.result import SeriesResult
 from pendweb.experiments.series.table import AMPLITUDE, GROUP, SMALL_ANGLE, new_row, table_of
 from pendweb.formats.csv_out import CsvTable
-from pendweb.formats.figures import Curve, Plot, Table
+from pendweb.formats.figures import CURVE_COLOURS, Curve, Plot, Table
 from pendweb.formats.notebook import Entry
 from pendweb.formats.notebook.series import Cell, OwnColumn
 from pendweb.formats.report import Report, Warnings
@@ -137,11 +136,10 @@ class Pool:
             return None
         x, y, names = fitted.x.values, fitted.ys[0], np.array([group_of(entry) for entry in table.entries])
         curves = [replace(curve, colour="grey") for curve in fitted.plot.curves if curve.style != "points"]
-        for (letter, group), colour in zip(zip(_letters(), self.groups, strict=False), itertools.cycle(COLOURS)):
+        for (letter, group), colour in zip(zip(_letters(), self.groups, strict=False), itertools.cycle(CURVE_COLOURS)):
             if (rows := (names == group.name) & table.used).any():
-                values, bars = y.values[rows], y.uncertainties[rows]
-                label, low, high = f"{letter}: {group.name or '—'}", values - bars, values + bars
-                curves.append(Curve(label, x[rows], values, colour, "points", low, high, tag=letter))
+                points = Curve(f"{letter}: {group.name or '—'}", x[rows], y.values[rows], colour, "points", tag=letter)
+                curves.append(points.with_error_bars(y.uncertainties[rows]))
         return replace(fitted.plot, curves=tuple(curves), title=self.task.title)
 
     def groups_table(self) -> Table:

@@ -92,8 +92,7 @@ def measured_curves(comparison: Comparison, shown: PairSamples, link: int) -> tu
     if (deviation_rad := comparison.repeats.deviation_rad) is None:
         return (Curve(say("Measured"), time_s, angle_deg, "ink"),)
     _, spread_deg = with_gaps(shown.time_s, deviation_rad[link, : len(shown)] / DEGREE)
-    low, high = angle_deg - spread_deg, angle_deg + spread_deg
-    band = Curve(say("Standard deviation"), time_s, angle_deg, "purple", "band", low, high)
+    band = Curve(say("Standard deviation"), time_s, angle_deg, "purple", "band").with_error_bars(spread_deg)
     return band, Curve(say("Mean of the trials"), time_s, angle_deg, "ink")
 
 

@@ -13,11 +13,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pendweb.formats.figures import Colour, Curve, Plot
+from pendweb.formats.figures import CURVE_COLOURS, Curve, Plot
 from pendweb.records import Floats
 
 FILE_NAME = "your code"
-COLOURS: tuple[Colour, ...] = ("blue", "orange", "green", "purple", "sky", "ink")
 MOST_CURVES, MOST_POINTS = 24, 100_000
 
 
@@ -69,7 +68,7 @@ class Plotter:
         curves = self._curves.setdefault(self._axes, [])
         ys[~np.isfinite(xs + ys)] = np.nan
         known = np.isfinite(xs)
-        colour = COLOURS[len(curves) % len(COLOURS)]
+        colour = CURVE_COLOURS[len(curves) % len(CURVE_COLOURS)]
         curves.append(Curve(str(label)[:80], xs[known], ys[known], colour, "points" if points else "line"))
 
     @property

@@ -14,7 +14,7 @@ from pendweb.analysis.fitting.formula import Formula, names_in, written
 from pendweb.analysis.fitting.readings import Line, WorstLines, crossings, worst_lines
 from pendweb.analysis.fitting.regression import UNLIKELY_DEVIATIONS, CurveFit, Points, fit_curve, model_of
 from pendweb.experiments.series.table import Column
-from pendweb.formats.figures import Colour, Curve, Plot, Table
+from pendweb.formats.figures import CURVE_COLOURS, Colour, Curve, Plot, Table
 from pendweb.formats.notebook.series import Graph
 from pendweb.formats.report import Block
 from pendweb.records import Caution, Floats, Mask, Refusal
@@ -23,7 +23,6 @@ from pendweb.words.language import current_language, phrase, say
 from pendweb.words.numbers import NumberRule, as_decimal, measured_briefly, significant
 
 CURVE_POINTS = 400
-COLOURS: tuple[Colour, ...] = ("blue", "orange", "green", "purple", "sky", "ink")
 MOST_CURVES = 40
 # Among more curves than this, crossings are many and mean nothing.
 MOST_CROSSING_CURVES = 3
@@ -69,7 +68,7 @@ class FittedGraph:
             named = "{}" if self.split.texts else f"{self.split.symbol or self.split.name} = {{}} {self.split.unit}"
             if 0 < len(names) <= MOST_CURVES:
                 groups = {named.replace("{}", name or "—").strip(): self.used & (texts == name) for name in names}
-        pairs = zip(itertools.product(groups.items(), self.ys), itertools.cycle(COLOURS))
+        pairs = zip(itertools.product(groups.items(), self.ys), itertools.cycle(CURVE_COLOURS))
         return tuple(
             self._trace(", ".join(filter(None, (name, y.name * (len(self.ys) > 1)))), colour, y, rows)
             for ((name, rows), y), colour in pairs
@@ -186,7 +185,7 @@ class FittedGraph:
         if self.theory:
             curves.append(Curve(say("Theory"), x, self.theory(x), "ink", "dashed"))
         if self.graph.worst_lines and self.worst_lines:
-            for (label, line), colour in zip(_named(self.worst_lines), COLOURS[2:], strict=False):
+            for (label, line), colour in zip(_named(self.worst_lines), CURVE_COLOURS[2:], strict=False):
                 curves.append(Curve(label, x, line.gradient * x + line.intercept, colour, "dashed"))
         curves += [_dots(trace.label or say("Measured"), trace.colour, trace.points) for trace in self.traces]
         for y in self.ys:
@@ -312,7 +311,7 @@ def _goodness(fit: CurveFit) -> str:
 def _dots(label: str, colour: Colour, points: Points) -> Curve:
     curve = Curve(label, points.x, points.y, colour, "points")
     if points.y_uncertainty.any():
-        curve = replace(curve, low=points.y - points.y_uncertainty, high=points.y + points.y_uncertainty)
+        curve = curve.with_error_bars(points.y_uncertainty)
     return replace(curve, x_uncertainty=points.x_uncertainty) if points.x_uncertainty.any() else curve
 
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -82,8 +82,7 @@ def cycle_plot(cycles: Cycles) -> Plot:
 
 
 def cycle_points(cycles: Cycles, x: Floats) -> Curve:
-    points = Curve(say("Each cycle"), x, cycles.period_s, style="points")
-    return replace(points, low=points.y - cycles.period_uncertainty_s, high=points.y + cycles.period_uncertainty_s)
+    return Curve(say("Each cycle"), x, cycles.period_s, style="points").with_error_bars(cycles.period_uncertainty_s)
 
 
 def recorded_plot(recording: Track | Signal) -> Plot:
