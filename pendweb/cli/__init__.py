@@ -1,1 +1,1 @@
-"""Commands, video decoding and the site builder: the only code that sees the disk."""
+"""The commands and the site builder."""

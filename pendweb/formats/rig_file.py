@@ -6,7 +6,7 @@ from typing import Any
 
 from pendweb.analysis.monte_carlo import Uncertainties
 from pendweb.analysis.pairs.comparison import Rig
-from pendweb.analysis.setup import DEFAULT_LENGTH_UNCERTAINTY_M, LIMITS, check_range
+from pendweb.analysis.setup import DEFAULT_LENGTH_UNCERTAINTY_M, DEFAULT_MASS_UNCERTAINTY_SHARE, LIMITS, check_range
 from pendweb.dynamics.double import LINK_PRESETS, Bearing, DoublePendulum, Link
 from pendweb.dynamics.simple import STANDARD_GRAVITY_M_S2
 from pendweb.formats.setup_file import read_toml, refuse_unknown_keys
@@ -25,8 +25,7 @@ LINK_LIMITS = {
     "length_uncertainty_m": (0, 20),
     "angle_uncertainty_deg": (0, 90),
 }
-# Kitchen scales, and an angle read from a film.
-DEFAULT_MASS_UNCERTAINTY_SHARE = 0.01
+# An angle read from a film.
 DEFAULT_ANGLE_UNCERTAINTY_DEG = 0.5
 
 

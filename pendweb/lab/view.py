@@ -91,6 +91,11 @@ Part = Shown | Text | Sentences | Progress | Rows | Control | Figure
 View = Mapping[str, Part]
 
 
+def present(parts: Mapping[str, Part | None]) -> dict[str, Part]:
+    """A view from parts of which some are None, and so hidden."""
+    return {name: part for name, part in parts.items() if part is not None}
+
+
 def stacked(digits: str, value: float | None) -> Text:
     """The uncertainty goes on a line of its own, so that the page can set the value above it in large digits."""
     return Text(digits.replace(" ±", "\n±"), value)

@@ -31,7 +31,7 @@ from pendweb.lab.notebook.series_import import SeriesImport
 from pendweb.lab.notebook.transfer import take_in, with_known_cautions
 from pendweb.lab.store import ExportRequested, RunOpened, SeriesWanted, Store, known_kind
 from pendweb.lab.table_corrections import BUTTONS
-from pendweb.lab.view import Button, Part, Rows, Shown, Text, View
+from pendweb.lab.view import Button, Part, Rows, Shown, Text, View, present
 from pendweb.records import Refusal
 from pendweb.words import explain
 from pendweb.words.language import current_language, say
@@ -103,8 +103,7 @@ class NotebookPanel:
             "undo": Button() if self._undo else None,
             "notebook-unreadable": Shown() if self._store.unreadable else None,
         }
-        shown = {name: part for name, part in parts.items() if part is not None}
-        return {**shown, **series, **(self._imports[0].view() if self._imports else {})}
+        return {**present(parts), **series, **(self._imports[0].view() if self._imports else {})}
 
     def _lists_view(self) -> View:
         newest_first = sorted(self._store.entries.values(), key=lambda entry: -entry.created_s)
@@ -117,7 +116,7 @@ class NotebookPanel:
             "bin": Shown() if deleted else None,
             "deleted": Rows({it.id: {"deleted-title": Text(title_of(it))} for it in deleted[:MOST_LISTED_DELETIONS]}),
         }
-        return {name: part for name, part in parts.items() if part is not None}
+        return present(parts)
 
     def _show(self, event: Opened | Closed) -> None:
         self._is_open, self._asks_to_empty = isinstance(event, Opened), False

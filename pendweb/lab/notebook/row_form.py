@@ -14,7 +14,7 @@ from pendweb.formats.notebook.series import LARGEST_VALUE, Cell, OwnColumn
 from pendweb.lab.events import Edited, Handlers, Pressed, Toggled
 from pendweb.lab.form import Form
 from pendweb.lab.notebook.open_series import OpenSeries
-from pendweb.lab.view import Button, Checkbox, Field, Part, Rows, Shown, Text, View
+from pendweb.lab.view import Button, Checkbox, Field, Part, Rows, Shown, Text, View, present
 from pendweb.records import Refusal
 from pendweb.words import explain
 from pendweb.words.language import number, say
@@ -167,7 +167,7 @@ class RowForm:
             "row-cancel": Button() if entry else None,
             "row-delete": Button() if entry and not draft.is_run else None,
         }
-        return {name: part for name, part in parts.items() if part is not None}
+        return present(parts)
 
     @property
     def _draft(self) -> Draft:

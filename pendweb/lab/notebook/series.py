@@ -18,7 +18,7 @@ from pendweb.lab.notebook.open_series import OpenSeries, Tell
 from pendweb.lab.notebook.row_form import RowForm
 from pendweb.lab.notebook.run_cards import rival_view
 from pendweb.lab.store import EntriesChanged, Store
-from pendweb.lab.view import Button, Checkbox, Choice, Field, Part, Rows, Sentences, Shown, Text, View, stacked
+from pendweb.lab.view import Button, Checkbox, Choice, Field, Part, Rows, Sentences, Shown, Text, View, present, stacked
 from pendweb.lab.write_up import WriteUpForm
 from pendweb.records import Quantity, Refusal
 from pendweb.words import explain
@@ -199,7 +199,7 @@ def result_view(result: SeriesResult) -> View:
             "series-law": Shown(),
             "series-results": results_table(law),
         }
-    return {name: part for name, part in parts.items() if part is not None}
+    return present(parts)
 
 
 def _readout(quantity: Quantity | None, unit: str) -> Text:
