@@ -1,7 +1,7 @@
 """What each kind of oscillator provides: how to record it, read it from a table and analyse it, and its sample."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar, Literal
 
@@ -10,12 +10,13 @@ from pendweb.experiments.result import Overview, Result
 from pendweb.experiments.run import Run
 from pendweb.experiments.tables import TableReading
 from pendweb.formats.csv_out import CsvTable
-from pendweb.formats.figures import Plot, Point, Shapes
+from pendweb.formats.figures import Plot, Point, Readout, Shapes
 from pendweb.formats.notebook import OwnCurve
 from pendweb.formats.tables import Sheet, TableOptions
 from pendweb.records import Clock, Floats, Frame, Model, Recording, Refusal
 from pendweb.slices import Progressing, Slices
-from pendweb.words.language import phrase
+from pendweb.words.answers import only_shown
+from pendweb.words.language import phrase, readout_text, say
 from pendweb.words.numbers import NumberRule
 
 if TYPE_CHECKING:
@@ -69,13 +70,21 @@ class Varied:
     si_per_unit: float
 
 
+TruthRows = tuple[tuple[str, str, str], ...]  # a label, the true value and the measured one
+
+
 @dataclass(frozen=True)
 class Sample:
-    """A synthetic film. `truth` gives rows of a label, the true value and the measured one."""
+    """A synthetic film, whose truth is known."""
 
     frames: Iterator[Frame]
     run: Run
-    truth: Callable[[Result], tuple[tuple[str, str, str], ...]]
+    truth: Callable[[Result], TruthRows]
+
+
+def beside_the_truth(readouts: Iterable[Readout], true_values: Mapping[str, str]) -> TruthRows:
+    """The true values go by the names of the readouts."""
+    return tuple((say(each.label), true_values.get(each.name, ""), readout_text(each)) for each in only_shown(readouts))
 
 
 class Recorder(ABC):

@@ -154,7 +154,7 @@ def test_a_pendulum_that_is_measured_as_a_spring_is_offered_back():
     assert ([caution.code for caution in result.cautions], result.likelier_kind) == (["curved-path"], "simple")
 
 
-def test_the_sample_shows_k_live_and_ends_with_the_true_one():
+def test_the_sample_shows_k_live_and_ends_with_the_true_one_unless_answers_are_hidden(monkeypatch):
     spring, film = experiment_of("spring"), replace(spring_film(), timing=FrameTiming(duration_s=5, rate_hz=20))
     sample, recorder = spring.sample(), spring.recorder("file")
     for index, frame in enumerate(film.frames()):
@@ -167,6 +167,8 @@ def test_the_sample_shows_k_live_and_ends_with_the_true_one():
     result = finish(spring.analyse(sample.run.with_recording(finish(recorder.finish()))))
     assert (result.k_n_m.value, result.cautions) == (approx(CONSTANT_N_M, rel=1e-3), ())
     assert sample.truth(result)[1][:2] == ("Spring constant, k", "8.000 N/m")
+    monkeypatch.setattr("pendweb.words.answers._are_hidden", True)
+    assert "N/m" not in str(sample.truth(result))
 
 
 @pytest.mark.parametrize("clip", listed(CLIPS, "spring"))

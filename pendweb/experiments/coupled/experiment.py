@@ -6,7 +6,7 @@ from functools import partial
 from pendweb.analysis.pairs.modes import measure_coupled
 from pendweb.dynamics.coupled import beat_period_s, coupling
 from pendweb.experiments.coupled.result import BEAT, COUPLING, LABELS, CoupledResult
-from pendweb.experiments.experiment import Recorder, Sample, Sight
+from pendweb.experiments.experiment import Recorder, Sample, Sight, TruthRows, beside_the_truth
 from pendweb.experiments.pairs.angles import Angles
 from pendweb.experiments.pairs.experiment import PairExperiment
 from pendweb.experiments.result import Result
@@ -14,7 +14,7 @@ from pendweb.experiments.run import Run
 from pendweb.formats.figures import Point
 from pendweb.records import Clock
 from pendweb.slices import Progressing
-from pendweb.words.language import number, phrase, readout_text, say
+from pendweb.words.language import number, phrase
 
 LIVE_WORDS: dict[Sight, str] = {
     "searching": phrase("Looking for the two bobs…"),
@@ -53,7 +53,7 @@ class Coupled(PairExperiment):
         return Sample(sample_coupled_film().frames(), Run(self.kind), truth)
 
 
-def _truth_rows(slow_s: float, fast_s: float, result: Result) -> tuple[tuple[str, str, str], ...]:
+def _truth_rows(slow_s: float, fast_s: float, result: Result) -> TruthRows:
     true_values = {
         "beat": f"{number(beat_period_s(slow_s, fast_s), '.5f')} s",
         "coupling": number(coupling(slow_s, fast_s), ".6f"),
@@ -61,8 +61,7 @@ def _truth_rows(slow_s: float, fast_s: float, result: Result) -> tuple[tuple[str
         "fast-mode": f"{number(fast_s, '.6f')} s",
     }
     overview = result.overview()
-    readouts = *overview.headline, *overview.readouts
-    return tuple((say(each.label), true_values.get(each.name, ""), readout_text(each)) for each in readouts)
+    return beside_the_truth((*overview.headline, *overview.readouts), true_values)
 
 
 EXPERIMENT = Coupled()

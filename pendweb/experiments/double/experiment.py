@@ -9,7 +9,7 @@ from pendweb.experiments.double import rig
 from pendweb.experiments.double.own_curve import own_curve_in
 from pendweb.experiments.double.parameters import fitted_parameters
 from pendweb.experiments.double.result import HORIZON, LABELS, RESIDUAL, DoubleResult
-from pendweb.experiments.experiment import SLOW_MOTION, TICK_BOX, Recorder, Sample, SetupField, Sight
+from pendweb.experiments.experiment import SLOW_MOTION, TICK_BOX, Recorder, Sample, SetupField, Sight, TruthRows
 from pendweb.experiments.pairs.angles import Angles
 from pendweb.experiments.pairs.experiment import PairExperiment
 from pendweb.experiments.result import Result
@@ -103,7 +103,7 @@ def _rig_of(model: Model) -> Rig | Refusal | None:
         return refusal
 
 
-def _truth_rows(model: Model, result: Result) -> tuple[tuple[str, str, str], ...]:
+def _truth_rows(model: Model, result: Result) -> TruthRows:
     assert isinstance(result, DoubleResult)
     pendulum, fitted = rig.pendulum_of(model), fitted_parameters(result.comparison)
     slow_s, fast_s = pendulum.balance.mode_periods_s()

@@ -17,7 +17,9 @@ from pendweb.experiments.experiment import (
     SensorRecorder,
     SetupField,
     Sight,
+    TruthRows,
     Varied,
+    beside_the_truth,
     setup_rule,
 )
 from pendweb.experiments.result import Overview, Result
@@ -31,8 +33,7 @@ from pendweb.formats.tables import Sheet, TableOptions
 from pendweb.formats.tables.recording import recording_in
 from pendweb.records import Clock, Signal
 from pendweb.slices import Progressing
-from pendweb.words.answers import only_shown
-from pendweb.words.language import measured, number, phrase, readout_text, say
+from pendweb.words.language import measured, number, phrase, say
 from pendweb.words.numbers import CENTIMETRE, DEGREE, GRAM, MILLI
 
 if TYPE_CHECKING:
@@ -128,7 +129,7 @@ class Simple(Experiment):
         from pendweb.synthetic import SAMPLE_GRAVITY_M_S2, SAMPLE_LENGTH_M, sample_film
 
         film, run = sample_film(), Run(setup=Setup(length_m=SAMPLE_LENGTH_M))
-        return Sample(film.frames(), run, partial(truth_rows, film, SAMPLE_GRAVITY_M_S2))
+        return Sample(film.frames(), run, partial(_truth_rows, film, SAMPLE_GRAVITY_M_S2))
 
     def overview(self, run: Run) -> Overview:
         overview = Overview((PERIOD, GRAVITY), theory(run.setup, None), readouts=(SMALL_ANGLE_PERIOD,))
@@ -149,7 +150,7 @@ def _fitted_passages(run: Run, passages: Signal) -> "PassageFit":
     return fit_passages(passages, run.real_span_s)
 
 
-def truth_rows(film: "Film", gravity_m_s2: float, result: Result) -> tuple[tuple[str, str, str], ...]:
+def _truth_rows(film: "Film", gravity_m_s2: float, result: Result) -> TruthRows:
     assert isinstance(result, SimpleResult)
     truth = film.truth(result.run.file_s(result.swing.start_s), result.run.file_s(result.swing.end_s))
     true_values = {
@@ -159,9 +160,7 @@ def truth_rows(film: "Film", gravity_m_s2: float, result: Result) -> tuple[tuple
         "damping": f"{number(truth.damping_per_s, '.5f')} s⁻¹",
         "g": f"{number(gravity_m_s2, '.3f')} m/s²",
     }
-    return tuple(
-        (say(each.label), true_values[each.name], readout_text(each)) for each in only_shown(result.readouts())
-    )
+    return beside_the_truth(result.readouts(), true_values)
 
 
 EXPERIMENT = Simple()

@@ -7,7 +7,17 @@ from typing import TYPE_CHECKING
 
 from pendweb.analysis.setup import Setup
 from pendweb.analysis.swing import Swing
-from pendweb.experiments.experiment import SLOW_MOTION, Recorder, Sample, SetupField, Sight, Varied, setup_rule
+from pendweb.experiments.experiment import (
+    SLOW_MOTION,
+    Recorder,
+    Sample,
+    SetupField,
+    Sight,
+    TruthRows,
+    Varied,
+    beside_the_truth,
+    setup_rule,
+)
 from pendweb.experiments.result import Overview, Result
 from pendweb.experiments.run import Run
 from pendweb.experiments.simple.experiment import Simple
@@ -17,7 +27,7 @@ from pendweb.experiments.tables import TableReading
 from pendweb.formats.figures import Point
 from pendweb.formats.tables import Sheet, TableOptions
 from pendweb.records import Clock, Refusal
-from pendweb.words.language import measured, number, phrase, readout_text, say
+from pendweb.words.language import measured, number, phrase, say
 from pendweb.words.numbers import GRAM
 
 if TYPE_CHECKING:
@@ -93,7 +103,7 @@ class Spring(Simple):
         return SpringPassageResult(run, passages)
 
 
-def _truth_rows(film: "Film", constant_n_m: float, result: Result) -> tuple[tuple[str, str, str], ...]:
+def _truth_rows(film: "Film", constant_n_m: float, result: Result) -> TruthRows:
     assert isinstance(result, SpringResult)
     truth = film.truth(result.run.file_s(result.swing.start_s), result.run.file_s(result.swing.end_s))
     true_values = {
@@ -101,7 +111,7 @@ def _truth_rows(film: "Film", constant_n_m: float, result: Result) -> tuple[tupl
         "spring-constant": f"{number(constant_n_m, '.3f')} N/m",
         "damping": f"{number(truth.damping_per_s, '.5f')} s⁻¹",
     }
-    return tuple((say(each.label), true_values[each.name], readout_text(each)) for each in result.readouts())
+    return beside_the_truth(result.readouts(), true_values)
 
 
 EXPERIMENT = Spring()
