@@ -1,7 +1,7 @@
 """A run: what was recorded, and all that its owner has said about it."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from typing import TypeVar
 
 from pendweb.analysis.setup import Setup
@@ -36,18 +36,11 @@ class Run:
 
     @classmethod
     def stored(cls, entry: Entry, details: RunDetails, contents: Contents) -> "Run":
-        return cls(
-            details.kind, contents.recording, entry.name, entry.notes, details.setup, details.model,
-            details.span_s, details.choice, details.table, contents.table_data, details.finished, details.marks,
-            details.own_curve,
-        )  # fmt: skip
+        return cls(name=entry.name, notes=entry.notes, **vars(details), **vars(contents))
 
     @property
     def details(self) -> RunDetails:
-        return RunDetails(
-            self.kind, self.setup, self.model, self.span_s, self.choice, self.table, self.finished, self.marks,
-            self.own_curve,
-        )  # fmt: skip
+        return RunDetails(**{part.name: getattr(self, part.name) for part in fields(RunDetails)})
 
     @property
     def contents(self) -> Contents:

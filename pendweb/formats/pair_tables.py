@@ -17,9 +17,8 @@ from pendweb.analysis.pairs.double_law import (
     turned,
 )
 from pendweb.dynamics.markers import bob_angles, link_angles
-from pendweb.formats.tables import Column, Sheet, TableOptions, Unit, read_sheet
+from pendweb.formats.tables import Column, Sheet, TableOptions, Unit
 from pendweb.formats.tables.motion import angle_unit, from_rest
-from pendweb.formats.tables.sheet import naming
 from pendweb.formats.tables.times import FEWEST_ROWS, MOST_FALLING_SHARE, Times, read_times, time_column
 from pendweb.formats.tables.units import DEGREE, RADIAN, simplified
 from pendweb.records import AnglePair, Caution, Floats, Refusal
@@ -54,12 +53,6 @@ class PairTable:
     @property
     def value_labels(self) -> tuple[str, ...]:
         return tuple(column.label for column in self.groups[0])
-
-
-def read_pair_table(name: str, data: bytes, kind: Kind, options: TableOptions) -> PairTable:
-    sheet = read_sheet(name, data, options)
-    with naming(name):
-        return pair_table_in(sheet, kind, options)
 
 
 def pair_table_in(sheet: Sheet, kind: Kind, options: TableOptions) -> PairTable:

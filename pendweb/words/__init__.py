@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 from pendweb.records import Caution, Refusal
 from pendweb.words import (
-    fields,
     fitting,
     gravity,
     notebook,
+    numbers,
     oscillators,
     pairs,
     simulator,
@@ -23,7 +23,7 @@ from pendweb.words.language import say
 
 WORDS = {
     code: sentence
-    for topic in (fields, fitting, gravity, notebook, oscillators, pairs, simulator, sources, swing, tables, tracking)
+    for topic in (fitting, gravity, notebook, numbers, oscillators, pairs, simulator, sources, swing, tables, tracking)
     for code, sentence in topic.WORDS.items()
 }
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from pendweb.formats.axes import SUPERSCRIPTS
 from pendweb.records import Quantity, Refusal
-from pendweb.words.language import current_language, measured, number
+from pendweb.words.language import current_language, measured, number, phrase
 
 # The units that fields show, in SI units.
 GRAM, CENTIMETRE, DEGREE, MILLI = 1e-3, 1e-2, math.pi / 180, 1e-3
@@ -15,6 +15,15 @@ DECIMAL_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?", re.ASCII | re
 COULD_BE_THOUSANDS = re.compile(r"[+−-]?[1-9]\d{0,2}[.,]\d{3}", re.ASCII)
 # A value that was converted to SI units and back may miss its limit in the last digits.
 CONVERSION_ROUNDING = 1e-14
+
+WORDS = {
+    "not-a-number": phrase("Type a number, such as 12.5, without its unit."),
+    "number-ambiguous": phrase("Do you mean {thousands} or {decimal}? Type the one that you mean."),
+    "not-positive": phrase("Type a number above zero."),
+    "not-whole": phrase("Type a whole number."),
+    "number-too-small": phrase("Type {least} or more."),
+    "number-too-large": phrase("Type {most} or less."),
+}
 
 
 @dataclass(frozen=True)

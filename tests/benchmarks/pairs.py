@@ -17,8 +17,8 @@ import numpy as np
 from pendweb.analysis.pairs.double_fit import fit_double, follow_pieces
 from pendweb.cli.main import main
 from pendweb.dynamics.double import Bearing, DoublePendulum, Link
-from pendweb.formats.pair_tables import read_pair_table
-from pendweb.formats.tables import TableOptions
+from pendweb.formats.pair_tables import pair_table_in
+from pendweb.formats.tables import TableOptions, read_sheet
 from pendweb.records import Refusal
 from pendweb.slices import finish
 from pendweb.synthetic.props import Board, Walker
@@ -66,7 +66,7 @@ def result_of(*arguments):
 def encoders():
     """Fit the odd pieces. On the even ones, each model may choose only its starting states."""
     path = TABLES / "double-encoders.csv"
-    trials = read_pair_table(path.name, path.read_bytes(), "double", TableOptions()).trials
+    trials = pair_table_in(read_sheet(path.name, path.read_bytes()), "double", TableOptions()).trials
     ours, unseen = finish(fit_double(trials[::2])).fitted, finish(fit_double(trials[1::2])).pieces
     every = np.ones(len(unseen), dtype=np.bool_)
 

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from pendweb.formats.pair_tables import read_pair_table
-from pendweb.formats.tables import TableOptions
+from pendweb.formats.pair_tables import pair_table_in
+from pendweb.formats.tables import TableOptions, read_sheet
 from pendweb.records import Refusal
 from tests.pair_scenes import BARS, BEATING, errors_deg, measured, table_of
 
@@ -22,7 +22,7 @@ def degrees(angle_rad):
 
 
 def read(columns, kind="double", **options):
-    return read_pair_table("pair.csv", table_of(columns), kind, TableOptions(**options))
+    return pair_table_in(read_sheet("pair.csv", table_of(columns)), kind, TableOptions(**options))
 
 
 LAYOUTS = {
@@ -129,4 +129,4 @@ def test_two_runs_of_one_pendulum_are_no_double_pendulum():
     header = "Time (s) Run #1,Angle (rad) Run #1,Time (s) Run #2,Angle (rad) Run #2\n"
     rows = "".join(f"{t / 20},{np.cos(t / 4):.3f},{t / 20},{np.cos(t / 4) / 2:.3f}\n" for t in range(99))
     with pytest.raises(Refusal, match="pair-table-runs"):
-        read_pair_table("runs.csv", (header + rows).encode(), "double", TableOptions())
+        pair_table_in(read_sheet("runs.csv", (header + rows).encode()), "double", TableOptions())

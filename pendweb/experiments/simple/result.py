@@ -1,7 +1,7 @@
 """The result of a simple pendulum."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -21,7 +21,7 @@ from pendweb.formats.csv_out import CsvTable
 from pendweb.formats.figures import Readout, Shapes, Table
 from pendweb.formats.notebook import Summary, summary_of
 from pendweb.formats.report import Block
-from pendweb.records import Caution, Quantity, Track
+from pendweb.records import Caution, Floats, Quantity, Track
 from pendweb.words import notice
 from pendweb.words.answers import answers_are_hidden
 from pendweb.words.language import measured, number, phrase, say, school_text
@@ -180,7 +180,10 @@ class SimpleResult(FittedRun, Result):
         if isinstance(track := self.run.recording, Track):
             columns |= {"x_px": track.x_px, "y_px": track.y_px}
         columns |= {"angle_deg": np.degrees(swing.angle_rad)} if self.curves_are_angles else {"signal": swing.angle_rad}
-        return tuple(columns), np.column_stack(tuple(columns.values()))[np.isfinite(swing.angle_rad)].tolist()
+        return self._rows_with_a_bob(columns)
+
+    def _rows_with_a_bob(self, columns: Mapping[str, Floats]) -> CsvTable:
+        return tuple(columns), np.column_stack(tuple(columns.values()))[np.isfinite(self.swing.angle_rad)].tolist()
 
     @property
     def _pendulums_period_s(self) -> Quantity | None:

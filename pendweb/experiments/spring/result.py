@@ -4,8 +4,6 @@ from abc import abstractmethod
 from dataclasses import replace
 from functools import cached_property, partial
 
-import numpy as np
-
 from pendweb.analysis import spring
 from pendweb.analysis.setup import Setup
 from pendweb.experiments.result import UNCERTAINTIES, Hint, Overview, Result, Topic
@@ -155,7 +153,7 @@ class SpringResult(OnASpring, SimpleResult):
         columns = {"t_s": swing.time_s, "displacement": swing.angle_rad}
         if isinstance(track, Track):
             columns |= {"x_px": track.x_px, "y_px": track.y_px}
-        return tuple(columns), np.column_stack(tuple(columns.values()))[np.isfinite(swing.angle_rad)].tolist()
+        return self._rows_with_a_bob(columns)
 
 
 class SpringPassageResult(OnASpring, PassageResult):
