@@ -90,6 +90,15 @@ def measure_file(page, *files):
     return outcome(page)
 
 
+def drop_file(page, name, data):
+    drop = """([name, bytes]) => {
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
+      document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+    }"""
+    page.evaluate(drop, [name, list(data)])
+
+
 def settled(page):
     """Wait until the engine has answered everything that the page sent it."""
     page.evaluate(

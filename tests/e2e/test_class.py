@@ -7,15 +7,10 @@ import numpy as np
 from playwright.sync_api import expect
 from pytest import approx
 
-from tests.e2e.driver import PHONE, control, downloaded, part, settled, value_of
+from tests.e2e.driver import PHONE, control, downloaded, drop_file, part, settled, value_of
 from tests.lab.classroom.lesson_steps import G_M_S2, LENGTHS_CM, photographed, ten_swings_s
 
 NAMES = [f"Group {number}" for number in range(1, 10)] + ["<img src=x> Zoë"]
-DROP = """(text) => {
-  const dataTransfer = new DataTransfer();
-  dataTransfer.items.add(new File([text], "results.txt"));
-  document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
-}"""
 
 
 def write_camera(path, pictures):
@@ -72,7 +67,7 @@ def test_ten_groups_get_the_task_and_hand_in_by_code_link_and_file(open_page, tm
     teacher.locator("#scan-off").click()
     control(teacher, "links").fill("\n".join(links[3:7]))
     control(teacher, "links-read").click()
-    teacher.evaluate(DROP, files[0])
+    drop_file(teacher, "results.txt", files[0].encode())
     control(teacher, "results-file").set_input_files({"name": "z.txt", "mimeType": "", "buffer": files[1].encode()})
     teacher.goto(links[7])
     expect(part(teacher, "arrival-text")).to_have_count(10)

@@ -8,15 +8,11 @@ import pendweb
 from pendweb.api.video import open_video
 from pendweb.words import explain
 from tests.e2e import driver
+from tests.e2e.driver import drop_file
 from tests.e2e.scenes import phone_film
 from tests.films import remuxed, write_film
 from tests.video_faults import cut_off, edited, tagged, with_a_bad_frame
 
-DROP = """([name, bytes]) => {
-  const dataTransfer = new DataTransfer();
-  dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
-  document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
-}"""
 PIXELS = "(canvas) => canvas.toDataURL()"
 # The decoder fails after `goodFrames`, and a video element loads nothing by itself, as on iOS.
 SAFARI = """
@@ -100,7 +96,7 @@ def test_a_video_element_takes_over_from_a_failed_decoder_and_a_hanging_one_is_g
 
 def test_a_trimmed_video_gives_the_terminals_result_and_can_be_scrubbed_and_zoomed(open_page, phone_video, tmp_path):
     page, trimmed = open_page(), remuxed(phone_video, tmp_path / "trimmed.mp4", shift_s=-1.0)
-    page.evaluate(DROP, [trimmed.name, list(trimmed.read_bytes())])
+    drop_file(page, trimmed.name, trimmed.read_bytes())
     assert driver.outcome(page) == "done"
     in_terminal = pendweb.measure(trimmed)
     assert driver.value_of(page, "period") == approx(in_terminal.period_s.value, rel=2e-4)

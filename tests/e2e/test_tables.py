@@ -6,15 +6,10 @@ import numpy as np
 from playwright.sync_api import expect
 from pytest import approx
 
-from tests.e2e.driver import control, part, value_of
+from tests.e2e.driver import control, drop_file, part, value_of
 from tests.formats.tables.made_up import text, tracker_project, workbook, zipped
 
 TIME_S = np.arange(300) / 25
-DROP = """([name, bytes]) => {
-  const dataTransfer = new DataTransfer();
-  dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
-  document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
-}"""
 PASTE = """(text) => {
   const clipboardData = new DataTransfer();
   clipboardData.setData("text/plain", text);
@@ -47,7 +42,7 @@ def test_tables_are_picked_dropped_pasted_asked_about_and_refused(open_page):
     control(page, "table-role").nth(1).select_option("unknown")
     expect(part(page, "table-summary")).to_contain_text("no amplitude")
 
-    page.evaluate(DROP, ["lab.xlsx", list(workbook(Data=[["t", "x", "y"], *zip(TIME_S, *swing(1.205), strict=True)]))])
+    drop_file(page, "lab.xlsx", workbook(Data=[["t", "x", "y"], *zip(TIME_S, *swing(1.205), strict=True)]))
     expect_period(1.205)
     x, y = swing(1.305)
     pick("lab.trk", tracker_project(range(300), 300 + 500 * x, 100 - 500 * y, frame_ms=40))
