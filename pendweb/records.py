@@ -67,6 +67,10 @@ class Refusal(Exception):
         self.code = code
         self.facts: Facts = facts
 
+    def detached(self) -> "Refusal":
+        """A copy to keep: without the traceback, which holds on to all the frames and work that led here."""
+        return Refusal(self.code, **self.facts)
+
 
 @dataclass(frozen=True, eq=False)
 class Frame:

@@ -31,6 +31,8 @@ LONG_SEARCH_S = 8.0
 # Enough of the past to see the decay, and little enough for each swing to show on a phone.
 LIVE_WINDOW_S = 15
 TRAIL_S = 0.5
+# The ring stands clear of the bob, so that the student can see what is inside it.
+RING_RADII = 1.35
 
 
 @dataclass(frozen=True)

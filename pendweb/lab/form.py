@@ -5,8 +5,7 @@ from collections.abc import Mapping
 from pendweb.lab.view import Field
 from pendweb.records import Refusal
 from pendweb.words import explain
-from pendweb.words.language import number
-from pendweb.words.numbers import NumberRule
+from pendweb.words.numbers import NumberRule, as_typed
 
 
 class Form:
@@ -56,7 +55,7 @@ class Form:
 
     def _text(self, name: str) -> str:
         value = self._values[name]
-        return self._typed.get(name, "" if value is None else number(value / self.rules[name].si_per_unit, ".10g"))
+        return self._typed.get(name, "" if value is None else as_typed(value / self.rules[name].si_per_unit))
 
     def _error(self, name: str) -> str:
         return explain(self._refusals[name]) if name in self._refusals else ""

@@ -28,7 +28,7 @@ class Job(Generic[Value]):
         except StopIteration as finished:
             self.result, self.running = finished.value, False
         except Refusal as refusal:
-            self.refusal = Refusal(refusal.code, **refusal.facts)  # without the traceback, which holds all the work
+            self.refusal = refusal.detached()
             self.running = False
 
 

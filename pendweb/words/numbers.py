@@ -71,6 +71,11 @@ def as_decimal(text: str) -> str:
     return re.sub("[.,]", current_language().decimal_mark, text) if COULD_BE_THOUSANDS.fullmatch(text.strip()) else text
 
 
+def as_typed(value: float) -> str:
+    """For a field: every digit that was typed, and none that a change of unit has added."""
+    return number(value, ".10g")
+
+
 def measured_briefly(quantity: Quantity, unit: str = "") -> str:
     """Rounded to its uncertainty, with a power of ten where zeros would pile up: (1.23 ± 0.04)×10⁻⁷."""
     size = max(abs(quantity.value), quantity.uncertainty)

@@ -52,7 +52,7 @@ def objections(model: Model) -> dict[str, Refusal]:
         try:
             _link(model, name)
         except Refusal as refusal:
-            found[f"{name}-{FIELD_AT_FAULT[refusal.code]}"] = Refusal(refusal.code, **refusal.facts)
+            found[f"{name}-{FIELD_AT_FAULT[refusal.code]}"] = refusal.detached()
     return found
 
 

@@ -8,14 +8,12 @@ import numpy as np
 
 from pendweb.analysis.swing import Arc, Cycles, Estimate
 from pendweb.analysis.swing.samples import found_in
-from pendweb.experiments.experiment import LIVE_WINDOW_S, TRAIL_S
+from pendweb.experiments.experiment import LIVE_WINDOW_S, RING_RADII, TRAIL_S
 from pendweb.experiments.simple.fitted import FittedRun
 from pendweb.formats.figures import Curve, Disc, Drawing, Line, Plot, Point, Shapes
 from pendweb.records import Floats, Mask, Signal, Track
 from pendweb.words.language import say
 
-# The ring stands clear of the bob, so that the student can see what is inside it.
-RING_RADII = 1.35
 PIVOT_SHARE = 0.015
 DRAWN_POSITIONS = 400
 # A pivot further away than this many widths of the swing would shrink the track to a speck.

@@ -209,7 +209,7 @@ class Acquisition:
 
     def fail(self, refusal: Refusal) -> None:
         """What was stored until now stays, and is shown."""
-        self.refusal = Refusal(refusal.code, **refusal.facts)  # without the traceback, which holds the frames
+        self.refusal = refusal.detached()
         self.recorder = self._finishing = self._before_recording = None
         if stored := self.store.run(self.run_id):
             self._save(replace(stored, finished=True))

@@ -14,7 +14,8 @@ from pendweb.lab.store import KindWanted
 from pendweb.lab.view import Button, Checkbox, Choice, Field, Part, Shown, Text, View
 from pendweb.records import Refusal
 from pendweb.words import explain
-from pendweb.words.language import number, say
+from pendweb.words.language import say
+from pendweb.words.numbers import as_typed
 
 Values = Mapping[str, float | str | None]
 
@@ -173,7 +174,7 @@ class SetupForm:
                 judged = judged.with_setup_values({field.key: value})
             except Refusal as refusal:
                 self._texts.setdefault(control, text_of(field, value))
-                self._refusals[control] = Refusal(refusal.code, **refusal.facts)
+                self._refusals[control] = refusal.detached()
         return {field.key: judged.setup_value(field.key) for field in self.experiment.fields.values()}
 
     def _also_for_the_next(self, changes: Values) -> Values:
@@ -193,4 +194,4 @@ def _described(run: Run) -> object:
 
 
 def text_of(field: SetupField, value: float | str | None) -> str:
-    return number(value / field.rule.si_per_unit, ".10g") if field.rule and isinstance(value, int | float) else ""
+    return as_typed(value / field.rule.si_per_unit) if field.rule and isinstance(value, int | float) else ""

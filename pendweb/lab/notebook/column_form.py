@@ -12,7 +12,8 @@ from pendweb.lab.notebook.row_form import UNCERTAINTY_RULE
 from pendweb.lab.view import Button, Choice, Field, Part, Rows, Text, View
 from pendweb.records import Refusal
 from pendweb.words import explain
-from pendweb.words.language import number, phrase, say
+from pendweb.words.language import phrase, say
+from pendweb.words.numbers import as_typed
 
 KINDS = {
     "number": phrase("Numbers that I type"),
@@ -76,7 +77,7 @@ class ColumnForm:
     def _begin(self, event: Pressed) -> None:
         for own in (own for own in self._series.table.own_columns if own.key == event.row):
             self._kind, self._edited_key = "formula" if own.formula else "text" if own.is_text else "number", own.key
-            uncertainty = "" if own.uncertainty is None else number(own.uncertainty, ".10g")
+            uncertainty = "" if own.uncertainty is None else as_typed(own.uncertainty)
             self._fields = dict(
                 zip(ALL_FIELDS, map(Field, (own.name, own.unit, uncertainty, own.formula)), strict=True)
             )

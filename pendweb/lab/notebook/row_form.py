@@ -17,8 +17,8 @@ from pendweb.lab.notebook.open_series import OpenSeries
 from pendweb.lab.view import Button, Checkbox, Field, Part, Rows, Shown, Text, View, present
 from pendweb.records import Refusal
 from pendweb.words import explain
-from pendweb.words.language import number, say
-from pendweb.words.numbers import CENTIMETRE, DEGREE, GRAM, NumberRule
+from pendweb.words.language import say
+from pendweb.words.numbers import CENTIMETRE, DEGREE, GRAM, NumberRule, as_typed
 
 RULES = {
     "timing-length": NumberRule(least=0.1, most=100_000, si_per_unit=CENTIMETRE),
@@ -56,7 +56,7 @@ class Draft:
         amplitude, mass = (entry.cells.get(key, Cell()) for key in (AMPLITUDE, MASS))
         values = {"amplitude-error": amplitude.uncertainty, "mass-error": mass.uncertainty}
         if timing := entry.timing:
-            self.times = Field(" ".join(number(time_s, ".10g") for time_s in timing.times_s))
+            self.times = Field(" ".join(as_typed(time_s) for time_s in timing.times_s))
             values |= {"length": timing.length_m, "swings": timing.swings, "mass": timing.mass_kg}
             values |= {"length-error": timing.length_uncertainty_m, "time-error": timing.time_uncertainty_s}
         values["amplitude"] = amplitude.values[0] if amplitude.values else timing.amplitude_rad if timing else None
@@ -229,8 +229,8 @@ def _numbers(typed: str) -> Cell:
 def _written(cell: Cell | None) -> str:
     if cell is None or cell.text:
         return cell.text if cell else ""
-    values = " ".join(number(value, ".10g") for value in cell.values)
-    return values if cell.uncertainty is None else f"{values} ± {number(cell.uncertainty, '.10g')}"
+    values = " ".join(as_typed(value) for value in cell.values)
+    return values if cell.uncertainty is None else f"{values} ± {as_typed(cell.uncertainty)}"
 
 
 def _seconds(typed: str) -> float | None:

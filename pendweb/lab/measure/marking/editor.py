@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from pendweb.experiments.experiment import TRAIL_S, MarkingTool
+from pendweb.experiments.experiment import RING_RADII, TRAIL_S, MarkingTool
 from pendweb.formats.figures import Colour, Curve, Disc, Drawing, Line, Plot, Point, Shapes
 from pendweb.lab.events import Command, Edited, Effect, Event, Pressed, Touched
 from pendweb.lab.measure.acquisition import Acquisition
@@ -31,7 +31,6 @@ INSTRUCTIONS: dict[MarkingTool, str] = {
 }
 # Of the picture's longer side.
 CROSS_SHARE, RING_SHARE = 0.035, 0.02
-RING_RADII = 1.35
 
 
 class Editor:

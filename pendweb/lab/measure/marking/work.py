@@ -90,7 +90,7 @@ class Work:
         try:
             yield from follower.passes(within, marks.pivot)
         except Refusal as refusal:
-            self.refusal = Refusal(refusal.code, **refusal.facts)
+            self.refusal = refusal.detached()
             return
         self._change(marks, trace=follower.trace(within, marks.pivot), span_s=span_s, is_by_moments=False)
 
@@ -146,7 +146,7 @@ class Work:
         try:
             recording, marks = self._recording()
         except Refusal as refusal:
-            self.refusal = Refusal(refusal.code, **refusal.facts)
+            self.refusal = refusal.detached()
             recording, marks = self._found, self._drafts[0].marks
         is_found = self.draft.trace is self._drafts[0].trace and not self.draft.is_by_moments and self._found
         cautions = () if is_found or recording is self._found else self._cautions
