@@ -38,7 +38,7 @@ jobs:
           echo "::warning::The site was built without SciPy."
           {
             echo "**The site was built without SciPy**, which could not be bundled or failed its test in the browser."
-            echo "Compare shows only the stored run of odeint. The log of the step *Build with SciPy* has the cause."
+            echo "Compare has one stored run of odeint, and a stand-in. The log of the step *Build with SciPy* has the cause."
           } >> "$GITHUB_STEP_SUMMARY"
       - uses: actions/upload-pages-artifact@v4
         with:
