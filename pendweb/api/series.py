@@ -20,7 +20,7 @@ from pendweb.experiments.series.presets import PRESETS, likeliest_graph
 from pendweb.experiments.series.result import SeriesMeasurement, SeriesResult, how_the_series_was_read
 from pendweb.experiments.series.rows import VARIABLES, Variable, series_name
 from pendweb.experiments.series.table import table_of
-from pendweb.experiments.tables import about_the_sheet, about_unused, quoted, uses_in_series
+from pendweb.experiments.tables import about_the_sheet, about_unused, uses_in_series
 from pendweb.formats.file_kinds import kind_of_data
 from pendweb.formats.notebook import Entry, read_notebook
 from pendweb.formats.tables import Sheet, TableOptions, read_sheet
@@ -28,6 +28,7 @@ from pendweb.formats.tables.series.timings import series_in
 from pendweb.formats.tables.sheet import naming
 from pendweb.records import Caution, Refusal
 from pendweb.words import PendwebError, refusals_as_errors
+from pendweb.words.language import quoted
 
 # The entries, sentences that say how they were read, and what had to be assumed.
 Rows = tuple[list[Entry], tuple[str, ...], tuple[Caution, ...]]

@@ -23,7 +23,7 @@ from pendweb.experiments.series.table import (
     Column,
     SeriesTable,
 )
-from pendweb.experiments.tables import quoted, unit_name
+from pendweb.experiments.tables import unit_name
 from pendweb.formats.csv_out import Cell, CsvTable
 from pendweb.formats.figures import Plot, Table
 from pendweb.formats.notebook import Entry
