@@ -18,6 +18,8 @@ FEWEST_TIMES = 4
 GAP_RANGE_S = (0.2, 60)
 # A gate is open or blocked. A sine spends 41 % of its time in the middle three fifths of its range.
 MOST_BETWEEN_LEVELS = 0.1
+# A soft shadow or a passing magnet has no second level, but mostly rests this near to the first.
+RESTING_SHARE = 0.06
 # A column of laps or periods stays this near to its usual value.
 MOST_LAP_SCATTER = 0.15
 # No school's clock resolves less, however well its times agree.
@@ -73,7 +75,10 @@ def _blocked_moments(times: Floats, levels: Floats) -> tuple[Floats, float] | No
     is_blocked = is_high if steps[is_high[:-1]].sum() < steps.sum() / 2 else ~is_high
     edges = np.flatnonzero(np.diff(is_blocked)) + 1
     edges = edges[int(is_blocked[0]) :]
-    if np.mean(np.abs(share - 0.5) < 0.3) > MOST_BETWEEN_LEVELS or len(edges) < 2 * FEWEST_TIMES:
+    if len(edges) < 2 * FEWEST_TIMES:
+        return None
+    from_nearer_level = np.minimum(share, 1 - share)[edges[0] : edges[-1]]
+    if np.mean(from_nearer_level > 0.2) > MOST_BETWEEN_LEVELS and np.median(from_nearer_level) > RESTING_SHARE:
         return None
     is_polled = len(edges) < len(times) / 2
     middles = times[edges[: len(edges) // 2 * 2]].reshape(-1, 2).mean(axis=1)

@@ -181,6 +181,7 @@ def test_time_codes_that_count_frames_are_not_read_as_hundredths(step):
 PERIOD_S, COUNT = 1.421, np.arange(16)
 HALVES_S, POLLED_S = 0.3 + COUNT * PERIOD_S / 2, np.arange(1200) / 100
 IS_BLOCKED = np.abs(np.sin(math.tau * (POLLED_S - 0.3) / PERIOD_S)) < 0.12
+SOFT_SHADOW = np.exp(-np.square(np.sin(math.tau * (POLLED_S - 0.3) / PERIOD_S) / 0.25))
 BY_HAND_S = (COUNT + 1) * PERIOD_S + np.random.default_rng(1).normal(0, 0.03, 16)
 HALF, WHOLE = ["table-assumed-half-swings"], ["table-assumed-whole-swings"]
 
@@ -190,6 +191,7 @@ HALF, WHOLE = ["table-assumed-half-swings"], ["table-assumed-whole-swings"]
     [
         (text("Time (s),State", POLLED_S, 1.0 * IS_BLOCKED), HALF),
         (text("Time (s),light", POLLED_S, 800 - 700 * IS_BLOCKED + np.arange(1200) % 7), HALF),
+        (text("Time (s),Illuminance (lx)", POLLED_S, 300 - 250 * SOFT_SHADOW + np.arange(1200) % 7), HALF),
         (text("Time (s),State", np.sort([*HALVES_S, *(HALVES_S + 0.02)]), 1 - np.arange(32) % 2), HALF),
         (text("Time (s),Period (s)", HALVES_S, np.full(16, PERIOD_S)), []),
         (text("Period (s)", np.diff(BY_HAND_S)), []),
@@ -198,7 +200,7 @@ HALF, WHOLE = ["table-assumed-half-swings"], ["table-assumed-whole-swings"]
         (text("", 1000 * BY_HAND_S, digits=".0f"), ["table-assumed-milliseconds", *WHOLE]),
         (text("t (s),angle (deg)", HALVES_S, 20 * (-0.98) ** COUNT), []),
     ],
-    ids=["gate", "light", "edges", "with periods", "periods", "splits", "laps", "bare ms", "turning points"],
+    ids=["gate", "light", "soft", "edges", "with periods", "periods", "splits", "laps", "bare ms", "turning points"],
 )
 def test_a_list_of_times_is_a_recording(table, doubts):
     recording, found_doubts = read(table)
