@@ -6,6 +6,7 @@ const [frame, area, gutter] = ["[data-view=editor]", "[name=code]", ".gutter"].m
 const keyOf = (sheet) => `pendweb-code-${sheet}`;
 
 let worker = null;
+let readsRuns = false;
 let leavesOnTab = false;
 
 export function open(_, emit) {
@@ -19,7 +20,10 @@ export function keep({ sheet, code }) {
 }
 
 export function run(program, emit) {
+  // A worker that has started can fetch nothing more.
+  if (program.notebook.length && !readsRuns) stop();
   if (!worker) {
+    readsRuns = program.notebook.length > 0;
     // A worker made from a blob is bound by the page's content security policy.
     const address = URL.createObjectURL(new Blob([`import "${new URL("sandbox.js", document.baseURI)}";`], { type: "text/javascript" }));
     worker = new Worker(address, { type: "module" });

@@ -6,6 +6,7 @@ import { install, startPython } from "./python.js";
 const MOST_BYTES = 160 * 2 ** 20;
 const WASM_PAGE_BYTES = 2 ** 16;
 const OUT_OF_REACH = ["indexedDB", "caches", "fetch", "XMLHttpRequest", "WebSocket", "EventSource", "BroadcastChannel", "Worker", "navigator"];
+const PACKS_FOR_RUNS = ["tables", "later"];
 // Of endless output, so much of the beginning and of the end is kept, and it is sent this often.
 const KEPT_CHARACTERS = 10_000;
 const SEND_EVERY_MS = 200;
@@ -13,11 +14,11 @@ const SEND_EVERY_MS = 200;
 const PROMPT_LINES = 50;
 
 const site = new URL(".", import.meta.url).href;
-const ready = start();
-ready.catch(() => postMessage({ trouble: "download" }));
+let ready;
 
 onmessage = async ({ data: { code, is_exercise, notebook } }) => {
-  const run = await ready;
+  const run = await (ready ??= start(notebook.length ? PACKS_FOR_RUNS : [])).catch(() => null);
+  if (!run) return postMessage({ trouble: "download" });
   const output = collector();
   try {
     const outcome = run(code, is_exercise, notebook, output.write);
@@ -27,9 +28,9 @@ onmessage = async ({ data: { code, is_exercise, notebook } }) => {
   }
 };
 
-async function start() {
+async function start(furtherPacks) {
   const packs = new Packs(site, () => {});
-  const [runtime, ...libraries] = await Promise.all(["python", "numpy", "pendweb"].map((name) => packs.open(name)));
+  const [runtime, ...libraries] = await Promise.all(["python", "numpy", "pendweb", ...furtherPacks].map((name) => packs.open(name)));
   const python = await startPython(packs, runtime, false, { jsglobals: {} });
   for (const files of libraries) install(python, files);
   for (let scope = self; scope; scope = Object.getPrototypeOf(scope)) for (const name of OUT_OF_REACH) delete scope[name];

@@ -75,9 +75,10 @@ def use_what_loads_on_demand(page):
     page.evaluate("location.hash = 'simulate/code'")
     driver.control(page, "sheet-free").click()
     expect(driver.part(page, "editor")).to_have_attribute("data-state", "free")
-    page.get_by_test_id("code").fill("print(len(runs), 'runs')")
-    page.get_by_test_id("run-code").click()
-    expect(page.get_by_test_id("code-output")).to_have_text("2 runs")
+    for code, output in (("print(6 * 7)", "42"), ("print(len(runs), round(runs[-1].period_s, 1))", "2 1.6")):
+        page.get_by_test_id("code").fill(code)
+        page.get_by_test_id("run-code").click()
+        expect(page.get_by_test_id("code-output")).to_have_text(output)
     page.evaluate("location.hash = 'class'")
     driver.control(page, "task-make").click()
     expect(page.locator(".qr:visible")).to_be_visible()
