@@ -86,7 +86,7 @@ def clip(end_s=60):
     theirs = theirs[is_free & (theirs[:, 0] < end_s)]
     with tempfile.TemporaryDirectory() as folder:
         result = result_of("double", CLIPS / "double.mp4", "--end", end_s, "--csv", Path(folder, "angles.csv"))
-        ours = np.loadtxt(Path(folder, "angles.csv"), delimiter=",", skiprows=1)
+        ours = np.loadtxt(Path(folder, "angles.csv"), delimiter=",", skiprows=1, usecols=range(3))
     nearest = ours[np.abs(ours[:, 0] - theirs[:, :1]).argmin(axis=1)]
     is_found = np.abs(nearest[:, 0] - theirs[:, 0]) < 1e-3
     differences = np.abs((nearest - theirs + 180) % 360 - 180)[is_found, 1:]

@@ -34,7 +34,8 @@ def comparison_table(angles: Angles, comparison: Comparison, own: OwnCurve | Non
     tables = (
         np.vstack([it.time_s, np.degrees(it.angles_rad), cells]) for it, cells in zip(recordings, added, strict=True)
     )
-    return header, [row for table in tables for row in table.T.tolist()]
+    # An empty cell would stop a script that reads every cell as a number.
+    return header, [["nan" if math.isnan(it) else it for it in row] for table in tables for row in table.T.tolist()]
 
 
 def _curves(comparison: Comparison, own: OwnCurve | None) -> dict[str, PairSamples]:
