@@ -7,6 +7,7 @@ from pytest import approx
 import pendweb
 from pendweb.api.video import open_video
 from pendweb.words import explain
+from pendweb.words.language import speaking_to
 from tests.e2e import driver
 from tests.e2e.driver import drop_file
 from tests.e2e.scenes import phone_film
@@ -73,7 +74,8 @@ def test_trimmed_cut_off_spoilt_and_slowed_videos_are_read_as_in_the_terminal(op
         assert measured_times_s(page, video)[-1] == approx(times_s[-1], abs=0.07), video.name
         assert ("damaged" in warnings(page)) == ("video-partly-damaged" in codes), video.name
         assert ("file says" in warnings(page)) == ("video-slow-motion" in codes), video.name
-    assert explain(in_terminal.cautions[0]) in warnings(page)
+    with speaking_to("page"):
+        assert explain(in_terminal.cautions[0]) in warnings(page)
 
     spoilt = with_a_bad_frame(phone_film(), tmp_path / "spoilt.mp4", number=55)
     assert measured_times_s(page, spoilt)[-1] == approx(phone_film().time_s[-1], abs=1e-3)
@@ -110,10 +112,10 @@ def test_a_trimmed_video_gives_the_terminals_result_and_can_be_scrubbed_and_zoom
     changes_from(picture, lambda: driver.control(page, "scrub").fill("0.2"))
 
     plot = driver.part(page, "angle-plot")
-    changes_from(plot.locator("canvas"), plot.get_by_label("Zoom in").click)
+    changes_from(plot.locator("canvas"), lambda: plot.locator(".plot-frame").press("+"))
     changes_from(plot.locator("canvas"), lambda: plot.locator(".plot-frame").press("ArrowRight"))
-    plot.get_by_label("Show everything").click()
-    expect(plot.get_by_label("Show everything")).to_be_disabled()
+    plot.get_by_text("Show everything").click()
+    expect(plot.get_by_text("Show everything")).to_be_hidden()
 
 
 def changes_from(canvas, act):
@@ -134,7 +136,7 @@ def test_without_a_video_decoder_or_storage_files_are_measured_and_bad_ones_expl
     )
     assert driver.measure_file(page, phone_video) == "done"
     assert driver.value_of(page, "period") == approx(phone_film().truth().period_s, rel=5e-4)
-    expect(driver.part(page, "store-banner")).to_be_visible()
+    expect(page.locator("[data-view=store-banner]")).to_be_visible()
 
     film = phone_film((160, 120), duration_s=2)
     still = write_film(replace(film, pendulum=replace(film.pendulum, releases=())), tmp_path / "still.mp4").read_bytes()
@@ -142,7 +144,7 @@ def test_without_a_video_decoder_or_storage_files_are_measured_and_bad_ones_expl
         "empty": b"",
         "damaged": phone_video.read_bytes()[:3000],
         "cannot decode": still.replace(b"vp09", b"xyz1").replace(b"vpcC", b"xyzC"),
-        "Nothing": still,
+        "seen moving": still,
     }
     for words, data in bad_files.items():
         assert driver.measure_file(page, {"name": "bad.mp4", "mimeType": "video/mp4", "buffer": data}) == "failed"

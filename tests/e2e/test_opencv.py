@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from pytest import approx
 
-import pendweb.vision
+import pendweb
 from pendweb.records import Frame
 from pendweb.synthetic import Bob, Camera
 from pendweb.web import opencv
@@ -43,14 +43,14 @@ json.dumps([track.x_px.tolist(), track.y_px.tolist(), sorted(cv2._cv.used), len(
 """
 
 
-def names_that_vision_uses():
-    sources = (path.read_text("utf-8") for path in Path(pendweb.vision.__file__).parent.rglob("*.py"))
+def names_used_in(folder):
+    sources = (path.read_text("utf-8") for path in (Path(pendweb.__file__).parent / folder).rglob("*.py"))
     return {name for source in sources for name in re.findall(r"\bcv2\.(\w+)", source)}
 
 
-def test_the_adapter_offers_just_what_vision_uses():
+def test_the_adapter_offers_just_what_the_page_uses():
     offered = {*opencv.CONSTANTS, *(name for name in vars(opencv.OpenCV) if not name.startswith("_"))}
-    assert offered == names_that_vision_uses()
+    assert offered == names_used_in("vision") | names_used_in("experiments")
 
 
 def test_the_browsers_opencv_gives_the_same_track_with_a_few_mats_for_all_its_frames(open_page):
@@ -65,5 +65,5 @@ def test_the_browsers_opencv_gives_the_same_track_with_a_few_mats_for_all_its_fr
 
     assert np.quantile(errors_px(native, film), 0.9) < 1
     assert np.array([x_px, y_px]) == approx(np.array([native.x_px, native.y_px]), abs=0.05)
-    assert set(used) >= {name for name in names_that_vision_uses() if name[0].islower()}
+    assert set(used) >= {name for name in names_used_in("vision") if name[0].islower()}
     assert 0 < mats <= 6 * len(used) < len(frames)
