@@ -3,10 +3,8 @@
 import math
 import re
 from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import contextmanager, nullcontext
 from functools import cache
-from itertools import islice
 from pathlib import Path
 from typing import cast
 
@@ -24,7 +22,6 @@ Sizing = Callable[[int, int], tuple[int, int]]
 
 FRAMES_FOR_RATE = 100  # as in the page, which must not read a whole file to open it
 NO_FILM = re.compile(r"^(tty|bin|xbin|adf|idf|image2)$|_pipe$")
-FRAMES_AHEAD = 16
 PLAIN_YUV = ("yuv420p", "yuvj420p")
 # The shares of red and blue in brightness, by FFmpeg's number for a colour space: BT.709, and BT.601 for all others.
 LUMA_SHARES, USUAL_LUMA_SHARES = {1: (0.2126, 0.0722)}, (0.299, 0.114)
@@ -34,10 +31,8 @@ TURNS = (cv2.ROTATE_90_COUNTERCLOCKWISE, cv2.ROTATE_180, cv2.ROTATE_90_CLOCKWISE
 class Video:
     """Iterate over it once for its frames; `cautions` is complete after that."""
 
-    def __init__(
-        self, container: InputContainer, reader: Executor, start_s: float, end_s: float, sizing: Sizing
-    ) -> None:
-        self._container, self._reader = container, reader
+    def __init__(self, container: InputContainer, start_s: float, end_s: float, sizing: Sizing) -> None:
+        self._container = container
         self._stream = _picture_stream(container)
         self._start_s, self._end_s = start_s, end_s
         self._sizing = sizing
@@ -62,18 +57,7 @@ class Video:
         return round((min(self.duration_s, self._end_s) - self._start_s) * self._stream.average_rate)
 
     def __iter__(self) -> Iterator[Frame]:
-        """Another thread decodes and reduces the next few frames while the caller works on these."""
-        frames = self._frames()
-
-        def next_few() -> list[Frame]:
-            return list(islice(frames, FRAMES_AHEAD))
-
-        coming = self._reader.submit(next_few)
-        while few := coming.result():
-            coming = self._reader.submit(next_few)
-            yield from few
-
-    def _frames(self) -> Iterator[Frame]:
+        """FFmpeg decodes ahead in its own threads. One of ours would only contend for the interpreter's lock."""
         last_s, times_s = -math.inf, []
         for time_s, picture in self._timed_pictures():
             if time_s > self._end_s:
@@ -179,9 +163,8 @@ def open_video(
         raise
     except av.FFmpegError:
         raise Refusal("video-damaged") from None
-    # The reader stops before the file is closed under it.
-    with container, _opencv_on_one_thread(), ThreadPoolExecutor(1) as reader:
-        yield Video(container, reader, max(start_s or 0.0, 0.0), math.inf if end_s is None else end_s, sizing)
+    with container, _opencv_on_one_thread():
+        yield Video(container, max(start_s or 0.0, 0.0), math.inf if end_s is None else end_s, sizing)
 
 
 @contextmanager
