@@ -175,7 +175,8 @@ def lesson(visit):
     visit.go("class")
     visit.press("task-make")
     task_link = visit.shown("[data-view=link]").get_property("value")
-    screenshot = cv2.imdecode(np.frombuffer(visit.shown(".qr").screenshot_as_png, np.uint8), cv2.IMREAD_COLOR)
+    visit.shown(".qr")
+    screenshot = cv2.imdecode(np.frombuffer(visit.browser.get_screenshot_as_png(), np.uint8), cv2.IMREAD_COLOR)
     assert cv2.QRCodeDetectorAruco().detectAndDecode(screenshot)[0] == task_link
     visit.go(task_link.partition("#")[2])
     visit.press("join")
