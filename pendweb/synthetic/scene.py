@@ -62,7 +62,7 @@ class MovingScene:
     def bob_px(self, time_s: Floats, share_of_string: float = 1.0) -> Complexes:
         """In the frames of these times. A rolling shutter reads the bob's row a little earlier or later."""
         places = self._bob_at(time_s, share_of_string)
-        if self.camera.readout_s:
+        for _ in range(3 if self.camera.readout_s else 0):  # by then the bob is in another row
             late_s = self.camera.readout_s * (places - self.camera.middle).imag / self.camera.size_px[1]
             places = self._bob_at(time_s + late_s, share_of_string)
         return places

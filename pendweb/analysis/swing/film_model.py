@@ -5,6 +5,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -150,6 +151,17 @@ def _variance_near(residuals: Floats, phase_rad: Floats) -> float:
     return float(wave.correlated_covariance()[0, 0] / wave.unit_covariance()[0, 0])
 
 
+class _Swung(NamedTuple):
+    """The bob in the plane of its swing, in string lengths to the right and down."""
+
+    place: Floats
+    velocity: Floats
+    acceleration: Floats
+    sideways: Floats  # how a circling bob would stray
+    reach: Floats  # its angle, as a share of the first amplitude
+    swept: Floats  # ∫A² dφ
+
+
 class FilmModel:
     """A camera that watches a motion."""
 
@@ -256,7 +268,7 @@ class FilmModel:
     def _turned_rad(self, motion: Motion, imperfections: Imperfections) -> Floats:
         """An ellipse of half-axes α and β turns by 3αβ/8 in each radian of phase, as Airy found."""
         swept, opening = (
-            self._swung(motion, imperfections.creep)[4],
+            self._swung(motion, imperfections.creep).swept,
             imperfections.opening + imperfections.turning_opening,
         )
         return np.asarray(imperfections.precession_rad * self.points.precession_swings - 3 / 8 * opening * swept)
@@ -266,7 +278,7 @@ class FilmModel:
         opening, swung_rad = imperfections.opening, math.tau * (self._end_s - motion.start_s) / motion.period_s
         facing_rad = imperfections.yaw_rad + self._turned_rad(motion, imperfections)[[0, -1]]
         first_rad, last_rad = np.arctan(opening * np.tan(facing_rad)).tolist()
-        swept = float(self._swung(motion, imperfections.creep)[4][-1])
+        swept = float(self._swung(motion, imperfections.creep).swept[-1])
         return float(opening**2 * swept / 16 + last_rad - first_rad) / swung_rad
 
     def _predicted(
@@ -275,8 +287,12 @@ class FilmModel:
         """The camera, where it sees the bob, and what the tracker adds to that."""
         log_half_length, slope_rad = extras[:2].tolist()
         camera = self._camera(imperfections, math.exp(log_half_length) / motion.amplitude_rad, slope_rad)
-        place, acceleration, sideways, reach, _ = self._swung(motion, imperfections.creep)
-        place = place + imperfections.exposure_squared * self._frame_s**2 / 24 * acceleration
+        place, velocity, acceleration, sideways, reach, _ = self._swung(motion, imperfections.creep)
+        readout_s = self._frame_s * np.array([imperfections.readout_right, imperfections.readout_down])
+        s_per_string = readout_s * (camera.length_px / camera.half_diagonal_px)
+        late_s = s_per_string @ place * (1 + s_per_string @ velocity)  # the shutter must catch up with the bob
+        blur_s2 = imperfections.exposure_squared * self._frame_s**2 / 24
+        place = place + late_s * velocity + (blur_s2 + late_s**2 / 2) * acceleration
         if prior.spreads.opening:
             progress = self.points.precession_swings / self.points.precession_swings[-1]
             away = (imperfections.opening + imperfections.reopening * progress) * sideways
@@ -304,8 +320,7 @@ class FilmModel:
         change = cmath.rect(px_per_rad, slope_rad) / camera(1.0, slope_rad).tangent_px
         return camera(abs(change), slope_rad + cmath.phase(change))
 
-    def _swung_in_plane(self, motion: Motion, creep: float) -> tuple[Floats, Floats, Floats, Floats, Floats]:
-        """The bob's place and acceleration, how a circling bob would stray, its share of the amplitude, and ∫A² dφ."""
+    def _swung_in_plane(self, motion: Motion, creep: float) -> _Swung:
         frequency = motion.natural_frequency_rad_s
         state = self.points.amplitude_and_phase(motion, creep)
         angle, speed = state.angle_and_speed(frequency)
@@ -313,7 +328,8 @@ class FilmModel:
         right, down = on_circle(angle)
         along, inward, cos = -(frequency**2) * right, speed**2, 1 + down
         acceleration = np.array([along * cos - inward * right, -along * right - inward * cos])
-        return np.array([right, down]), acceleration, speed / frequency, angle / motion.amplitude_rad, swept
+        place, velocity = np.array([right, down]), speed * np.array([cos, -right])
+        return _Swung(place, velocity, acceleration, speed / frequency, angle / motion.amplitude_rad, swept)
 
 
 def _while_it_pays(steps: Iterator[Fit], useless_chi_squared: float) -> Iterator[Fit]:

@@ -15,6 +15,9 @@ class Imperfections(NamedTuple):
     widening: float = 0.0
     wide_angle: float = 0.0  # of the lens, as a logarithm
     exposure_squared: float = 0.0  # in frames: a blurred bob is seen at its mean place, inside the arc
+    # A rolling shutter sees the bob this many frames later for each half diagonal of the picture, right and down.
+    readout_right: float = 0.0
+    readout_down: float = 0.0
     creep: float = 0.0  # the share by which the period changes from start to end, as a string stretches
     opening: float = 0.0  # the width of an elliptical path, as a share of its length
     # A support that is stiffer one way opens or closes the ellipse from start to end, and turns it in its own way:
@@ -68,13 +71,16 @@ CREEP = 2e-3
 WILD_CREEP, WILD_ODDS_IF_IDEAL, WILD_ODDS_IF_REAL = 0.02, 0.03, 0.5
 # One of two strings, or the edge of something else, points this far from the pivot.
 STRAY_PIVOT = 0.3
+# A camera reads its picture from one side or another, and must be done within a frame.
+READOUT = 0.3
 
-_SQUARE = (0.0, 0.0, 0.0, 0.0, 0.0, 0.3)
-_TIPPED = (0.0, math.radians(8), 0.02, 0.005, 0.3, 0.3)
-_TURNED = (math.radians(20), math.radians(14), 0.02, 0.005, 0.4, 0.3)
+_SHUTTER = (0.3, READOUT, READOUT)
+_SQUARE = (0.0, 0.0, 0.0, 0.0, 0.0, *_SHUTTER)
+_TIPPED = (0.0, math.radians(8), 0.02, 0.005, 0.3, *_SHUTTER)
+_TURNED = (math.radians(20), math.radians(14), 0.02, 0.005, 0.4, *_SHUTTER)
 _STRETCHED = (*_TURNED[:3], 0.3, *_TURNED[4:])
 _STEEP = (math.radians(20), math.radians(35), *_TURNED[2:])
-_ANY_LENS = (*_TURNED[:4], 1.0, _TURNED[5])
+_ANY_LENS = (*_TURNED[:4], 1.0, *_SHUTTER)
 
 _IDEAL_STRING = (0.0, 0.0, 0.0, 0.0, 0.0, 0.002, 0.002)
 _REAL_STRING = (CREEP, 0.07, 0.1, 0.015, 0.04, 0.01, 0.01)

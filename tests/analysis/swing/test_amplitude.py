@@ -80,6 +80,18 @@ def test_a_tilted_camera_changes_the_strings_angle_in_the_picture_but_not_the_am
     assert math.degrees(swing.arc.amplitude_in_picture_rad) == approx(string_deg, abs=0.3)
 
 
+@pytest.mark.parametrize(("axis", "readout_s"), [("y_px", 0.02), ("y_px", -0.03), ("x_px", 0.025)])
+def test_a_rolling_shutter_does_not_pass_for_another_amplitude(axis, readout_s):
+    truth = TrueSwing(amplitude_deg=45, small_angle_period_s=1.1)
+    time_s, late_s = truth.times_s()[1:-1], 0
+    for _ in range(4):
+        track = filmed(time_s, truth.angle_rad(time_s + late_s), noise_px=0.07)
+        late_s = readout_s * (getattr(track, axis) / FRAME_PX[1] - 0.6)
+    swing = measure_swing(track)
+    assert amplitude_deg(swing).value == approx(45, abs=0.1)
+    assert swing.small_angle_period_s.value == approx(1.1, rel=1e-4)
+
+
 def test_coordinates_divided_by_the_pictures_width_and_height_give_the_true_amplitude():
     track = TrueSwing(amplitude_deg=45, duration_s=15).track()
     swing = measure_swing(Track(track.time_s, track.x_px / 1920, track.y_px / 1080, clock="table"))
