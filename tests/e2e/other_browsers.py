@@ -2,7 +2,7 @@
 
     pip install selenium
     python -m tests.e2e.other_browsers firefox          # needs firefox-esr and geckodriver
-    xvfb-run python -m tests.e2e.other_browsers webkit  # needs webkit2gtk-driver and gstreamer1.0-libav
+    xvfb-run python -m tests.e2e.other_browsers webkit  # needs webkit2gtk-driver, and gstreamer1.0-libav, -gl and -x
 
 A second argument names a folder for screenshots.
 """

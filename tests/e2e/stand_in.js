@@ -46,8 +46,7 @@ function standIn(phone) {
       pen.fill();
     }
     if (!phone.throughElement && state.frames % 30 > 1) return; // Showing every frame would double the work.
-    // WebKit captures a canvas that is off the page only after it has been reset.
-    if (phone.throughElement || preview.width !== width || preview.height !== height) Object.assign(preview, { width, height });
+    if (preview.width !== width || preview.height !== height) Object.assign(preview, { width, height });
     drawImage.call(preview.getContext("2d"), scene, 0, 0);
   }
 
