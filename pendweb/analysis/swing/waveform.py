@@ -36,9 +36,9 @@ TWO_SWINGS = 1.9
 SCANT_DEGREE, END_SHARE = 3, 0.8
 # Friction, a rolling shutter and a sensor's lag make the way out differ from the way back, by these harmonics.
 # Each comes with the power of the amplitude by which it grows.
-ASYMMETRIC_HARMONICS = ((2, 2), (3, 2), (3, 0))
-# Each term needs a few points, and a harmonic needs frames close enough to show it.
-POINTS_PER_TERM = 8
+ASYMMETRIC_HARMONICS = ((2, 2), (3, 2), (3, 0), (4, 4))
+# Each term needs a few points. So many harmonics are served before the higher powers of the angle.
+POINTS_PER_TERM, FIRST_HARMONICS = 8, 3
 # Where the record cannot tell the amplitude, it is held loosely near this one, which then makes no difference.
 USUAL_AMPLITUDE_RAD = 0.3
 AMPLITUDE_SPREAD_RAD = 1.0
@@ -205,14 +205,19 @@ class Waveform:
         while len(powers) < self._degree:
             powers.append(powers[-2] * powers[1])
         envelope, phase_rad = amplitude_and_phase.amplitude_rad / first, amplitude_and_phase.phase_rad
+        return np.stack(powers + [envelope**power * np.sin(order * phase_rad) for order, power in self._harmonics])
+
+    @cached_property
+    def _harmonics(self) -> list[tuple[int, int]]:
+        """With one more point to a swing than its order, a harmonic would pass for the swing itself."""
         spare_terms = 0 if self.is_scant else max(len(self.samples) // POINTS_PER_TERM - self._degree, 0)
-        harmonics = ASYMMETRIC_HARMONICS[:spare_terms]
-        return np.stack(powers + [envelope**power * np.sin(order * phase_rad) for order, power in harmonics])
+        points_a_swing = (len(self.samples) - 1) * self.motion.period_s / (np.ptp(self.samples.time_s) or 1)
+        return [(order, power) for order, power in ASYMMETRIC_HARMONICS[:spare_terms] if order + 1.5 < points_a_swing]
 
     @property
     def _degree(self) -> int:
         most = SCANT_DEGREE if self.is_scant else DEGREE
-        return max(2, min(most, len(self.samples) // POINTS_PER_TERM - len(ASYMMETRIC_HARMONICS)))
+        return max(2, min(most, len(self.samples) // POINTS_PER_TERM - FIRST_HARMONICS))
 
 
 def fit_motion(

@@ -92,6 +92,11 @@ def test_a_rolling_shutter_does_not_pass_for_another_amplitude(axis, readout_s):
     assert swing.small_angle_period_s.value == approx(1.1, rel=1e-4)
 
 
+def test_a_harmonic_does_not_pass_for_the_swing_at_five_points_a_period():
+    truth = TrueSwing(small_angle_period_s=0.9977, damping_per_s=0.002, duration_s=30)
+    assert measure_swing(truth.signal(rate_hz=5)).small_angle_period_s.value == approx(0.9977, abs=5e-4)
+
+
 def test_coordinates_divided_by_the_pictures_width_and_height_give_the_true_amplitude():
     track = TrueSwing(amplitude_deg=45, duration_s=15).track()
     swing = measure_swing(Track(track.time_s, track.x_px / 1920, track.y_px / 1080, clock="table"))
