@@ -45,6 +45,7 @@ class FileSource(Source):
         super().__init__(acquisition, setup, use)
         self.batch, self.table = BatchTable(handlers, acquisition, csv_style), TableImport(handlers, acquisition)
         self._files: list[FileOffered] = []
+        self._arriving: list[FileOffered] = []  # files that were picked together are offered one by one
         self._file: FileOffered | None = None  # the one being read
         self._video: OpenVideo | None = None
         self._is_playing = False
@@ -188,8 +189,11 @@ class FileSource(Source):
 
     def _offered(self, event: FileOffered) -> Sequence[Effect]:
         effects = [*self.close(), *self._use(self)] if event.index == 0 else []
-        self._files.append(event)
-        return [*effects, *self._begin(event.now_s)] if len(self._files) == event.count else effects
+        self._arriving[event.index :] = [event]
+        if len(self._arriving) != event.count:
+            return effects
+        self._files, self._arriving = self._arriving, []
+        return [*effects, *self._begin(event.now_s)]
 
     def _begin(self, now_s: float) -> Sequence[Effect]:
         if self.is_batch:

@@ -4,7 +4,7 @@ import pytest
 from pytest import approx
 
 from pendweb.lab.events import Fault, SpanChosen, Touched
-from pendweb.lab.measure.files import FileFailed, VideoEnded, VideoOpened, VideoScrubbed, VideoStarted
+from pendweb.lab.measure.files import FileFailed, FileOffered, VideoEnded, VideoOpened, VideoScrubbed, VideoStarted
 from tests.lab.measure.rig import BLANKS, FILM, MP4, SIZE_PX, Rig, frames, says, swing_table
 
 AVI = b"RIFF\0\0\0\0AVI LIST"
@@ -115,6 +115,12 @@ def test_a_length_or_a_speed_typed_after_a_batch_is_that_of_every_stored_run():
     stored_g = [entry.findings.summary.g_m_s2.value for entry in rig.entries()]
     assert [float(row["g_m_s2"]) for row in saved_batch(rig)] == approx(stored_g)
     assert [entry.run.setup.slowed for entry in rig.press("undo").entries()] == [None] * 3
+
+
+def test_a_batch_has_no_outcome_while_its_files_are_still_arriving():
+    rig = Rig()
+    states = [rig.send(FileOffered(at, 3, f"{at}.csv", 100))["status"].state for at in range(3)]
+    assert states == ["idle", "idle", "running"]
 
 
 def test_a_batch_says_that_it_is_fitted_again_and_follows_a_dragged_stretch():
