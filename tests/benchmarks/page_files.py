@@ -23,7 +23,7 @@ DECODE_AND_READ = """async (picker) => {
   const video = await openVideo(picker.files[0]);
   const canvas = new OffscreenCanvas(video.width, video.height);
   const pen = canvas.getContext("2d", { willReadFrequently: true, alpha: false });
-  for await (const picture of video.pictures()) {
+  for await (const picture of video.pictures(0)) {
     picture.draw(pen, video.width, video.height);
     pen.getImageData(0, 0, video.width, video.height);
     picture.close();
