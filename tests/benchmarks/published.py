@@ -19,7 +19,8 @@ SERIES_LENGTHS_CM = (20, 30, 45, 60, 80, 100)
 PLOTTED_MODELS = """
 import json
 from pendweb.web.worker import laboratory
-*models, _ = laboratory._shown["measure"]["models-end-plot"].curves
+blocks = laboratory._shown["measure"]["topics"].views["models"]["blocks"].views.values()
+*models, _ = next(block["block-plot"] for block in blocks if "block-plot" in block).curves
 json.dumps([(model.label, model.x.tolist(), model.y.tolist()) for model in models])
 """
 
@@ -30,6 +31,7 @@ def experiment(length_cm, degrees, duration_s):
 
 def measure(page, film, length_cm):
     """As a student does it: type the length, open the film, wait."""
+    control(page, "edit-next").click()
     control(page, "length").fill(str(length_cm))
     page.get_by_test_id("file").set_input_files(film_file(film))
     expect(page.get_by_test_id("status")).not_to_have_attribute("data-state", "done")
@@ -43,12 +45,15 @@ def shown(page, name):
     return " ".join(part(page, name).inner_text().split())
 
 
-def unfold(page, name):
-    part(page, "run-details").locator(f"[data-unfold={name}] summary").click()
+def first_finding(page, topic_name):
+    """Unfolds the topic."""
+    topic = part(page, "topics").locator(f"[data-key={topic_name}]")
+    topic.locator("summary").click()
+    return topic.locator("[data-state=finding]:visible").first.inner_text()
 
 
 def give_the_place(page):
-    part(page, "apparatus").locator("summary").click()
+    part(page, "setup").locator("summary").click()
     control(page, "latitude").fill(str(LATITUDE_DEG))
 
 
@@ -56,12 +61,12 @@ def one_period(page):
     film = experiment(45.8, 11.5, 60)
     give_the_place(page)
     measure(page, film, 45.8)
-    unfold(page, "spectrum")
+    control(page, "all-digits").click()
     truth = film.truth()
     print("45.8 cm from 11.5°, 60 s. Published: 1.3630 ± 0.0004 s, against 1.3595 s from theory.")
+    print(" ", first_finding(page, "spectrum"))
     for name, true in (
         ("period", truth.period_s),
-        ("spectrum-result", truth.period_s),
         ("small-angle-period", truth.small_angle_period_s),
         ("g", G_M_S2),
     ):
@@ -73,7 +78,7 @@ def many_lengths(page):
     for length_cm in SERIES_LENGTHS_CM:
         measure(page, experiment(length_cm, 10, 20), length_cm)
     page.get_by_role("link", name="Notebook").click()
-    expect(part(page, "row-period")).to_have_count(len(SERIES_LENGTHS_CM))
+    expect(part(page, "row-used")).to_have_count(len(SERIES_LENGTHS_CM))
     print("Six lengths from 10°, 20 s each. Published: exponent 0.499 ± 0.003, g 9.7 ± 0.2 m/s².")
     print(f"  exponent: {value_of(page, 'series-exponent'):.6f}, shown as {shown(page, 'series-exponent')}")
     g = value_of(page, "series-g")
@@ -84,10 +89,8 @@ def long_decay(page):
     film = experiment(31.2, 6.3, 150)
     give_the_place(page)
     measure(page, film, 31.2)
-    unfold(page, "models")
-    value_of(page, "models-drift")
     print("31.2 cm from 6.3°, 150 s. Published: γ 0.005 s⁻¹, out of phase by 120 s.")
-    print(f"  damping: {shown(page, 'damping')}\n  {shown(page, 'models-drift')}")
+    print(f"  damping: {shown(page, 'damping')}\n  {first_finding(page, 'models')}")
     track, pivot = film.true_track(), film.scene.pivot_px
     true_rad = np.arctan2(track.x_px - pivot.real, track.y_px - pivot.imag)
     for label, time_s, angle_deg in driver.in_engine(page, PLOTTED_MODELS):
