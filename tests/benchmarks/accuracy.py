@@ -72,7 +72,7 @@ def judge(film, track):
         (swing.amplitude_rad or NOT_GIVEN, truth.amplitude_rad),
         (swing.damping_per_s, truth.damping_per_s),
     )
-    period, small_angle, _, damping = (measured.value / true - 1 for measured, true in pairs)
+    period, small_angle, _, damping = (measured.value / true - 1 if true else math.inf for measured, true in pairs)
     pulls = ((measured.value - true) / measured.uncertainty for measured, true in pairs)
     return Outcome(film, codes, period, small_angle, damping, *pulls)
 

@@ -71,6 +71,11 @@ class ModelAverage:
     def circling_slowness(self) -> float:
         return sum(one.probability * one.circling_slowness for one in self.hypotheses)
 
+    def allowing_for_shutter(self, period_s: Quantity) -> Quantity:
+        """The mean period is read without a camera, so what the shutter may do to it joins its uncertainty."""
+        haste = sum(one.probability * one.shutter_haste for one in self.hypotheses)
+        return Quantity(period_s.value, math.hypot(period_s.uncertainty, haste * period_s.value))
+
     @property
     def misfit_share(self) -> float:
         return min(one.misfit_share for one in self._credible)

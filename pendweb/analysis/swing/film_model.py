@@ -15,7 +15,7 @@ from pendweb.analysis.swing.motion import PARAMETERS, AmplitudeAndPhase, Motion,
 from pendweb.analysis.swing.pinhole import Pinhole, fit_circle, hanging_from
 from pendweb.analysis.swing.pivot import Pivot
 from pendweb.analysis.swing.priors import USUAL, Imperfections, Prior
-from pendweb.analysis.swing.samples import flattening_px, median, tracker_bias_px
+from pendweb.analysis.swing.samples import BENDING_IN_BIASES, flattening_px, median, tracker_bias_px
 from pendweb.analysis.swing.waveform import Waveform, fit_motion, in_slices
 from pendweb.records import Floats, Mask, Track
 from pendweb.slices import Slices
@@ -62,6 +62,7 @@ class Hypothesis:
     least_off_square_rad: float = 0.0
     least_opening: float = 0.0
     circling_slowness: float = 0.0  # the share by which an elliptical path lengthens the period that the camera sees
+    shutter_haste: float = 0.0  # the share by which a rolling shutter shortens it
 
 
 class WeightedPoints:
@@ -178,6 +179,7 @@ class FilmModel:
         imperfections = USUAL._replace(creep=points.likely_creep(self._start))
         self.first_parameters = np.array([*self._start.parameters, math.log(swing.size), roll_rad, *imperfections])
         self._flattening_px = flattening_px(track, rise_px=swing.size * self._start.amplitude_rad / 2)
+        self._bending_px = BENDING_IN_BIASES * tracker_bias_px(track)
         self._upright_rad = round(roll_rad / (math.pi / 2)) * math.pi / 2
         if track.frame_size_px:
             corner_px = centre_px = complex(*track.frame_size_px) / 2
@@ -201,9 +203,17 @@ class FilmModel:
         self._swung = lru_cache(maxsize=PARAMETERS + 2)(self._swung_in_plane)
 
     def suited(self, prior: Prior) -> Prior:
-        """To what this track shows of a wandering phase and a pivot, and to what compression does to every film."""
-        flattening = math.hypot(prior.spreads.even_bias_across, self._flattening_px / self.points.scatter[1])
-        prior = prior.having(creep=self.points.creep_spread(prior.spreads.creep), even_bias_across=flattening)
+        """To what this track shows of a wandering phase and a pivot, and to how every film's path is bent.
+
+        The steadiest track still has the tracker's bias, which would else pass for a tilted camera.
+        """
+        along_px, across_px = self.points.scatter
+        prior = prior.having(creep=self.points.creep_spread(prior.spreads.creep)).also_having(
+            even_bias_along=self._bending_px / along_px,
+            odd_bias_along=self._bending_px / along_px,
+            even_bias_across=self._flattening_px / across_px,
+            odd_bias_across=self._bending_px / across_px,
+        )
         return prior if self.pivot else prior.having(pivot_error_x=0, pivot_error_y=0)
 
     def fitted(self, prior: Prior, start: Floats, useless_chi_squared: float = math.inf) -> Slices[Fit]:
@@ -256,6 +266,7 @@ class FilmModel:
             least.off_square_rad,
             least.opening,
             self._circling_slowness(motion, imperfections),
+            self._shutter_haste(motion, camera, imperfections),
         )
 
     def _pivot_misfit(self, camera: Pinhole, picture: Floats, imperfections: Imperfections) -> Floats:
@@ -281,6 +292,17 @@ class FilmModel:
         swept = float(self._swung(motion, imperfections.creep).swept[-1])
         return float(opening**2 * swept / 16 + last_rad - first_rad) / swung_rad
 
+    def _shutter_haste(self, motion: Motion, camera: Pinhole, imperfections: Imperfections) -> float:
+        """A bob is read earlier while it is higher. Its phase lags as if it were A²/8 strings up, and A falls."""
+        first_rad, last_rad = self.points.amplitude_and_phase(motion, 0).amplitude_rad[[0, -1]].tolist()
+        gained_s = self._s_per_string(camera, imperfections)[1] * (first_rad**2 - last_rad**2) / 8
+        return float(gained_s) / (self._end_s - motion.start_s)
+
+    def _s_per_string(self, camera: Pinhole, imperfections: Imperfections) -> Floats:
+        """How much later the shutter reads what is one string's length to the right, and down."""
+        readout_s = self._frame_s * np.array([imperfections.readout_right, imperfections.readout_down])
+        return np.asarray(readout_s * (camera.length_px / camera.half_diagonal_px))
+
     def _predicted(
         self, prior: Prior, motion: Motion, extras: Floats, imperfections: Imperfections
     ) -> tuple[Pinhole, Floats, Floats]:
@@ -288,8 +310,7 @@ class FilmModel:
         log_half_length, slope_rad = extras[:2].tolist()
         camera = self._camera(imperfections, math.exp(log_half_length) / motion.amplitude_rad, slope_rad)
         place, velocity, acceleration, sideways, reach, _ = self._swung(motion, imperfections.creep)
-        readout_s = self._frame_s * np.array([imperfections.readout_right, imperfections.readout_down])
-        s_per_string = readout_s * (camera.length_px / camera.half_diagonal_px)
+        s_per_string = self._s_per_string(camera, imperfections)
         late_s = s_per_string @ place * (1 + s_per_string @ velocity)  # the shutter must catch up with the bob
         blur_s2 = imperfections.exposure_squared * self._frame_s**2 / 24
         place = place + late_s * velocity + (blur_s2 + late_s**2 / 2) * acceleration

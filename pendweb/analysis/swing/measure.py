@@ -91,7 +91,7 @@ def measure_in_slices(
     scale = correction.amplitude_rad.value / motion.amplitude_rad if correction else 1.0
     angle, fitted, speed = scale * curves_of(retimed(recording, swing.samples), swing, likeliest)
     return Swing(
-        period_s=period.period_s,
+        period_s=angles.allowing_for_shutter(period.period_s) if angles else period.period_s,
         small_angle_period_s=correction.small_angle_period_s if correction else None,
         amplitude_rad=correction.amplitude_rad if correction else None,
         damping_per_s=angles.quantity(damping) if angles else motion.quantity(damping, period.covariance),

@@ -57,6 +57,10 @@ class Prior(NamedTuple):
     def having(self, **spreads: float) -> "Prior":
         return Prior(self.share, self.spreads._replace(**spreads))
 
+    def also_having(self, **spreads: float) -> "Prior":
+        """From a second, independent cause."""
+        return self.having(**{name: math.hypot(getattr(self.spreads, name), spreads[name]) for name in spreads})
+
     def imperfections(self, values: Floats) -> Imperfections:
         """From the values of those that it has."""
         given = iter(values.tolist())

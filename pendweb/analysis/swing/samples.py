@@ -15,9 +15,10 @@ Indices = NDArray[np.int64]
 REPEAT_SHARE = 0.05
 # A bob looks a little different in each part of its path: the string turns, and the blur and the background change.
 BIAS_IN_BOB_RADII = 0.01
+# This share of that bends the path, and the rest merely shifts or stretches it.
+BENDING_IN_BIASES = 0.5
 # Video compression does not bother to move a bob up by a fraction of a pixel, which flattens the arc. That is worst
 # in an arc that rises by only a few pixels, where no frame differs enough from the last to put it right.
-FLATTENING_IN_BIASES = 0.5
 SHALLOW_FLATTENING_PX, SHALLOW_RISE_PX = 0.15, 3.0
 DEVIATIONS_PER_MEDIAN = 1.4826
 GOLDEN_RATIO = (1 + math.sqrt(5)) / 2
@@ -74,7 +75,7 @@ def flattening_px(track: Track, rise_px: float) -> float:
     if not track.bob_radius_px:
         return 0.0
     shallow_px = SHALLOW_FLATTENING_PX / math.hypot(1, rise_px / SHALLOW_RISE_PX)
-    return math.hypot(FLATTENING_IN_BIASES * tracker_bias_px(track), shallow_px)
+    return math.hypot(BENDING_IN_BIASES * tracker_bias_px(track), shallow_px)
 
 
 def found_in(recording: Track | Signal) -> SwingSamples:

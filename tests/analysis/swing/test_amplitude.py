@@ -90,6 +90,16 @@ def test_a_rolling_shutter_does_not_pass_for_another_amplitude(axis, readout_s):
     swing = measure_swing(track)
     assert amplitude_deg(swing).value == approx(45, abs=0.1)
     assert swing.small_angle_period_s.value == approx(1.1, rel=1e-4)
+    assert swing.period_s.value == approx(truth.mean_period_s(*time_s[[0, -1]]), abs=2 * swing.period_s.uncertainty)
+
+
+@pytest.mark.parametrize("bias_px", [0.05, -0.05])
+def test_the_bias_of_a_very_steady_track_does_not_pass_for_a_tilted_camera(bias_px):
+    truth = TrueSwing(amplitude_deg=42, duration_s=10, damping_per_s=0.005)
+    track, reach = truth.track(noise_px=0.01), truth.angle_rad(truth.times_s()) / math.radians(42)
+    x_px, y_px = track.x_px + bias_px * np.sin(3 * reach), track.y_px + bias_px * np.cos(4 * reach) / 2
+    swing = measure_swing(with_string(replace(track, x_px=x_px, y_px=y_px, bob_radius_px=8), PIVOT_PX))
+    assert swing.small_angle_period_s.value == approx(1.4, rel=5e-5)
 
 
 def test_a_harmonic_does_not_pass_for_the_swing_at_five_points_a_period():
