@@ -1,6 +1,6 @@
 """How right, and how honest, is pendweb on random compressed films? With the two usual trackers beside it.
 
-python -m tests.benchmarks.accuracy [--clean 24] [--hard 82] [--awkward 26] [--empty 9] [--first-seed 820]
+python -m tests.benchmarks.accuracy [--clean 24] [--hard 82] [--awkward 26] [--empty 9] [--first-seed 4920]
     [--no-peers] [--each]
 """
 
@@ -156,7 +156,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     for kind, films in (("clean", 24), ("long", 4), ("hard", 82), ("awkward", 26), ("empty", 9)):
         parser.add_argument(f"--{kind}", type=int, default=films, help="how many films of this kind")
-    parser.add_argument("--first-seed", type=int, default=820, help="those below 820 were used in development")
+    parser.add_argument("--first-seed", type=int, default=4920, help="those below 4920 were used in development")
     parser.add_argument("--no-peers", action="store_true")
     parser.add_argument("--each", action="store_true", help="list every film, not only those that fail")
     arguments = parser.parse_args()
