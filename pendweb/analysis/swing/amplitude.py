@@ -200,7 +200,7 @@ def _from_angles(swing: Waveform, wander_rad: float) -> Slices[ModelAverage]:
     creep = np.array([points.likely_creep(start)])
     fit = yield from in_slices(fit_motion(misfit, start, SETTLED_DEVIATIONS, creep, np.ones(1)))
     covariance = fit.unit_covariance()
-    unexplained = fit.parameters[-1] ** 2 - 4 * (covariance[-1, -1] + points.creep_spread(0) ** 2)
+    unexplained = fit.parameters[-1] ** 2 - 4 * (covariance[-1, -1] + points.wander_creep**2)
     hypothesis = Hypothesis(start.with_parameters(fit.parameters), covariance, 1.0, points.misfit_share(fit.residuals))
     return ModelAverage((hypothesis,), math.sqrt(max(unexplained, 0)))
 

@@ -15,7 +15,7 @@ from pendweb.analysis.swing.motion import PARAMETERS, AmplitudeAndPhase, Motion,
 from pendweb.analysis.swing.pinhole import Pinhole, fit_circle, hanging_from
 from pendweb.analysis.swing.pivot import Pivot
 from pendweb.analysis.swing.priors import USUAL, Imperfections, Prior
-from pendweb.analysis.swing.samples import BENDING_IN_BIASES, flattening_px, median, tracker_bias_px
+from pendweb.analysis.swing.samples import bending_px, flattening_px, median, tracker_bias_px
 from pendweb.analysis.swing.waveform import Waveform, fit_motion, in_slices
 from pendweb.records import Floats, Mask, Track
 from pendweb.slices import Slices
@@ -76,7 +76,7 @@ class WeightedPoints:
         swung_rad = waveform.amplitude_and_phase.phase_rad - waveform.amplitude_and_phase.phase_rad[0]
         self.precession_swings = swung_rad / max(math.tau, swung_rad[-1] / MOST_PRECESSION_SWINGS)
         self._rad_per_creep = _rad_per_creep(waveform.amplitude_and_phase)
-        self._wander_creep = BEND_IN_WANDERS * wander_rad / float(np.std(self._rad_per_creep))
+        self.wander_creep = BEND_IN_WANDERS * wander_rad / float(np.std(self._rad_per_creep))
         self.axes = waveform.axes
         self._least_scatter = 1e-6 * swing.size
         self._judge_noise_by(waveform.residuals)
@@ -108,9 +108,6 @@ class WeightedPoints:
 
     def inflate_variance(self, variance_factor: float) -> None:
         self._noise = self._noise * math.sqrt(variance_factor)
-
-    def creep_spread(self, of_pendulum: float) -> float:
-        return math.hypot(of_pendulum, self._wander_creep)
 
     def likely_creep(self, motion: Motion) -> float:
         """What keeps this motion in step with the points. In a long run a fit could not find it from afar."""
@@ -179,7 +176,7 @@ class FilmModel:
         imperfections = USUAL._replace(creep=points.likely_creep(self._start))
         self.first_parameters = np.array([*self._start.parameters, math.log(swing.size), roll_rad, *imperfections])
         self._flattening_px = flattening_px(track, rise_px=swing.size * self._start.amplitude_rad / 2)
-        self._bending_px = BENDING_IN_BIASES * tracker_bias_px(track)
+        self._bending_px = bending_px(track)
         self._upright_rad = round(roll_rad / (math.pi / 2)) * math.pi / 2
         if track.frame_size_px:
             corner_px = centre_px = complex(*track.frame_size_px) / 2
@@ -208,7 +205,8 @@ class FilmModel:
         The steadiest track still has the tracker's bias, which would else pass for a tilted camera.
         """
         along_px, across_px = self.points.scatter
-        prior = prior.having(creep=self.points.creep_spread(prior.spreads.creep)).also_having(
+        prior = prior.also_having(
+            creep=self.points.wander_creep,
             even_bias_along=self._bending_px / along_px,
             odd_bias_along=self._bending_px / along_px,
             even_bias_across=self._flattening_px / across_px,

@@ -70,12 +70,17 @@ def tracker_bias_px(recording: Track | Signal) -> float:
     return BIAS_IN_BOB_RADII * (recording.bob_radius_px or 0) if isinstance(recording, Track) else 0.0
 
 
+def bending_px(track: Track) -> float:
+    """By about how much our tracker's bias bends the path."""
+    return BENDING_IN_BIASES * tracker_bias_px(track)
+
+
 def flattening_px(track: Track, rise_px: float) -> float:
     """By about how much a film errs in the height of an arc whose ends rise so far. A table does not say."""
     if not track.bob_radius_px:
         return 0.0
     shallow_px = SHALLOW_FLATTENING_PX / math.hypot(1, rise_px / SHALLOW_RISE_PX)
-    return math.hypot(BENDING_IN_BIASES * tracker_bias_px(track), shallow_px)
+    return math.hypot(bending_px(track), shallow_px)
 
 
 def found_in(recording: Track | Signal) -> SwingSamples:
